@@ -1,0 +1,119 @@
+import { z } from 'zod';
+import { LIMITS } from '../limits.ts';
+import { type Block, type BlockPreview, Id, Name } from '../memory.ts';
+import type { Proposal } from '../proposal.ts';
+import { CaptureMode } from '../settings.ts';
+import type { Thread } from '../thread.ts';
+import { method, USER } from './method.ts';
+
+/** A tool call, as the user sees it. */
+export interface ToolStep {
+  tool: string;
+  /** What it was asked, in a line. */
+  detail: string;
+  failed: boolean;
+}
+
+export interface Answer {
+  /** `stopped`: by the user. `cut-off`: by a limit. */
+  ending: 'complete' | 'stopped' | 'cut-off';
+  steps: ToolStep[];
+  /** Every memory that the model was shown for this answer, core included. */
+  given: (BlockPreview & { cited: boolean })[];
+  /** Whether recall went by words alone. */
+  lexicalOnly: boolean;
+}
+
+export interface ChatMessage extends Pick<Block, 'id' | 'text' | 'speaker' | 'origin' | 'madeBy' | 'createdAt'> {
+  position: number;
+  role: NonNullable<Block['role']>;
+  /** Only on Reverie's own replies, whose `text` holds citation marks. */
+  answer: Answer | null;
+  /** Those made in this answer, or from this message. */
+  proposals: Proposal[];
+  /** Those started in this answer. */
+  forks: Thread[];
+}
+
+/** The reply that is being written. */
+export interface ReplyInProgress {
+  text: string;
+  steps: ToolStep[];
+  forks: Thread[];
+}
+
+export interface MessagePage {
+  thread: Thread;
+  messages: ChatMessage[];
+  hasEarlier: boolean;
+  hasLater: boolean;
+  inProgress: ReplyInProgress | null;
+}
+
+export interface Sent {
+  threadId: string;
+  messageId: string;
+  /** `named`: the caller chose. Otherwise the message was routed, to a thread that it continues or to a new one. */
+  route: 'named' | 'continued' | 'new';
+}
+
+export interface Asked extends Sent {
+  answer: string;
+  citations: string[];
+  proposals: string[];
+}
+
+/** The reply so far is its first `offset` characters and then `text`; an offset that goes back discards the rest. */
+export interface ChatEvent {
+  type: 'chat.delta';
+  threadId: string;
+  offset: number;
+  text: string;
+}
+
+const Send = z.object({
+  text: z.string().max(LIMITS.messageChars).regex(/\S/, 'It is empty.'),
+  /** A conversation's id, or `new`. With neither, the message is routed. */
+  threadId: Id.optional(),
+  scope: Name.optional(),
+});
+
+const Options = z.object({
+  title: Name.optional(),
+  scope: Name.nullable().optional(),
+  capture: CaptureMode.nullable().optional(),
+  folder: z.string().min(1).max(4096).nullable().optional(),
+});
+
+export const chatMethods = {
+  /** Newest first. A query matches titles, and messages by recall. */
+  'conversations.list': method(
+    USER,
+    z.object({ query: z.string().max(LIMITS.cueChars).optional(), limit: z.int().min(1).max(20_000).default(200) }),
+  ).returns<{ conversations: Thread[]; total: number }>(),
+  'conversations.create': method(USER, Options.extend({ incognito: z.boolean().default(false) })).returns<Thread>(),
+  'conversations.update': method(USER, Options.extend({ id: Id })).returns<Thread>(),
+  /** Marks it as ended, so that it is consolidated. An incognito conversation is erased. */
+  'conversations.close': method(USER, z.object({ id: Id })).returns(),
+  /** Of a conversation or a fork: the newest page, or the one `around` a message, or `before` or `after` a position. */
+  'conversations.messages': method(
+    USER,
+    z.object({
+      id: Id,
+      around: Id.optional(),
+      before: z.int().optional(),
+      after: z.int().optional(),
+      limit: z.int().min(1).max(2000).default(60),
+    }),
+  ).returns<MessagePage>(),
+  /** Returns once the message is stored. The reply streams as `chat.delta`; a failure shows on the thread. */
+  'chat.send': method(USER, Send).returns<Sent>(),
+  /** Sends, and waits for the reply and for any forks that it started. */
+  'chat.ask': method(USER, Send).returns<Asked>(),
+  /** Moves a routed message to another conversation, or a `new` one, and answers it there. */
+  'chat.reroute': method(USER, z.object({ messageId: Id, threadId: Id })).returns<Sent>(),
+  /** Ends the reply, keeping what was written. */
+  'chat.stop': method(USER, z.object({ threadId: Id })).returns(),
+  /** Answers the last message again. */
+  'chat.retry': method(USER, z.object({ threadId: Id })).returns(),
+};

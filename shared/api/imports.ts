@@ -1,0 +1,3 @@
+export type ImportsEvent = never;
+
+export const importsMethods = {};

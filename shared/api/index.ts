@@ -1,0 +1,59 @@
+import type { z } from 'zod';
+import { captureMethods } from './capture.ts';
+import { type ChatEvent, chatMethods } from './chat.ts';
+import { clientsMethods } from './clients.ts';
+import { consolidationMethods } from './consolidation.ts';
+import { dreamMethods } from './dream.ts';
+import { exploreMethods } from './explore.ts';
+import { forgetMethods } from './forget.ts';
+import { type ImportsEvent, importsMethods } from './imports.ts';
+import { memoryMethods } from './memory.ts';
+import type { OutputOf } from './method.ts';
+import { type ModelsEvent, modelsMethods } from './models.ts';
+import { type RecallEvent, recallMethods } from './recall.ts';
+import { reviewMethods } from './review.ts';
+import { settingsMethods } from './settings.ts';
+import { spendMethods } from './spend.ts';
+import { threadsMethods } from './threads.ts';
+import { upkeepMethods } from './upkeep.ts';
+
+/** The whole API. IPC, HTTP, the socket, the CLI and MCP are thin views of it. */
+export const api = {
+  ...captureMethods,
+  ...chatMethods,
+  ...clientsMethods,
+  ...consolidationMethods,
+  ...dreamMethods,
+  ...exploreMethods,
+  ...forgetMethods,
+  ...importsMethods,
+  ...memoryMethods,
+  ...modelsMethods,
+  ...recallMethods,
+  ...reviewMethods,
+  ...settingsMethods,
+  ...spendMethods,
+  ...threadsMethods,
+  ...upkeepMethods,
+};
+
+export type Api = typeof api;
+export type MethodName = keyof Api;
+export type Input<Name extends MethodName> = z.input<Api[Name]['input']>;
+export type Output<Name extends MethodName> = OutputOf<Api[Name]>;
+
+export type EngineEvent =
+  /** The store or the settings changed, in this process or another: what is on screen may be out of date. */
+  | { type: 'changed' }
+  /** Something to tell the user once. With `desktop`, it is worth a system notification. */
+  | { type: 'notice'; title: string; body?: string; threadId?: string; desktop?: boolean }
+  | ChatEvent
+  | ImportsEvent
+  | ModelsEvent
+  | RecallEvent;
+
+/** One end of any transport. A failed call rejects with a `ReverieError`. */
+export interface Client {
+  call<Name extends MethodName>(name: Name, input: Input<Name>, signal?: AbortSignal): Promise<Output<Name>>;
+  subscribe(listener: (event: EngineEvent) => void): () => void;
+}

@@ -1,0 +1,3 @@
+export type ModelsEvent = never;
+
+export const modelsMethods = {};

@@ -1,0 +1,62 @@
+import { z } from 'zod';
+import { LIMITS } from '../limits.ts';
+import { type BlockPreview, InstantInput, Level, Name } from '../memory.ts';
+import { ANYONE, method, USER } from './method.ts';
+
+export const RecallQuery = z.object({
+  cue: z.string().max(LIMITS.cueChars),
+  k: z.int().min(1).max(1000).default(10),
+  tier: z.enum(['any', 'stm', 'ltm']).default('any'),
+  level: Level.optional(),
+  /** Sees that project and everywhere; with none, sees everything. */
+  scope: Name.optional(),
+  asOf: InstantInput.optional(),
+  archived: z.boolean().default(false),
+});
+
+export interface Hit extends BlockPreview {
+  score: number;
+  signals: { lexical: number; semantic: number; lifecycle: number };
+  externalId: string | null;
+}
+
+export interface Recalled {
+  cue: string;
+  ms: { embed: number; search: number };
+  hits: Hit[];
+  /** There is no embedding model, or it failed, so recall went by words alone. */
+  lexicalOnly: boolean;
+  /** Blocks that the model has not reached yet, which only words can find. */
+  unembedded: number;
+}
+
+export interface RecalledContext {
+  text: string;
+  tokens: number;
+  hits: Hit[];
+  lexicalOnly: boolean;
+}
+
+export interface IndexStatus {
+  model: string | null;
+  embedded: number;
+  unembedded: number;
+}
+
+export interface RecallEvent {
+  type: 'recall.progress';
+  done: number;
+  total: number;
+}
+
+export const recallMethods = {
+  'recall.search': method(ANYONE, RecallQuery).returns<Recalled>(),
+  'recall.context': method(
+    ANYONE,
+    RecallQuery.pick({ cue: true, scope: true }).extend({ budget: z.int().min(1).max(100_000).optional() }),
+  ).returns<RecalledContext>(),
+  'recall.status': method(ANYONE, z.object({})).returns<IndexStatus>(),
+  /** Embeds all that is waiting, now, and reports `recall.progress`. */
+  'recall.embedBacklog': method(USER, z.object({})).returns<IndexStatus>(),
+  'recall.reindex': method(USER, z.object({})).returns<IndexStatus>(),
+};

@@ -1,0 +1,23 @@
+import { z } from 'zod';
+import { method, USER } from './method.ts';
+
+export interface SpendTotal {
+  calls: number;
+  inputTokens: number;
+  outputTokens: number;
+  costUsd: number;
+}
+
+export interface SpendSummary {
+  today: SpendTotal;
+  month: SpendTotal;
+  /** This month's. */
+  byRole: (SpendTotal & { role: string })[];
+  /** The last 30 local days that had a call, oldest first. */
+  byDay: (SpendTotal & { day: string })[];
+  budget: { limitUsd: number; spentUsd: number; reached: boolean };
+}
+
+export const spendMethods = {
+  'spend.summary': method(USER, z.object({})).returns<SpendSummary>(),
+};

@@ -1,0 +1,89 @@
+import { z } from 'zod';
+import type { EdgeType, Source } from './memory.ts';
+import { InstantInput, KnowledgeType, MemoryText, Name } from './memory.ts';
+import type { Instant } from './time.ts';
+
+export const ProposalKind = z.enum(['create', 'revise', 'merge', 'promote', 'demote', 'prune', 'link']);
+export type ProposalKind = z.infer<typeof ProposalKind>;
+
+/** `asked`: the user told a model to remember. `user`: the user's own change, approved as it is made. */
+export const ProposalOrigin = z.enum(['asked', 'per-turn', 'background', 'import', 'dream', 'mcp', 'user']);
+export type ProposalOrigin = z.infer<typeof ProposalOrigin>;
+
+export const ProposalState = z.enum(['pending', 'approved', 'rejected', 'withdrawn']);
+export type ProposalState = z.infer<typeof ProposalState>;
+
+/** A long-term memory as it would be stored. */
+export const Draft = z.object({
+  text: MemoryText,
+  type: KnowledgeType,
+  level: z.enum(['knowledge', 'core']),
+  scope: Name.nullable(),
+  confidence: z.number().min(0).max(1).nullable(),
+  validFrom: InstantInput.nullable(),
+  validUntil: InstantInput.nullable(),
+});
+export type Draft = z.infer<typeof Draft>;
+
+export function draftOf(fields: Pick<Draft, 'text'> & Partial<Draft>): Draft {
+  return {
+    text: fields.text,
+    type: fields.type ?? 'fact',
+    level: fields.level ?? 'knowledge',
+    scope: fields.scope ?? null,
+    confidence: fields.confidence ?? null,
+    validFrom: fields.validFrom ?? null,
+    validUntil: fields.validUntil ?? null,
+  };
+}
+
+export type Change =
+  | { kind: 'create'; draft: Draft }
+  /** A newer fact `supersedes` its target, which keeps its dates; a correction is a new version of the same block. */
+  | { kind: 'revise'; targetId: string; draft: Draft; supersedes: boolean }
+  | { kind: 'merge'; targetIds: string[]; draft: Draft }
+  /** A note becomes knowledge, or knowledge becomes core: the draft's level says which. */
+  | { kind: 'promote'; targetId: string; draft: Draft }
+  | { kind: 'demote'; targetId: string }
+  | { kind: 'prune'; targetId: string }
+  | { kind: 'link'; fromId: string; toId: string; type: EdgeType };
+
+export interface Proposal {
+  id: string;
+  kind: ProposalKind;
+  origin: ProposalOrigin;
+  state: ProposalState;
+  /** As it was proposed. */
+  change: Change;
+  /** The user's unsaved edit, which approving applies: more than one draft after a split. */
+  edits: Draft[] | null;
+  /** The change in words: the draft's text where there is one. */
+  text: string;
+  reason: string | null;
+  madeBy: string;
+  sources: Source[];
+  /** Core memories that go back to knowledge to make room. */
+  displacedIds: string[];
+  /** The conversation in which it came up. */
+  threadId: string | null;
+  /** The import or the dream that made it. */
+  batchId: string | null;
+  /** The memories that its approval made or changed. */
+  blockIds: string[];
+  /** The verdict that stands, if any. */
+  verdictId: string | null;
+  /** A target has changed since it was proposed, so it cannot be approved as it is. */
+  stale: boolean;
+  createdAt: Instant;
+}
+
+export interface Verdict {
+  id: string;
+  proposalId: string;
+  decision: 'approve' | 'reject' | 'undo';
+  by: 'user' | 'agent';
+  reason: string | null;
+  /** The undo that took it back. */
+  undoneBy: string | null;
+  at: Instant;
+}

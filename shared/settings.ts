@@ -1,0 +1,56 @@
+import { z } from 'zod';
+
+export const CaptureMode = z.enum(['manual', 'per-turn', 'background']);
+export type CaptureMode = z.infer<typeof CaptureMode>;
+
+export const ReviewPolicy = z.enum(['manual', 'assisted', 'auto']);
+export type ReviewPolicy = z.infer<typeof ReviewPolicy>;
+
+const modelName = z.string().trim().min(1);
+const httpUrl = z.url({ protocol: /^https?$/ });
+
+/** What `config.json` holds. Scripts name these keys, so one is never renamed. */
+export const Settings = z.object({
+  brain: z
+    .enum(['auto', 'claude', 'local', 'none'])
+    .default('auto')
+    .describe('What answers. auto is Claude once there is a key or a base URL, and none until then.'),
+  baseUrl: httpUrl.nullable().default(null).describe('A server that speaks the Messages API, in place of Anthropic.'),
+  serverContextTokens: z.int().min(1024).nullable().default(null).describe('The context window of that server.'),
+  chatModel: modelName.default('claude-sonnet-5-6').describe('The model that chats.'),
+  consolidationModel: modelName.default('claude-haiku-5-5').describe('The cheap model that summarises and extracts.'),
+  dreamModel: modelName.default('claude-fable-5-2').describe('The strong model that dreams.'),
+  localModel: modelName
+    .nullable()
+    .default(null)
+    .describe('The local chat model: a name from the list, or a GGUF file.'),
+  embeddingModel: modelName
+    .nullable()
+    .default(null)
+    .describe('light, 0.6b, 4b, 8b or a GGUF file. Set by memory init.'),
+  capture: CaptureMode.default('background').describe('When memories are proposed.'),
+  review: ReviewPolicy.default('assisted').describe('Who decides on proposals.'),
+  dailyBudget: z.number().min(0).default(1).describe('Dollars a day that background work may spend.'),
+  contextTokens: z.int().min(100).max(100_000).default(2000).describe('Tokens of recalled memory in each turn.'),
+  coreTokens: z.int().min(50).max(20_000).default(800).describe('Tokens that core memory may hold.'),
+  web: z.boolean().default(false).describe('Whether threads may search and fetch the web.'),
+  maxThreads: z.int().min(1).max(200).default(20).describe('Threads that may run at once.'),
+  dreamThreshold: z.number().positive().default(1).describe('The pressure at which a dream starts.'),
+  dreamQuietMinutes: z.number().min(0).default(2).describe('Minutes without a reply before a dream starts.'),
+  dreamEveryTurns: z.int().min(1).default(200).describe('Turns after which a dream comes, however low the pressure.'),
+  dreamGapMinutes: z.number().min(0).default(60).describe('The least time between dreams.'),
+  dreamGapTurns: z.int().min(0).default(10).describe('The fewest turns between dreams.'),
+  backupsKept: z.int().min(1).max(365).default(7).describe('Daily backups that are kept.'),
+  theme: z.enum(['system', 'light', 'dark']).default('system').describe('Light, dark, or as the system is.'),
+  keepRunning: z.boolean().default(false).describe('Whether work goes on in the tray when the window is closed.'),
+  shortcut: z
+    .string()
+    .max(100)
+    .default('CommandOrControl+Shift+Space')
+    .describe('The global shortcut for the composer; empty for none.'),
+  welcomed: z.boolean().default(false).describe('Whether the welcome has been seen.'),
+});
+export type Settings = z.infer<typeof Settings>;
+
+export const SettingKey = Settings.keyof();
+export type SettingKey = z.infer<typeof SettingKey>;
