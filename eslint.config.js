@@ -1,0 +1,55 @@
+import { builtinModules } from 'node:module';
+import js from '@eslint/js';
+import reactHooks from 'eslint-plugin-react-hooks';
+import { defineConfig, globalIgnores } from 'eslint/config';
+import globals from 'globals';
+import tseslint from 'typescript-eslint';
+
+const TESTS = ['**/*.test.{ts,tsx}', 'e2e/**/*.spec.ts'];
+
+const typedBy = (project) => ({ parserOptions: { project, tsconfigRootDir: import.meta.dirname } });
+
+export default defineConfig(
+  globalIgnores(['dist', 'release', 'test-results', 'playwright-report']),
+  { linterOptions: { noInlineConfig: true } },
+  js.configs.recommended,
+  tseslint.configs.strictTypeChecked,
+  {
+    rules: {
+      eqeqeq: 'error',
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
+      '@typescript-eslint/no-unused-vars': ['error', { argsIgnorePattern: '^_', ignoreRestSiblings: true }],
+      '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true, allowBoolean: false }],
+    },
+  },
+
+  // Each runtime has its own project, so a file sees only the globals that it will have.
+  { languageOptions: typedBy('tsconfig.json') },
+  { files: ['electron/preload/**'], languageOptions: typedBy('electron/preload/tsconfig.json') },
+  { files: ['e2e/**', 'electron/tooling/screenshots/**'], languageOptions: typedBy('e2e/tsconfig.json') },
+  {
+    files: ['renderer/**'],
+    extends: [reactHooks.configs.flat.recommended],
+    languageOptions: typedBy('renderer/tsconfig.test.json'),
+    // It warns of what React Compiler would skip, and the compiler is not in use.
+    rules: { 'react-hooks/incompatible-library': 'off' },
+  },
+  {
+    files: ['renderer/**', 'shared/**', 'electron/preload/**'],
+    ignores: TESTS,
+    rules: {
+      'no-restricted-globals': ['error', 'process', 'Buffer', 'require'],
+      'no-restricted-imports': ['error', { paths: builtinModules, patterns: ['node:*'] }],
+    },
+  },
+
+  // The launcher is plain JavaScript, typed by JSDoc.
+  {
+    files: ['**/*.{js,cjs}'],
+    languageOptions: { globals: globals.node },
+    rules: { '@typescript-eslint/explicit-function-return-type': 'off' },
+  },
+  { files: ['*.{js,cjs}', '.*.{js,cjs}'], extends: [tseslint.configs.disableTypeChecked] },
+  { files: TESTS, rules: { '@typescript-eslint/explicit-function-return-type': 'off' } },
+);
