@@ -1,4 +1,4 @@
-import { Anthropic, type ClientOptions } from '@anthropic-ai/sdk';
+import { Anthropic } from '@anthropic-ai/sdk';
 import { ReverieError } from '#shared/errors.ts';
 
 export interface Connection {
@@ -10,6 +10,7 @@ export interface Connection {
 const ANTHROPIC_HOST = 'api.anthropic.com';
 const RETRIES = 2;
 const LONGEST_QUIET_WAIT_MS = 5000;
+const NEEDED_HEADERS = new Set(['accept', 'anthropic-version', 'content-type', 'user-agent']);
 const FITS_A_HEADER = /^[\x21-\x7e]+$/;
 
 export function keyOf({ apiKey }: Connection): string | null {
@@ -40,8 +41,7 @@ export function retryAfterMs(headers: Headers | undefined, now: number): number 
  * The SDK sleeps for as long as a server asks, so a long wait is turned into an error here.
  * A rate limit always is: the scheduler must hear of it to slow every thread together.
  */
-async function fetchWithoutLongWaits(input: string | URL | Request, init?: RequestInit): Promise<Response> {
-  const response = await fetch(input, init);
+function withoutLongWaits(response: Response): Response {
   if (response.ok) return response;
   const wait = retryAfterMs(response.headers, Date.now()) ?? 0;
   if (response.status !== 429 && wait <= LONGEST_QUIET_WAIT_MS) return response;
@@ -50,12 +50,11 @@ async function fetchWithoutLongWaits(input: string | URL | Request, init?: Reque
   return new Response(response.body, { status: response.status, headers });
 }
 
-class SealedClient extends Anthropic {
-  constructor(options: ClientOptions) {
-    super(options);
-    // No option stops the SDK from adding ANTHROPIC_CUSTOM_HEADERS, which could replace the key.
-    this._options.defaultHeaders = options.defaultHeaders;
-  }
+/** No option stops the SDK from adding ANTHROPIC_CUSTOM_HEADERS, or from describing this machine in headers of its own. */
+function onlyNeededHeaders(offered: RequestInit['headers'], key: string | null): Headers {
+  const headers = new Headers([...new Headers(offered)].filter(([name]) => NEEDED_HEADERS.has(name)));
+  if (key !== null) headers.set('authorization', `Bearer ${key}`);
+  return headers;
 }
 
 /** A client that takes nothing from the environment or from a login profile on disk. */
@@ -70,16 +69,16 @@ export function connect(connection: Connection): Anthropic {
   if (key !== null && !FITS_A_HEADER.test(key)) {
     throw new ReverieError('bad-key', 'The API key has a space or an odd character in it. Paste it again in Settings.');
   }
-  return new SealedClient({
-    // Given no key, the SDK would look for one. The placeholder's header is removed below.
+  return new Anthropic({
+    // Given no key, the SDK would look for one. The placeholder is never sent.
     apiKey: key ?? 'none',
-    defaultHeaders: key === null ? { Authorization: null } : {},
     // Local servers print their address with /v1, which the SDK adds itself.
     baseURL: url.origin + url.pathname.replace(/(\/v1)?\/*$/, ''),
     webhookKey: null,
     logLevel: 'off',
     openTelemetry: false,
     maxRetries: RETRIES,
-    fetch: fetchWithoutLongWaits,
+    fetch: async (input, init) =>
+      withoutLongWaits(await fetch(input, { ...init, headers: onlyNeededHeaders(init?.headers, key) })),
   });
 }

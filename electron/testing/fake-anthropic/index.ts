@@ -1,0 +1,3 @@
+export { type FakeReply, reply } from './replies.ts';
+export type { FakeRequest } from './request.ts';
+export { type FakeAnthropic, type FakeHandler, startFakeAnthropic } from './server.ts';
