@@ -30,10 +30,11 @@ export function createClaude(options: ClaudeOptions): LanguageModel {
   async function send(request: ModelRequest, { signal, onText }: GenerateOptions): Promise<ModelReply> {
     const model = options.models[request.role];
     const profile = profileOf(model, options);
-    const events = await connect(options).messages.create(toParams(request, model, profile), { signal });
+    const params = toParams(request, model, profile);
+    const events = await connect(options).messages.create(params, { signal });
     const message = await readStream(events, onText);
     signal?.throwIfAborted();
-    return toReply(message, model, profile);
+    return toReply(message, params, profile);
   }
 
   /** Thinking is signed over all that came before it, so a change of model or prompt makes it stale. */

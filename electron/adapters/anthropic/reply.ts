@@ -90,15 +90,22 @@ function usageOf({ usages }: StreamedMessage, profile: ModelProfile): Usage {
   };
 }
 
-export function toReply(message: StreamedMessage, model: string, profile: ModelProfile): ModelReply {
+export function toReply(
+  message: StreamedMessage,
+  { model, max_tokens }: { model: string; max_tokens: number },
+  profile: ModelProfile,
+): ModelReply {
   const parts = message.blocks.flatMap(toParts);
-  const stop = stopOf(message, parts);
+  const usage = usageOf(message, profile);
+  const reported = stopOf(message, parts);
+  // llama-server says `max_tokens` for a full window too, and a higher cap would not help there.
+  const stop = profile.local && reported === 'cut-off' && usage.outputTokens < max_tokens ? 'window-full' : reported;
   const stopDetail = message.ending.stop_details?.explanation ?? message.ending.stop_details?.category;
   return {
     model,
     content: usableAfter(stop, parts),
     stop,
     ...(stopDetail ? { stopDetail } : {}),
-    usage: usageOf(message, profile),
+    usage,
   };
 }
