@@ -1,0 +1,31 @@
+import type { Format } from '../reading/format.ts';
+import { keyOf, skip } from '../reading/found.ts';
+import { NOTE_TOO_LONG, isNote, noteIn, sectionsOf } from '../reading/note.ts';
+
+const INSTRUCTION_FILE =
+  /\/(?:(?:\.claude\/)?CLAUDE(?:\.local)?\.md|(?:\.codex\/)?AGENTS\.md|\.claude\/rules\/.+\.md)$/;
+/** Instructions in the home folder hold everywhere. So do an upload's, since its folder says nothing. */
+const NO_PROJECT = /^(\/root|([a-z]:)?\/(home|Users)\/[^/]+|)$|\/uploads\/[^/]+$/i;
+
+/** CLAUDE.md and its kin: each section is a convention of the project that holds the file. */
+export const instructions: Format = {
+  name: 'instructions',
+  recognises: (record, source) => record === undefined && INSTRUCTION_FILE.test(source.path) && isNote(source),
+  async *read(source) {
+    const note = await noteIn(source);
+    if (!note) yield skip('', NOTE_TOO_LONG);
+    const folder = source.path.replace(INSTRUCTION_FILE, '');
+    const project = NO_PROJECT.test(folder) ? null : folder;
+    for (const { id, text } of sectionsOf(note?.body ?? '')) {
+      yield {
+        kind: 'memory',
+        key: keyOf('instructions', project?.split('/').at(-1), text),
+        identity: keyOf('instructions', source.path, id),
+        text,
+        type: 'convention',
+        project,
+        said: { at: source.modifiedAt, utcOffsetMinutes: null },
+      };
+    }
+  },
+};

@@ -1,0 +1,47 @@
+import { keyOf, type FoundMessage } from '../reading/found.ts';
+
+type Unkeyed = Omit<FoundMessage, 'key'>;
+
+/** What is remembered of a conversation while its messages are given their keys. */
+export interface KeyTrail {
+  conversationKey: string;
+  label: string | null;
+  previous: string;
+  /** Messages seen at the latest time, to tell a repeat from a copy. */
+  sameTime: { at: number; counts: Map<string, number> } | null;
+}
+
+/**
+ * Labels and ids such as "chat-1" and "m-1" recur in unrelated files, so a conversation is known by how it opens.
+ * `openings` tells apart those of one file that open alike.
+ */
+export function startTrail(label: string | null, first: Unkeyed, openings: Map<string, number>): KeyTrail {
+  const opening = fingerprint(label, first);
+  const conversationKey = keyOf('plain', opening, countUp(openings, opening));
+  return { conversationKey, label, previous: conversationKey, sameTime: null };
+}
+
+/** Rests on as little context as is safe, so that trimming or editing a file changes few keys. */
+export function nextKey(trail: KeyTrail, message: Unkeyed): string {
+  const own = fingerprint(trail.label, message);
+  if (message.said === null) {
+    trail.previous = keyOf(message.externalId === null ? trail.previous : trail.conversationKey, own);
+  } else if (message.externalId === null) {
+    if (trail.sameTime?.at !== message.said.at) trail.sameTime = { at: message.said.at, counts: new Map() };
+    // With neither a label nor an id, "thanks" on the same day in another conversation would look the same.
+    trail.previous = keyOf(trail.label ?? trail.conversationKey, own, countUp(trail.sameTime.counts, own));
+  } else {
+    trail.previous = own;
+  }
+  return trail.previous;
+}
+
+function fingerprint(label: string | null, { externalId, role, speaker, text, said }: Unkeyed): string {
+  return keyOf('plain', label, externalId, role, speaker, text, said?.at);
+}
+
+function countUp(counts: Map<string, number>, key: string): number {
+  const count = counts.get(key) ?? 0;
+  counts.set(key, count + 1);
+  return count;
+}
