@@ -1,0 +1,79 @@
+import { randomUUID } from 'node:crypto';
+import type { ChatModelFunctions } from 'node-llama-cpp';
+import { z } from 'zod';
+import type { LanguageModel, ModelReply, ModelRequest, Part, ToolSpec } from '../../engine/ports/language-model.ts';
+import { readGgufHeader } from '../hub/index.ts';
+import { dropPlaceholders, toGrammarSchema } from './grammar-schema.ts';
+import { toHistory } from './history.ts';
+import { identifyFile } from './model-file.ts';
+import type { Generated, Generation } from './protocol.ts';
+import type { ModelSupervisor } from './supervisor.ts';
+
+/** Qwen3 4B needs 1.2 GB for a window of this size, beside its weights. */
+const MAX_CONTEXT_TOKENS = 8192;
+
+/** Reads only the file's header. The model is loaded by the first call. */
+export function openChatModel(supervisor: ModelSupervisor, name: string, path: string): LanguageModel {
+  const contextTokens = Math.min(MAX_CONTEXT_TOKENS, readGgufHeader(path).contextLength);
+  const model = { path, identity: identifyFile(path), contextTokens };
+  return {
+    describe: () => ({ model: name, contextTokens, usdPerMillion: { input: 0, output: 0 }, web: false }),
+    async generate(request, options = {}) {
+      const job: Generation = {
+        model,
+        ...toPrompt(request),
+        maxTokens: request.maxTokens,
+        priority: request.priority ?? 0,
+        interactive: request.role === 'chat',
+        streams: options.onText !== undefined,
+      };
+      return { model: name, ...toReply(await supervisor.call('generate', job, options), request) };
+    },
+  };
+}
+
+/** A grammar rules out tool calls, so a schema wins over tools. */
+function toPrompt({
+  system,
+  messages,
+  schema,
+  tools = [],
+}: ModelRequest): Pick<Generation, 'history' | 'schema' | 'functions'> {
+  if (!schema) {
+    return { history: toHistory(system, messages), functions: tools.length > 0 ? toFunctions(tools) : undefined };
+  }
+  const shape = toGrammarSchema(schema);
+  // The grammar holds the model to the shape, but does not tell it what the fields mean.
+  const instructions = `${system}\n\nReply with JSON of this schema: ${JSON.stringify(shape)}`.trim();
+  return { history: toHistory(instructions, messages), schema: shape };
+}
+
+function toFunctions(tools: readonly ToolSpec[]): ChatModelFunctions {
+  return Object.fromEntries(
+    tools.map(({ name, description, input }) => [name, { description, params: toGrammarSchema(input) }]),
+  );
+}
+
+function toReply(generated: Generated, { schema, tools = [] }: ModelRequest): Omit<ModelReply, 'model'> {
+  const { calls, stop, promptTokens, cachedTokens, outputTokens } = generated;
+  const text = schema && stop === 'end' ? tidyJson(generated.text, schema) : generated.text;
+  const toolCalls = calls.map(({ name, input }): Part => {
+    const shape = tools.find((tool) => tool.name === name)?.input ?? z.unknown();
+    return { type: 'tool-call', id: `call_${randomUUID()}`, name, input: dropPlaceholders(input ?? {}, shape) };
+  });
+  return {
+    content: text === '' ? toolCalls : [{ type: 'text', text }, ...toolCalls],
+    stop: toolCalls.length > 0 ? 'tool-use' : stop,
+    usage: { inputTokens: promptTokens, cachedTokens, outputTokens, costUsd: 0 },
+  };
+}
+
+function tidyJson(text: string, schema: z.ZodType): string {
+  try {
+    return JSON.stringify(dropPlaceholders(JSON.parse(text), schema));
+  } catch (error) {
+    // The caller validates every reply, and knows how to ask again.
+    if (error instanceof SyntaxError) return text;
+    throw error;
+  }
+}

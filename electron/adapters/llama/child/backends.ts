@@ -1,0 +1,60 @@
+import { availableParallelism } from 'node:os';
+import { getLlama, getLlamaGpuTypes, LlamaLogLevel, type Llama } from 'node-llama-cpp';
+import type { Backend } from '#shared/api/models.ts';
+import { ReverieError } from '#shared/errors.ts';
+import type { Startup } from '../protocol.ts';
+
+/** Apple silicon has one build, for Metal. With no layers on the GPU it is the CPU backend too. */
+const CPU_BUILD = process.platform === 'darwin' && process.arch === 'arm64' ? 'metal' : false;
+
+export interface Backends {
+  /** Runs `attempt` on each backend in turn until it succeeds. If none does, throws what the CPU threw. */
+  firstWorking<T>(attempt: (llama: Llama, backend: Backend) => Promise<T>): Promise<T>;
+}
+
+export function createBackends(
+  { backends, avoid }: Omit<Startup, 'idleMs'>,
+  announce: (backend: Backend) => Promise<void>,
+  start: (backend: Backend) => Promise<Llama> = startLlama,
+): Backends {
+  const started = new Map<Backend, Promise<Llama>>();
+  async function tryOn<T>(backend: Backend, attempt: (llama: Llama, backend: Backend) => Promise<T>): Promise<T> {
+    await announce(backend);
+    const llama = started.get(backend) ?? start(backend);
+    started.set(backend, llama);
+    return attempt(await llama, backend);
+  }
+  return {
+    async firstWorking(attempt) {
+      const offered = backends ?? (await getLlamaGpuTypes('supported')).filter((type) => type !== false);
+      for (const gpu of offered.filter((backend) => backend !== 'cpu' && !avoid.includes(backend))) {
+        try {
+          return await tryOn(gpu, attempt);
+        } catch (error) {
+          console.error(`Falling back from ${gpu}:`, error);
+        }
+      }
+      return tryOn('cpu', attempt);
+    },
+  };
+}
+
+async function startLlama(backend: Backend): Promise<Llama> {
+  try {
+    const llama = await getLlama({
+      gpu: backend === 'cpu' ? CPU_BUILD : backend,
+      build: 'never',
+      progressLogs: false,
+      logLevel: LlamaLogLevel.error,
+    });
+    // llama.cpp's threads spin while they wait, so one more than there are cores is a hundred times slower.
+    llama.maxThreads = Math.max(1, Math.min(llama.cpuMathCores, availableParallelism()));
+    return llama;
+  } catch (cause) {
+    throw new ReverieError(
+      'unavailable',
+      `llama.cpp does not start on this machine (${process.platform} ${process.arch}, ${backend}). Reinstall Reverie; recall by words works without it.`,
+      { cause },
+    );
+  }
+}

@@ -1,0 +1,109 @@
+import type { LlamaEmbeddingContext, LlamaModel, Token } from 'node-llama-cpp';
+import type { Placement } from '#shared/api/models.ts';
+import { damagedModel } from '../../hub/gguf/header.ts';
+import type { EmbeddingFile } from '../protocol.ts';
+import { toUnit } from '../vectors.ts';
+import type { Backends } from './backends.ts';
+import { chunksOf } from './chunks.ts';
+import { loadModel } from './load.ts';
+import { Turns } from './turns.ts';
+
+const RANK = { backlog: 0, query: 1 } as const;
+const SMALL_MODEL_WIDTH = 512;
+const MAX_LANES = 4;
+
+export function loadEmbedding(backends: Backends, file: EmbeddingFile): Promise<Embedding> {
+  return loadModel(backends, file, 'embedding', async (model, placement) => {
+    // A small model spends its time waiting for its own threads: a text for each core is half as fast again.
+    const sideBySide = placement.backend === 'cpu' && model.embeddingVectorSize <= SMALL_MODEL_WIDTH;
+    const cores = model.llama.maxThreads;
+    const lanes = [];
+    while (lanes.length < (sideBySide ? Math.min(cores, MAX_LANES) : 1)) {
+      // A batch smaller than the input gives a wrong vector, silently.
+      const size = { contextSize: file.contextTokens, batchSize: file.contextTokens };
+      lanes.push(await model.createEmbeddingContext({ ...size, threads: sideBySide ? 1 : cores }));
+    }
+    const embedding = new Embedding(file, model, placement, lanes);
+    await embedding.query('');
+    return embedding;
+  });
+}
+
+/** A loaded embedding model. Its lanes are lent for one chunk at a time, so a query never waits for more. */
+export class Embedding {
+  readonly placement: Placement;
+  readonly #file: EmbeddingFile;
+  readonly #model: LlamaModel;
+  readonly #laneCount: number;
+  readonly #lanes: Turns<LlamaEmbeddingContext>;
+  readonly #end: Token[];
+
+  constructor(file: EmbeddingFile, model: LlamaModel, placement: Placement, lanes: LlamaEmbeddingContext[]) {
+    this.placement = placement;
+    this.#file = file;
+    this.#model = model;
+    this.#laneCount = lanes.length;
+    this.#lanes = new Turns(lanes);
+    this.#end = model.tokenize(file.convention.endToken ?? '', true);
+  }
+
+  /** A query of several chunks is their mean. A blank one still has a vector, that of a full stop. */
+  async query(text: string): Promise<Float32Array> {
+    const { queryPrefix } = this.#file.convention;
+    const chunks = [...this.#chunks(queryPrefix, text)];
+    const sum = new Float32Array(this.#file.dimensions);
+    for (const tokens of chunks.length > 0 ? chunks : this.#chunks(queryPrefix, '.')) {
+      const vector = await this.#embed(tokens, RANK.query);
+      vector.forEach((value, index) => (sum[index] = (sum[index] ?? 0) + value));
+    }
+    return this.#unit(sum);
+  }
+
+  /** `mayGoOn` is awaited before each chunk: it can hold the work up, or throw to end it. */
+  async documents(texts: readonly string[], mayGoOn: () => Promise<void>): Promise<Float32Array[][]> {
+    const jobs = texts.map((text) => ({ text, vectors: new Array<Float32Array>() }));
+    const queue = jobs.values().flatMap(({ text, vectors }) => {
+      const chunks = this.#chunks(this.#file.convention.documentPrefix, text);
+      return chunks.map((tokens, index) => ({ tokens, vectors, index }));
+    });
+    const drain = async (): Promise<void> => {
+      for (const { tokens, vectors, index } of queue) {
+        await mayGoOn();
+        vectors[index] = await this.#embed(tokens, RANK.backlog);
+      }
+    };
+    await Promise.all(Array.from({ length: this.#laneCount }, drain));
+    return jobs.map(({ vectors }) => vectors);
+  }
+
+  countTokens(text: string): number {
+    return this.#model.tokenize(text).length + this.#end.length;
+  }
+
+  dispose(): Promise<void> {
+    return this.#model.dispose();
+  }
+
+  *#chunks(prefix: string, text: string): Generator<Token[]> {
+    const tokenise = (piece: string): Token[] => this.#model.tokenize(piece);
+    const { chunkTokens } = this.#file;
+    // Tokens can merge across the end of the prefix, so a text that fits is tokenised with it, as in training.
+    const together = prefix !== '' && text.trim() !== '' && text.length <= chunkTokens ? tokenise(prefix + text) : [];
+    if (together.length > 0 && together.length <= chunkTokens) {
+      yield [...together, ...this.#end];
+      return;
+    }
+    for (const chunk of chunksOf(text, tokenise, chunkTokens)) yield [...tokenise(prefix), ...chunk, ...this.#end];
+  }
+
+  async #embed(tokens: Token[], rank: number): Promise<Float32Array> {
+    const { vector } = await this.#lanes.take(rank, (lane) => lane.getEmbeddingFor(tokens));
+    return this.#unit(vector);
+  }
+
+  #unit(values: ArrayLike<number>): Float32Array {
+    const vector = toUnit(values, this.#file.dimensions);
+    if (!vector) throw damagedModel(this.#file.path);
+    return vector;
+  }
+}

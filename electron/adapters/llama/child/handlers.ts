@@ -1,0 +1,49 @@
+import type { Backend } from '#shared/api/models.ts';
+import type { CallName, Calls, EmbeddingFile, ModelFile, Startup } from '../protocol.ts';
+import { createBackends, type Backends } from './backends.ts';
+import { loadChat } from './chat.ts';
+import { loadEmbedding } from './embedding.ts';
+import { Floor } from './floor.ts';
+import { Shelf } from './shelf.ts';
+import { timeEmbedding } from './timing.ts';
+
+interface Caller {
+  signal: AbortSignal;
+  onText: (delta: string) => void;
+}
+
+type Handlers = { [Name in CallName]: (input: Calls[Name]['input'], caller: Caller) => Promise<Calls[Name]['output']> };
+
+export function createHandlers(startup: Startup, announce: (backend: Backend) => Promise<void>): Handlers {
+  const backends = createBackends(startup, announce);
+  const embedders = new Shelf((file: EmbeddingFile) => loadEmbedding(backends, file), startup.idleMs);
+  const chats = new Shelf((file: ModelFile) => loadChat(backends, file), startup.idleMs);
+  const floor = new Floor();
+  return {
+    detect: () => detect(backends),
+    time: (file) => timeEmbedding(backends, file),
+    load: (file) => embedders.use(file, ({ placement }) => placement),
+    embedQuery: ({ model, text }) => embedders.use(model, (embedding) => embedding.query(text)),
+    embedDocuments: ({ model, texts }, { signal }) =>
+      embedders.use(model, (embedding) =>
+        embedding.documents(texts, async () => {
+          await floor.quiet();
+          signal.throwIfAborted();
+        }),
+      ),
+    generate: (job, { signal, onText }) =>
+      floor.take(job, signal, (stop) =>
+        chats.use(job.model, (chat) => chat.generate(job, stop, job.streams ? onText : () => undefined)),
+      ),
+  };
+}
+
+function detect(backends: Backends): Promise<Calls['detect']['output']> {
+  return backends.firstWorking(async (llama, backend) => {
+    const threads = llama.maxThreads;
+    if (backend === 'cpu') return { backend, gpu: null, threads };
+    const names = await llama.getGpuDeviceNames();
+    if (names.length === 0) throw new Error('The driver has no device');
+    return { backend, gpu: { name: names.join(', '), memoryBytes: (await llama.getVramState()).total }, threads };
+  });
+}

@@ -1,0 +1,6 @@
+export { openChatModel } from './chat-model.ts';
+export { openEmbedder, type LocalEmbedder } from './embedder.ts';
+export { ModelSupervisor } from './supervisor.ts';
+export { detectHardware } from './hardware.ts';
+export { advise } from './recommend.ts';
+export { selfTest } from './self-test.ts';

@@ -1,0 +1,81 @@
+import type { ChatHistoryItem, ChatModelFunctions, GbnfJsonSchema } from 'node-llama-cpp';
+import type { Backend, Gpu, Placement } from '#shared/api/models.ts';
+import type { Failure } from '#shared/errors.ts';
+
+export interface ModelFile {
+  path: string;
+  /** Changes when the file does, so that a replaced file is loaded afresh. */
+  identity: string;
+  contextTokens: number;
+}
+
+export interface EmbeddingFile extends ModelFile {
+  dimensions: number;
+  chunkTokens: number;
+  convention: Convention;
+}
+
+/** How a model was trained to be called. */
+export interface Convention {
+  queryPrefix: string;
+  documentPrefix: string;
+  /** A special token that must end every input. */
+  endToken?: string;
+}
+
+export interface Generation {
+  model: ModelFile;
+  history: ChatHistoryItem[];
+  functions?: ChatModelFunctions;
+  schema?: GbnfJsonSchema;
+  maxTokens: number;
+  priority: number;
+  /** Someone is waiting for it, so background work makes way. */
+  interactive: boolean;
+  streams: boolean;
+}
+
+export interface Generated {
+  text: string;
+  calls: { name: string; input: unknown }[];
+  stop: 'end' | 'cut-off' | 'window-full';
+  promptTokens: number;
+  cachedTokens: number;
+  outputTokens: number;
+}
+
+/** What the model process can be asked, and what it answers. */
+export interface Calls {
+  detect: { input: null; output: { backend: Backend; gpu: Gpu | null; threads: number } };
+  load: { input: EmbeddingFile; output: Placement };
+  time: { input: EmbeddingFile; output: { tokensPerSecond: number } };
+  embedQuery: { input: { model: EmbeddingFile; text: string }; output: Float32Array };
+  embedDocuments: { input: { model: EmbeddingFile; texts: readonly string[] }; output: Float32Array[][] };
+  generate: { input: Generation; output: Generated };
+}
+
+export type CallName = keyof Calls;
+
+export interface CallMessage<Name extends CallName = CallName> {
+  type: 'call';
+  id: number;
+  name: Name;
+  input: Calls[Name]['input'];
+}
+
+export type ToChild = CallMessage | { type: 'cancel'; id: number };
+
+export type FromChild =
+  | { type: 'done'; id: number; output: Calls[CallName]['output'] }
+  | { type: 'failed'; id: number; failure: Failure }
+  | { type: 'text'; id: number; delta: string }
+  /** Sent before a backend is touched, so that a crash can be laid at its door. */
+  | { type: 'backend'; backend: Backend };
+
+/** Given to the model process as its one argument, in JSON. */
+export interface Startup {
+  /** The order to try, in place of the one that the machine suggests. */
+  backends?: readonly Backend[];
+  avoid: readonly Backend[];
+  idleMs: number;
+}
