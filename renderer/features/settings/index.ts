@@ -1,0 +1,4 @@
+import type { ReactNode } from 'react';
+export const SettingsView: () => ReactNode = () => null;
+export const Welcome: () => ReactNode = () => null;
+export const SampleBanner: () => ReactNode = () => null;

@@ -1,0 +1,30 @@
+import type { Query, QueryClient } from '@tanstack/react-query';
+
+const LEAST_PAUSE_MS = 200;
+/** So that no view takes more than about a tenth of the engine's time while a long job keeps changing the store. */
+const PAUSE_PER_MS_SPENT = 10;
+
+/** Returns a function that refetches what is on screen, each query at its own pace. No change is missed. */
+export function createRefresher(queries: QueryClient): () => void {
+  const busy = new WeakSet<Query>();
+  const outdated = new WeakSet<Query>();
+
+  async function refresh(query: Query): Promise<void> {
+    outdated.add(query);
+    if (busy.has(query)) return;
+    busy.add(query);
+    while (outdated.has(query)) {
+      // A fetch that is already under way may have read the store before the change.
+      if (query.state.fetchStatus !== 'fetching') outdated.delete(query);
+      const startedAt = performance.now();
+      await queries.refetchQueries({ queryKey: query.queryKey, exact: true, type: 'active' }, { cancelRefetch: false });
+      const earned = query.meta?.urgent === true ? 0 : (performance.now() - startedAt) * PAUSE_PER_MS_SPENT;
+      await new Promise((resolve) => setTimeout(resolve, Math.max(LEAST_PAUSE_MS, earned)));
+    }
+    busy.delete(query);
+  }
+
+  return () => {
+    for (const query of queries.getQueryCache().findAll({ type: 'active' })) void refresh(query);
+  };
+}
