@@ -16,6 +16,8 @@ const SAMPLING = {
   prose: { temperature: 0.7, topP: 0.8, topK: 20 },
   structured: { temperature: 0.2, topP: 0.8, topK: 20 },
 };
+/** Named outright: whether their template is recognised depends on who made the file. */
+const THINKS_ALOUD = new Set(['qwen3', 'qwen3moe']);
 const MIN_REPLY_TOKENS = 64;
 /** node-llama-cpp drops old turns, silently, when the window is all but full. */
 const WINDOW_MARGIN = 16;
@@ -33,7 +35,10 @@ export function loadChat(backends: Backends, file: ModelFile): Promise<Chat> {
       contextSize: file.contextTokens,
       batchSize: backend === 'cpu' ? CPU_BATCH_TOKENS : undefined,
     });
-    const chatWrapper = resolveChatWrapper(model, { customWrapperSettings: { qwen: { thoughts: 'discourage' } } });
+    const chatWrapper = resolveChatWrapper(model, {
+      type: THINKS_ALOUD.has(model.architecture) ? 'qwen' : 'auto',
+      customWrapperSettings: { qwen: { thoughts: 'discourage' } },
+    });
     const chat = new LlamaChat({ contextSequence: context.getSequence(), chatWrapper });
     return {
       generate: (job, signal, onText) => generate(chat, job, signal, onText),
