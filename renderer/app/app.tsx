@@ -1,6 +1,16 @@
 import { type ReactNode, useLayoutEffect } from 'react';
 import { Welcome } from '../features/settings/index.ts';
-import { followTheme, Loaded, Questions, Toasts, useQuery } from '../ui/index.ts';
+import {
+  conversationPath,
+  followTheme,
+  Loaded,
+  navigate,
+  Questions,
+  toast,
+  Toasts,
+  useEngineEvent,
+  useQuery,
+} from '../ui/index.ts';
 import { Boundary } from './boundary.tsx';
 import { Frame } from './frame.tsx';
 import styles from './frame.module.css';
@@ -9,6 +19,13 @@ export function App(): ReactNode {
   const settings = useQuery('settings.get', {});
   const theme = settings.data?.theme ?? 'system';
   useLayoutEffect(() => followTheme(theme), [theme]);
+
+  useEngineEvent('notice', ({ title, body, threadId }) => {
+    const path = threadId === undefined ? undefined : conversationPath(threadId);
+    // The open conversation shows its own news.
+    if (path !== undefined && location.pathname.startsWith(path)) return;
+    toast(title, { body, action: path === undefined ? undefined : { label: 'Open', run: () => navigate(path) } });
+  });
 
   return (
     <div className={styles.window}>

@@ -3,6 +3,7 @@ import { Link, useRoute } from 'wouter';
 import { ConversationList } from '../features/chat/index.ts';
 import { BackgroundStatus } from '../features/consolidation/index.ts';
 import { formatNumber, Logo, useQuery } from '../ui/index.ts';
+import { CommandCentre } from './command-centre.tsx';
 import styles from './sidebar.module.css';
 import { type View, VIEWS } from './views.ts';
 
@@ -28,6 +29,7 @@ export function Sidebar(): ReactNode {
       <div className={styles.brand}>
         <Logo />
         <span>Reverie</span>
+        <CommandCentre />
       </div>
       <nav aria-label="Views" className={styles.views}>
         {VIEWS.map((view) => (

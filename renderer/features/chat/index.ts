@@ -1,3 +1,3 @@
-import type { ReactNode } from 'react';
-export const ChatView: () => ReactNode = () => null;
-export const ConversationList: () => ReactNode = () => null;
+export { ChatView } from './chat-view.tsx';
+export { ConversationList } from './list/conversation-list.tsx';
+export { compose, NEW_CONVERSATION_KEYS } from './start.ts';

@@ -1,2 +1,2 @@
-import type { ReactNode } from 'react';
-export const ThreadsView: () => ReactNode = () => null;
+export { StateBadge, StateIcon, STATES, ThreadActions } from './state.tsx';
+export { ThreadsView } from './threads-view.tsx';

@@ -28,7 +28,7 @@ export function EngineProvider({ connection, children }: { connection: Connectio
   useEffect(() => {
     const refresh = createRefresher(queries);
     const stopEvents = connection.client.subscribe((event) => {
-      if (event.type === 'changed') refresh();
+      if (event.type === 'changed' || event.type === 'models.changed') refresh();
     });
     const stopWatching = connection.platform.onConnection((connected) => {
       if (connected) refresh();

@@ -1,0 +1,74 @@
+import { BookOpen, Eraser, type LucideIcon, Monitor, Moon, Sparkles, SquarePen, Sun, VenetianMask } from 'lucide-react';
+import { compose, NEW_CONVERSATION_KEYS } from '../../features/chat/index.ts';
+import { askText, navigate, toast, toastError, useAction, usePlatform } from '../../ui/index.ts';
+import { VIEWS } from '../views.ts';
+
+export interface Command {
+  name: string;
+  icon: LucideIcon;
+  /** Other words by which it is found. */
+  words?: string;
+  keys?: string;
+  run: () => unknown;
+}
+
+export const PLACES: Command[] = [
+  ...VIEWS.map(({ name, icon, path, keys }) => ({ name, icon, keys, words: 'go open', run: () => navigate(path) })),
+];
+
+export function useActions({ forgetPhrase }: { forgetPhrase: () => void }): Command[] {
+  const platform = usePlatform();
+  const remember = useAction('memory.remember');
+  const undo = useAction('proposals.undo');
+  const settings = useAction('settings.set');
+
+  async function rememberSomething(): Promise<void> {
+    const text = await askText({
+      title: 'Remember something',
+      body: 'It goes straight into long-term memory, in your words.',
+      label: 'Memory',
+      action: 'Remember',
+    });
+    const changed = text === null ? undefined : await remember.run({ text });
+    if (changed) toast('Remembered', { undo: () => undo.run({ id: changed.verdictId }) });
+  }
+
+  async function toggleSample(): Promise<void> {
+    await platform.setSample(!(await platform.inSample()));
+  }
+
+  return [
+    {
+      name: 'New conversation',
+      icon: SquarePen,
+      keys: NEW_CONVERSATION_KEYS,
+      words: 'chat',
+      run: () => compose('new'),
+    },
+    { name: 'New incognito conversation', icon: VenetianMask, words: 'private chat', run: () => compose('incognito') },
+    { name: 'Remember something…', icon: Sparkles, words: 'add new memory', run: rememberSomething },
+    { name: 'Forget a word or phrase…', icon: Eraser, words: 'delete erase', run: forgetPhrase },
+    {
+      name: 'Enter or leave the sample',
+      icon: BookOpen,
+      words: 'demo try',
+      run: () => toggleSample().catch(toastError),
+    },
+    { name: 'Use the light theme', icon: Sun, words: 'mode appearance', run: () => settings.run({ theme: 'light' }) },
+    { name: 'Use the dark theme', icon: Moon, words: 'mode appearance', run: () => settings.run({ theme: 'dark' }) },
+    {
+      name: 'Use the system’s theme',
+      icon: Monitor,
+      words: 'mode appearance',
+      run: () => settings.run({ theme: 'system' }),
+    },
+  ];
+}
+
+/** Every typed word must begin one of the command's words. */
+export function matching(commands: Command[], typed: string): Command[] {
+  const sought = typed.toLowerCase().split(/\s+/);
+  return commands.filter(({ name, words = '' }) =>
+    sought.every((word) => ` ${name} ${words}`.toLowerCase().includes(` ${word}`)),
+  );
+}

@@ -1,0 +1,135 @@
+import { CornerLeftUp, Import, MessageCircleOff, VenetianMask } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { hasCode } from '#shared/errors.ts';
+import { type Thread, UNFINISHED_STATES } from '#shared/thread.ts';
+import {
+  Badge,
+  Button,
+  conversationPath,
+  EmptyState,
+  Loaded,
+  navigate,
+  PageHeader,
+  useAction,
+  useClient,
+} from '../../ui/index.ts';
+import { WakeDigest } from '../dreams/index.ts';
+import { StateBadge } from '../threads/index.ts';
+import { Composer } from './composer/composer.tsx';
+import { OptionControls } from './composer/options.tsx';
+import { ConversationMenu, useDeleteConversation } from './conversation-menu.tsx';
+import styles from './conversation.module.css';
+import { ForkDialog } from './fork-dialog.tsx';
+import { useEraseWhenLeft } from './incognito.ts';
+import { dismissRouting, RoutingNotice } from './routing.tsx';
+import { compose } from './start.ts';
+import { useMessageWindow } from './transcript/message-window.ts';
+import { Transcript } from './transcript/transcript.tsx';
+
+function Header({ thread, onDelete }: { thread: Thread; onDelete: (id: string) => void }): ReactNode {
+  const { parentId } = thread;
+  if (thread.kind !== 'conversation') {
+    const up = parentId !== null && (
+      <Button variant="ghost" icon={CornerLeftUp} onClick={() => navigate(conversationPath(parentId))}>
+        Where it started
+      </Button>
+    );
+    return (
+      <PageHeader title={thread.title} actions={up}>
+        <StateBadge state={thread.state} />
+      </PageHeader>
+    );
+  }
+  return (
+    <PageHeader
+      title={thread.title}
+      actions={
+        thread.incognito ? (
+          <Button onClick={() => compose('routed')}>Leave and erase</Button>
+        ) : (
+          <ConversationMenu thread={thread} label="Conversation actions" onDelete={onDelete} />
+        )
+      }
+    >
+      {thread.incognito && (
+        <Badge tone="accent" icon={VenetianMask}>
+          Incognito
+        </Badge>
+      )}
+      {thread.origin === 'import' && <Badge icon={Import}>Imported</Badge>}
+    </PageHeader>
+  );
+}
+
+function Reply({ thread, onSent }: { thread: Thread; onSent: () => void }): ReactNode {
+  const { id, incognito, state } = thread;
+  const client = useClient();
+  const stop = useAction('chat.stop');
+  const update = useAction('conversations.update');
+  useEraseWhenLeft(thread);
+
+  async function send(text: string): Promise<void> {
+    await client.call('chat.send', { threadId: id, text });
+    dismissRouting();
+    onSent();
+  }
+
+  return (
+    <div className={styles.reply}>
+      <RoutingNotice threadId={id} />
+      <Composer
+        draftKey={id}
+        placeholder={incognito ? 'Reply, off the record…' : 'Reply…'}
+        incognito={incognito}
+        onSend={send}
+        onStop={UNFINISHED_STATES.includes(state) ? () => void stop.run({ threadId: id }) : undefined}
+      >
+        <OptionControls
+          options={thread}
+          incognito={incognito}
+          onChange={(change) => void update.run({ id, ...change })}
+        />
+      </Composer>
+    </div>
+  );
+}
+
+function Gone(): ReactNode {
+  return (
+    <>
+      <PageHeader title="Chat" />
+      <EmptyState
+        icon={MessageCircleOff}
+        title="This conversation is gone"
+        actions={<Button onClick={() => compose('new')}>Start a new one</Button>}
+      >
+        It was deleted, or it was incognito and has been erased.
+      </EmptyState>
+    </>
+  );
+}
+
+export function Conversation({ threadId, messageId }: { threadId: string; messageId?: string }): ReactNode {
+  const messages = useMessageWindow(threadId, messageId);
+  const [askToDelete, deleteDialog] = useDeleteConversation();
+  return (
+    <>
+      {hasCode(messages.query.error, 'not-found') ? (
+        <Gone />
+      ) : (
+        <Loaded query={messages.query}>
+          {(page) => (
+            <>
+              <Header thread={page.thread} onDelete={askToDelete} />
+              {!page.thread.incognito && <WakeDigest />}
+              <Transcript page={page} messages={messages} highlightedId={messageId} />
+              {page.thread.kind === 'conversation' && <Reply thread={page.thread} onSent={messages.showNewest} />}
+            </>
+          )}
+        </Loaded>
+      )}
+      <ForkDialog />
+      {deleteDialog}
+    </>
+  );
+}

@@ -1,0 +1,116 @@
+import { Cpu, Import, Inbox, Sparkles, VenetianMask } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { Link } from 'wouter';
+import { formatCount, Logo, PageHeader, Segmented, useClient, useQuery } from '../../ui/index.ts';
+import { WakeDigest } from '../dreams/index.ts';
+import { Composer } from './composer/composer.tsx';
+import { setDraft } from './composer/drafts.ts';
+import { type ConversationOptions, OptionControls } from './composer/options.tsx';
+import styles from './home.module.css';
+import { follow } from './routing.tsx';
+import { compose, type Start } from './start.ts';
+
+const WORDS: Record<Start, { title: string; note: string }> = {
+  routed: {
+    title: 'What’s on your mind?',
+    note: 'A follow-up finds its conversation. Anything else starts a new one.',
+  },
+  new: { title: 'A new conversation', note: 'A clean page, with everything that Reverie remembers.' },
+  incognito: {
+    title: 'Off the record',
+    note: 'Reverie can recall here, but learns nothing. It is erased when you leave.',
+  },
+};
+
+function Suggestions({ draftKey, start }: { draftKey: string; start: Start }): ReactNode {
+  const pending = useQuery('proposals.count', {}).data?.pending ?? 0;
+  const brain = useQuery('models.status', {}).data?.brain;
+  const begin = (): void => {
+    setDraft(draftKey, 'Remember that ');
+    compose(start);
+  };
+  return (
+    <div className={styles.suggestions}>
+      <button type="button" onClick={begin}>
+        <Sparkles aria-hidden />
+        Remember something
+      </button>
+      <Link href="/import">
+        <Import aria-hidden />
+        Bring a history
+      </Link>
+      {pending > 0 && (
+        <Link href="/review">
+          <Inbox aria-hidden />
+          Review {formatCount(pending, 'proposal')}
+        </Link>
+      )}
+      {brain?.kind === 'none' && (
+        <Link href="/settings">
+          <Cpu aria-hidden />
+          Choose a chat model
+        </Link>
+      )}
+    </div>
+  );
+}
+
+export function Home({ start }: { start: Start }): ReactNode {
+  const client = useClient();
+  const [options, setOptions] = useState<ConversationOptions>({ scope: null, capture: null, folder: null });
+  const incognito = start === 'incognito';
+  const draftKey = incognito ? 'incognito' : 'home';
+  // These belong to one conversation, so a message that has them cannot be routed into another.
+  const needsItsOwn = incognito || options.capture !== null || options.folder !== null;
+  const { title, note } = WORDS[start === 'routed' && needsItsOwn ? 'new' : start];
+
+  async function send(text: string): Promise<void> {
+    const own = needsItsOwn ? await client.call('conversations.create', { ...options, incognito }) : null;
+    const threadId = own?.id ?? (start === 'new' ? 'new' : undefined);
+    const sent = await client.call('chat.send', { text, threadId, scope: options.scope ?? undefined });
+    follow(threadId === undefined ? sent : { ...sent, route: 'named' });
+  }
+
+  return (
+    <>
+      <PageHeader
+        title="Chat"
+        actions={
+          <Segmented<Start>
+            label="Where the message goes"
+            value={start}
+            onChange={compose}
+            options={[
+              { value: 'routed', label: 'Automatic' },
+              { value: 'new', label: 'New' },
+              { value: 'incognito', label: 'Incognito' },
+            ]}
+          />
+        }
+      />
+      <WakeDigest />
+      <div className={styles.home} data-incognito={incognito}>
+        <div className={styles.column}>
+          <div className={styles.greeting}>
+            {incognito ? <VenetianMask size={34} aria-hidden /> : <Logo size={34} />}
+            <h2>{title}</h2>
+            <p>{note}</p>
+          </div>
+          <Composer
+            draftKey={draftKey}
+            placeholder="Ask, plan, or say “remember that…”"
+            incognito={incognito}
+            onSend={send}
+          >
+            <OptionControls
+              options={options}
+              incognito={incognito}
+              onChange={(change) => setOptions({ ...options, ...change })}
+            />
+          </Composer>
+          {!incognito && <Suggestions draftKey={draftKey} start={start} />}
+        </div>
+      </div>
+    </>
+  );
+}

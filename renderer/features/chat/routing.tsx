@@ -1,0 +1,80 @@
+import { Split, X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { create } from 'zustand';
+import type { Sent } from '#shared/api/chat.ts';
+import {
+  Button,
+  Callout,
+  conversationPath,
+  IconButton,
+  Menu,
+  MenuItem,
+  navigate,
+  useAction,
+  useQuery,
+} from '../../ui/index.ts';
+
+const RECENT_CHOICES = 12;
+
+const useLastRouted = create<Sent | null>(() => null);
+
+/** Goes to where a message landed. If Reverie chose the place, the conversation says so. */
+export function follow(sent: Sent): void {
+  useLastRouted.setState(sent.route === 'named' ? null : sent, true);
+  navigate(conversationPath(sent.threadId));
+}
+
+export function dismissRouting(): void {
+  useLastRouted.setState(null, true);
+}
+
+function Choice({ sent }: { sent: Sent }): ReactNode {
+  const reroute = useAction('chat.reroute');
+  const recent = useQuery('conversations.list', { limit: RECENT_CHOICES }).data?.conversations ?? [];
+  const others = recent.filter(({ id, incognito }) => id !== sent.threadId && !incognito);
+  const continued = sent.route === 'continued';
+  if (!continued && others.length === 0) return null;
+
+  async function moveTo(threadId: string): Promise<void> {
+    const moved = await reroute.run({ messageId: sent.messageId, threadId });
+    if (moved) follow({ ...moved, route: 'named' });
+  }
+
+  return (
+    <Callout
+      icon={Split}
+      actions={
+        <>
+          {continued && (
+            <Button size="sm" busy={reroute.pending} onClick={() => void moveTo('new')}>
+              Start a new one instead
+            </Button>
+          )}
+          {others.length > 0 && (
+            <Menu
+              trigger={
+                <Button size="sm" disabled={reroute.pending}>
+                  Move to…
+                </Button>
+              }
+            >
+              {others.map(({ id, title }) => (
+                <MenuItem key={id} onSelect={() => void moveTo(id)}>
+                  {title}
+                </MenuItem>
+              ))}
+            </Menu>
+          )}
+          <IconButton size="sm" icon={X} label="Keep it here" onClick={dismissRouting} />
+        </>
+      }
+    >
+      {continued ? 'This seemed to continue this conversation.' : 'This started a new conversation.'}
+    </Callout>
+  );
+}
+
+export function RoutingNotice({ threadId }: { threadId: string }): ReactNode {
+  const sent = useLastRouted();
+  return sent?.threadId === threadId && <Choice sent={sent} />;
+}

@@ -1,0 +1,51 @@
+import { RotateCw, ScanSearch, Sparkles, Trash2 } from 'lucide-react';
+import { type ReactNode, use } from 'react';
+import type { ChatMessage } from '#shared/api/chat.ts';
+import { replaceCitations } from '#shared/citations.ts';
+import { CopyButton, formatDateTime, IconButton, openInspector, useAction } from '../../../ui/index.ts';
+import { Incognito } from './citation.tsx';
+import styles from './message.module.css';
+
+export interface MessageActionsProps {
+  message: ChatMessage;
+  /** The conversation's id, on the one answer that can be asked for again. */
+  retryIn?: string;
+  onForget: (id: string) => void;
+}
+
+export function MessageActions({
+  message: { id, text, answer, createdAt },
+  retryIn,
+  onForget,
+}: MessageActionsProps): ReactNode {
+  const incognito = use(Incognito);
+  const remember = useAction('capture.rememberMessage');
+  const retry = useAction('chat.retry');
+  return (
+    <div className={styles.actions} data-busy={remember.pending}>
+      <time>{formatDateTime(createdAt)}</time>
+      <CopyButton text={() => (answer ? replaceCitations(text, () => '') : text)} />
+      {retryIn !== undefined && (
+        <IconButton
+          size="sm"
+          icon={RotateCw}
+          label="Answer again"
+          onClick={() => void retry.run({ threadId: retryIn })}
+        />
+      )}
+      {!incognito && (
+        <>
+          <IconButton
+            size="sm"
+            icon={Sparkles}
+            label="Remember this"
+            busy={remember.pending}
+            onClick={() => void remember.run({ messageId: id })}
+          />
+          <IconButton size="sm" icon={ScanSearch} label="Inspect" onClick={() => openInspector(id)} />
+          <IconButton size="sm" icon={Trash2} label="Forget…" onClick={() => onForget(id)} />
+        </>
+      )}
+    </div>
+  );
+}

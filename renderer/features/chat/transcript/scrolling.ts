@@ -1,0 +1,69 @@
+import { type RefObject, useLayoutEffect, useRef, useState } from 'react';
+import type { MessagePage } from '#shared/api/chat.ts';
+import type { MessageWindow } from './message-window.ts';
+
+const AT_END_PX = 24;
+const SLIDE_WITHIN_PX = 600;
+
+interface Scrolling {
+  scroller: RefObject<HTMLDivElement | null>;
+  onScroll: () => void;
+  /** Whether the newest message is out of sight. */
+  away: boolean;
+}
+
+/** Follows the end until the user scrolls away, shows a highlighted message, and slides the window near its edges. */
+export function useScrolling(page: MessagePage, messages: MessageWindow, highlightedId?: string): Scrolling {
+  const scroller = useRef<HTMLDivElement>(null);
+  const following = useRef(highlightedId === undefined);
+  const lastTop = useRef(0);
+  const [scrolledUp, setScrolledUp] = useState(false);
+  const highlightedIsHere = page.messages.some(({ id }) => id === highlightedId);
+  const shownId = useRef<string>(undefined);
+
+  useLayoutEffect(() => {
+    const element = scroller.current;
+    if (!element) return;
+    const observer = new ResizeObserver(() => {
+      if (following.current) element.scrollTop = element.scrollHeight;
+    });
+    for (const resizing of [element, ...element.children]) observer.observe(resizing);
+    return () => observer.disconnect();
+  }, []);
+
+  useLayoutEffect(() => {
+    if (messages.newestRequests === 0) return;
+    following.current = true;
+    scroller.current?.scrollTo({ top: scroller.current.scrollHeight });
+  }, [messages.newestRequests]);
+
+  useLayoutEffect(() => {
+    if (highlightedId === undefined) shownId.current = undefined;
+    if (!highlightedIsHere || shownId.current === highlightedId) return;
+    shownId.current = highlightedId;
+    following.current = false;
+    scroller.current?.querySelector('[aria-current]')?.scrollIntoView({ block: 'center' });
+  }, [highlightedId, highlightedIsHere]);
+
+  function onScroll(): void {
+    const element = scroller.current;
+    if (!element) return;
+    const { scrollTop, scrollHeight, clientHeight } = element;
+    const below = scrollHeight - clientHeight - scrollTop;
+    const upwards = scrollTop < lastTop.current;
+    lastTop.current = scrollTop;
+    if (below < AT_END_PX) following.current ||= !page.hasLater;
+    else if (upwards) following.current = false;
+    setScrolledUp(!following.current && below >= AT_END_PX);
+
+    // The browser keeps what is on screen in place as messages arrive above it, but not at the very top.
+    if (scrollTop === 0 && page.hasEarlier) element.scrollTop = 1;
+    if (messages.query.isPlaceholderData) return;
+    const nearTop = page.hasEarlier && scrollTop < SLIDE_WITHIN_PX && upwards;
+    const nearEnd = page.hasLater && below < SLIDE_WITHIN_PX && !upwards;
+    const edge = page.messages.at(nearTop ? 0 : -1);
+    if (edge && (nearTop || nearEnd)) messages.slideTo(edge.id);
+  }
+
+  return { scroller, onScroll, away: scrolledUp || page.hasLater };
+}

@@ -1,0 +1,81 @@
+import { ArrowDown } from 'lucide-react';
+import { Fragment, type ReactNode, useState } from 'react';
+import type { MessagePage } from '#shared/api/chat.ts';
+import { startOfLocalDay } from '#shared/time.ts';
+import { UNFINISHED_STATES } from '#shared/thread.ts';
+import { Button, formatDate } from '../../../ui/index.ts';
+import { ForgetDialog } from '../../forget/index.ts';
+import { Incognito } from './citation.tsx';
+import { LiveReply } from './live-reply.tsx';
+import type { MessageWindow } from './message-window.ts';
+import { Message } from './message.tsx';
+import { useScrolling } from './scrolling.ts';
+import { Setback } from './setback.tsx';
+import styles from './transcript.module.css';
+
+interface TranscriptProps {
+  page: MessagePage;
+  messages: MessageWindow;
+  highlightedId?: string;
+}
+
+export function Transcript({ page, messages, highlightedId }: TranscriptProps): ReactNode {
+  const { thread, hasEarlier, hasLater } = page;
+  const { scroller, onScroll, away } = useScrolling(page, messages, highlightedId);
+  const [forgettingId, setForgettingId] = useState<string | null>(null);
+  const newest = hasLater ? undefined : page.messages.at(-1);
+  const busy = UNFINISHED_STATES.includes(thread.state);
+  const retryable = !busy && thread.kind === 'conversation' && newest?.answer ? newest : undefined;
+  const days = page.messages.map(({ createdAt }) => startOfLocalDay(createdAt));
+  const lastAnswerId = page.messages.findLast(({ answer }) => answer !== null)?.id;
+
+  return (
+    <div className={styles.transcript}>
+      <div
+        ref={scroller}
+        role="log"
+        aria-label="Messages"
+        aria-live={away ? 'off' : 'polite'}
+        tabIndex={0}
+        className={styles.scroller}
+        onScroll={onScroll}
+      >
+        <div className={styles.column}>
+          <Incognito value={thread.incognito}>
+            {page.messages.map((message, index) => (
+              <Fragment key={message.id}>
+                {days[index] !== days[index - 1] && !(index === 0 && hasEarlier) && (
+                  <div className={styles.day}>{formatDate(message.createdAt)}</div>
+                )}
+                <Message
+                  message={message}
+                  highlighted={message.id === highlightedId}
+                  retryIn={message === retryable ? thread.id : undefined}
+                  onForget={setForgettingId}
+                />
+              </Fragment>
+            ))}
+            {!hasLater && (
+              <>
+                <LiveReply
+                  key={`${lastAnswerId ?? ''} ${thread.failure?.code ?? ''}`}
+                  page={page}
+                  refetch={messages.query.refetch}
+                />
+                <Setback thread={thread} unanswered={newest?.role === 'user' && newest.origin === 'chat'} />
+              </>
+            )}
+          </Incognito>
+        </div>
+      </div>
+      {away && (
+        <Button size="sm" icon={ArrowDown} className={styles.latest} onClick={messages.showNewest}>
+          Latest
+        </Button>
+      )}
+      {forgettingId !== null && (
+        <ForgetDialog target={{ kind: 'block', id: forgettingId }} onClose={() => setForgettingId(null)} />
+      )}
+    </div>
+  );
+}
