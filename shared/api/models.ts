@@ -75,7 +75,7 @@ export interface Installed extends Placement {
 
 export interface KeyStatus {
   /** Where the key in use comes from; null if there is none. The key itself is never returned. */
-  source: 'keychain' | 'file' | 'environment' | null;
+  source: 'saved' | 'environment' | null;
 }
 
 export interface ModelsStatus {
@@ -106,7 +106,8 @@ export const modelsMethods = {
   'models.offers': method(USER, nothing).returns<ModelOffers>(),
   /**
    * Downloads a model if need be, tests it, and makes it the one in use. It answers when all that is done, and sends
-   * `models.progress` meanwhile. `model` is an offer's name or a GGUF file's absolute path; the default is the recommended one.
+   * `models.progress` meanwhile. `model` is an offer's name or a GGUF file's absolute path; the default is the one in use,
+   * or else the recommended one. A chat model also sets `brain` to `local`.
    */
   'models.install': method(
     USER,

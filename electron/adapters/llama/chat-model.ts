@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { ChatModelFunctions } from 'node-llama-cpp';
 import { z } from 'zod';
+import type { Placement } from '#shared/api/models.ts';
 import type { LanguageModel, ModelReply, ModelRequest, Part, ToolSpec } from '../../engine/ports/language-model.ts';
 import { readGgufHeader } from '../hub/index.ts';
 import { dropPlaceholders, toGrammarSchema } from './grammar-schema.ts';
@@ -12,11 +13,17 @@ import type { ModelSupervisor } from './supervisor.ts';
 /** Qwen3 4B needs 1.2 GB for a window of this size, beside its weights. */
 const MAX_CONTEXT_TOKENS = 8192;
 
+interface LocalChatModel extends LanguageModel {
+  /** Loads the model now, and says where it runs. */
+  load(): Promise<Placement>;
+}
+
 /** Reads only the file's header. The model is loaded by the first call. */
-export function openChatModel(supervisor: ModelSupervisor, name: string, path: string): LanguageModel {
+export function openChatModel(supervisor: ModelSupervisor, name: string, path: string): LocalChatModel {
   const contextTokens = Math.min(MAX_CONTEXT_TOKENS, readGgufHeader(path).contextLength);
   const model = { path, identity: identifyFile(path), contextTokens };
   return {
+    load: () => supervisor.call('loadChat', model),
     describe: () => ({ model: name, contextTokens, usdPerMillion: { input: 0, output: 0 }, web: false }),
     async generate(request, options = {}) {
       const job: Generation = {

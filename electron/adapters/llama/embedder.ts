@@ -41,7 +41,7 @@ export function openEmbedder(supervisor: ModelSupervisor, name: string, path: st
     name,
     dimensions,
     fingerprint: createHash('sha256').update(recipe).digest('hex').slice(0, 16),
-    load: () => supervisor.call('load', model),
+    load: () => supervisor.call('loadEmbedder', model),
     embedQuery: (text) => supervisor.call('embedQuery', { model, text }),
     embedDocuments: async (texts, signal) =>
       texts.length === 0 ? [] : supervisor.call('embedDocuments', { model, texts }, { signal }),

@@ -47,7 +47,8 @@ export interface Generated {
 /** What the model process can be asked, and what it answers. */
 export interface Calls {
   detect: { input: null; output: { backend: Backend; gpu: Gpu | null; threads: number } };
-  load: { input: EmbeddingFile; output: Placement };
+  loadEmbedder: { input: EmbeddingFile; output: Placement };
+  loadChat: { input: ModelFile; output: Placement };
   time: { input: EmbeddingFile; output: { tokensPerSecond: number } };
   embedQuery: { input: { model: EmbeddingFile; text: string }; output: Float32Array };
   embedDocuments: { input: { model: EmbeddingFile; texts: readonly string[] }; output: Float32Array[][] };

@@ -6,6 +6,7 @@ import {
   type LLamaChatGenerateResponseOptions,
   type LlamaModel,
 } from 'node-llama-cpp';
+import type { Placement } from '#shared/api/models.ts';
 import { ReverieError } from '#shared/errors.ts';
 import type { Generated, Generation, ModelFile } from '../protocol.ts';
 import type { Backends } from './backends.ts';
@@ -25,15 +26,16 @@ const WINDOW_MARGIN = 16;
 const CPU_BATCH_TOKENS = 128;
 
 export interface Chat {
+  placement: Placement;
   generate(job: Generation, signal: AbortSignal, onText: (delta: string) => void): Promise<Generated>;
   dispose(): Promise<void>;
 }
 
 export function loadChat(backends: Backends, file: ModelFile): Promise<Chat> {
-  return loadModel(backends, file, 'chat', async (model, { backend }) => {
+  return loadModel(backends, file, 'chat', async (model, placement) => {
     const context = await model.createContext({
       contextSize: file.contextTokens,
-      batchSize: backend === 'cpu' ? CPU_BATCH_TOKENS : undefined,
+      batchSize: placement.backend === 'cpu' ? CPU_BATCH_TOKENS : undefined,
     });
     const chatWrapper = resolveChatWrapper(model, {
       type: THINKS_ALOUD.has(model.architecture) ? 'qwen' : 'auto',
@@ -41,6 +43,7 @@ export function loadChat(backends: Backends, file: ModelFile): Promise<Chat> {
     });
     const chat = new LlamaChat({ contextSequence: context.getSequence(), chatWrapper });
     return {
+      placement,
       generate: (job, signal, onText) => generate(chat, job, signal, onText),
       dispose: () => model.dispose(),
     };

@@ -12,7 +12,7 @@ test('chunks break between sentences, and a short one is carried over', () => {
   ]);
 });
 
-test('no chunk is over the limit, and nothing is lost or reordered', () => {
+test('no chunk is over the limit, and nothing is lost or reordered', async () => {
   const unit = fc.constantFrom('a', 'bc ', '. ', '\n', '茶。', '🙂', 'x'.repeat(2100));
   const property = fc.property(fc.array(unit, { maxLength: 40 }), fc.integer({ min: 5, max: 300 }), (units, limit) => {
     const text = `start${units.join('')}`;
@@ -22,5 +22,5 @@ test('no chunk is over the limit, and nothing is lost or reordered', () => {
     let at = 0;
     expect(characters(text).every((wanted) => (at = all.indexOf(wanted, at) + 1) > 0)).toBe(true);
   });
-  fc.assert(property, { seed: 1, numRuns: 100 });
+  await fc.assert(property, { seed: 1, numRuns: 100 });
 });

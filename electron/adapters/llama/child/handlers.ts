@@ -7,6 +7,9 @@ import { Floor } from './floor.ts';
 import { Shelf } from './shelf.ts';
 import { timeEmbedding } from './timing.ts';
 
+/** A measurement is worthless while other work shares the processor. */
+const ALONE = { interactive: true, priority: 0, streams: false };
+
 interface Caller {
   signal: AbortSignal;
   onText: (delta: string) => void;
@@ -21,8 +24,9 @@ export function createHandlers(startup: Startup, announce: (backend: Backend) =>
   const floor = new Floor();
   return {
     detect: () => detect(backends),
-    time: (file) => timeEmbedding(backends, file),
-    load: (file) => embedders.use(file, ({ placement }) => placement),
+    time: (file, { signal }) => floor.take(ALONE, signal, () => timeEmbedding(backends, file)),
+    loadEmbedder: (file) => embedders.use(file, ({ placement }) => placement),
+    loadChat: (file) => chats.use(file, ({ placement }) => placement),
     embedQuery: ({ model, text }) => embedders.use(model, (embedding) => embedding.query(text)),
     embedDocuments: ({ model, texts }, { signal }) =>
       embedders.use(model, (embedding) =>

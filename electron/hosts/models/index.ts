@@ -1,0 +1,130 @@
+import {
+  ModelKind,
+  type Installed,
+  type ModelsEvent,
+  type modelsMethods,
+  type ModelsStatus,
+} from '#shared/api/models.ts';
+import { ReverieError, toFailure } from '#shared/errors.ts';
+import { openChatModel, openEmbedder } from '../../adapters/llama/index.ts';
+import type { Feature } from '../../engine/kernel/index.ts';
+import type { Log, Models, SettingsFile } from '../../engine/ports/host.ts';
+import type { KeyStore } from '../wiring/keys.ts';
+import type { Paths } from '../wiring/paths.ts';
+import { Account } from './account.ts';
+import { chooseBrain } from './brain.ts';
+import { Installations } from './installations.ts';
+import { installNamed, installRecommended, offersFor } from './installer.ts';
+import { currentModel } from './library.ts';
+import { watchEmbedder } from './watched-embedder.ts';
+import { openWorkshop } from './workshop.ts';
+
+interface ModelHostOptions {
+  env: NodeJS.ProcessEnv;
+  paths: Pick<Paths, 'modelsFolder'>;
+  settings: SettingsFile;
+  keys: KeyStore;
+  log: Log;
+}
+
+interface ModelHost extends Models {
+  feature: Feature<typeof modelsMethods>;
+  close(): Promise<void>;
+}
+
+/** Gives the engine the models that the settings name now, and answers the `models.*` methods. It starts no process. */
+export async function openModelHost({ env, paths, settings, keys, log }: ModelHostOptions): Promise<ModelHost> {
+  const workshop = openWorkshop(env, paths.modelsFolder);
+  const { folder, supervisor } = workshop;
+  const account = new Account(keys, env, () => settings.get());
+  if (await account.refresh()) log('key-unreadable');
+
+  let emit: (event: ModelsEvent) => void = () => undefined;
+  const installations = new Installations<Installed>((event) => {
+    emit(event);
+  });
+  const chatModel = currentModel('chat', folder, (name, path) => openChatModel(supervisor, name, path));
+  const embedder = currentModel('embedding', folder, (name, path) =>
+    watchEmbedder(openEmbedder(supervisor, name, path), (problem) => {
+      log('embedder-state', { code: problem?.code ?? null });
+      emit({ type: 'models.changed' });
+    }),
+  );
+
+  function embeddingStatus(): ModelsStatus['embedding'] {
+    const model = settings.get().embeddingModel;
+    const current = model === null ? null : embedder(model);
+    if (current instanceof ReverieError) return { model, dimensions: null, problem: toFailure(current) };
+    return { model, dimensions: current?.dimensions ?? null, problem: current?.problem() ?? null };
+  }
+
+  async function status(): Promise<ModelsStatus> {
+    const keyProblem = await account.refresh();
+    const brain = chooseBrain(settings.get(), account, chatModel).status;
+    const needsKey = ['auto', 'claude'].includes(settings.get().brain) && !account.isSetUp();
+    return {
+      brain: needsKey && keyProblem ? { ...brain, problem: keyProblem } : brain,
+      embedding: embeddingStatus(),
+      key: account.keyStatus(),
+      installing: installations.list(),
+    };
+  }
+
+  /** With none named, the model in use is checked and repaired: a change would mean embedding everything again. */
+  function install(kind: ModelKind, named: string | undefined): Promise<Installed> {
+    const wanted = named ?? settings.get()[kind === 'chat' ? 'localModel' : 'embeddingModel'];
+    return installations.run(kind, wanted, async (order) => {
+      const work = wanted === null ? installRecommended(workshop, order) : installNamed(workshop, order, wanted);
+      const { choice, ...installed } = await work;
+      order.signal.throwIfAborted();
+      settings.set(kind === 'chat' ? { localModel: choice, brain: 'local' } : { embeddingModel: choice });
+      log('model-installed', { kind, backend: installed.backend, gpuLayers: installed.gpuLayers });
+      return installed;
+    });
+  }
+
+  const handlers: ModelHost['feature']['handlers'] = {
+    'models.status': status,
+    async 'models.offers'() {
+      const hardware = await workshop.hardware();
+      const [embedding, chat] = [offersFor('embedding', hardware, folder), offersFor('chat', hardware, folder)];
+      return { hardware, embedding, chat };
+    },
+    'models.install': (_, { kind, model }) => install(kind, model),
+    'models.cancel': (_, { kind }) => installations.cancel(kind).then(() => null),
+    async 'models.setKey'(_, { key }) {
+      const problem = await account.saveKey(key);
+      emit({ type: 'models.changed' });
+      return { ...account.keyStatus(), problem };
+    },
+    async 'models.clearKey'() {
+      await account.clearKey();
+      emit({ type: 'models.changed' });
+      return account.keyStatus();
+    },
+    'models.checkKey': () => account.listModels().then(() => null),
+    'models.list': () => account.listModels(),
+  };
+
+  return {
+    embedder() {
+      const choice = settings.get().embeddingModel;
+      const current = choice === null ? null : embedder(choice);
+      return current instanceof ReverieError ? null : current;
+    },
+    languageModel: () => chooseBrain(settings.get(), account, chatModel).model,
+    feature: {
+      handlers,
+      open(ctx) {
+        emit = (event) => {
+          ctx.emit(event);
+          if (event.type === 'models.changed') ctx.emit({ type: 'changed' });
+        };
+      },
+    },
+    async close() {
+      const stopped = ModelKind.options.map((kind) => installations.cancel(kind));
+      await Promise.all([...stopped, supervisor.close()]);
+    },
+  };
+}

@@ -1,0 +1,72 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Hardware, Installed, InstallProgress, ModelKind, ModelOffer } from '#shared/api/models.ts';
+import { hasCode, ReverieError } from '#shared/errors.ts';
+import { installModel, LIGHT } from '../../adapters/hub/index.ts';
+import { advise, openChatModel, openEmbedder, selfTest } from '../../adapters/llama/index.ts';
+import { CATALOGUES, locateModel } from './library.ts';
+import type { Workshop } from './workshop.ts';
+
+const UNMEASURED = { doneBytes: 0, totalBytes: 0 };
+
+export interface Order {
+  kind: ModelKind;
+  signal: AbortSignal;
+  report: (model: string | null, progress: InstallProgress) => void;
+}
+
+/** `choice` is what the setting should hold. */
+type Outcome = Installed & { choice: string };
+
+export function offersFor(kind: ModelKind, hardware: Hardware, folder: string): ModelOffer[] {
+  const here = CATALOGUES[kind].filter(({ file }) => existsSync(join(folder, file))).map(({ name }) => name);
+  return advise(kind, CATALOGUES[kind], hardware).map((offer) => ({ ...offer, installed: here.includes(offer.name) }));
+}
+
+/** Fetches a model if it comes from the catalogue, and proves that it runs. */
+export async function installNamed(workshop: Workshop, order: Order, choice: string): Promise<Outcome> {
+  const { hub, folder, supervisor } = workshop;
+  const { kind, signal, report } = order;
+  const { name, path, entry } = locateModel(kind, choice, folder);
+  const onProgress = (progress: InstallProgress): void => {
+    report(name, progress);
+  };
+  if (entry) await installModel(entry, { hub, folder, signal, onProgress });
+  onProgress({ stage: 'testing', ...UNMEASURED });
+  const identity = { kind, model: name, choice: entry ? name : choice };
+  if (kind === 'chat') {
+    return { ...identity, ...(await openChatModel(supervisor, name, path).load()), dimensions: null, notes: [] };
+  }
+  const embedder = openEmbedder(supervisor, name, path);
+  const placement = await embedder.load();
+  const fault = await selfTest(embedder);
+  return { ...identity, ...placement, dimensions: embedder.dimensions, notes: fault === null ? [] : [fault] };
+}
+
+/** Takes the model that suits the machine or, if that is a Qwen3 embedder and cannot be had, `light`. */
+export async function installRecommended(workshop: Workshop, order: Order): Promise<Outcome> {
+  order.report(null, { stage: 'detecting', ...UNMEASURED });
+  const offers = offersFor(order.kind, await workshop.hardware(), workshop.folder);
+  const best = offers.find(({ recommended }) => recommended);
+  if (!best) {
+    throw new ReverieError('no-model', 'No local chat model suits this machine. Name one to use it all the same.');
+  }
+  if (order.kind === 'chat') return installNamed(workshop, order, best.name);
+  if (best.name === LIGHT.name) return takeLight(workshop, order, passedOver(offers));
+  try {
+    return await installNamed(workshop, order, best.name);
+  } catch (error) {
+    if (!hasCode(error, 'download-refused', 'download-failed')) throw error;
+    return takeLight(workshop, order, `${best.title} could not be downloaded. ${error.message}`);
+  }
+}
+
+function passedOver(offers: readonly ModelOffer[]): string {
+  const next = offers.find(({ name }) => name !== LIGHT.name);
+  return next ? `${next.title} (${next.name}) would take ${next.estimate}. ${next.drawback ?? ''}` : '';
+}
+
+async function takeLight(workshop: Workshop, order: Order, reason: string): Promise<Outcome> {
+  const outcome = await installNamed(workshop, order, LIGHT.name);
+  return { ...outcome, notes: [`${reason} Using light, which knows only English.`, ...outcome.notes] };
+}
