@@ -2,6 +2,7 @@ import type { z } from 'zod';
 import { captureMethods } from './capture.ts';
 import { type ChatEvent, chatMethods } from './chat.ts';
 import { clientsMethods } from './clients.ts';
+import { connectMethods } from './connect.ts';
 import { consolidationMethods } from './consolidation.ts';
 import { dreamMethods } from './dream.ts';
 import { exploreMethods } from './explore.ts';
@@ -22,6 +23,7 @@ export const api = {
   ...captureMethods,
   ...chatMethods,
   ...clientsMethods,
+  ...connectMethods,
   ...consolidationMethods,
   ...dreamMethods,
   ...exploreMethods,

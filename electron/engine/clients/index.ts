@@ -1,0 +1,4 @@
+import type { clientsMethods } from '#shared/api/clients.ts';
+import type { Feature } from '../kernel/index.ts';
+
+export const clientsFeature: Feature<typeof clientsMethods> = { handlers: {} };

@@ -1,0 +1,110 @@
+import { setMaxListeners } from 'node:events';
+import type { Client, EngineEvent } from '#shared/api/index.ts';
+import type { Caller } from '#shared/api/method.ts';
+import { toFailure } from '#shared/errors.ts';
+import { runAgent } from './agent/index.ts';
+import { clientOver, createDispatch, type Dispatch } from './dispatch.ts';
+import { type AnyFeature, FEATURES } from './features.ts';
+import { type Context, newId } from './kernel/index.ts';
+import type { Ports } from './ports/index.ts';
+import { createStore, explainStoreError, openDatabase } from './store/index.ts';
+import { createScheduler, runChoreIfDue } from './threads/index.ts';
+
+export interface Engine {
+  ctx: Context;
+  dispatch: Dispatch;
+  subscribe: Client['subscribe'];
+  client(caller: Caller): Client;
+  /** The host calls it about once a second: leases, chores, held threads, and changes by other processes. */
+  tick(): void;
+  /** Resolves when this host has nothing running and nothing that it could start. */
+  idle(): Promise<void>;
+  close(): Promise<void>;
+}
+
+/** `hostFeatures` answer the methods that are about the machine rather than the memory. */
+export function createEngine(ports: Ports, hostFeatures: readonly AnyFeature[] = []): Engine {
+  const features = [...FEATURES, ...hostFeatures];
+  const listeners = new Set<(event: EngineEvent) => void>();
+  const closing = new AbortController();
+  setMaxListeners(0, closing.signal);
+  const db = openDatabase(ports.dataFolder.storeFile);
+  let announcement: NodeJS.Immediate | undefined;
+  let lastTrouble = '';
+
+  const ctx: Context = {
+    ...ports,
+    hostId: newId(ports.random, 'host'),
+    store: createStore(db, () => (announcement ??= setImmediate(announce))),
+    emit: (event) => [...listeners].forEach((listener) => listener(event)),
+    subscribe(listener) {
+      listeners.add(listener);
+      return () => listeners.delete(listener);
+    },
+    wake: () => features.forEach((feature) => guarded(() => feature.wake?.(ctx))),
+  };
+  const jobs = Object.fromEntries(features.flatMap((feature) => Object.entries(feature.jobs ?? {})));
+  const chores =
+    ports.process.lifetime === 'long' ? features.flatMap((feature) => Object.entries(feature.chores ?? {})) : [];
+  const scheduler = createScheduler(ctx, { agent: runAgent, jobs }, report);
+  const dispatch = createDispatch(ctx, features, closing.signal);
+
+  /** Background work has no caller to throw to, so its trouble is told to the user, once. */
+  function report(error: unknown): void {
+    const { code, message } = toFailure(explainStoreError(error, ports.dataFolder.storeFile));
+    if (message === lastTrouble) return;
+    lastTrouble = message;
+    ports.log('background-trouble', { code });
+    ctx.emit({ type: 'notice', title: 'Background work ran into trouble', body: message });
+  }
+
+  function guarded(work: () => void): void {
+    try {
+      work();
+    } catch (error) {
+      report(error);
+    }
+  }
+
+  function announce(): void {
+    announcement = undefined;
+    if (closing.signal.aborted) return;
+    guarded(() => scheduler.step());
+    ctx.emit({ type: 'changed' });
+  }
+
+  const outside = (): unknown[] => [db.pragma('data_version', { simple: true }), ports.settings.get()];
+  let seen = outside();
+  function noticeOutsideChanges(): void {
+    const before = seen;
+    seen = outside();
+    if (seen.some((value, index) => value !== before[index])) ctx.emit({ type: 'changed' });
+  }
+
+  for (const feature of features) feature.open?.(ctx);
+
+  return {
+    ctx,
+    dispatch,
+    subscribe: (listener) => ctx.subscribe(listener),
+    client: (caller) => clientOver(dispatch, (listener) => ctx.subscribe(listener), caller),
+    tick() {
+      if (closing.signal.aborted) return;
+      guarded(noticeOutsideChanges);
+      for (const [name, chore] of chores) guarded(() => runChoreIfDue(ctx, name, chore));
+      guarded(() => scheduler.tick());
+    },
+    async idle() {
+      do {
+        await scheduler.nextEnd();
+        await new Promise(setImmediate);
+      } while (announcement !== undefined || scheduler.nextEnd() !== null);
+    },
+    async close() {
+      if (closing.signal.aborted) return;
+      closing.abort();
+      await scheduler.stop().catch(report);
+      db.close();
+    },
+  };
+}

@@ -1,0 +1,17 @@
+import type { DataFolder } from './data-folder.ts';
+import type { Clock, HostProcess, Log, Models, Random, SettingsFile } from './host.ts';
+import type { ImportFiles } from './import-files.ts';
+import type { Workspace } from './workspace.ts';
+
+/** All that the engine knows of the world, beside its store. */
+export interface Ports {
+  clock: Clock;
+  random: Random;
+  settings: SettingsFile;
+  models: Models;
+  process: HostProcess;
+  log: Log;
+  workspace: Workspace;
+  importFiles: ImportFiles;
+  dataFolder: DataFolder;
+}

@@ -1,0 +1,117 @@
+import { ReverieError } from '#shared/errors.ts';
+import type { Block, EdgeType } from '#shared/memory.ts';
+import type { Draft, Proposal } from '#shared/proposal.ts';
+import type { Context } from '../kernel/index.ts';
+import {
+  addSources,
+  changeByVerdict,
+  coreMemory,
+  createByVerdict,
+  findBlocks,
+  getBlock,
+  insertEdge,
+} from '../memory/index.ts';
+import { getProposal } from './proposals.ts';
+
+interface Applying {
+  ctx: Context;
+  proposal: Proposal;
+  verdictId: string;
+}
+
+function create({ ctx, proposal, verdictId }: Applying, draft: Draft): Block {
+  const saidAt = findBlocks(
+    ctx,
+    proposal.sources.map((source) => source.blockId),
+  ).map((source) => source.createdAt);
+  const block = createByVerdict(ctx, verdictId, {
+    ...draft,
+    madeBy: proposal.madeBy,
+    createdAt: saidAt.length > 0 ? Math.min(...saidAt) : undefined,
+  });
+  addSources(ctx, block.id, proposal.sources, verdictId);
+  return block;
+}
+
+function rewrite({ ctx, proposal, verdictId }: Applying, id: string, draft: Draft, tier: Block['tier']): void {
+  // A note stays a note, of the type that it was, until it is promoted.
+  changeByVerdict(
+    ctx,
+    verdictId,
+    id,
+    tier === 'ltm' ? { ...draft, tier, status: 'active' } : { text: draft.text, scope: draft.scope },
+  );
+  addSources(ctx, id, proposal.sources, verdictId);
+}
+
+function retire({ ctx, verdictId }: Applying, id: string, successor: Block, validUntil: Block['validUntil']): void {
+  changeByVerdict(ctx, verdictId, id, { status: 'superseded', validUntil });
+  insertEdge(ctx, { fromId: successor.id, toId: id, type: 'supersedes', state: 'approved', reason: null, verdictId });
+}
+
+function demote({ ctx, verdictId }: Applying, id: string): void {
+  const { level, tier } = getBlock(ctx, id);
+  if (tier === 'stm') throw new ReverieError('invalid-input', `${id} is already short-term.`);
+  changeByVerdict(ctx, verdictId, id, level === 'core' ? { level: 'knowledge' } : { tier: 'stm', type: 'observation' });
+}
+
+function applyChange(applying: Applying): void {
+  const { ctx, proposal, verdictId } = applying;
+  const { change, edits } = proposal;
+  if (change.kind === 'demote') return demote(applying, change.targetId);
+  if (change.kind === 'prune') return void changeByVerdict(ctx, verdictId, change.targetId, { status: 'pruned' });
+  if (change.kind === 'link')
+    return void ctx.store.run(
+      `UPDATE edge SET state = 'approved', verdictId = ? WHERE proposalId = ?`,
+      verdictId,
+      proposal.id,
+    );
+
+  const [draft = change.draft, ...splitOff] = edits ?? [];
+  if (change.kind === 'create') {
+    create(applying, draft);
+  } else if (change.kind === 'merge') {
+    const merged = create(applying, draft);
+    addSources(
+      ctx,
+      merged.id,
+      change.targetIds.map((blockId) => ({ blockId, quote: null })),
+      verdictId,
+    );
+    for (const id of change.targetIds) retire(applying, id, merged, getBlock(ctx, id).validUntil);
+  } else if (change.kind === 'revise' && change.supersedes) {
+    const newer = create(applying, draft);
+    retire(applying, change.targetId, newer, newer.validFrom ?? newer.createdAt);
+  } else {
+    rewrite(applying, change.targetId, draft, change.kind === 'promote' ? 'ltm' : getBlock(ctx, change.targetId).tier);
+  }
+  for (const other of splitOff) create(applying, other);
+}
+
+function joinLinkedProposals({ ctx, proposal, verdictId }: Applying): void {
+  const links = ctx.store.all<{ fromId: string; toId: string; type: EdgeType; reason: string | null }>(
+    'SELECT * FROM proposal_link WHERE fromId = @id OR toId = @id',
+    { id: proposal.id },
+  );
+  for (const link of links) {
+    const [fromId] = getProposal(ctx, link.fromId).blockIds;
+    const [toId] = getProposal(ctx, link.toId).blockIds;
+    if (fromId && toId) insertEdge(ctx, { ...link, fromId, toId, state: 'approved', verdictId });
+  }
+}
+
+/** Carries out an approved proposal, inside the verdict's transaction. */
+export function apply(ctx: Context, proposal: Proposal, verdictId: string): void {
+  const applying = { ctx, proposal, verdictId };
+  const before = coreMemory(ctx).tokens;
+  applyChange(applying);
+  for (const { id, level } of findBlocks(ctx, proposal.displacedIds)) if (level === 'core') demote(applying, id);
+  joinLinkedProposals(applying);
+  const { tokens, budget } = coreMemory(ctx);
+  if (tokens > budget && tokens > before) {
+    throw new ReverieError(
+      'conflict',
+      `Core memory would hold ${tokens} tokens, and its budget is ${budget}. Demote or merge a core memory first, or keep this as knowledge.`,
+    );
+  }
+}

@@ -1,0 +1,16 @@
+export { runChoreIfDue } from './chores.ts';
+export { findJob, hurryThread, type JobRequest, queueJob, runJob, startJob } from './jobs.ts';
+export { cancelThread, isUnfinished, moveThread, wakeThread } from './lifecycle.ts';
+export {
+  childrenOf,
+  createThread,
+  familyOf,
+  findThread,
+  getThread,
+  type NewThread,
+  selectThreads,
+  takePlace,
+  updateThread,
+} from './rows.ts';
+export { createScheduler, type Scheduler } from './scheduler.ts';
+export { waitUntil } from './waiting.ts';

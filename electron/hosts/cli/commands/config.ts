@@ -1,0 +1,54 @@
+import type { Command } from 'commander';
+import { ReverieError } from '#shared/errors.ts';
+import { SettingKey, Settings } from '#shared/settings.ts';
+import type { Cli } from '../cli.ts';
+import { table } from '../terminal.ts';
+
+function settingKey(name: string): SettingKey {
+  const key = SettingKey.safeParse(name);
+  if (!key.success)
+    throw new ReverieError('invalid-input', `There is no setting "${name}". "reverie config list" shows them all.`);
+  return key.data;
+}
+
+/** A shell gives only text, so take the first reading of it that the setting accepts. */
+function valueFor(key: SettingKey, text: string): unknown {
+  const literals = new Map<string, unknown>([
+    ['true', true],
+    ['false', false],
+    ['null', null],
+  ]);
+  const reading = literals.has(text) ? literals.get(text) : /^-?[\d.]+$/.test(text) ? Number(text) : text;
+  return Settings.shape[key].safeParse(reading).success || !Settings.shape[key].safeParse(text).success
+    ? reading
+    : text;
+}
+
+export function addConfig(program: Command, cli: Cli): void {
+  const config = program.command('config').description('read and change the settings');
+  config
+    .command('list')
+    .description('every setting, with its value')
+    .action(async () => {
+      const settings = await cli.call('settings.get', {});
+      cli.print(settings, () =>
+        table(SettingKey.options.map((key) => [key, String(settings[key]), Settings.shape[key].description ?? ''])),
+      );
+    });
+  config
+    .command('get <key>')
+    .description("one setting's value")
+    .action(async (name: string) => {
+      const key = settingKey(name);
+      const value = (await cli.call('settings.get', {}))[key];
+      cli.print({ key, value }, () => String(value));
+    });
+  config
+    .command('set <key> <value>')
+    .description('change a setting')
+    .action(async (name: string, text: string) => {
+      const key = settingKey(name);
+      const value = (await cli.call('settings.set', { [key]: valueFor(key, text) }))[key];
+      cli.print({ key, value }, () => `${key} is now ${String(value)}.`);
+    });
+}

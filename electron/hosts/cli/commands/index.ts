@@ -1,0 +1,27 @@
+import type { Command } from 'commander';
+import type { Cli } from '../cli.ts';
+import { addApp } from './app.ts';
+import { addAsk } from './ask.ts';
+import { addChange } from './change.ts';
+import { addClients } from './clients.ts';
+import { addConfig } from './config.ts';
+import { addConsolidate } from './consolidate.ts';
+import { addDream } from './dream.ts';
+import { addExplore } from './explore.ts';
+import { addForget } from './forget.ts';
+import { addImport } from './import.ts';
+import { addInit } from './init.ts';
+import { addInspect } from './inspect.ts';
+import { addProposals } from './proposals.ts';
+import { addRecall } from './recall.ts';
+import { addRemember } from './remember.ts';
+import { addServe } from './serve.ts';
+import { addThreads } from './threads.ts';
+import { addUpkeep } from './upkeep.ts';
+
+export function addCommands(program: Command, cli: Cli): void {
+  for (const add of [addApp, addServe, addAsk, addRemember, addImport, addConsolidate]) add(program, cli);
+  const memory = program.command('memory').description('search, inspect and correct the memory');
+  for (const add of [addInit, addRecall, addInspect, addExplore, addChange, addForget]) add(memory, cli);
+  for (const add of [addProposals, addDream, addThreads, addClients, addUpkeep, addConfig]) add(program, cli);
+}

@@ -1,0 +1,32 @@
+import { Command, CommanderError } from 'commander';
+import { toFailure } from '#shared/errors.ts';
+import { systemCode } from '../../adapters/system/index.ts';
+import { createCli } from './cli.ts';
+import { addCommands } from './commands/index.ts';
+
+const EXIT = { success: 0, failure: 1, wrongCall: 2 } as const;
+
+const program = new Command('reverie')
+  .description('A local-first assistant with a memory that you can see, trace and correct.')
+  .option('--json', 'print the result as JSON')
+  .configureHelp({ showGlobalOptions: true })
+  .exitOverride();
+const cli = createCli(process.env, () => program.opts<{ json?: boolean }>().json === true);
+addCommands(program, cli);
+
+// A reader that has seen enough, such as `head`, is no failure.
+process.stdout.on('error', (error) => process.exit(systemCode(error) === 'EPIPE' ? EXIT.success : EXIT.failure));
+
+try {
+  await program.parseAsync(process.argv, { from: 'node' });
+} catch (error) {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? EXIT.success : EXIT.wrongCall;
+  } else {
+    const { code, message } = toFailure(error);
+    cli.warn(message);
+    process.exitCode = code === 'invalid-input' ? EXIT.wrongCall : EXIT.failure;
+  }
+} finally {
+  await cli.close();
+}

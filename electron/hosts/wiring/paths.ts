@@ -1,0 +1,38 @@
+import { homedir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+
+export interface Paths {
+  home: string;
+  storeFile: string;
+  configFile: string;
+  keyFile: string;
+  modelsFolder: string;
+  logsFolder: string;
+  backupsFolder: string;
+  scratchFolder: string;
+}
+
+/** A variable that is set but empty counts as not set. */
+function pathIn(env: NodeJS.ProcessEnv, name: string): string | undefined {
+  const value = env[name];
+  return value ? resolve(value) : undefined;
+}
+
+/** The sample has a store and settings of its own, and shares the models and the key. */
+export function locate(env: NodeJS.ProcessEnv, sample = false): Paths {
+  const home = pathIn(env, 'REVERIE_HOME') ?? join(pathIn(env, 'HOME') ?? homedir(), '.reverie');
+  const usual = join(home, 'memory.db');
+  const storeFile = sample ? join(home, 'sample', 'memory.db') : (pathIn(env, 'REVERIE_MEMORY_DB') ?? usual);
+  // Another store may share its folder with anything, other stores included, so its files go under its own name.
+  const own = sample || storeFile === usual ? dirname(storeFile) : `${storeFile}-files`;
+  return {
+    home,
+    storeFile,
+    configFile: join(dirname(storeFile), 'config.json'),
+    keyFile: join(home, 'api-key'),
+    modelsFolder: pathIn(env, 'REVERIE_MODELS') ?? join(home, 'models'),
+    logsFolder: join(home, 'logs'),
+    backupsFolder: join(own, 'backups'),
+    scratchFolder: join(own, 'scratch'),
+  };
+}

@@ -1,0 +1,106 @@
+import { mkdtempSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { Client, EngineEvent } from '#shared/api/index.ts';
+import type { Settings } from '#shared/settings.ts';
+import type { Instant } from '#shared/time.ts';
+import { openDataFolder } from '../adapters/data-folder/index.ts';
+import { createImportFiles } from '../adapters/import-files/index.ts';
+import { openSettingsFile } from '../adapters/settings-file/index.ts';
+import { createWorkspace } from '../adapters/workspace/index.ts';
+import type { AnyFeature } from '../engine/features.ts';
+import { createEngine, type Engine } from '../engine/index.ts';
+import { seededRandom } from '../engine/kernel/index.ts';
+import type { Embedder } from '../engine/ports/embedder.ts';
+import type { LanguageModel } from '../engine/ports/language-model.ts';
+import { locate } from '../hosts/wiring/paths.ts';
+
+export interface RigOptions {
+  /** An existing data folder: to restart on it, or to be a second process. */
+  home?: string;
+  model?: LanguageModel | null;
+  embedder?: Embedder | null;
+  settings?: Partial<Settings>;
+  now?: Instant;
+  lifetime?: 'long' | 'short';
+  features?: AnyFeature[];
+}
+
+/** A real engine on a real store, with a clock that stands still until it is moved. */
+export interface Rig extends Engine {
+  home: string;
+  call: Client['call'];
+  /** Assign to these to change the models while it runs. */
+  models: { model: LanguageModel | null; embedder: Embedder | null };
+  events: EngineEvent[];
+  /** Moves the clock, lets chores and held threads run, and waits until all is idle. */
+  advance(ms: number): Promise<void>;
+  /** Moves the clock and nothing else. */
+  skip(ms: number): void;
+  /** Stops as a killed process would: nothing more is written, and nothing is released. */
+  crash(): void;
+}
+
+export const RIG_START = Date.parse('2026-05-15T09:00:00Z');
+
+const alive = new Set<number>();
+let opened = 0;
+
+/** For benchmarks, evals and scripts, which close it themselves. A test uses `testEngine`. */
+export function openRig(options: RigOptions = {}): Rig {
+  const pid = ++opened;
+  alive.add(pid);
+  const home = options.home ?? mkdtempSync(join(tmpdir(), 'reverie-'));
+  const paths = locate({ REVERIE_HOME: home });
+  const dataFolder = openDataFolder(paths);
+  const settings = openSettingsFile(paths.configFile);
+  if (options.settings) settings.set(options.settings);
+  const models = { model: options.model ?? null, embedder: options.embedder ?? null };
+  let now = options.now ?? RIG_START;
+  const skip = (ms: number): void => void (now += ms);
+
+  const engine = createEngine(
+    {
+      clock: { now: () => now, sleep: (ms) => Promise.resolve(skip(ms)) },
+      random: seededRandom(pid),
+      settings,
+      models: { embedder: () => models.embedder, languageModel: () => models.model },
+      process: { pid, lifetime: options.lifetime ?? 'long', isAlive: (other) => alive.has(other) },
+      log: dataFolder.log,
+      workspace: createWorkspace(paths.scratchFolder),
+      importFiles: createImportFiles(),
+      dataFolder,
+    },
+    options.features,
+  );
+  // No test cuts the power, and waiting for the disk would be most of their time.
+  engine.ctx.store.db.pragma('synchronous = OFF');
+  const events: EngineEvent[] = [];
+  engine.subscribe((event) => {
+    if (event.type !== 'changed') events.push(event);
+  });
+  const user = engine.client('user');
+
+  return {
+    ...engine,
+    home,
+    models,
+    events,
+    skip,
+    call: (name, input, signal) => user.call(name, input, signal),
+    async advance(ms) {
+      skip(ms);
+      engine.tick();
+      await engine.idle();
+    },
+    crash() {
+      alive.delete(pid);
+      engine.ctx.store.db.close();
+      void engine.close();
+    },
+    async close() {
+      await engine.close();
+      alive.delete(pid);
+    },
+  };
+}
