@@ -1,9 +1,11 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
   test: {
     include: ['{electron,renderer,shared}/**/*.test.{ts,tsx}'],
     setupFiles: ['electron/tooling/checks/scratch-home.ts'],
+    maxWorkers: availableParallelism(),
     // Generous, because a loaded machine is no reason for a test to fail.
     testTimeout: 120_000,
     hookTimeout: 300_000,
