@@ -24,10 +24,16 @@ export function asClient({ call, subscribe }: Endpoint): Client {
 /** Where `reverie serve` answers a page. */
 export const ROUTES = { socket: '/api/socket', upload: '/api/upload', sample: '/api/sample' } as const;
 
-/** The desktop window's channels: the messages above, what the page asks of the shell, and the reverse. */
+/** The desktop window's channels: a port for the messages above, what the page asks of the shell, and the reverse. */
 export const CHANNELS = { engine: 'reverie:engine', shell: 'reverie:shell', command: 'reverie:command' } as const;
 
 export type PathKind = 'folder' | 'file' | 'new-file';
+
+export type ShellRequest =
+  | { type: 'choosePath'; kind: PathKind; suggestedName?: string }
+  | { type: 'reveal'; path: string }
+  | { type: 'inSample' }
+  | { type: 'setSample'; on: boolean };
 
 /** All that the preload gives the desktop window, as `window.reverie`. */
 export interface Bridge {

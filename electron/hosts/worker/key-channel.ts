@@ -1,0 +1,31 @@
+import type { MessagePort } from 'node:worker_threads';
+import { z } from 'zod';
+import { createRemote } from '#shared/remote.ts';
+import { openSession } from '../transport/session.ts';
+import type { KeyStore } from '../wiring/index.ts';
+
+const Key = z.string().nullable();
+const Write = z.object({ key: Key });
+
+/** Lends a key store to another thread: only Electron's main thread may use the keychain. */
+export function lendKeys(keys: KeyStore, port: MessagePort): void {
+  const session = openSession(
+    {
+      call: (name, input) => (name === 'read' ? keys.read() : keys.write(Write.parse(input).key)),
+      subscribe: () => () => undefined,
+    },
+    (line) => port.postMessage(line),
+  );
+  port.on('message', (line) => session.receive(line));
+}
+
+export function borrowKeys(port: MessagePort): KeyStore {
+  const remote = createRemote((line) => port.postMessage(line));
+  port.on('message', remote.receive);
+  return {
+    read: async () => Key.parse(await remote.call('read', {})),
+    async write(key) {
+      await remote.call('write', { key });
+    },
+  };
+}
