@@ -1,0 +1,52 @@
+import { existsSync } from 'node:fs';
+import { beforeEach, expect, test, vi } from 'vitest';
+import type { EngineEvent } from '#shared/api/index.ts';
+import { createListeners } from '#shared/listeners.ts';
+import { asClient } from '#shared/protocol.ts';
+import { Settings } from '#shared/settings.ts';
+import { BrowserWindow, resetElectron, world } from '../testing/electron-double.ts';
+import { followEngine } from './follow.ts';
+
+vi.mock('electron', () => import('../testing/electron-double.ts'));
+
+beforeEach(() => {
+  resetElectron();
+  world.ready = true;
+});
+
+async function follow() {
+  const events = createListeners<EngineEvent>();
+  const count = { pending: 0 };
+  const show = vi.fn();
+  const call = (name: string) => Promise.resolve(name === 'proposals.count' ? count : Settings.parse({}));
+  await followEngine(asClient({ call, subscribe: events.add }), show);
+  return { emit: events.emit, count, show };
+}
+
+test('the tray counts what waits for review', async () => {
+  const { emit, count } = await follow();
+  const [tray] = world.trays;
+  expect(existsSync(tray?.image as string)).toBe(true);
+  expect(tray?.toolTip).toBe('Reverie: nothing to review');
+  count.pending = 3;
+  emit({ type: 'changed' });
+  await expect.poll(() => tray?.toolTip).toBe('Reverie: 3 to review');
+  expect(tray?.menu).toContainEqual(expect.objectContaining({ label: '3 to review', enabled: true }));
+});
+
+test('a notice for the desktop is shown while no window is in front, and a click opens its thread', async () => {
+  const { emit, show } = await follow();
+  emit({ type: 'notice', title: 'Only for the page' });
+  emit({ type: 'notice', title: 'The trip is planned', threadId: 'thread-1', desktop: true });
+  new BrowserWindow({}).show();
+  emit({ type: 'notice', title: 'Already on show', desktop: true });
+
+  expect(world.notifications.map(({ options }) => options.title)).toEqual(['The trip is planned']);
+  world.notifications[0]?.emit('click');
+  expect(show).toHaveBeenCalledWith({ type: 'navigate', path: '/chat/thread-1' });
+});
+
+test.runIf(process.platform === 'linux')('remembered text does not become markup in a notification', async () => {
+  (await follow()).emit({ type: 'notice', title: 'Done', body: '<b>bold</b>', desktop: true });
+  expect(world.notifications[0]?.options.body).toBe('‹b›bold‹/b›');
+});

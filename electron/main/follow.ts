@@ -1,0 +1,53 @@
+import { BrowserWindow, nativeTheme } from 'electron';
+import type { Client } from '#shared/api/index.ts';
+import type { ShellCommand } from '#shared/platform.ts';
+import { notify } from './notify.ts';
+import { createShortcut } from './shortcut.ts';
+import { createTray } from './tray.ts';
+
+/** An import changes the store many times a second. */
+const REFRESH_AFTER_MS = 250;
+
+/** Keeps all that lives outside the window in step with the engine: the tray, the shortcut, the theme, notifications. */
+export async function followEngine(
+  client: Client,
+  show: (command?: ShellCommand) => void,
+): Promise<{ keepsRunning: () => boolean }> {
+  let keepRunning = false;
+  let due: NodeJS.Timeout | undefined;
+
+  const updateTray = createTray({
+    show,
+    setKeepRunning: (on) => void client.call('settings.set', { keepRunning: on }).catch(console.warn),
+  });
+  const setShortcut = createShortcut(
+    () => show({ type: 'compose' }),
+    (keys) => {
+      const body = `${keys} is taken by another app, or is not a shortcut. Choose another in Settings.`;
+      notify({ title: 'The shortcut is off', body }, () => show({ type: 'navigate', path: '/settings' }));
+    },
+  );
+
+  async function refresh(): Promise<void> {
+    due = undefined;
+    const [settings, { pending }] = await Promise.all([
+      client.call('settings.get', {}),
+      client.call('proposals.count', {}),
+    ]);
+    keepRunning = settings.keepRunning;
+    nativeTheme.themeSource = settings.theme;
+    updateTray({ pending, keepRunning });
+    setShortcut(settings.shortcut);
+  }
+
+  client.subscribe((event) => {
+    if (event.type === 'changed') due ??= setTimeout(() => void refresh().catch(console.warn), REFRESH_AFTER_MS);
+    // A window in front shows the notice itself.
+    if (event.type === 'notice' && event.desktop && BrowserWindow.getFocusedWindow() === null) {
+      const { threadId } = event;
+      notify(event, () => show(threadId === undefined ? undefined : { type: 'navigate', path: `/chat/${threadId}` }));
+    }
+  });
+  await refresh();
+  return { keepsRunning: () => keepRunning };
+}

@@ -1,0 +1,22 @@
+import { globalShortcut } from 'electron';
+
+/** Returns the function that names the shortcut, or none by an empty string. */
+export function createShortcut(onPress: () => void, onRefused: (keys: string) => void): (keys: string) => void {
+  let wanted = '';
+  return (keys) => {
+    if (keys === wanted) return;
+    wanted = keys;
+    globalShortcut.unregisterAll();
+    if (keys !== '' && !register(keys, onPress)) onRefused(keys);
+  };
+}
+
+function register(keys: string, onPress: () => void): boolean {
+  try {
+    return globalShortcut.register(keys, onPress);
+  } catch (error) {
+    // Electron's answer to words that name no keys.
+    if (error instanceof TypeError) return false;
+    throw error;
+  }
+}
