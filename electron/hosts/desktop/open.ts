@@ -10,14 +10,14 @@ const STARTS_WITHIN_MS = 10_000;
 /** Runs the desktop app until it is closed. Resolves to why it could not be opened, or to null. */
 export async function openDesktop(
   env: NodeJS.ProcessEnv,
-  { say, signal }: { say: (line: string) => void; signal: AbortSignal },
+  { sample, say, signal }: { sample: boolean; say: (line: string) => void; signal: AbortSignal },
 ): Promise<string | null> {
   if (!hasDisplay(env)) return 'There is no display';
   const binary = isPackaged() ? (env.APPIMAGE ?? process.execPath) : obtainElectron(env, say);
   if (binary === null) return "Electron's binary is not available";
 
   const startedAt = performance.now();
-  const child = spawn(binary, isPackaged() ? [] : [packageRoot()], {
+  const child = spawn(binary, [...(isPackaged() ? [] : [packageRoot()]), ...(sample ? ['--sample'] : [])], {
     env: { ...env, ELECTRON_RUN_AS_NODE: undefined },
     stdio: ['ignore', 'inherit', 'inherit'],
   });

@@ -4,8 +4,8 @@ import { type WebSocket, WebSocketServer } from 'ws';
 import { ReverieError } from '#shared/errors.ts';
 import { LIMITS } from '#shared/limits.ts';
 import { type Endpoint, ROUTES } from '#shared/protocol.ts';
+import { systemCode } from '../../adapters/system/index.ts';
 import { openSession } from '../transport/session.ts';
-import { isSystemError } from '../transport/system-error.ts';
 import type { Stores } from '../worker/stores.ts';
 import { addressOf, refusalOf, route, type Site } from './routes.ts';
 import { openUploads } from './uploads.ts';
@@ -82,7 +82,7 @@ async function listen(server: Server, port: number): Promise<number | null> {
   try {
     await once(server.listen(port, LOOPBACK), 'listening');
   } catch (error) {
-    if (isSystemError(error, 'EADDRINUSE', 'EACCES')) return null;
+    if (['EADDRINUSE', 'EACCES'].includes(systemCode(error) ?? '')) return null;
     throw error;
   }
   const address = server.address();

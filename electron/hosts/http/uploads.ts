@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { ReverieError } from '#shared/errors.ts';
-import { isSystemError } from '../transport/system-error.ts';
+import { systemCode } from '../../adapters/system/index.ts';
 
 export interface Uploads {
   /** Resolves to the path of the copy, which keeps the file's name, since an import may go by it. */
@@ -48,7 +48,7 @@ export function openUploads(folder: string): Uploads {
         return file;
       } catch (cause) {
         remove(upload);
-        if (!isSystemError(cause, 'ENOSPC', 'EDQUOT')) throw cause;
+        if (!['ENOSPC', 'EDQUOT'].includes(systemCode(cause) ?? '')) throw cause;
         throw new ReverieError('disk-full', `There is no room for ${name}. Free some space and try again.`, { cause });
       }
     },

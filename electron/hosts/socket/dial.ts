@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { connect, type Socket } from 'node:net';
-import { isSystemError } from '../transport/system-error.ts';
+import { systemCode } from '../../adapters/system/index.ts';
 
 /** Null when nobody listens there, as when a killed host has left its socket behind. */
 export async function dial(address: string): Promise<Socket | null> {
@@ -9,7 +9,7 @@ export async function dial(address: string): Promise<Socket | null> {
     await once(socket, 'connect');
     return socket;
   } catch (error) {
-    if (isSystemError(error, 'ENOENT', 'ECONNREFUSED', 'ECONNRESET', 'ENOTSOCK')) return null;
+    if (['ENOENT', 'ECONNREFUSED', 'ECONNRESET', 'ENOTSOCK'].includes(systemCode(error) ?? '')) return null;
     throw error;
   }
 }

@@ -5,9 +5,9 @@ import { dirname } from 'node:path';
 import { z } from 'zod';
 import { ReverieError, toFailure } from '#shared/errors.ts';
 import { LIMITS } from '#shared/limits.ts';
+import { systemCode } from '../../adapters/system/index.ts';
 import { type Dispatcher, endpointFor } from '../transport/endpoint.ts';
 import { openSession, parseLine, type Session } from '../transport/session.ts';
-import { isSystemError } from '../transport/system-error.ts';
 import { isPrivate, makeSocketFolder, socketAddress, USES_PIPES } from './address.ts';
 import { dial } from './dial.ts';
 import { readLines } from './lines.ts';
@@ -74,7 +74,7 @@ async function listen(server: Server, address: string): Promise<boolean> {
   try {
     await once(server.listen(address), 'listening');
   } catch (error) {
-    if (isSystemError(error, 'EADDRINUSE')) return false;
+    if (systemCode(error) === 'EADDRINUSE') return false;
     throw error;
   }
   if (!USES_PIPES) chmodSync(address, 0o600);

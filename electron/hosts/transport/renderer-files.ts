@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { dirname, extname, join, resolve, sep } from 'node:path';
 import { ReverieError } from '#shared/errors.ts';
-import { isSystemError } from './system-error.ts';
+import { systemCode } from '../../adapters/system/index.ts';
 
 export interface RendererFile {
   body: Uint8Array<ArrayBuffer>;
@@ -66,7 +66,7 @@ export async function readRendererFile(folder: string, pathname: string): Promis
     };
     return { body: await readFile(file), headers };
   } catch (error) {
-    if (isSystemError(error, 'ENOENT', 'EISDIR', 'ENOTDIR', 'ENAMETOOLONG')) return null;
+    if (['ENOENT', 'EISDIR', 'ENOTDIR', 'ENAMETOOLONG'].includes(systemCode(error) ?? '')) return null;
     throw error;
   }
 }
