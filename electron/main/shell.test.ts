@@ -153,16 +153,15 @@ describe('the running app', async () => {
   });
 
   test('entering the sample reloads the page onto another store, and a command from the tray leaves it', async () => {
-    const { id } = await client.call('memory.remember', { text: 'I keep bees.' });
+    await client.call('memory.remember', { text: 'I keep bees.', scope: 'apiary' });
     const before = theWindow().loads.length;
     await platform.setSample(true);
     expect([await platform.inSample(), theWindow().loads.length]).toEqual([true, before + 1]);
-    const { hits } = await (await loadPage()).client.call('recall.search', { cue: 'I keep bees' });
-    expect(hits.map((hit) => hit.preview)).not.toContain('I keep bees.');
+    expect(await (await loadPage()).client.call('memory.scopes', {})).not.toContain('apiary');
 
     click(world.trays[0]?.menu ?? [], 'New Conversation');
     await expect.poll(() => platform.inSample()).toBe(false);
-    expect(await (await loadPage()).client.call('memory.inspect', { id })).toMatchObject({ block: { id } });
+    expect(await (await loadPage()).client.call('memory.scopes', {})).toEqual(['apiary']);
   });
 
   test('a frame that is not the app’s own page gets no answer', async () => {

@@ -110,14 +110,13 @@ test('an old upload that a killed server left is removed', () => {
 });
 
 test('the sample has a store of its own, and the user’s is there again afterwards', async () => {
-  const { id } = await openTab().client.call('memory.remember', { text: 'I keep bees.', type: 'convention' });
-  const texts = async () =>
-    (await openTab().client.call('recall.search', { cue: 'I keep bees' })).hits.map((hit) => hit.preview);
+  await openTab().client.call('memory.remember', { text: 'I keep bees.', scope: 'apiary' });
+  const scopes = () => openTab().client.call('memory.scopes', {});
 
   expect((await ask(ROUTES.sample, bearer, 'PUT')).body).toBe('true');
-  expect(await texts()).not.toContain('I keep bees.');
+  expect(await scopes()).not.toContain('apiary');
   expect((await ask(ROUTES.sample, bearer, 'DELETE')).body).toBe('false');
-  expect(await openTab().client.call('memory.inspect', { id })).toMatchObject({ block: { text: 'I keep bees.' } });
+  expect(await scopes()).toEqual(['apiary']);
 });
 
 test('a port that is taken is named', async () => {
