@@ -18,17 +18,15 @@ export const FORMAT_NAMES = {
 } as const;
 export type ImportFormat = keyof typeof FORMAT_NAMES;
 
-/** Conversations, messages, memories and links count only what is new. */
+/** Conversations, messages and memories count only what is new. */
 export interface ImportCounts {
   conversations: number;
   messages: number;
   /** Proposed, not yet believed. */
   memories: number;
-  /** Each becomes an edge once the memories at both of its ends are approved. */
-  links: number;
   /** Messages and memories that were imported before, whether or not they have been forgotten or rejected since. */
   duplicates: number;
-  /** Keys and tokens that were masked before they were stored. */
+  /** Messages and memories in which a key or a token was masked. */
   secretsMasked: number;
 }
 
@@ -41,7 +39,7 @@ export interface ImportReport extends ImportCounts {
   /** Files that were chosen along with others, and could not be read. */
   refused: Failure[];
   /** When the oldest and the newest of the new messages were said. */
-  span: { from: Instant; until: Instant } | null;
+  span: { firstAt: Instant; lastAt: Instant } | null;
 }
 
 export interface ImportPreview extends ImportReport {
@@ -49,12 +47,15 @@ export interface ImportPreview extends ImportReport {
   examples: { kind: 'conversation' | 'memory'; text: string }[];
 }
 
-/** `interrupted`: its process died. It carries on by itself when the app is next open, if its files are still there. */
-export type ImportState = 'running' | 'interrupted' | 'done' | 'cancelled' | 'failed';
+/** One whose process died is still `running`: it carries on when the app is next open. */
+export type ImportState = 'running' | 'done' | 'cancelled' | 'failed';
 
 export interface PastImport extends ImportReport {
   id: string;
   name: string;
+  /** Running these again carries on with it, if it is unfinished. */
+  paths: string[];
+  scope: string | null;
   state: ImportState;
   failure: Failure | null;
   /** Its proposals that await a verdict. */
@@ -85,6 +86,7 @@ export const importsMethods = {
   'imports.preview': method(USER, Request).returns<ImportPreview>(),
   /** Aborting the call cancels the import, and keeps what has been added. */
   'imports.run': method(USER, Request).returns<ImportReport>(),
+  'imports.cancel': method(USER, z.object({ id: Id })).returns(),
   'imports.list': method(USER, z.object({})).returns<{ imports: PastImport[] }>(),
   /** Approves all of its pending proposals. */
   'imports.approve': method(USER, z.object({ id: Id })).returns<{ approved: number }>(),

@@ -4,6 +4,7 @@ import { basename, join, resolve, sep } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { ReverieError, hasCode } from '#shared/errors.ts';
 import type { ImportFiles } from '../../engine/ports/import-files.ts';
+import { systemCode } from '../system/index.ts';
 import { CHUNK_BYTES, isZip, textOf, unreadable, type ByteSource } from './bytes.ts';
 import { checkFileCount, unpackingAllowance } from './limits.ts';
 import { NOT_TEXT, isIgnored, isWorthOpening } from './selection.ts';
@@ -44,9 +45,10 @@ async function gather(item: OnDisk, into: Gathering): Promise<void> {
     else if (facts.isFile()) await gatherFile(item, facts, into);
     else throw new ReverieError('unreadable-file', `${item.name} is not a file or a folder. Save it as a file first.`);
   } catch (error) {
-    const failure = isMissing(error)
-      ? new ReverieError('not-found', `There is no file or folder at ${item.location}. Check the path.`)
-      : unreadable(item.name, error);
+    const failure =
+      systemCode(error) === 'ENOENT'
+        ? new ReverieError('not-found', `There is no file or folder at ${item.location}. Check the path.`)
+        : unreadable(item.name, error);
     if (item.chosen || !hasCode(failure, 'unreadable-file', 'not-found')) throw failure;
     into.passedOver.push({ name: item.name, reason: 'a file that cannot be read' });
   }
@@ -77,8 +79,4 @@ async function gatherFile({ name, location, chosen }: OnDisk, facts: Stats, into
   };
   const modifiedAt = Math.round(facts.mtimeMs);
   into.files.push({ name, path, chosen, bytes: facts.size, modifiedAt, text: (onBytes) => textOf(source, onBytes) });
-}
-
-function isMissing(error: unknown): boolean {
-  return error instanceof Error && 'code' in error && error.code === 'ENOENT';
 }

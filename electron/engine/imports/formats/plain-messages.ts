@@ -63,7 +63,7 @@ export const plainMessages: Format = {
         trails.set(trailId, trail);
         if (stretch?.key !== trail.conversationKey || stretch.messages.length === STRETCH_MESSAGES) {
           if (stretch) yield stretch;
-          const title = row.title ?? fields.title ?? label;
+          const title = row.title ?? fields.title ?? label ?? source.stem;
           const project = row.project ?? null;
           stretch = {
             kind: 'conversation',

@@ -1,0 +1,60 @@
+import { type Context, storable } from '../kernel/index.ts';
+import { LIMITS } from '#shared/limits.ts';
+import { appendMessage } from '../memory/index.ts';
+import { createThread } from '../threads/index.ts';
+import { countMasking, type Destination, label, scopeFor } from './destination.ts';
+import { isKnown, recordConversation, recordKey, threadOfConversation, threadOfMessage } from './ledger.ts';
+import type { FoundConversation } from './reading/found.ts';
+import { countMessage } from './tally.ts';
+
+/** The thread that an earlier import made for this conversation. */
+export function knownThread(
+  ctx: Context,
+  { key, keyedByOpening, messages: [first] }: FoundConversation,
+): string | undefined {
+  return threadOfConversation(ctx, key) ?? (keyedByOpening && first ? threadOfMessage(ctx, first.key) : undefined);
+}
+
+/** Adds the messages that are new. A conversation with none gets no thread. */
+export function storeConversation(
+  ctx: Context,
+  conversation: FoundConversation & { title: string },
+  into: Destination,
+): void {
+  const { id: importId, tally } = into;
+  let threadId = knownThread(ctx, conversation);
+  let said = conversation.messages.find((message) => message.said)?.said;
+  for (const message of conversation.messages) {
+    tally.seen++;
+    said = message.said ?? said;
+    if (isKnown(ctx, message.key)) continue;
+    const createdAt = said?.at ?? ctx.clock.now();
+    if (threadId === undefined) {
+      const scope = scopeFor(into, conversation.project);
+      threadId = createThread(ctx, {
+        kind: 'conversation',
+        origin: 'import',
+        importId,
+        title: conversation.title,
+        scope,
+        createdAt,
+      }).id;
+      tally.conversations++;
+    }
+    const block = appendMessage(ctx, {
+      threadId,
+      importId,
+      origin: 'import',
+      role: message.role,
+      speaker: label(message.speaker),
+      externalId: message.externalId && storable(message.externalId.slice(0, LIMITS.nameChars)),
+      text: message.text,
+      createdAt,
+      utcOffset: said?.utcOffsetMinutes,
+    });
+    recordKey(ctx, message.key, block.seq);
+    countMessage(tally, message);
+    countMasking(tally, message.text, block);
+  }
+  if (threadId !== undefined) recordConversation(ctx, conversation.key, threadId);
+}

@@ -1,0 +1,28 @@
+import { LIMITS } from '#shared/limits.ts';
+import type { Block } from '#shared/memory.ts';
+import { storable } from '../kernel/index.ts';
+import { safeToStore } from '../secrets/index.ts';
+import { lastSegment } from './scan.ts';
+import type { Tally } from './tally.ts';
+
+/** The import that a batch is written for. */
+export interface Destination {
+  id: string;
+  name: string;
+  scope: string | null;
+  tally: Tally;
+}
+
+/** A project is known by the name of its folder, which is the same in every clone. */
+export function scopeFor({ scope }: Destination, project: string | null | undefined): string | null {
+  return scope ?? label(project && /^([a-z]:)?[/\\]/i.test(project) ? lastSegment(project) : project);
+}
+
+/** A name or an id from a file, fit to be stored. */
+export function label(text: string | null | undefined): string | null {
+  return text?.trim() ? safeToStore(text.trim().slice(0, LIMITS.nameChars)) : null;
+}
+
+export function countMasking(tally: Tally, given: string, stored: Block): void {
+  if (stored.text !== given && stored.text !== storable(given)) tally.secretsMasked++;
+}

@@ -1,0 +1,49 @@
+import type { ImportCounts, ImportReport } from '#shared/api/imports.ts';
+import type { FoundMessage } from './reading/found.ts';
+
+const PLACES_KEPT = 5;
+
+/** An import that resumes reads its files from the start, so `seen` and what was skipped are counted afresh. */
+export interface Tally extends Omit<ImportReport, 'id' | 'duplicates'> {
+  /** Messages and memories in the files, new or not. */
+  seen: number;
+}
+
+export function emptyTally(): Tally {
+  return { conversations: 0, messages: 0, memories: 0, secretsMasked: 0, span: null, ...unread() };
+}
+
+export function unread(): Pick<Tally, 'seen' | 'formats' | 'skipped' | 'refused'> {
+  return { seen: 0, formats: [], skipped: [], refused: [] };
+}
+
+export function countSkip(tally: Tally, reason: string, place: string): void {
+  let group = tally.skipped.find((each) => each.reason === reason);
+  if (!group) tally.skipped.push((group = { reason, count: 0, places: [] }));
+  group.count++;
+  if (group.places.length < PLACES_KEPT && !group.places.includes(place)) group.places.push(place);
+}
+
+export function countMessage(tally: Tally, { said }: FoundMessage): void {
+  tally.messages++;
+  if (!said) return;
+  const { firstAt, lastAt } = tally.span ?? { firstAt: said.at, lastAt: said.at };
+  tally.span = { firstAt: Math.min(firstAt, said.at), lastAt: Math.max(lastAt, said.at) };
+}
+
+/** What has been added since `before`. All else that was seen is a duplicate. */
+export function countsOf(tally: Tally, before = emptyTally()): ImportCounts {
+  const [messages, memories] = [tally.messages - before.messages, tally.memories - before.memories];
+  return {
+    conversations: tally.conversations - before.conversations,
+    messages,
+    memories,
+    duplicates: Math.max(0, tally.seen - messages - memories),
+    secretsMasked: tally.secretsMasked - before.secretsMasked,
+  };
+}
+
+export function reportOf(tally: Tally, before?: Tally): Omit<ImportReport, 'id'> {
+  const { formats, skipped, refused, span } = tally;
+  return { ...countsOf(tally, before), skipped, refused, formats, span };
+}
