@@ -1,3 +1,2 @@
-import type { ReactNode } from 'react';
-export const ImportsView: () => ReactNode = () => null;
-export const ImportDropZone: () => ReactNode = () => null;
+export { ImportDropZone } from './drop-zone.tsx';
+export { ImportsView } from './imports-view.tsx';

@@ -1,0 +1,100 @@
+import { CheckCheck, Ellipsis } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { ImportState, PastImport } from '#shared/api/imports.ts';
+import {
+  Badge,
+  Button,
+  confirm,
+  formatCount,
+  formatNumber,
+  IconButton,
+  Menu,
+  MenuItem,
+  navigate,
+  RelativeTime,
+  toast,
+  type Tone,
+  useAction,
+} from '../../ui/index.ts';
+import { ForgetDialog } from '../forget/index.ts';
+import { describeCounts, Skipped } from './findings.tsx';
+import { dismiss, isWorking, useFlow, useImporter } from './flow.ts';
+import styles from './imports.module.css';
+
+const STATES: Partial<Record<ImportState, { label: string; tone: Tone }>> = {
+  running: { label: 'Running', tone: 'accent' },
+  cancelled: { label: 'Cancelled', tone: 'neutral' },
+  failed: { label: 'Failed', tone: 'danger' },
+};
+
+export function PastImportRow({ past }: { past: PastImport }): ReactNode {
+  const importer = useImporter();
+  const busy = useFlow(isWorking);
+  const approve = useAction('imports.approve');
+  const cancel = useAction('imports.cancel');
+  const undo = useAction('imports.undo');
+  const [forgetting, setForgetting] = useState(false);
+  const state = STATES[past.state];
+
+  async function approveAll(): Promise<void> {
+    const result = await approve.run({ id: past.id });
+    if (result) toast(`Approved ${formatCount(result.approved, 'memory', 'memories')}`);
+  }
+
+  async function undoAll(): Promise<void> {
+    const sure = await confirm({
+      title: `Undo the import of ${past.name}?`,
+      body: `This removes what it added (${describeCounts(past).toLowerCase()}) and whatever rests on that alone. You can import it again.`,
+      action: 'Undo import',
+      danger: true,
+    });
+    if (!sure || (await undo.run({ id: past.id })) === undefined) return;
+    if (useFlow.getState().step === 'imported') dismiss();
+    toast('Import undone');
+  }
+
+  return (
+    <li className={styles.past}>
+      <div className={styles.about}>
+        <div className={styles.row}>
+          <strong className="truncate">{past.name}</strong>
+          {state && <Badge tone={state.tone}>{state.label}</Badge>}
+        </div>
+        <p className={styles.faint}>
+          <RelativeTime at={past.startedAt} /> · {describeCounts(past)}
+          {past.scope !== null && ` · in ${past.scope}`}
+        </p>
+        {past.failure && <p className={styles.faint}>{past.failure.message}</p>}
+        <Skipped skipped={past.skipped} />
+      </div>
+      {past.state === 'running' ? (
+        <Button onClick={() => void cancel.run({ id: past.id })}>Stop</Button>
+      ) : (
+        <div className={styles.row}>
+          {past.state !== 'done' && (
+            <Button disabled={busy} onClick={() => importer.start(past.paths, past.scope ?? undefined)}>
+              Resume
+            </Button>
+          )}
+          {past.pending > 0 && (
+            <>
+              <Button onClick={() => navigate('/review')}>Review</Button>
+              <Button icon={CheckCheck} busy={approve.pending} onClick={() => void approveAll()}>
+                Approve all {formatNumber(past.pending)}
+              </Button>
+            </>
+          )}
+          <Button variant="ghost" busy={undo.pending} onClick={() => void undoAll()}>
+            Undo
+          </Button>
+          <Menu trigger={<IconButton icon={Ellipsis} label="More" />}>
+            <MenuItem danger onSelect={() => setForgetting(true)}>
+              Forget for good…
+            </MenuItem>
+          </Menu>
+        </div>
+      )}
+      {forgetting && <ForgetDialog target={{ kind: 'import', id: past.id }} onClose={() => setForgetting(false)} />}
+    </li>
+  );
+}

@@ -1,0 +1,97 @@
+import { Lightbulb, MessageCircle } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { ImportPreview, ImportReport } from '#shared/api/imports.ts';
+import { Button, Card, Field, formatPercent, Input, Progress } from '../../ui/index.ts';
+import { ConsolidationEstimate } from '../consolidation/index.ts';
+import { addsAnything, describeCounts, Findings, Formats } from './findings.tsx';
+import { dismiss, useImporter, type Working } from './flow.ts';
+import styles from './imports.module.css';
+
+const DOING: Record<Working['step'], string> = { uploading: 'Uploading', reading: 'Reading', importing: 'Importing' };
+
+export function WorkingCard({ step, file, share, counts }: Working): ReactNode {
+  return (
+    <Card className={styles.step}>
+      <div className={styles.row}>
+        <h2 className="truncate">
+          {DOING[step]} {file}
+        </h2>
+        <Button className={styles.end} onClick={dismiss}>
+          Cancel
+        </Button>
+      </div>
+      <Progress label={DOING[step]} share={share} />
+      <p className={styles.faint}>
+        {share === null ? 'Starting…' : formatPercent(share)}
+        {counts && addsAnything(counts) && ` · ${describeCounts(counts)}`}
+        {step === 'importing' && ' · You can go on chatting meanwhile.'}
+      </p>
+    </Card>
+  );
+}
+
+export function PreviewCard({ paths, preview }: { paths: string[]; preview: ImportPreview }): ReactNode {
+  const importer = useImporter();
+  const [scope, setScope] = useState('');
+  const adds = addsAnything(preview);
+  return (
+    <Card className={styles.step}>
+      <div className={styles.row}>
+        <h2>{adds ? 'Ready to import' : 'Nothing new here'}</h2>
+        <Formats formats={preview.formats} />
+      </div>
+      <Findings report={preview} />
+      {adds && (
+        <ul className={styles.examples} aria-label="The first few">
+          {preview.examples.map(({ kind, text }, index) => (
+            <li key={index} className={styles.row}>
+              {kind === 'memory' ? (
+                <Lightbulb size={14} aria-label="Memory" />
+              ) : (
+                <MessageCircle size={14} aria-label="Conversation" />
+              )}
+              <span className="truncate">{text}</span>
+            </li>
+          ))}
+        </ul>
+      )}
+      <form
+        className={styles.decision}
+        onSubmit={(event) => {
+          event.preventDefault();
+          importer.start(paths, scope.trim() || undefined);
+        }}
+      >
+        {adds && (
+          <Field label="Put it in a project">
+            <Input value={scope} placeholder="Optional" onChange={({ target }) => setScope(target.value)} />
+          </Field>
+        )}
+        <Button className={styles.end} onClick={dismiss}>
+          {adds ? 'Cancel' : 'Close'}
+        </Button>
+        {adds && (
+          <Button type="submit" variant="primary" autoFocus>
+            Import
+          </Button>
+        )}
+      </form>
+    </Card>
+  );
+}
+
+export function ResultCard({ report }: { report: ImportReport }): ReactNode {
+  return (
+    <Card className={styles.step}>
+      <div className={styles.row}>
+        <h2 role="status">{addsAnything(report) ? 'Imported' : 'Nothing new was added'}</h2>
+        <Formats formats={report.formats} />
+        <Button className={styles.end} autoFocus onClick={dismiss}>
+          Done
+        </Button>
+      </div>
+      <Findings report={report} />
+      {report.id !== null && report.messages > 0 && <ConsolidationEstimate importId={report.id} />}
+    </Card>
+  );
+}
