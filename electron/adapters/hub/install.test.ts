@@ -120,6 +120,15 @@ test('a folder that cannot be written is named, with a way out', async () => {
   await expect(install({ folder: join(folder, 'a-file') })).rejects.toThrow(/cannot be written.*REVERIE_MODELS/);
 });
 
+test('a full disk is told apart from a network fault, and is not tried again', async () => {
+  const { install, ranges } = await setUp();
+  const onProgress = () => {
+    throw Object.assign(new Error('No space left on device'), { code: 'ENOSPC' });
+  };
+  await expect(install({ onProgress })).rejects.toMatchObject({ code: 'disk-full' });
+  expect(ranges()).toHaveLength(1);
+});
+
 test('two installs at once make one download', async () => {
   const { install, path, ranges } = await setUp();
   expect(await Promise.all([install(), install()])).toEqual([path, path]);

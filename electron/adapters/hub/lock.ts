@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import Database from 'better-sqlite3';
-import { systemCode } from './disk.ts';
+import { systemCode } from '../system/index.ts';
 
 const POLL_MS = 200;
 

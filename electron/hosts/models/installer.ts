@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Hardware, Installed, InstallProgress, ModelKind, ModelOffer } from '#shared/api/models.ts';
 import { hasCode, ReverieError } from '#shared/errors.ts';
-import { installModel, LIGHT } from '../../adapters/hub/index.ts';
+import { installModel, LIGHT, readGgufHeader } from '../../adapters/hub/index.ts';
 import { advise, openChatModel, openEmbedder, selfTest } from '../../adapters/llama/index.ts';
 import { CATALOGUES, locateModel } from './library.ts';
 import type { Workshop } from './workshop.ts';
@@ -32,6 +32,7 @@ export async function installNamed(workshop: Workshop, order: Order, choice: str
     report(name, progress);
   };
   if (entry) await installModel(entry, { hub, folder, signal, onProgress });
+  else readGgufHeader(path);
   onProgress({ stage: 'testing', ...UNMEASURED });
   const identity = { kind, model: name, choice: entry ? name : choice };
   if (kind === 'chat') {
@@ -63,7 +64,7 @@ export async function installRecommended(workshop: Workshop, order: Order): Prom
 
 function passedOver(offers: readonly ModelOffer[]): string {
   const next = offers.find(({ name }) => name !== LIGHT.name);
-  return next ? `${next.title} (${next.name}) would take ${next.estimate}. ${next.drawback ?? ''}` : '';
+  return next ? `${next.title} (${next.name}) does not suit this machine, and would take ${next.estimate}.` : '';
 }
 
 async function takeLight(workshop: Workshop, order: Order, reason: string): Promise<Outcome> {

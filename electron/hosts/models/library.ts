@@ -46,6 +46,6 @@ export function currentModel<Model>(
 }
 
 function missing(kind: ModelKind, model: string): ReverieError {
-  const how = kind === 'embedding' ? 'in Settings or with "reverie memory init"' : 'in Settings';
+  const how = `in Settings or with "reverie memory init${kind === 'chat' ? ' --chat' : ''}"`;
   return new ReverieError('no-model', `The ${kind} model ${model} is not on this machine. Get it, or another, ${how}.`);
 }
