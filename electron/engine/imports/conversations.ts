@@ -1,8 +1,9 @@
-import { type Context, storable } from '../kernel/index.ts';
 import { LIMITS } from '#shared/limits.ts';
+import type { Block } from '#shared/memory.ts';
+import { type Context, storable } from '../kernel/index.ts';
 import { appendMessage } from '../memory/index.ts';
 import { createThread } from '../threads/index.ts';
-import { countMasking, type Destination, label, scopeFor } from './destination.ts';
+import { countMasking, type Destination, label, projectScope } from './destination.ts';
 import { isKnown, recordConversation, recordKey, threadOfConversation, threadOfMessage } from './ledger.ts';
 import type { FoundConversation } from './reading/found.ts';
 import { countMessage } from './tally.ts';
@@ -20,8 +21,10 @@ export function storeConversation(
   ctx: Context,
   conversation: FoundConversation & { title: string },
   into: Destination,
-): void {
+): Block[] {
   const { id: importId, tally } = into;
+  const origin = importId === null ? 'hook' : 'import';
+  const added: Block[] = [];
   let threadId = knownThread(ctx, conversation);
   let said = conversation.messages.find((message) => message.said)?.said;
   for (const message of conversation.messages) {
@@ -30,10 +33,10 @@ export function storeConversation(
     if (isKnown(ctx, message.key)) continue;
     const createdAt = said?.at ?? ctx.clock.now();
     if (threadId === undefined) {
-      const scope = scopeFor(into, conversation.project);
+      const scope = into.scope ?? projectScope(conversation.project);
       threadId = createThread(ctx, {
         kind: 'conversation',
-        origin: 'import',
+        origin,
         importId,
         title: conversation.title,
         scope,
@@ -44,7 +47,7 @@ export function storeConversation(
     const block = appendMessage(ctx, {
       threadId,
       importId,
-      origin: 'import',
+      origin,
       role: message.role,
       speaker: label(message.speaker),
       externalId: message.externalId && storable(message.externalId.slice(0, LIMITS.nameChars)),
@@ -53,8 +56,10 @@ export function storeConversation(
       utcOffset: said?.utcOffsetMinutes,
     });
     recordKey(ctx, message.key, block.seq);
+    added.push(block);
     countMessage(tally, message);
     countMasking(tally, message.text, block);
   }
   if (threadId !== undefined) recordConversation(ctx, conversation.key, threadId);
+  return added;
 }

@@ -5,17 +5,17 @@ import { safeToStore } from '../secrets/index.ts';
 import { lastSegment } from './scan.ts';
 import type { Tally } from './tally.ts';
 
-/** The import that a batch is written for. */
+/** The import that a batch is written for. A hook's transcript belongs to none. */
 export interface Destination {
-  id: string;
+  id: string | null;
   name: string;
   scope: string | null;
   tally: Tally;
 }
 
 /** A project is known by the name of its folder, which is the same in every clone. */
-export function scopeFor({ scope }: Destination, project: string | null | undefined): string | null {
-  return scope ?? label(project && /^([a-z]:)?[/\\]/i.test(project) ? lastSegment(project) : project);
+export function projectScope(project: string | null | undefined): string | null {
+  return label(project && /^([a-z]:)?[/\\]/i.test(project) ? lastSegment(project) : project);
 }
 
 /** A name or an id from a file, fit to be stored. */

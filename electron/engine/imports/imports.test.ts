@@ -7,6 +7,7 @@ import { chatGptChat, fileOf, folderOf, jsonLines, zipOf } from '../../testing/i
 import type { Rig } from '../../testing/rig.ts';
 import { edgesOf, selectBlocks } from '../memory/index.ts';
 import { selectThreads } from '../threads/index.ts';
+import { takeInTranscript } from './index.ts';
 
 const SAMPLES = join(import.meta.dirname, '../../../../shared/data/imports');
 
@@ -151,6 +152,18 @@ describe('importing again', () => {
     });
     await run(t, history(['a', 'b'], from(0)));
     expect(await run(t, history(['b', 'c'], from(1)))).toMatchObject({ conversations: 0, messages: 1, duplicates: 1 });
+  });
+
+  test('turns that a hook took in are not imported again', async () => {
+    const t = testEngine();
+    const line = (uuid: string) => ({ type: 'user', uuid, sessionId: 's', message: { content: `Turn ${uuid}` } });
+    const { added } = await takeInTranscript(t.ctx, fileOf('s.jsonl', `${jsonLines(line('1'))}{"type":"us`));
+    expect(added).toMatchObject([{ text: 'Turn 1', origin: 'hook' }]);
+    expect(await run(t, fileOf('s.jsonl', jsonLines(line('1'), line('2'))))).toMatchObject({
+      conversations: 0,
+      messages: 1,
+      duplicates: 1,
+    });
   });
 
   test('a message that is gone, and a memory that was rejected, stay gone, even after an undo', async () => {

@@ -1,1 +1,3 @@
+export { projectScope } from './destination.ts';
 export { importsFeature } from './handlers.ts';
+export { takeInTranscript } from './transcript.ts';

@@ -4,7 +4,7 @@ import type { Context } from '../kernel/index.ts';
 import { appendMessage, findBlocks } from '../memory/index.ts';
 import { getProposal, linkProposals, propose, withdraw } from '../review/index.ts';
 import { createThread } from '../threads/index.ts';
-import { countMasking, type Destination, label, scopeFor } from './destination.ts';
+import { countMasking, type Destination, label, projectScope } from './destination.ts';
 import { isKnown, recordConversation, recordKey, threadOfConversation } from './ledger.ts';
 import { type FoundMemory, keyOf } from './reading/found.ts';
 
@@ -54,7 +54,7 @@ export function joinLinks(ctx: Context): boolean {
 }
 
 function storeDocument(ctx: Context, memory: FoundMemory & { file: string }, into: Destination): Block {
-  const scope = scopeFor(into, memory.project);
+  const scope = into.scope ?? projectScope(memory.project);
   // One thread for each project, so that a vault does not fill the list of conversations.
   const threadKey = keyOf('documents', into.id, scope);
   const threadId =

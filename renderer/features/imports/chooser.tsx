@@ -26,7 +26,7 @@ export function Chooser(): ReactNode {
   return (
     <div className={styles.chooser}>
       <div className={styles.invitation}>
-        <Import size={24} aria-hidden />
+        <Import aria-hidden />
         <h2>Bring your history</h2>
         <p className={styles.faint}>Drop files anywhere on this window. Reverie works out what they are.</p>
         <div className={styles.row}>

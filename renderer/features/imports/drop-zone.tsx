@@ -52,7 +52,7 @@ export function ImportDropZone(): ReactNode {
   return (
     <div className={styles.veil} role="status">
       <div className={styles.target}>
-        <Import size={24} aria-hidden />
+        <Import aria-hidden />
         <strong>Drop to import</strong>
         <span className={styles.faint}>You will see what was found before anything is stored.</span>
       </div>

@@ -41,7 +41,7 @@ export function Findings({ report }: { report: ImportReport }): ReactNode {
       </dl>
       {span && (
         <p className={styles.faint}>
-          Said {[...new Set([formatDate(span.firstAt), formatDate(span.lastAt)])].join(' – ')}
+          Messages dated {[...new Set([formatDate(span.firstAt), formatDate(span.lastAt)])].join(' – ')}
         </p>
       )}
       {secretsMasked > 0 && <Callout>Keys or tokens were masked in {formatCount(secretsMasked, 'message')}.</Callout>}

@@ -45,11 +45,7 @@ export function PreviewCard({ paths, preview }: { paths: string[]; preview: Impo
         <ul className={styles.examples} aria-label="The first few">
           {preview.examples.map(({ kind, text }, index) => (
             <li key={index} className={styles.row}>
-              {kind === 'memory' ? (
-                <Lightbulb size={14} aria-label="Memory" />
-              ) : (
-                <MessageCircle size={14} aria-label="Conversation" />
-              )}
+              {kind === 'memory' ? <Lightbulb aria-label="Memory" /> : <MessageCircle aria-label="Conversation" />}
               <span className="truncate">{text}</span>
             </li>
           ))}

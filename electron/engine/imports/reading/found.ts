@@ -62,7 +62,7 @@ const KEY_LENGTH = 22;
 
 /** A 132-bit digest: keys outlive forgetting, so they must not hold the text. */
 export function keyOf(...parts: (string | number | null | undefined)[]): string {
-  return hash('sha256', JSON.stringify(parts), 'base64url').slice(0, KEY_LENGTH);
+  return hash('sha256', JSON.stringify(parts).normalize(), 'base64url').slice(0, KEY_LENGTH);
 }
 
 export function skip(place: string, reason: string): Skip {
