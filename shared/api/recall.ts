@@ -12,6 +12,8 @@ export const RecallQuery = z.object({
   scope: Name.optional(),
   asOf: InstantInput.optional(),
   archived: z.boolean().default(false),
+  /** Goes by words alone: no model is loaded, and nothing is written. */
+  lexicalOnly: z.boolean().default(false),
 });
 
 export interface Hit extends BlockPreview {
@@ -53,7 +55,9 @@ export const recallMethods = {
   'recall.search': method(ANYONE, RecallQuery).returns<Recalled>(),
   'recall.context': method(
     ANYONE,
-    RecallQuery.pick({ cue: true, scope: true }).extend({ budget: z.int().min(1).max(100_000).optional() }),
+    RecallQuery.pick({ cue: true, scope: true, lexicalOnly: true }).extend({
+      budget: z.int().min(1).max(100_000).optional(),
+    }),
   ).returns<RecalledContext>(),
   'recall.status': method(ANYONE, z.object({})).returns<IndexStatus>(),
   /** Embeds all that is waiting, now, and reports `recall.progress`. */

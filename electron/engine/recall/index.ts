@@ -1,4 +1,10 @@
-import type { recallMethods } from '#shared/api/recall.ts';
-import type { Feature } from '../kernel/index.ts';
-
-export const recallFeature: Feature<typeof recallMethods> = { handlers: {} };
+export { embedBacklog } from './backlog-job.ts';
+export { indexStatus } from './backlog.ts';
+export { recallContext } from './context.ts';
+export { recallFeature } from './feature.ts';
+export { checkIndexes } from './indexes/check.ts';
+export { rebuildIndexes } from './indexes/rebuild.ts';
+export { vectorOf } from './indexes/vectors.ts';
+export { recall } from './search.ts';
+export { type Similar, similarTo } from './similar.ts';
+export { isContentTerm, termOverlap, termsOf } from './text/terms.ts';

@@ -1,0 +1,49 @@
+import type { Block, Level, Tier } from '#shared/memory.ts';
+import type { Instant } from '#shared/time.ts';
+import { type Kind, KINDS, nameHash, toMinute } from './indexes/card.ts';
+import type { Catalogue } from './indexes/catalogue.ts';
+
+export interface Filter {
+  tier?: Tier | 'any';
+  level?: Level | readonly Level[];
+  /** Sees that project and everywhere; with none, sees everything. */
+  scope?: string | null;
+  /** What had been said by then, and the facts that held then. */
+  asOf?: Instant;
+  /** Finds archived notes too. */
+  archived?: boolean;
+}
+
+function admitsKind({ tier = 'any', level, asOf, archived = false }: Filter, kind: Kind): boolean {
+  const visible =
+    kind.status === 'active' ||
+    (kind.status === 'archived' && archived) ||
+    (kind.status === 'superseded' && asOf !== undefined);
+  return visible && (tier === 'any' || tier === kind.tier) && [level ?? kind.level].flat().includes(kind.level);
+}
+
+function heldAt(block: Block, at: Instant): boolean {
+  const until = block.validUntil ?? (block.status === 'superseded' ? block.believedUntil : null) ?? Infinity;
+  return (block.validFrom ?? block.createdAt) <= at && at < until;
+}
+
+export function admitsBlock(filter: Filter, block: Block): boolean {
+  const { scope, asOf } = filter;
+  const inScope = !scope || block.scope === null || block.scope === scope;
+  return admitsKind(filter, block) && inScope && (asOf === undefined || heldAt(block, asOf));
+}
+
+/**
+ * The same test on cards, made before candidates are chosen so that a narrow filter is not starved.
+ * It lets through a few blocks that `admitsBlock` does not, and never the other way about.
+ */
+export function cardTest(filter: Filter, catalogue: Catalogue): (seq: number) => boolean {
+  const admitted = Uint8Array.from(KINDS, (kind) => Number(kind !== undefined && admitsKind(filter, kind)));
+  const wanted = nameHash(filter.scope);
+  const latest = toMinute(filter.asOf ?? Infinity);
+  const { kind, scope, minute } = catalogue;
+  return (seq) =>
+    admitted[kind[seq] ?? 0] === 1 &&
+    (wanted === 0 || scope[seq] === 0 || scope[seq] === wanted) &&
+    (minute[seq] ?? 0) <= latest;
+}

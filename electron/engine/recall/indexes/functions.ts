@@ -1,0 +1,15 @@
+import type { Store } from '../../store/index.ts';
+import { searchableText } from '../text/searchable.ts';
+import { termsOf } from '../text/terms.ts';
+import { packCard } from './card.ts';
+
+/** With a space at each end, so that a whole term can be looked for as ` term `. */
+function joinedTerms(speaker: string | null, text: string): string {
+  return ` ${termsOf(searchableText(speaker, text)).join(' ')} `;
+}
+
+/** The store's triggers call these, so a connection without them cannot add a block that the indexes would miss. */
+export function registerIndexFunctions({ db }: Store): void {
+  db.function('recall_terms', { deterministic: true }, joinedTerms);
+  db.function('recall_card', { deterministic: true }, packCard);
+}

@@ -1,0 +1,58 @@
+import { type Context, perEngine } from '../../kernel/index.ts';
+import type { Store } from '../../store/index.ts';
+import { grown, storeEpoch } from './catalogue.ts';
+import { createSignRows, type SignRows } from './hamming.ts';
+import { signBytes, signsOf, type VectorModel } from './vectors.ts';
+
+const SLOTS_PER_READ = 10_000;
+
+/** For each chunk, its block and the number of sign bits in which it differs from a query. */
+export interface SignScan {
+  owners: Int32Array;
+  distances: Uint16Array;
+}
+
+interface Signs {
+  /** Which store and model they are of. */
+  source: string;
+  rows: SignRows;
+  owners: Int32Array;
+  count: number;
+  lastSlot: number;
+}
+
+const cached = perEngine((): { signs?: Signs } => ({}));
+
+/** Rows are only added. One whose vector has gone can make its block a candidate, but never gives it a score. */
+function catchUp(store: Store, signs: Signs): void {
+  const latest = store.number('SELECT max(slot) FROM vector_signs');
+  while (signs.lastSlot < latest) {
+    const until = Math.min(latest, signs.lastSlot + SLOTS_PER_READ);
+    const read = store.get<{ owners: string; rows: Buffer | null }>(
+      `SELECT json_group_array(seq) AS owners, CAST(group_concat(signs, '') AS BLOB) AS rows
+       FROM vector_signs WHERE slot > ? AND slot <= ?`,
+      signs.lastSlot,
+      until,
+    );
+    if (read?.rows) {
+      const owners = JSON.parse(read.owners) as number[];
+      signs.rows.append(read.rows);
+      signs.owners = grown(signs.owners, signs.count + owners.length);
+      signs.owners.set(owners, signs.count);
+      signs.count += owners.length;
+    }
+    signs.lastSlot = until;
+  }
+}
+
+/** Call it inside a read transaction. The first call reads every vector's signs; later ones, only the new. */
+export function scanSigns(ctx: Context, model: VectorModel, query: Float32Array): SignScan {
+  const cache = cached(ctx);
+  const source = `${storeEpoch(ctx.store)} ${model.fingerprint} ${model.firstSlot}`;
+  if (cache.signs?.source !== source) {
+    const rows = createSignRows(signBytes(model.dimensions));
+    cache.signs = { source, rows, owners: new Int32Array(0), count: 0, lastSlot: model.firstSlot - 1 };
+  }
+  catchUp(ctx.store, cache.signs);
+  return { owners: cache.signs.owners, distances: cache.signs.rows.distancesFrom(signsOf(query)) };
+}

@@ -1,0 +1,28 @@
+import { toFailure } from '#shared/errors.ts';
+import type { Context } from '../kernel/index.ts';
+import type { Embedder } from '../ports/embedder.ts';
+import { embedUrgent } from './backlog.ts';
+
+export interface Meaning {
+  embedder: Embedder;
+  vector: Float32Array;
+}
+
+/** Null with no model, or one that fails: recall then goes by words, and says so. */
+export async function tryMeaning(
+  ctx: Context,
+  embed: (embedder: Embedder) => Promise<Float32Array | null>,
+  signal?: AbortSignal,
+): Promise<Meaning | null> {
+  try {
+    const embedder = ctx.models.embedder();
+    const vector = embedder && (await embed(embedder));
+    if (!embedder || !vector) return null;
+    await embedUrgent(ctx, embedder, signal);
+    return { embedder, vector };
+  } catch (error) {
+    signal?.throwIfAborted();
+    ctx.log('recall-by-words', { code: toFailure(error).code });
+    return null;
+  }
+}

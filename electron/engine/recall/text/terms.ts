@@ -1,0 +1,89 @@
+import { stemmer } from 'stemmer';
+import { PLAIN_FORM, STOP_WORDS } from './english.ts';
+
+/** Scripts that put no space between words or, as Korean does, none before a particle. */
+const UNSPACED = String.raw`[[\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\p{sc=Hang}\p{sc=Thai}\p{sc=Laoo}\p{sc=Khmr}\p{sc=Mymr}]&&[\p{L}\p{M}]]`;
+const LETTERS = String.raw`[[\p{L}\p{N}\p{M}]--${UNSPACED}]+`;
+const PIECE = new RegExp(
+  String.raw`(${UNSPACED}+)|${LETTERS}(?:[\-_.\/\\:@]{1,2}${LETTERS}){0,30}(?:\+\+|#(?!\w))?|\p{Extended_Pictographic}`,
+  'gv',
+);
+const JOINERS = /[-_./\\:@]+/;
+const CAMEL_HUMP = /(?<=\p{Ll}{2})(?=\p{Lu})/u;
+const WORD_OF_ITS_OWN = /[\p{sc=Han}\p{sc=Hang}]/u;
+/** Accents, the optional vowels of Hebrew and Arabic, and marks that only choose a glyph. */
+const IGNORED_MARKS = /[\u0300-\u036f]|[\u0591-\u05bd]|[\u064b-\u065f]|[\ufe00-\ufe0f]|\u00ad|\u0640/g;
+const CONTRACTION = /\b(?:ca|wo|sha|ai)n['’]t\b|(?<=\p{L})(?:n['’]t|['’](?:s|m|d|re|ve|ll))\b/giu;
+const PLAIN_LETTER: Record<string, string> = { ß: 'ss', æ: 'ae', œ: 'oe', ø: 'o', ł: 'l', đ: 'd', ı: 'i', ς: 'σ' };
+const MAX_TERM_CHARS = 80;
+const WORDS_REMEMBERED = 50_000;
+
+const termsByWord = new Map<string, string[]>();
+
+function lowered(word: string): string {
+  return word
+    .toLowerCase()
+    .replace(/[ßæœøłđıς]/g, (letter) => PLAIN_LETTER[letter] ?? letter)
+    .slice(0, MAX_TERM_CHARS)
+    .toWellFormed();
+}
+
+function stem(word: string): string {
+  if (STOP_WORDS.has(word) || !/^[a-z]+$/.test(word)) return word;
+  const stemmed = stemmer(PLAIN_FORM.get(word) ?? word);
+  // "use" must not become "us".
+  return STOP_WORDS.has(stemmed) ? `${stemmed}_` : stemmed;
+}
+
+function pairsOf(parts: readonly string[], joiner: string): string[] {
+  return parts.slice(1).map((part, index) => `${parts[index] ?? ''}${joiner}${part}`);
+}
+
+/** `lib/oven.ts` gives its parts, each pair of them and the whole, so that the closest match has the most terms. */
+function termsOfWord(word: string): string[] {
+  const parts = word.split(JOINERS);
+  const humps = parts.map((part) => part.split(CAMEL_HUMP)).filter((pieces) => pieces.length > 1);
+  const plain = parts.map(lowered);
+  return [
+    ...[...plain, ...humps.flat().map(lowered)].map(stem),
+    ...pairsOf(plain, '_'),
+    ...(plain.length > 2 ? [lowered(plain.join('_'))] : []),
+  ];
+}
+
+function rememberedTermsOfWord(word: string): string[] {
+  let terms = termsByWord.get(word);
+  if (!terms) {
+    if (termsByWord.size >= WORDS_REMEMBERED) termsByWord.clear();
+    termsByWord.set(word, (terms = termsOfWord(word)));
+  }
+  return terms;
+}
+
+/** Pairs of characters need no dictionary, and so come out the same in every runtime. */
+function termsOfRun(run: string): string[] {
+  const characters = Array.from(run);
+  if (characters.length === 1) return characters;
+  return [...characters.filter((character) => WORD_OF_ITS_OWN.test(character)), ...pairsOf(characters, '')];
+}
+
+/** The one tokeniser, for the index and the cue alike. No term holds a space, a quote or any other query syntax. */
+export function termsOf(text: string): string[] {
+  const folded = text.normalize('NFKD').replace(IGNORED_MARKS, '').normalize('NFC').replace(CONTRACTION, '');
+  const terms: string[] = [];
+  for (const [word, run] of folded.matchAll(PIECE))
+    for (const term of run ? termsOfRun(run) : rememberedTermsOfWord(word)) terms.push(term);
+  return terms;
+}
+
+export function isContentTerm(term: string): boolean {
+  return !STOP_WORDS.has(term);
+}
+
+/** The share of their terms that two texts have in common, from 0 to 1, as a cosine. */
+export function termOverlap(first: readonly string[], second: readonly string[]): number {
+  const [one, other] = [new Set(first.filter(isContentTerm)), new Set(second.filter(isContentTerm))];
+  let shared = 0;
+  for (const term of one) if (other.has(term)) shared++;
+  return shared === 0 ? 0 : shared / Math.sqrt(one.size * other.size);
+}
