@@ -38,6 +38,7 @@ export async function lightEmbedder(): Promise<LocalEmbedder & Closable> {
 }
 
 export async function testChatModel(): Promise<LanguageModel & Closable> {
-  const supervisor = new ModelSupervisor();
+  // Threads that share a token spin while they wait for each other, which on a loaded machine takes minutes.
+  const supervisor = new ModelSupervisor({ threads: 1 });
   return { ...openChatModel(supervisor, 'SmolLM2', await testChatModelFile()), close: () => supervisor.close() };
 }

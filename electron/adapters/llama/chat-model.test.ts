@@ -7,7 +7,7 @@ import { dropPlaceholders } from './grammar-schema.ts';
 import { toHistory } from './history.ts';
 import { ModelSupervisor, openChatModel } from './index.ts';
 
-const supervisor = new ModelSupervisor({ backends: ['cpu'] });
+const supervisor = new ModelSupervisor({ backends: ['cpu'], threads: 1 });
 let model: LanguageModel;
 beforeAll(async () => {
   model = openChatModel(supervisor, 'small', await testChatModelFile());

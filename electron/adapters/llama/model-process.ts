@@ -7,7 +7,7 @@ import type { CallMessage, CallName, FromChild, ToChild } from './protocol.ts';
 
 const backends = z.array(z.enum(BACKENDS));
 const startup = z
-  .object({ backends: backends.optional(), avoid: backends, idleMs: z.number() })
+  .object({ backends: backends.optional(), avoid: backends, threads: z.int().optional(), idleMs: z.number() })
   .parse(JSON.parse(process.argv[2] ?? ''));
 
 const running = new Map<number, AbortController>();

@@ -78,5 +78,7 @@ export interface Startup {
   /** The order to try, in place of the one that the machine suggests. */
   backends?: readonly Backend[];
   avoid: readonly Backend[];
+  /** Fewer threads than there are cores, for a machine that is busy with other things. */
+  threads?: number;
   idleMs: number;
 }

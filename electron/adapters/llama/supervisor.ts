@@ -2,7 +2,7 @@ import type { Backend } from '#shared/api/models.ts';
 import { hasCode, ReverieError } from '#shared/errors.ts';
 import type { GenerateOptions } from '../../engine/ports/language-model.ts';
 import { cancelled, Connection } from './connection.ts';
-import type { CallName, Calls } from './protocol.ts';
+import type { CallName, Calls, Startup } from './protocol.ts';
 
 const IDLE_MS = 5 * 60_000;
 /** Enough for a call to crash on CUDA and on Vulkan, and still reach the CPU. */
@@ -10,10 +10,7 @@ const TRIES_PER_CALL = 3;
 const MAX_CRASHES = 3;
 const CRASH_WINDOW_MS = 60_000;
 
-export interface SupervisorOptions {
-  /** The order to try, in place of the one that the machine suggests. */
-  backends?: readonly Backend[];
-  idleMs?: number;
+interface SupervisorOptions extends Partial<Omit<Startup, 'avoid'>> {
   now?: () => number;
 }
 
@@ -72,8 +69,8 @@ export class ModelSupervisor {
         { retryAfterMs: CRASH_WINDOW_MS },
       );
     }
-    const { backends, idleMs = IDLE_MS } = this.#options;
-    this.#connection = new Connection({ backends, idleMs, avoid: this.#avoid }, (backend) => {
+    const { backends, threads, idleMs = IDLE_MS } = this.#options;
+    this.#connection = new Connection({ backends, threads, idleMs, avoid: this.#avoid }, (backend) => {
       if (backend === undefined || backend === 'cpu') this.#crashes.push(this.#now());
       else this.#avoid.push(backend);
     });

@@ -11,7 +11,7 @@ import { installNamed, installRecommended, type Order } from './installer.ts';
 
 const LAPTOP: Hardware = { ramBytes: 8 * 2 ** 30, threads: 8, backend: 'cpu', gpu: null, weightsPerSecond: 2e11 };
 const ORDER: Order = { kind: 'embedding', signal: new AbortController().signal, report: () => undefined };
-const supervisor = new ModelSupervisor({ backends: ['cpu'] });
+const supervisor = new ModelSupervisor({ backends: ['cpu'], threads: 1 });
 afterAll(() => supervisor.close());
 
 async function workshopOn(hardware: Hardware) {

@@ -123,6 +123,11 @@ test('a locked keychain is reported, and does not stop Reverie from starting', a
   expect((await status()).brain.problem?.message).toMatch(/cannot be read \(locked\)/);
 });
 
+test('a mistyped backend or thread count is refused, not ignored', async () => {
+  await expect(setUp({ REVERIE_BACKEND: 'gpu' })).rejects.toThrow('REVERIE_BACKEND must be one of');
+  await expect(setUp({ REVERIE_THREADS: '0' })).rejects.toThrow('REVERIE_THREADS must be');
+});
+
 test('only the user may touch models or the key', async () => {
   const { host } = await setUp();
   await expect(host.client('agent').call('models.clearKey', {})).rejects.toMatchObject({ code: 'forbidden' });

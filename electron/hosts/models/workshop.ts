@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { BACKENDS, type Hardware } from '#shared/api/models.ts';
+import { BACKENDS, type Backend, type Hardware } from '#shared/api/models.ts';
 import { ReverieError } from '#shared/errors.ts';
 import { hubFromEnv, type Hub } from '../../adapters/hub/index.ts';
 import { detectHardware, ModelSupervisor } from '../../adapters/llama/index.ts';
@@ -14,7 +14,7 @@ export interface Workshop {
 }
 
 export function openWorkshop(env: NodeJS.ProcessEnv, folder: string): Workshop {
-  const supervisor = new ModelSupervisor({ backends: backendsNamed(env.REVERIE_BACKEND) });
+  const supervisor = new ModelSupervisor(limitsIn(env));
   let measured: Promise<Hardware> | undefined;
   const hardware = (): Promise<Hardware> =>
     (measured ??= detectHardware(supervisor).catch((error: unknown) => {
@@ -24,12 +24,14 @@ export function openWorkshop(env: NodeJS.ProcessEnv, folder: string): Workshop {
   return { hub: hubFromEnv(env), folder, supervisor, hardware };
 }
 
-function backendsNamed(name = ''): Hardware['backend'][] | undefined {
-  if (name === '') return undefined;
-  const { data: backend } = z.enum(BACKENDS).safeParse(name.trim().toLowerCase());
-  if (backend) return [backend];
-  throw new ReverieError(
-    'bad-config',
-    `REVERIE_BACKEND must be one of ${BACKENDS.join(', ')}. Correct it, or unset it.`,
-  );
+function limitsIn({ REVERIE_BACKEND, REVERIE_THREADS }: NodeJS.ProcessEnv): { backends?: Backend[]; threads?: number } {
+  const backend = z.enum(BACKENDS).safeParse(REVERIE_BACKEND?.toLowerCase()).data;
+  const threads = z.int().positive().safeParse(Number(REVERIE_THREADS)).data;
+  if (REVERIE_BACKEND && !backend) throw badVariable('REVERIE_BACKEND', `one of ${BACKENDS.join(', ')}`);
+  if (REVERIE_THREADS && !threads) throw badVariable('REVERIE_THREADS', 'a whole number from 1 up');
+  return { backends: backend && [backend], threads };
+}
+
+function badVariable(name: string, wanted: string): ReverieError {
+  return new ReverieError('bad-config', `${name} must be ${wanted}. Correct it, or unset it.`);
 }

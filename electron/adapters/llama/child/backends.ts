@@ -13,14 +13,14 @@ export interface Backends {
 }
 
 export function createBackends(
-  { backends, avoid }: Omit<Startup, 'idleMs'>,
+  { backends, avoid, threads }: Omit<Startup, 'idleMs'>,
   announce: (backend: Backend) => Promise<void>,
-  start: (backend: Backend) => Promise<Llama> = startLlama,
+  start: typeof startLlama = startLlama,
 ): Backends {
   const started = new Map<Backend, Promise<Llama>>();
   async function tryOn<T>(backend: Backend, attempt: (llama: Llama, backend: Backend) => Promise<T>): Promise<T> {
     await announce(backend);
-    const llama = started.get(backend) ?? start(backend);
+    const llama = started.get(backend) ?? start(backend, threads);
     started.set(backend, llama);
     return attempt(await llama, backend);
   }
@@ -39,7 +39,7 @@ export function createBackends(
   };
 }
 
-async function startLlama(backend: Backend): Promise<Llama> {
+async function startLlama(backend: Backend, threads = Infinity): Promise<Llama> {
   try {
     const llama = await getLlama({
       gpu: backend === 'cpu' ? CPU_BUILD : backend,
@@ -48,7 +48,7 @@ async function startLlama(backend: Backend): Promise<Llama> {
       logLevel: LlamaLogLevel.error,
     });
     // llama.cpp's threads spin while they wait, so one more than there are cores is a hundred times slower.
-    llama.maxThreads = Math.max(1, Math.min(llama.cpuMathCores, availableParallelism()));
+    llama.maxThreads = Math.max(1, Math.min(llama.cpuMathCores, availableParallelism(), threads));
     return llama;
   } catch (cause) {
     throw new ReverieError(
