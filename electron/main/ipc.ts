@@ -50,7 +50,11 @@ function answerCalls(engine: Endpoint, port: MessagePortMain): void {
   port.start();
 }
 
-async function choosePath(parent: BrowserWindow | null, kind: PathKind, defaultPath?: string): Promise<string | null> {
+async function choosePath(
+  parent: Electron.BrowserWindow | null,
+  kind: PathKind,
+  defaultPath?: string,
+): Promise<string | null> {
   if (parent === null) return null;
   if (kind === 'new-file') {
     const { canceled, filePath } = await dialog.showSaveDialog(parent, { defaultPath });

@@ -41,7 +41,7 @@ export async function listenSocket(host: Dispatcher, storeFile: string): Promise
     });
   let claiming = tryToClaim();
   await claiming;
-  const timer = setInterval(() => (claiming = claiming.then(tryToClaim)), CLAIM_EVERY_MS).unref();
+  const timer = setInterval(() => void (claiming = claiming.then(tryToClaim)), CLAIM_EVERY_MS).unref();
 
   return {
     async close() {

@@ -42,7 +42,7 @@ export async function spawnEngine({ env, sample, keys, script = ENGINE_SCRIPT }:
   calls.port1.on('message', remote.receive);
 
   const ended = new Promise((resolve) => {
-    worker.on('error', (error) => (cause = error));
+    worker.on('error', (error: unknown) => (cause = error));
     worker.once('exit', () => {
       alive = false;
       calls.port1.close();

@@ -21,6 +21,8 @@ export async function bundleNode(folder: string): Promise<void> {
     cwd: ROOT,
     input: ENTRIES,
     platform: 'node',
+    // The entries wait at their top level, so a chunk that imported from one of them would wait for ever.
+    preserveEntrySignatures: 'strict',
     external: EXTERNAL,
     // The other build of jsonc-parser hides its imports from a bundler.
     resolve: { mainFields: ['module', 'main'] },
