@@ -1,3 +1,4 @@
+import { ROUTES } from '#shared/protocol.ts';
 import { expect, test } from './support/index.ts';
 
 test('the window opens under its content security policy, with no token in its address', async ({ app }) => {
@@ -32,4 +33,14 @@ test('a tab finds its way back to a server that was restarted, and catches up', 
   await app.cli('config', 'set', 'theme', 'dark');
   await app.restart({ reload: false });
   await expect(app.page.locator('html')).toHaveCSS('color-scheme', 'dark');
+});
+
+test('a tab starts afresh when another one enters the sample', async ({ app }) => {
+  test.skip(app.kind === 'desktop', 'There is one desktop window.');
+  await app.goto('/settings');
+  await app.client.call('settings.set', { theme: 'dark' });
+  await expect(app.page.locator('html')).toHaveCSS('color-scheme', 'dark');
+  const token = await app.page.evaluate(() => localStorage.getItem('reverie.token') ?? '');
+  await fetch(new URL(`${ROUTES.sample}?token=${token}`, app.page.url()), { method: 'PUT' });
+  await app.page.waitForURL(({ pathname }) => !pathname.startsWith('/settings'));
 });

@@ -68,13 +68,18 @@ function desktopDriver(electron: Electron, executablePath: string): Driver {
       const args = [ROOT, '--use-mock-keychain', '--password-store=basic', ...(sample ? ['--sample'] : [])];
       const app = await electron.launch({ executablePath, args, env });
       const child = app.process();
+      const pid = await app.evaluate(() => process.pid);
       const page = await app.firstWindow();
       await page.waitForURL((address) => address.protocol === 'app:');
       await page.setViewportSize(VIEWPORT);
       return {
         page,
         url: new URL('/', page.url()).href,
-        stop: (signal) => (signal === 'SIGKILL' ? stop(child, signal) : app.close()),
+        async stop(signal) {
+          if (child.exitCode !== null || child.signalCode !== null) return;
+          // On Windows the child is only a shell around Electron.
+          await Promise.all([once(child, 'exit'), signal === 'SIGKILL' ? process.kill(pid, signal) : app.close()]);
+        },
       };
     },
     close: () => Promise.resolve(),

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { app, dialog, globalShortcut } from 'electron';
 import { toFailure } from '#shared/errors.ts';
@@ -28,9 +29,7 @@ interface Start {
 export async function startShell({ env, argv }: Start): Promise<void> {
   try {
     const { home, storeFile } = locate(env);
-    // The lock goes with this folder, so there is one instance for each store.
-    app.setPath('userData', join(home, 'desktop', createHash('sha256').update(storeFile).digest('hex').slice(0, 8)));
-    if (!app.requestSingleInstanceLock()) {
+    if (!isOnlyInstance(home, storeFile)) {
       app.quit();
       return;
     }
@@ -49,6 +48,14 @@ export async function startShell({ env, argv }: Start): Promise<void> {
     dialog.showErrorBox('Reverie cannot start', toFailure(error).message);
     app.exit(1);
   }
+}
+
+/** Electron's lock goes with its own data folder, so giving each store a folder allows one instance for each. */
+function isOnlyInstance(home: string, storeFile: string): boolean {
+  const folder = join(home, 'desktop', createHash('sha256').update(storeFile).digest('hex').slice(0, 8));
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  app.setPath('userData', folder);
+  return app.requestSingleInstanceLock();
 }
 
 async function showStores(stores: Stores, sample: boolean): Promise<void> {

@@ -1,6 +1,7 @@
 // Stands in for the `electron` module. Each member is checked against Electron's own type for it, and one that
 // Electron lacks does not compile. It keeps the orderings that Electron insists on, such as what must precede `ready`.
 import { EventEmitter } from 'node:events';
+import { existsSync } from 'node:fs';
 import { MessagePort } from 'node:worker_threads';
 import type * as Real from 'electron';
 
@@ -18,7 +19,6 @@ interface World {
   /** The frame in which the preload runs. */
   frame: Frame;
   exitCode: number | null;
-  paths: Record<string, string>;
   schemes: Real.CustomScheme[];
   serve?: Handler<Real.Protocol['handle'], 1>;
   checkPermission?: Handler<Real.Session['setPermissionCheckHandler']>;
@@ -43,7 +43,6 @@ function newWorld(): World {
     takenShortcuts: [],
     frame: { url: 'app://reverie/', parent: null },
     exitCode: null,
-    paths: {},
     schemes: [],
     invoked: new Map(),
     exposed: {},
@@ -78,9 +77,9 @@ export function isPrevented(emitter: EventEmitter, name: string, details: object
 export const app = Object.assign(new EventEmitter(), {
   name: 'Reverie',
   isPackaged: false,
-  setPath(name, path) {
+  setPath(_name, path) {
     onlyWhen(false, 'setPath');
-    world.paths[name] = path;
+    if (!existsSync(path)) throw new Error(`${path} does not exist.`);
   },
   requestSingleInstanceLock: () => world.firstInstance,
   setAppUserModelId: () => undefined,

@@ -49,7 +49,7 @@ export async function runSideBySide(steps: Step[], width: number): Promise<strin
 }
 
 /** The script itself, since on Windows what is in node_modules/.bin needs a shell. */
-export function programFile(packageName: string, program: string): string {
+function programFile(packageName: string, program: string): string {
   const folder = join(ROOT, 'node_modules', packageName);
   const { bin } = Manifest.parse(JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8')));
   return join(folder, typeof bin === 'string' ? bin : (bin[program] ?? program));

@@ -1,0 +1,21 @@
+import type { KnipConfig } from 'knip';
+
+export default {
+  // What is started by its path, and so is imported by nothing.
+  entry: [
+    'electron/hosts/cli/main.ts',
+    'electron/main/main.ts',
+    'electron/preload/preload.ts',
+    'electron/hosts/worker/engine-worker.ts',
+    'electron/adapters/llama/model-process.ts',
+    'electron/tooling/*/main.ts',
+    'electron/tooling/bench/recall-quality.ts',
+    'electron/tooling/checks/scratch-home.ts',
+    'electron/tooling/pack/{installers,prove-installs}.ts',
+  ],
+  project: ['{bin,e2e,electron,renderer,shared}/**/*.{js,ts,tsx,css}'],
+  // It is run as a program.
+  ignoreDependencies: ['electron-builder'],
+  ignoreExportsUsedInFile: { interface: true, type: true },
+  compilers: { css: (text: string): string => text.match(/(?<=@)import '[^']+';/g)?.join('\n') ?? '' },
+} satisfies KnipConfig;
