@@ -1,0 +1,132 @@
+import type { Block } from '#shared/memory.ts';
+import { type Change, Draft, draftOf } from '#shared/proposal.ts';
+import {
+  clipToTokens,
+  type Context,
+  element,
+  estimateTokens,
+  type Outcome,
+  type Run,
+  section,
+} from '../../kernel/index.ts';
+import { coreMemory, findBlocks, getBlock } from '../../memory/index.ts';
+import { type NewProposal, propose, screen, selectProposals } from '../../review/index.ts';
+import { consolidate, hasModel, type Step } from '../consolidate.ts';
+import { fitting, roomFor } from '../room.ts';
+import { displacedBy, type Promotion } from './budget.ts';
+import { type Candidate, coreCandidates, markWeighed } from './candidates.ts';
+import { Distillation, DISTIL_SYSTEM } from './prompt.ts';
+
+const MOST_STATEMENTS = 5;
+const READ_TOKENS = 120;
+const REPLY_TOKENS = 1000;
+/** Of the prompt. The knowledge gets what these leave. */
+const SHARE = { core: 0.45, proposed: 0.15 } as const;
+
+type Keyed = [key: string, block: Block];
+
+function show([key, block]: Keyed, conversations?: number): string {
+  return element('memory', { key, conversations }, clipToTokens(block.text, READ_TOKENS));
+}
+
+function pick(keyed: readonly Keyed[], keys: readonly string[]): Block[] {
+  return keyed.filter(([key]) => keys.includes(key)).map(([, block]) => block);
+}
+
+function changeFor(draft: Draft, from: readonly Block[], replaced: readonly Block[]): Change | null {
+  const [[source], [target]] = [from, replaced];
+  if (replaced.length > 1) return { kind: 'merge', targetIds: replaced.map(({ id }) => id), draft };
+  if (!source) return null;
+  if (target) return { kind: 'revise', targetId: target.id, draft, supersedes: true };
+  return from.length === 1 ? { kind: 'promote', targetId: source.id, draft } : { kind: 'create', draft };
+}
+
+function proposalsFrom(
+  reply: Distillation,
+  knowledge: readonly Keyed[],
+  core: readonly Keyed[],
+  madeBy: string,
+): NewProposal[] {
+  return reply.statements.slice(0, MOST_STATEMENTS).flatMap(({ text, type, ...keys }): NewProposal[] => {
+    const [from, replaced] = [pick(knowledge, keys.from), pick(core, keys.replaces)];
+    const confidence = Math.min(1, ...from.map((block) => block.confidence ?? 1));
+    const draft = Draft.safeParse(draftOf({ text, type, confidence, level: 'core' })).data;
+    const change = draft && changeFor(draft, from, replaced);
+    if (!change) return [];
+    // The statement that is replaced stays a source, for whatever of it the new one keeps.
+    const sources = [...from, ...replaced].map((block) => ({ blockId: block.id, quote: block.text }));
+    const reason = replaced.length > 0 ? 'Brings core memory up to date.' : 'Worth knowing in every conversation.';
+    return [{ change, sources, reason, madeBy, origin: 'background' }];
+  });
+}
+
+function proposeWithinBudget(ctx: Context, proposals: readonly NewProposal[], pending: readonly Promotion[]): void {
+  const { blocks, budget } = coreMemory(ctx);
+  const waiting = [...pending];
+  for (const proposal of proposals) {
+    const displacedIds = displacedBy(proposal.change, blocks, waiting, budget);
+    if (displacedIds && propose(ctx, { ...proposal, displacedIds }).outcome === 'proposed')
+      waiting.push({ ...proposal, displacedIds });
+  }
+}
+
+function distilStep(ctx: Context, candidates: readonly Candidate[]): Step<Distillation> {
+  const room = roomFor(ctx, DISTIL_SYSTEM);
+  const { blocks, tokens, budget } = coreMemory(ctx);
+  const everywhere = blocks
+    .filter((block) => block.scope === null)
+    .map((block, index): Keyed => [`c${index + 1}`, block]);
+  const core = fitting(everywhere, room.prompt * SHARE.core, (one) => show(one));
+  const pending = selectProposals(ctx, `state = 'pending' AND change ->> '$.draft.level' = 'core'`).filter(
+    ({ stale }) => !stale,
+  );
+  const proposed = fitting(
+    pending.map(({ text }) => element('memory', {}, text)),
+    room.prompt * SHARE.proposed,
+    String,
+  );
+  const current = [
+    section(
+      'core',
+      core.map((one) => show(one)),
+      { tokens, budget },
+    ),
+    section('proposed', proposed),
+  ];
+
+  const keyed = candidates.map(({ id }, index): Keyed => [`k${index + 1}`, getBlock(ctx, id)]);
+  const lines = keyed.map((one, index) => show(one, candidates[index]?.conversations));
+  const count = Math.max(1, fitting(lines, room.prompt - estimateTokens(current.join('')), String).length);
+  const knowledge = keyed.slice(0, count);
+  const behindPending = findBlocks(
+    ctx,
+    pending.flatMap(({ sources }) => sources.map(({ blockId }) => blockId)),
+  );
+
+  return {
+    children: [...[...core, ...knowledge].map(([, block]) => block), ...behindPending],
+    question: {
+      purpose: 'distil',
+      system: DISTIL_SYSTEM,
+      prompt: [...current, section('knowledge', lines.slice(0, count))].filter(Boolean).join('\n\n'),
+      schema: Distillation,
+      maxTokens: Math.min(room.reply, REPLY_TOKENS),
+    },
+    async keep(reply, madeBy) {
+      const screened = await screen(ctx, proposalsFrom(reply, knowledge, core, madeBy));
+      return () => {
+        proposeWithinBudget(ctx, screened, pending);
+        markWeighed(ctx, candidates.slice(0, count));
+      };
+    },
+  };
+}
+
+/** Weighs each confident or recurring piece of knowledge for core, once, and once more if it then recurs. */
+export async function distilCore(ctx: Context, run: Run): Promise<Outcome> {
+  for (;;) {
+    const candidates = coreCandidates(ctx);
+    if (!hasModel(ctx) || !candidates.some((candidate) => candidate.fresh)) return 'done';
+    await consolidate(ctx, run, distilStep(ctx, candidates));
+  }
+}

@@ -1,0 +1,50 @@
+import type { Context } from '../../kernel/index.ts';
+import { addSources } from '../../memory/index.ts';
+import {
+  amend,
+  linkProposals,
+  type NewProposal,
+  propose,
+  screen,
+  selectProposals,
+  withdraw,
+} from '../../review/index.ts';
+import type { Action } from './judge.ts';
+
+type Provenance = Pick<NewProposal, 'origin' | 'madeBy' | 'threadId' | 'batchId'>;
+
+function isPending(ctx: Context, proposalId: string): boolean {
+  return selectProposals(ctx, `id = ? AND state = 'pending'`, proposalId).length > 0;
+}
+
+async function prepare(ctx: Context, action: Action, provenance: Provenance): Promise<() => void> {
+  const { sources, reason } = action;
+  switch (action.do) {
+    case 'confirm':
+      return () => addSources(ctx, action.memoryId, sources);
+    case 'withdraw':
+      return () => isPending(ctx, action.proposalId) && withdraw(ctx, action.proposalId);
+    case 'amend':
+      return () =>
+        isPending(ctx, action.proposalId) && amend(ctx, action.proposalId, { draft: action.draft, sources, reason });
+    case 'propose': {
+      const screened = await screen(ctx, [{ ...provenance, change: action.change, sources, reason }]);
+      return () => {
+        for (const made of screened.map((candidate) => propose(ctx, candidate))) {
+          if (made.outcome === 'proposed' && action.supersedesProposal !== undefined)
+            linkProposals(ctx, made.id, action.supersedesProposal, 'supersedes', reason);
+        }
+      };
+    }
+  }
+}
+
+/** Screens the actions, and gives the write that takes them to the review queue. */
+export async function prepareActions(
+  ctx: Context,
+  actions: readonly Action[],
+  provenance: Provenance,
+): Promise<() => void> {
+  const writes = await Promise.all(actions.map((action) => prepare(ctx, action, provenance)));
+  return () => writes.forEach((write) => write());
+}

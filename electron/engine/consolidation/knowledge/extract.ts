@@ -1,0 +1,165 @@
+import type { Block } from '#shared/memory.ts';
+import type { ProposalOrigin } from '#shared/proposal.ts';
+import type { Thread } from '#shared/thread.ts';
+import { isoDay } from '#shared/time.ts';
+import { clipToTokens, type Context, element, estimateTokens, type Run, section } from '../../kernel/index.ts';
+import { selectBlocks } from '../../memory/index.ts';
+import { extractorExamples } from '../../review/index.ts';
+import { findThread } from '../../threads/index.ts';
+import { consolidate, hasModel, type Step } from '../consolidate.ts';
+import { episodesCovering } from '../episodes/covering.ts';
+import { spanOf } from '../episodes/tree.ts';
+import { advance, endOf, progressOf } from '../progress.ts';
+import { fitting, type Room, roomFor } from '../room.ts';
+import { showMessage, wordsOf } from '../transcript.ts';
+import { prepareActions } from './carry-out.ts';
+import { judge } from './judge.ts';
+import { type Known, knownFor } from './known.ts';
+import { EXTRACT_SYSTEM, Extraction } from './prompt.ts';
+
+export const MESSAGES_PER_CALL = 40;
+export const MOST_EVIDENCE_TOKENS = 4000;
+/** The other side is read only to make sense of the user's replies. */
+export const MOST_CONTEXT_TOKENS = 300;
+const LEAD_IN_MESSAGES = 2;
+const EPISODE_TOKENS = 300;
+const KNOWN_TOKENS = 120;
+/** Of the prompt. The known memories get what the others leave. */
+const SHARE = { messages: 0.55, oneMessage: 0.45, episode: 0.08, leadIn: 0.08, examples: 0.08 } as const;
+
+type Origin = Extract<ProposalOrigin, 'per-turn' | 'background'>;
+
+/** Reverie's own notices are not part of what anybody said. */
+const SPOKEN = `threadId = ? AND level = 'message' AND status = 'active' AND role != 'system'`;
+
+const isEvidence = (message: Block): boolean => message.role === 'user';
+
+function show(message: Block, room: Room, key?: string): string {
+  const tokens = Math.min(
+    key === undefined ? MOST_CONTEXT_TOKENS : MOST_EVIDENCE_TOKENS,
+    room.prompt * SHARE.oneMessage,
+  );
+  return showMessage(message, key === undefined ? (message.summary ?? wordsOf(message)) : message.text, tokens, key);
+}
+
+function showKnown([key, { draft, since }]: [string, Known]): string {
+  return element('memory', { key, project: draft.scope, since: isoDay(since) }, clipToTokens(draft.text, KNOWN_TOKENS));
+}
+
+function nextMessages(ctx: Context, threadId: string, from: number, room: Room): Block[] {
+  const next = selectBlocks(
+    ctx,
+    `${SPOKEN} AND position >= ? ORDER BY position LIMIT ?`,
+    threadId,
+    from,
+    MESSAGES_PER_CALL,
+  );
+  const fit = fitting(next, room.prompt * SHARE.messages, (message) =>
+    show(message, room, isEvidence(message) ? 'm00' : undefined),
+  );
+  return next.slice(0, Math.max(1, fit.length));
+}
+
+/** What the messages are part of: the episode over them, and the turns that led up to them. */
+function settingOf(
+  ctx: Context,
+  threadId: string,
+  from: number,
+  end: number,
+  room: Room,
+): { blocks: Block[]; episodes: string[]; leadIn: string[] } {
+  const cover = episodesCovering(ctx, threadId, end, Math.min(EPISODE_TOKENS, room.prompt * SHARE.episode)).episodes;
+  // With the whole conversation in the prompt, its summary would only say the same again.
+  const episodes = from === 0 && end >= endOf(ctx, threadId) ? [] : cover;
+  const before = selectBlocks(
+    ctx,
+    `${SPOKEN} AND position < ? ORDER BY position DESC LIMIT ?`,
+    threadId,
+    from,
+    LEAD_IN_MESSAGES,
+  );
+  const leadIn = fitting(before, room.prompt * SHARE.leadIn, (message) => show(message, room)).reverse();
+  return {
+    blocks: [...episodes, ...leadIn],
+    episodes: episodes.map((episode) => element('episode', {}, episode.text)),
+    leadIn: leadIn.map((message) => show(message, room)),
+  };
+}
+
+interface Stretch {
+  thread: Thread;
+  messages: Block[];
+  from: number;
+  end: number;
+}
+
+async function extractStep(
+  ctx: Context,
+  { thread, messages, from, end }: Stretch,
+  room: Room,
+  origin: Origin,
+): Promise<Step<Extraction>> {
+  const said = messages.filter(isEvidence);
+  const related = await knownFor(ctx, thread, said);
+  const keys = new Map(said.map((message, index) => [message, `m${index + 1}`]));
+  const setting = settingOf(ctx, thread.id, from, end, room);
+  const [examples = ''] = fitting([extractorExamples(ctx)], room.prompt * SHARE.examples, String);
+  const turns = messages.map((message) => show(message, room, keys.get(message)));
+  const conversation = section('conversation', [...setting.episodes, ...setting.leadIn, ...turns], {
+    project: thread.scope,
+  });
+  const known = fitting(
+    related.map((one, index): [string, Known] => [`k${index + 1}`, one]),
+    room.prompt - estimateTokens(examples + conversation),
+    showKnown,
+  );
+  const shown = { evidence: new Map(Array.from(keys, ([message, key]) => [key, message])), known: new Map(known) };
+  const batchId = said.at(-1)?.importId ?? (said.at(-1)?.origin === 'import' ? thread.importId : null);
+
+  return {
+    children: [...messages, ...setting.blocks, ...known.flatMap(([, { blocks }]) => blocks)],
+    question: {
+      purpose: 'extract',
+      system: EXTRACT_SYSTEM,
+      prompt: [examples, section('known', known.map(showKnown)), conversation].filter(Boolean).join('\n\n'),
+      schema: Extraction,
+      maxTokens: room.reply,
+    },
+    async keep(reply, madeBy) {
+      const provenance = {
+        origin: batchId === null ? origin : 'import',
+        madeBy,
+        threadId: thread.id,
+        batchId,
+      } as const;
+      const write = await prepareActions(ctx, judge(reply, shown), provenance);
+      return () => {
+        // Per-turn capture and consolidation may both have read these messages. The first to finish counts.
+        if (progressOf(ctx, thread.id).extractedEnd !== from) return;
+        write();
+        advance(ctx, thread.id, 'extractedEnd', end);
+      };
+    },
+  };
+}
+
+/**
+ * Proposes memories from each message of a conversation that has not been extracted from, in whichever capture mode.
+ * With no model it does nothing, and the messages wait for one.
+ */
+export async function extractFromThread(ctx: Context, run: Run, threadId: string, origin: Origin): Promise<void> {
+  for (;;) {
+    const thread = findThread(ctx, threadId);
+    const from = progressOf(ctx, threadId).extractedEnd;
+    const threadEnd = endOf(ctx, threadId);
+    if (thread?.kind !== 'conversation' || from >= threadEnd || !hasModel(ctx)) return;
+
+    const room = roomFor(ctx, EXTRACT_SYSTEM);
+    const messages = nextMessages(ctx, threadId, from, room);
+    const last = messages.at(-1);
+    const end = last ? spanOf(last).position + 1 : threadEnd;
+    if (messages.some(isEvidence))
+      await consolidate(ctx, run, await extractStep(ctx, { thread, messages, from, end }, room, origin));
+    else run.commit(() => advance(ctx, threadId, 'extractedEnd', end));
+  }
+}

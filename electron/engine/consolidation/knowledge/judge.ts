@@ -1,0 +1,118 @@
+import { z } from 'zod';
+import type { Block, Source } from '#shared/memory.ts';
+import { type Change, Draft } from '#shared/proposal.ts';
+import { DAY, type Instant } from '#shared/time.ts';
+import { findQuote } from '../../review/index.ts';
+import type { Known } from './known.ts';
+import type { Claim, Extraction } from './prompt.ts';
+
+/** A change of mind this soon, in the same conversation, is a correction and not a piece of history. */
+const CORRECTION_MS = DAY;
+
+/** What the model was shown, by the keys that it answers with. Only what the user said has a key. */
+export interface Shown {
+  evidence: ReadonlyMap<string, Block>;
+  known: ReadonlyMap<string, Known>;
+}
+
+export type Action = { sources: Source[]; reason: string } & (
+  | { do: 'propose'; change: Change; supersedesProposal?: string }
+  | { do: 'confirm'; memoryId: string }
+  | { do: 'amend'; proposalId: string; draft: Draft }
+  | { do: 'withdraw'; proposalId: string }
+);
+
+interface Quoted {
+  message: Block;
+  sources: Source[];
+}
+
+/** A small model often quotes well and gives the wrong key, so the user's other messages are tried too. */
+function locate({ evidence }: Shown, { message: key, quote }: Pick<Claim, 'message' | 'quote'>): Quoted | null {
+  for (const message of [evidence.get(key), ...evidence.values()]) {
+    const found = message && findQuote(message.text, quote);
+    if (message && found) return { message, sources: [{ blockId: message.id, quote: found }] };
+  }
+  return null;
+}
+
+function instantOf(day: string | null): Instant | null {
+  const parsed = z.iso.date().safeParse(day);
+  return parsed.success ? Date.parse(parsed.data) : null;
+}
+
+function draftFor(claim: Claim, message: Block): Draft | undefined {
+  const [validFrom, validUntil] = [instantOf(claim.validFrom), instantOf(claim.validUntil)];
+  return Draft.safeParse({
+    text: claim.text,
+    type: claim.type,
+    level: 'knowledge',
+    scope: claim.scope === 'project' ? message.scope : null,
+    confidence: Math.min(1, Math.max(0, claim.confidence)),
+    validFrom,
+    validUntil: validUntil !== null && validUntil > (validFrom ?? -Infinity) ? validUntil : null,
+  }).data;
+}
+
+function saidAfter(message: Block, known: Known): boolean {
+  // A plan can be changed before the day on which it was to begin.
+  return message.createdAt >= Math.min(known.since, ...known.blocks.map((block) => block.createdAt));
+}
+
+function actionFor(claim: Claim, { message, sources }: Quoted, draft: Draft, known: Known | undefined): Action {
+  const why = { sources, reason: claim.reason };
+  const create = (fields: Draft): Action & { do: 'propose' } => ({
+    ...why,
+    do: 'propose',
+    change: { kind: 'create', draft: fields },
+  });
+  if (!known || claim.relation === 'new') return create(draft);
+  // The queue knows its own wording again, and adds the source to the proposal that it has.
+  if (claim.relation === 'repeats')
+    return known.proposal ? create(known.draft) : { ...why, do: 'confirm', memoryId: known.id };
+
+  const supersedes = claim.relation === 'replaces';
+  // What holds in one project overrules nothing outside it.
+  if (supersedes && draft.scope !== null && draft.scope !== known.draft.scope) return create(draft);
+  // An old conversation, imported late, is history and must not overrule the present.
+  if (!saidAfter(message, known)) return create(supersedes ? { ...draft, validUntil: known.since } : draft);
+
+  if (!known.proposal) {
+    const kept = supersedes ? {} : { validFrom: draft.validFrom ?? known.draft.validFrom };
+    const revised = { ...draft, ...kept, level: known.draft.level };
+    return { ...why, do: 'propose', change: { kind: 'revise', targetId: known.id, draft: revised, supersedes } };
+  }
+  const justSaid = known.blocks.some(
+    (block) => block.threadId === message.threadId && message.createdAt - block.createdAt < CORRECTION_MS,
+  );
+  return supersedes && !justSaid
+    ? { ...create(draft), supersedesProposal: known.id }
+    : { ...why, do: 'amend', proposalId: known.id, draft };
+}
+
+/** Turns the model's reply into what may be done. Whatever does not quote the user is dropped. */
+export function judge({ memories, takenBack }: Extraction, shown: Shown): Action[] {
+  const untouched = new Map(shown.known);
+
+  const claimed = memories.flatMap((claim) => {
+    const quoted = locate(shown, claim);
+    if (!quoted) return [];
+    const key = claim.known ?? '';
+    const known = claim.relation === 'repeats' ? shown.known.get(key) : untouched.get(key);
+    const draft = claim.relation === 'repeats' && known ? known.draft : draftFor(claim, quoted.message);
+    if (!draft) return [];
+    if (claim.relation === 'replaces' || claim.relation === 'refines') untouched.delete(key);
+    return [actionFor(claim, quoted, draft, known)];
+  });
+
+  const withdrawn = takenBack.flatMap((retraction): Action[] => {
+    const [quoted, known] = [locate(shown, retraction), untouched.get(retraction.known)];
+    if (!quoted || !known || !saidAfter(quoted.message, known)) return [];
+    untouched.delete(retraction.known);
+    const why = { sources: quoted.sources, reason: 'The user took it back.' };
+    return known.proposal
+      ? [{ ...why, do: 'withdraw', proposalId: known.id }]
+      : [{ ...why, do: 'propose', change: { kind: 'prune', targetId: known.id } }];
+  });
+  return [...claimed, ...withdrawn];
+}

@@ -1,0 +1,39 @@
+import type { ConsolidationStatus, Setback } from '#shared/api/consolidation.ts';
+import type { Thread } from '#shared/thread.ts';
+import type { Context } from '../kernel/index.ts';
+import { overBudget } from '../spend/index.ts';
+import { findThread, hurryThread } from '../threads/index.ts';
+import { backlog } from './backlog.ts';
+import { CONVERSATION_JOB, openJobs } from './jobs.ts';
+
+const SETBACKS_SHOWN = 10;
+
+function setbackOf(ctx: Context, { id, job, subjectId, title, failure, heldUntil }: Thread): Setback[] {
+  const subject = job === CONVERSATION_JOB ? findThread(ctx, subjectId ?? '') : { id: null, title };
+  if (!subject || !failure || failure.code === 'over-budget') return [];
+  return [{ jobId: id, threadId: subject.id, title: subject.title, failure, retryAt: heldUntil }];
+}
+
+export function consolidationStatus(ctx: Context): ConsolidationStatus {
+  const all = backlog(ctx);
+  const jobs = openJobs(ctx);
+  const setbacks = jobs.flatMap((job) => setbackOf(ctx, job));
+  const imports = Array.from(Map.groupBy(all, ({ importId }) => importId)).flatMap(([importId, left]) =>
+    importId === null ? [] : [{ importId, conversations: left.length, choice: left[0]?.choice ?? null }],
+  );
+  return {
+    pending: all.filter(({ wanted }) => wanted).length,
+    running: jobs.some(({ state }) => state === 'running'),
+    pausedByBudget: overBudget(ctx, 'consolidation'),
+    imports,
+    setbackCount: setbacks.length,
+    setbacks: setbacks.slice(0, SETBACKS_SHOWN),
+  };
+}
+
+export function retrySetbacks(ctx: Context): null {
+  ctx.store.transaction(() => {
+    for (const job of openJobs(ctx).reverse()) if (job.failure) hurryThread(ctx, job.id);
+  });
+  return null;
+}
