@@ -53,10 +53,15 @@ export function scriptedModel(script: Script, overrides: Partial<ModelInfo> = {}
     describe: () => info,
     async generate(request, { signal, onText = () => undefined } = {}) {
       model.requests.push({ ...request, messages: structuredClone(request.messages) });
-      const scripted = await Promise.race([Promise.resolve(model.script(request, onText)), whenAborted(signal)]);
+      const streamed: string[] = [];
+      const stream = (delta: string): void => {
+        streamed.push(delta);
+        onText(delta);
+      };
+      const scripted = await Promise.race([Promise.resolve(model.script(request, stream)), whenAborted(signal)]);
       const parts = typeof scripted === 'string' ? [{ type: 'text' as const, text: scripted }] : scripted;
       const reply = Array.isArray(parts) ? { content: parts } : parts;
-      for (const part of reply.content) if (part.type === 'text') onText(part.text);
+      if (streamed.length === 0) for (const part of reply.content) if (part.type === 'text') onText(part.text);
       const inputTokens = estimateTokens(request.system + promptOf(request));
       const outputTokens = estimateTokens(reply.content.map(partText).join(''));
       const costUsd = (inputTokens * info.usdPerMillion.input + outputTokens * info.usdPerMillion.output) / 1e6;

@@ -57,7 +57,8 @@ export interface Sent {
   route: 'named' | 'continued' | 'new';
 }
 
-export interface Asked extends Sent {
+export interface Answered {
+  threadId: string;
   answer: string;
   citations: string[];
   proposals: string[];
@@ -108,8 +109,10 @@ export const chatMethods = {
   ).returns<MessagePage>(),
   /** Returns once the message is stored. The reply streams as `chat.delta`; a failure shows on the thread. */
   'chat.send': method(USER, Send).returns<Sent>(),
-  /** Sends, and waits for the reply and for any forks that it started. */
-  'chat.ask': method(USER, Send).returns<Asked>(),
+  /** Waits for the reply to a message, and for any forks that it started. A failed reply rejects. */
+  'chat.answer': method(USER, z.object({ messageId: Id })).returns<Answered>(),
+  /** `chat.send`, then `chat.answer`. */
+  'chat.ask': method(USER, Send).returns<Sent & Answered>(),
   /** Moves a routed message to another conversation, or a `new` one, and answers it there. */
   'chat.reroute': method(USER, z.object({ messageId: Id, threadId: Id })).returns<Sent>(),
   /** Ends the reply, keeping what was written. */

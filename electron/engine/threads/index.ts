@@ -2,6 +2,7 @@ export { runChoreIfDue } from './chores.ts';
 export { findJob, hurryThread, type JobRequest, queueJob, runJob, startJob } from './jobs.ts';
 export { cancelThread, isUnfinished, moveThread, wakeThread } from './lifecycle.ts';
 export {
+  ancestorsOf,
   childrenOf,
   createThread,
   familyOf,

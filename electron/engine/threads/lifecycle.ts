@@ -6,12 +6,12 @@ import { nextCount } from '../store/index.ts';
 import { familyOf, getThread } from './rows.ts';
 
 const LEGAL_MOVES: Record<ThreadState, readonly ThreadState[]> = {
-  queued: ['running', 'cancelled'],
+  queued: ['running', 'done', 'cancelled'],
   running: ['queued', 'waiting', 'suspended', 'done', 'failed', 'cancelled'],
-  waiting: ['queued', 'cancelled'],
-  suspended: ['running', 'cancelled'],
+  waiting: ['queued', 'done', 'cancelled'],
+  suspended: ['running', 'done', 'cancelled'],
   done: ['queued'],
-  failed: ['queued', 'cancelled'],
+  failed: ['queued', 'done', 'cancelled'],
   cancelled: ['queued'],
 };
 
@@ -23,6 +23,11 @@ interface Details {
 
 export function isUnfinished(thread: Thread): boolean {
   return UNFINISHED_STATES.includes(thread.state);
+}
+
+/** An idle conversation answers a fork's result; a fork that has ended has had its say. */
+function hearsFromForks(parent: Thread): boolean {
+  return isUnfinished(parent) || (parent.kind === 'conversation' && parent.state !== 'cancelled');
 }
 
 /** The only way in which a thread's state changes. */
@@ -51,7 +56,7 @@ export function moveThread(ctx: Context, id: string, to: ThreadState, details: D
     );
     // In the same transaction, so that no crash can leave a parent waiting for a fork that has ended.
     if (thread.parentId !== null && isUnfinished(thread) && !UNFINISHED_STATES.includes(to)) {
-      if (getThread(ctx, thread.parentId).state !== 'cancelled') wakeThread(ctx, thread.parentId);
+      if (hearsFromForks(getThread(ctx, thread.parentId))) wakeThread(ctx, thread.parentId);
     }
   });
 }

@@ -17,7 +17,7 @@ export interface Plan {
 }
 
 /** Higher priority first, and first come first served within one. */
-export function queueOrder(a: Contender, b: Contender): number {
+function queueOrder(a: Contender, b: Contender): number {
   return b.priority - a.priority || a.ticket - b.ticket;
 }
 

@@ -54,6 +54,13 @@ export function familyOf(ctx: Context, id: string): Thread[] {
   );
 }
 
+/** From its parent up to the conversation. */
+export function ancestorsOf(ctx: Context, thread: Thread): Thread[] {
+  if (thread.parentId === null) return [];
+  const parent = getThread(ctx, thread.parentId);
+  return [parent, ...ancestorsOf(ctx, parent)];
+}
+
 /** It starts with nothing to do; `wakeThread` queues it. */
 export function createThread(ctx: Context, fields: NewThread): Thread {
   const id = newId(ctx.random, 'thr');
@@ -62,6 +69,7 @@ export function createThread(ctx: Context, fields: NewThread): Thread {
     ...fields,
     id,
     state: 'done',
+    hostId: ctx.hostId,
     priority: PRIORITY[fields.kind],
     title: preview(safeToStore(fields.title), TITLE_CHARS),
     origin: fields.origin ?? 'chat',

@@ -1,4 +1,71 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
+import type { Client } from '#shared/api/index.ts';
+import { citedIds, replaceCitations } from '#shared/citations.ts';
+import { isoDay } from '#shared/time.ts';
 import type { Cli } from '../cli.ts';
 
-export function addAsk(_program: Command, _cli: Cli): void {}
+interface AskOptions {
+  thread?: string;
+  new?: boolean;
+  scope?: string;
+}
+
+const PREVIEW_CHARS = 80;
+
+/** Prints a conversation's replies as they stream, with citations as numbers. Gives the ids in the order of their numbers. */
+function followReplies(
+  cli: Cli,
+  client: Client,
+  isOurs: (threadId: string) => boolean,
+): { cited: string[]; printed: () => boolean } {
+  const cited: string[] = [];
+  let printed = false;
+  client.subscribe((event) => {
+    if (event.type !== 'chat.delta' || !isOurs(event.threadId)) return;
+    cited.push(...citedIds(event.text).filter((id) => !cited.includes(id)));
+    cli.write((printed && event.offset === 0 ? '\n\n' : '') + forTerminal(event.text, cited));
+    printed = true;
+  });
+  return { cited, printed: () => printed };
+}
+
+function forTerminal(text: string, cited: readonly string[]): string {
+  return replaceCitations(text, (id) => `[${cited.indexOf(id) + 1}]`);
+}
+
+async function footnote(cli: Cli, id: string, index: number): Promise<string> {
+  const { block } = await cli.call('memory.inspect', { id });
+  return `[${index + 1}] ${id}  ${isoDay(block.createdAt, block.utcOffset)}  ${block.text.replace(/\s+/g, ' ').slice(0, PREVIEW_CHARS)}`;
+}
+
+async function ask(cli: Cli, text: string, options: AskOptions): Promise<void> {
+  let threadId: string | undefined;
+  const stream = followReplies(cli, await cli.client(), (id) => id === threadId && !cli.json());
+  const sent = await cli.call('chat.send', {
+    text,
+    threadId: options.new ? 'new' : options.thread,
+    scope: options.scope,
+  });
+  threadId = sent.threadId;
+  if (sent.route === 'continued') cli.warn(`Continuing ${threadId}. Use --new for a new conversation.`);
+  const answered = await cli.call('chat.answer', { messageId: sent.messageId }).finally(() => {
+    if (stream.printed()) cli.write('\n');
+  });
+  if (cli.json()) return cli.print({ ...sent, ...answered }, () => '');
+  if (!stream.printed()) cli.write(`${forTerminal(answered.answer, answered.citations)}\n`);
+  const notes = await Promise.all(
+    (stream.printed() ? stream.cited : answered.citations).map((id, index) => footnote(cli, id, index)),
+  );
+  if (notes.length > 0) cli.write(`\n${notes.join('\n')}\n`);
+  for (const id of answered.proposals) cli.warn(`To keep it: reverie proposals approve ${id}`);
+}
+
+export function addAsk(program: Command, cli: Cli): void {
+  program
+    .command('ask <text...>')
+    .description('one chat turn, streamed')
+    .addOption(new Option('--thread <id>', 'continue this conversation').conflicts('new'))
+    .option('--new', 'start a new conversation; with neither flag, the message is routed')
+    .option('--scope <project>', 'put the conversation in a project')
+    .action((words: string[], options: AskOptions) => ask(cli, words.join(' '), options));
+}

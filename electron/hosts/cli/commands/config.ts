@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { ReverieError } from '#shared/errors.ts';
 import { SettingKey, Settings } from '#shared/settings.ts';
@@ -13,6 +14,7 @@ function settingKey(name: string): SettingKey {
 
 /** A shell gives only text, so take the first reading of it that the setting accepts. */
 function valueFor(key: SettingKey, text: string): unknown {
+  if (text.endsWith('.gguf')) return resolve(text);
   const literals = new Map<string, unknown>([
     ['true', true],
     ['false', false],

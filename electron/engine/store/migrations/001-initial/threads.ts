@@ -42,6 +42,7 @@ CREATE INDEX thread_by_state ON thread (state, job, ticket);
 CREATE INDEX thread_by_time ON thread (kind, updatedAt);
 CREATE INDEX thread_by_parent ON thread (parentId) WHERE parentId IS NOT NULL;
 CREATE INDEX thread_by_import ON thread (importId) WHERE importId IS NOT NULL;
+CREATE INDEX thread_incognito ON thread (kind) WHERE incognito;
 CREATE UNIQUE INDEX thread_by_job ON thread (job, subjectId) WHERE job IS NOT NULL;
 
 CREATE TABLE thread_run (

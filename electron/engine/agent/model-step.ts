@@ -1,0 +1,70 @@
+import type { Answer } from '#shared/api/chat.ts';
+import { ReverieError } from '#shared/errors.ts';
+import type { Context, Run } from '../kernel/index.ts';
+import type { ModelInfo, ModelReply } from '../ports/language-model.ts';
+import { callModel, textOf } from '../spend/index.ts';
+import { assertForkMaySpend } from './forks/start.ts';
+import { replyTokens } from './prompt/budget.ts';
+import { showPartialReply } from './stream.ts';
+import { toolsNamed } from './tools/index.ts';
+import type { Turn } from './turn.ts';
+
+function joined(earlier: string, next: string): string {
+  return earlier && next ? `${earlier}\n\n${next}` : earlier || next;
+}
+
+function assertUsable(reply: ModelReply, turn: Turn): void {
+  if (reply.stop === 'refused')
+    throw new ReverieError(
+      'request-refused',
+      `The model declined to answer. ${reply.stopDetail ?? 'Try other words.'}`,
+    );
+  const silent =
+    reply.stop !== 'tool-use' && reply.stop !== 'paused' && textOf(reply).trim() === '' && turn.steps.length === 0;
+  if (reply.stop === 'window-full' && silent)
+    throw new ReverieError('prompt-too-long', "This is more than the model's window holds. Start a new conversation.");
+  if (reply.stop === 'invalid' || silent)
+    throw new ReverieError('bad-reply', 'The model gave no usable reply. Try again.');
+}
+
+/** One streamed call. The reply is not yet part of the turn. */
+export async function askForReply(
+  ctx: Context,
+  { thread, signal }: Run,
+  turn: Turn,
+  model: ModelInfo,
+): Promise<ModelReply> {
+  if (thread.kind === 'fork') assertForkMaySpend(ctx, thread);
+  let streamed = '';
+  const onText = (delta: string): void => {
+    streamed += delta;
+    if (!signal.aborted) showPartialReply(ctx, thread.id, joined(turn.text, streamed), turn.givenIds);
+  };
+  const { system, web, messages } = turn;
+  const reply = await callModel(
+    ctx,
+    {
+      role: 'chat',
+      purpose: thread.kind === 'fork' ? 'fork' : 'chat',
+      system,
+      messages,
+      web,
+      tools: toolsNamed(turn.tools),
+      maxTokens: replyTokens(model.contextTokens),
+    },
+    { thread, signal, onText },
+  );
+  assertUsable(reply, turn);
+  return reply;
+}
+
+/** Adds a reply to its turn, and gives how the turn ends; null if it goes on. */
+export function absorb(turn: Turn, reply: ModelReply): Answer['ending'] | null {
+  turn.modelCalls++;
+  turn.text = joined(turn.text, textOf(reply));
+  if (reply.content.length > 0) turn.messages.push({ role: 'assistant', content: reply.content });
+  for (const part of reply.content)
+    if (part.type === 'opaque' && part.step) turn.steps.push({ ...part.step, failed: false });
+  if (reply.stop === 'tool-use' || reply.stop === 'paused') return null;
+  return reply.stop === 'end' ? 'complete' : 'cut-off';
+}

@@ -1,0 +1,32 @@
+/** Token counts are estimates, and dense text takes far more than they say. */
+const USABLE_SHARE = 0.65;
+const TOOL_LIST_TOKENS = 900;
+const LEAST_ROOM = 400;
+/** However large the window, a turn's cost stays bounded. */
+const MOST = { reply: 8000, newest: 50_000, history: 60_000, toolResult: 6000 } as const;
+
+export interface Budget {
+  recalled: number;
+  newest: number;
+  history: number;
+  situation: number;
+}
+
+export function replyTokens(window: number): number {
+  return Math.min(MOST.reply, Math.floor(window / 8));
+}
+
+export function toolResultTokens(window: number): number {
+  return Math.min(MOST.toolResult, Math.floor(window / 16));
+}
+
+export function shareWindow(window: number, systemTokens: number, recalledSetting: number): Budget {
+  const room = Math.max(LEAST_ROOM, window * USABLE_SHARE - systemTokens - TOOL_LIST_TOKENS);
+  const share = (part: number, most: number): number => Math.min(most, Math.floor(room * part));
+  return {
+    recalled: share(0.3, recalledSetting),
+    newest: share(0.25, MOST.newest),
+    history: share(0.38, MOST.history),
+    situation: share(0.07, 1500),
+  };
+}

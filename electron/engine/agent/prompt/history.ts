@@ -1,0 +1,86 @@
+import type { Block } from '#shared/memory.ts';
+import { isoDay } from '#shared/time.ts';
+import { episodesCovering, requestEpisodes } from '../../consolidation/index.ts';
+import { clipToTokens, type Context, element, estimateTokens, preview, section } from '../../kernel/index.ts';
+import { messagesBefore } from '../../memory/index.ts';
+import type { ModelMessage } from '../../ports/language-model.ts';
+
+const MOST_MESSAGES = 600;
+/** The cut moves this many messages at a time, so that most turns repeat the last one's prefix. */
+const CUT_STEP = 16;
+const EPISODE_SHARE = 0.2;
+const EXTRACT_SHARE = 0.1;
+const EXTRACT_TOKENS = 40;
+
+export interface History {
+  messages: ModelMessage[];
+  /** Messages from here on are in the prompt word for word. */
+  firstPosition: number;
+  /** The last few turns, by which a follow-up is recalled. */
+  recentTurns: string[];
+}
+
+/** As the model reads it. Only what the user or the model said stands outside a tag. */
+export function spoken(message: Block, tokens: number): string {
+  const text = clipToTokens(message.text, tokens);
+  if (message.role === 'system' || message.role === 'document') return element('notification', {}, text);
+  return message.role === 'user' && message.speaker ? `${message.speaker}: ${text}` : text;
+}
+
+function verbatimTail(earlier: readonly Block[], tokens: number): Block[] {
+  let left = tokens;
+  const cut = earlier.findLastIndex((message) => (left -= estimateTokens(spoken(message, tokens / 2))) < 0);
+  const fitting = earlier.slice(cut + 1);
+  if (cut === -1) return fitting;
+  const step = fitting.findIndex((message) => (message.position ?? 0) % CUT_STEP === 0);
+  return step !== -1 && step <= fitting.length / 2 ? fitting.slice(step) : fitting;
+}
+
+/** Episodes stand in for old turns, and extracts for those that consolidation has not reached, so there is no gap. */
+function standIn(ctx: Context, threadId: string, before: number, tokens: number): string {
+  const { episodes, coveredUntil } = episodesCovering(ctx, threadId, before, tokens * EPISODE_SHARE);
+  const uncovered = messagesBefore(ctx, threadId, MOST_MESSAGES, before).filter(
+    (message) => (message.position ?? 0) >= coveredUntil,
+  );
+  if (uncovered.length > 0) requestEpisodes(ctx, threadId);
+  const every = Math.ceil((uncovered.length * EXTRACT_TOKENS) / (tokens * EXTRACT_SHARE));
+  return section(
+    'earlier',
+    [
+      ...episodes.map((episode) =>
+        element('episode', { id: episode.id, date: isoDay(episode.createdAt) }, episode.text),
+      ),
+      ...uncovered
+        .filter((_, index) => index % every === 0)
+        .map((message) => element('extract', { by: message.role }, preview(message.text, EXTRACT_TOKENS * 3))),
+    ],
+    { about: 'the start of this conversation in brief; recall or inspect gives its exact words' },
+  );
+}
+
+export function historyOf(ctx: Context, threadId: string, asked: readonly Block[], tokens: number): History {
+  const askedIds = new Set(asked.map((message) => message.id));
+  const earlier = messagesBefore(ctx, threadId, MOST_MESSAGES).filter(
+    (message) => !askedIds.has(message.id) && message.text.trim() !== '',
+  );
+  const tail = verbatimTail(earlier, tokens * (1 - EPISODE_SHARE - EXTRACT_SHARE));
+  const firstPosition = tail[0]?.position ?? asked[0]?.position ?? 0;
+  const opening =
+    standIn(ctx, threadId, firstPosition, tokens) ||
+    (tail[0]?.role === 'assistant' ? '(The conversation opens with your message.)' : '');
+  const messages = [
+    ...(opening ? [said('user', opening)] : []),
+    ...tail.map((message) => said(message.role === 'assistant' ? 'assistant' : 'user', spoken(message, tokens / 3))),
+  ];
+  return {
+    messages: messages.map((message, index) =>
+      index === messages.length - 1 ? { ...message, stable: true } : message,
+    ),
+    firstPosition,
+    recentTurns: tail.slice(-2).map((message) => preview(message.text, 600)),
+  };
+}
+
+export function said(role: ModelMessage['role'], text: string): ModelMessage {
+  return { role, content: [{ type: 'text', text }] };
+}

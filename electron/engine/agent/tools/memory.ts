@@ -1,0 +1,161 @@
+import { z } from 'zod';
+import { ReverieError } from '#shared/errors.ts';
+import { LIMITS } from '#shared/limits.ts';
+import { type Block, Id, KnowledgeType, MemoryText, NoteType, type Source } from '#shared/memory.ts';
+import { type Change, type Draft, draftOf } from '#shared/proposal.ts';
+import { isoDay } from '#shared/time.ts';
+import { clipToTokens, type Context, element } from '../../kernel/index.ts';
+import {
+  findBlocks,
+  getBlock,
+  messagesAfter,
+  messagesBefore,
+  sourcesOf,
+  takeNote,
+  visibleTo,
+} from '../../memory/index.ts';
+import { recallContext } from '../../recall/index.ts';
+import { findQuote, propose, screen } from '../../review/index.ts';
+import { proposalNews } from '../proposal-news.ts';
+import { defineTool, type ToolCall } from './tool.ts';
+
+const MESSAGES_SEARCHED_FOR_QUOTE = 200;
+const MOST_SOURCES = 12;
+
+export const recallTool = defineTool({
+  name: 'recall',
+  description:
+    'Search all past conversations and memories. Use it when the past matters and the context does not hold the answer.',
+  input: z.object({
+    cue: z.string().min(1).max(LIMITS.cueChars).describe('A question, or the words that the answer would hold'),
+  }),
+  detail: ({ cue }) => cue,
+  async run({ ctx, thread, turn, tokens, signal }, { cue }) {
+    const budget = Math.min(tokens, ctx.settings.get().contextTokens);
+    const found = await recallContext(ctx, {
+      cue,
+      scope: thread.scope ?? undefined,
+      budget,
+      exclude: ({ id }) => turn.askedIds.includes(id),
+      signal,
+    });
+    turn.givenIds.push(...found.hits.map((hit) => hit.id));
+    return found.text || 'Nothing relevant was found.';
+  },
+});
+
+/** A message with the turns around it; anything else with what it came from. */
+function withSurroundings(ctx: Context, block: Block): Block[] {
+  const { level, threadId, position } = block;
+  if (level !== 'message' || threadId === null || position === null) {
+    return [
+      block,
+      ...findBlocks(
+        ctx,
+        sourcesOf(ctx, block.id)
+          .slice(0, MOST_SOURCES)
+          .map((source) => source.blockId),
+      ),
+    ];
+  }
+  return [...messagesBefore(ctx, threadId, 2, position), block, ...messagesAfter(ctx, threadId, 2, position)];
+}
+
+export const inspectTool = defineTool({
+  name: 'inspect',
+  description:
+    'Read a memory in full by its id: a message with the turns around it, or an episode or a fact with what it came from.',
+  input: z.object({ id: Id }),
+  detail: ({ id }) => id,
+  run({ ctx, turn, tokens }, { id }) {
+    const blocks = withSurroundings(ctx, getBlock(ctx, visibleTo(ctx, 'agent', id))).filter(
+      (block) => block.status !== 'unlisted',
+    );
+    turn.givenIds.push(...blocks.map((block) => block.id));
+    return blocks
+      .map((block) =>
+        element(
+          'memory',
+          {
+            id: block.id,
+            level: block.level,
+            date: isoDay(block.createdAt, block.utcOffset),
+            by: block.speaker ?? block.role,
+            status: block.status === 'active' ? null : block.status,
+          },
+          clipToTokens(block.text, block.id === id ? tokens / 2 : tokens / 2 / blocks.length),
+        ),
+      )
+      .join('\n');
+  },
+});
+
+/** Only the user's own messages count, so nothing from a file, the web or the model can be quoted into memory. */
+function quotedSource({ ctx, thread }: ToolCall, quote: string): Source {
+  const message = messagesBefore(ctx, thread.id, MESSAGES_SEARCHED_FOR_QUOTE).findLast(
+    ({ role, text }) => role === 'user' && findQuote(text, quote) !== null,
+  );
+  if (!message)
+    throw new ReverieError(
+      'invalid-input',
+      'That quote is in no message that the user wrote here. Copy their words exactly.',
+    );
+  return { blockId: message.id, quote };
+}
+
+function changeFor(ctx: Context, draft: Draft, replaces: string | undefined): Change {
+  if (!replaces) return { kind: 'create', draft };
+  const target = getBlock(ctx, replaces);
+  if (target.tier !== 'ltm' || target.status !== 'active')
+    throw new ReverieError('invalid-input', `${replaces} is not a current long-term memory. Leave "replaces" out.`);
+  return {
+    kind: 'revise',
+    targetId: target.id,
+    supersedes: true,
+    draft: { ...draft, level: target.level === 'core' ? 'core' : draft.level },
+  };
+}
+
+export const proposeTool = defineTool({
+  name: 'propose_memory',
+  description:
+    'Propose one long-term memory, when the user asks you to remember something. The user then approves, edits or rejects it.',
+  input: z.object({
+    text: MemoryText.describe("One statement that stands on its own, in the user's language, with absolute dates"),
+    quote: MemoryText.describe("The user's own words that it rests on, copied exactly"),
+    type: KnowledgeType.default('fact'),
+    everywhere: z.boolean().default(false).describe('In a project: true if it also holds outside the project'),
+    replaces: z.string().max(200).optional().describe('The id of a long-term memory that this makes out of date'),
+  }),
+  detail: ({ text }) => text,
+  async run(call, { text, quote, type, everywhere, replaces }) {
+    const { ctx, thread, turn } = call;
+    const change = changeFor(ctx, draftOf({ text, type, scope: everywhere ? null : thread.scope }), replaces);
+    const madeBy = ctx.models.languageModel()?.describe('chat').model ?? '';
+    const screened = await screen(ctx, [
+      {
+        change,
+        origin: 'asked',
+        madeBy,
+        threadId: thread.id,
+        sources: [quotedSource(call, quote)],
+        reason: 'You asked for it to be remembered.',
+      },
+    ]);
+    return () => screened.map((candidate) => proposalNews(propose(ctx, candidate), turn)).join('\n');
+  },
+});
+
+export const noteTool = defineTool({
+  name: 'note',
+  description:
+    'Keep a short-term note of something that you noticed while working, or that went oddly. It fades in days unless it proves useful. Not for facts about the user.',
+  input: z.object({ text: MemoryText, type: NoteType.default('observation') }),
+  detail: ({ text }) => text,
+  run:
+    ({ ctx, thread, turn }, note) =>
+    () => {
+      const sources = turn.askedIds.map((blockId) => ({ blockId, quote: null }));
+      return `Noted as ${takeNote(ctx, { ...note, origin: 'agent', scope: thread.scope, sources }).id}.`;
+    },
+});

@@ -1,0 +1,72 @@
+import { z } from 'zod';
+import { ReverieError } from '#shared/errors.ts';
+import { MemoryText, Name } from '#shared/memory.ts';
+import { element } from '../../kernel/index.ts';
+import { broadcast } from '../forks/broadcasts.ts';
+import { CAPS } from '../forks/caps.ts';
+import { startFork } from '../forks/start.ts';
+import { readWorking, writeWorking } from '../forks/working-memory.ts';
+import { defineTool } from './tool.ts';
+
+export const forkTool = defineTool({
+  name: 'fork',
+  description: 'Start a thread that works on one task by itself. Several calls in one step run side by side.',
+  input: z.object({
+    title: Name.describe('One to three words, such as "Flights"'),
+    task: MemoryText.describe('All that it needs to know, and what its result should be'),
+    wait: z
+      .boolean()
+      .default(false)
+      .describe("true: its result is this call's result. false: you go on, and are notified later"),
+    tools: z.array(Name).max(20).optional().describe('Limits it to these of your tools; "web" is search and fetch'),
+  }),
+  detail: ({ title }) => title,
+  run:
+    ({ ctx, thread, turn, callId }, { title, task, wait, tools }) =>
+    () => {
+      // Never more than the parent has.
+      const granted = turn.tools.filter((name) => tools?.includes(name) ?? true);
+      turn.forkIds.push(startFork(ctx, thread, { title, task, tools: granted, callId: wait ? callId : null }).id);
+      return wait ? null : 'Started. Its result will come as a notification.';
+    },
+});
+
+export const broadcastTool = defineTool({
+  name: 'broadcast',
+  description:
+    'Tell every active thread something that changes their work, such as a date that is now fixed. Expect no reply.',
+  input: z.object({ text: z.string().trim().min(1).max(2000) }),
+  detail: ({ text }) => text,
+  run:
+    ({ ctx, thread, turn }, { text }) =>
+    () => {
+      if (turn.broadcasts >= CAPS.broadcastsPerTurn)
+        throw new ReverieError('too-large', 'This thread has no broadcasts left. Put it in your result.');
+      turn.broadcasts++;
+      return `Sent. Threads that will hear it at their next step: ${broadcast(ctx, thread, text)}.`;
+    },
+});
+
+export const shareTool = defineTool({
+  name: 'write_working_memory',
+  description: 'Keep a value under a key that all threads can read for 24 hours.',
+  input: z.object({ key: Name, value: MemoryText }),
+  detail: ({ key, value }) => `${key}: ${value}`,
+  run:
+    ({ ctx, thread }, { key, value }) =>
+    () => {
+      writeWorking(ctx, thread.id, key, value);
+      return 'Kept.';
+    },
+});
+
+export const readSharedTool = defineTool({
+  name: 'read_working_memory',
+  description: 'Read the whole, latest value under a key of the working memory that all threads share.',
+  input: z.object({ key: Name }),
+  detail: ({ key }) => key,
+  run({ ctx }, { key }) {
+    const value = readWorking(ctx, key);
+    return value === undefined ? 'Nothing is kept under that key.' : element('entry', { key }, value);
+  },
+});
