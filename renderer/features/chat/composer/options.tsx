@@ -30,7 +30,10 @@ function ProjectSelect({ options: { scope }, onChange }: Props): ReactNode {
   const names = [...new Set(scope === null ? known : [...known, scope])];
 
   async function choose(value: string): Promise<void> {
-    if (value !== NEW_PROJECT) return onChange({ scope: value === NO_PROJECT ? null : value });
+    if (value !== NEW_PROJECT) {
+      onChange({ scope: value === NO_PROJECT ? null : value });
+      return;
+    }
     const name = await askText({
       title: 'New project',
       body: 'A conversation in a project recalls that project’s memories, and those that hold everywhere.',

@@ -4,7 +4,22 @@ import type { ToolStep } from '#shared/api/chat.ts';
 import { Badge, formatCount } from '../../../ui/index.ts';
 import styles from './fold.module.css';
 
-const TOOL_WORDS: Record<string, string> = {};
+const TOOL_WORDS: Record<string, string> = {
+  recall: 'searched memory',
+  inspect: 'read a memory',
+  propose_memory: 'proposed a memory',
+  note: 'took a note',
+  fork: 'started a fork',
+  broadcast: 'told the other threads',
+  write_working_memory: 'wrote to working memory',
+  read_working_memory: 'read working memory',
+  list_files: 'listed files',
+  read_file: 'read a file',
+  search_files: 'searched files',
+  write_file: 'wrote a file',
+  web_search: 'searched the web',
+  web_fetch: 'read a web page',
+};
 
 function inWords(tool: string): string {
   return TOOL_WORDS[tool] ?? tool.replaceAll('_', ' ');

@@ -19,8 +19,3 @@ test('words after a gap wait until the gap has been fetched', () => {
 test('an offset that goes back discards the rest', () => {
   expect(textSoFar('Good morning', heardOf([0, 'Good morning'], [5, 'day']))).toBe('Good day');
 });
-
-test('a citation mark is held back until it is whole', () => {
-  expect(textSoFar('Yes [[ltm_fact_0', null)).toBe('Yes');
-  expect(textSoFar('Yes [[ltm_fact_001]]', null)).toBe('Yes [[ltm_fact_001]]');
-});

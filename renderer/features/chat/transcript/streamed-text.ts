@@ -10,7 +10,5 @@ export function hear(heard: Heard | null, delta: Heard): Heard {
 
 /** Joins what was fetched to what was heard, unless there is a gap between them. */
 export function textSoFar(fetched: string, heard: Heard | null): string {
-  const text = heard === null || heard.offset > fetched.length ? fetched : fetched.slice(0, heard.offset) + heard.text;
-  // Half a citation mark would flash by as an id.
-  return text.replace(/ ?\[\[[\w-]*\]?$/, '');
+  return heard === null || heard.offset > fetched.length ? fetched : fetched.slice(0, heard.offset) + heard.text;
 }

@@ -1,0 +1,269 @@
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Locator, Page } from '@playwright/test';
+import { z } from 'zod';
+import { citationMark } from '#shared/citations.ts';
+import { type FakeReply, type FakeRequest, reply } from '../electron/testing/fake-anthropic/index.ts';
+import { type App, expect, expectAccessible, test } from './support/index.ts';
+
+const DATA = join(import.meta.dirname, '../../shared/data/recall/conv-26');
+
+const composer = (page: Page) => page.getByRole('textbox', { name: 'Message' });
+const answers = (page: Page) => page.getByRole('article', { name: 'Reverie' });
+const conversations = (page: Page) => page.getByRole('navigation', { name: 'Conversations' });
+
+async function say(page: Page, text: string) {
+  await composer(page).fill(text);
+  await composer(page).press('Enter');
+}
+
+async function startWith(page: Page, text: string) {
+  await page.getByRole('button', { name: 'New conversation' }).click();
+  await expect(page.getByRole('heading', { name: 'A new conversation' })).toBeVisible();
+  await say(page, text);
+}
+
+async function act(message: Locator, action: string) {
+  await message.hover();
+  await message.getByRole('button', { name: action, exact: true }).click();
+}
+
+function records<Shape extends z.ZodRawShape>(file: string, shape: Shape) {
+  const lines = readFileSync(join(DATA, file), 'utf8').trim().split('\n');
+  return lines.map((line) => z.object(shape).parse(JSON.parse(line)));
+}
+
+/** Cites the memory that holds these words, which it can do only if the prompt gave it. */
+function citing(request: FakeRequest, words: string): FakeReply {
+  const at = request.text.indexOf(words);
+  const id =
+    at < 0
+      ? undefined
+      : request.text
+          .slice(0, at)
+          .match(/(?:stm|ltm)_[\w-]+/g)
+          ?.at(-1);
+  return reply.text(id === undefined ? 'I was not told.' : `Here is what I know ${citationMark(id)}.`);
+}
+
+async function rememberUnrelatedThings({ client }: App) {
+  const people = ['Ana', 'Bo', 'Cyril', 'Dev', 'Elke', 'Femi', 'Gus', 'Hana', 'Ivo', 'Jun'];
+  const facts = [
+    'drives a blue van',
+    'plays the oboe',
+    'works in payroll',
+    'lives in Leeds',
+    'has two sons',
+    'speaks Dutch',
+    'collects stamps',
+    'was born in March',
+    'studied geology',
+    'coaches hockey',
+  ];
+  for (const text of people.flatMap((name) => facts.map((fact) => `${name} ${fact}.`))) {
+    await client.call('memory.remember', { text });
+  }
+}
+
+for (const claude of [true, false]) {
+  test(`a history is imported and cited, and a memory is edited, kept and found again, ${claude ? 'with Claude' : 'with no model'}`, async ({
+    launch,
+  }) => {
+    test.skip(!existsSync(DATA), 'The recall data set is not at ../shared/data.');
+    const [question] = records('questions.jsonl', { cue: z.string(), evidence: z.array(z.string()) });
+    const evidence = records('history.jsonl', { id: z.string(), content: z.string() }).find(
+      ({ id }) => id === question?.evidence[0],
+    );
+    if (!question || !evidence) throw new Error('The first question has no evidence.');
+
+    const app = await launch({ claude, light: true, settings: { capture: 'manual' } });
+    app.fake.respond((request) => {
+      if (request.toolResults.length > 0) return reply.text('I have proposed it.');
+      if (request.lastUserText.includes('Remember that')) {
+        return reply.toolCall('propose_memory', {
+          text: 'I’m vegetarian',
+          type: 'preference',
+          quote: "I'm vegetarian",
+        });
+      }
+      return citing(request, request.lastUserText.includes('cook tonight') ? 'but I eat fish' : evidence.content);
+    });
+    const embedded = () =>
+      expect.poll(async () => (await app.client.call('recall.status', {})).unembedded, { timeout: 120_000 }).toBe(0);
+
+    await test.step('import', async () => {
+      expect((await app.cli('import', join(DATA, 'history.jsonl'))).status).toBe(0);
+      await expect(conversations(app.page).getByRole('link').first()).toBeVisible();
+      await embedded();
+    });
+
+    await test.step('a citation opens its message', async () => {
+      await startWith(app.page, question.cue);
+      await answers(app.page)
+        .getByRole('button', { name: /^Source/ })
+        .and(app.page.getByRole('button', { name: evidence.content }))
+        .click();
+      const highlighted = app.page.locator('article[aria-current]');
+      await expect(highlighted).toContainText(evidence.content);
+      await expect(highlighted).toBeInViewport();
+    });
+
+    await test.step('a proposal is edited and approved', async () => {
+      await startWith(app.page, "Remember that I'm vegetarian");
+      const answer = answers(app.page).last();
+      await app.page.getByRole('log').getByRole('button', { name: 'Edit' }).click();
+      const wording = app.page.getByRole('log').getByRole('textbox').first();
+      await wording.fill(`${await wording.inputValue()} but I eat fish`);
+      await app.page.getByRole('log').getByRole('button', { name: 'Approve' }).click();
+      await expect(app.page.getByRole('log').getByRole('button', { name: 'Undo' })).toBeVisible();
+      await expect(answer.getByText('Made without a model')).toHaveCount(claude ? 0 : 1);
+    });
+
+    await test.step('after a kill, it is found among a hundred others', async () => {
+      await rememberUnrelatedThings(app);
+      await app.restart();
+      await embedded();
+      await startWith(app.page, 'What should I cook tonight?');
+      await answers(app.page)
+        .getByText(/^Recalled/)
+        .click();
+      await expect(app.page.getByRole('list', { name: 'Recalled memories' })).toContainText(
+        /vegetarian.? but I eat fish/,
+      );
+      await expect(answers(app.page).getByRole('button', { name: /^Source.*but I eat fish/ })).toBeVisible();
+    });
+    expect(app.fake.refusals).toEqual([]);
+  });
+}
+
+test.describe('with Claude', () => {
+  test.use({ setup: { claude: true, settings: { capture: 'manual' } } });
+
+  test('a reply streams, can be stopped and asked for again, and is safe Markdown', async ({ app: { page, fake } }) => {
+    const image = `${fake.baseUrl}/pixel.png`;
+    const fetched: string[] = [];
+    page.on('request', (request) => fetched.push(request.url()));
+    await expect(composer(page)).toBeFocused();
+    await expectAccessible(page);
+
+    fake.enqueue(reply.held(reply.text('Once upon a time')));
+    await startWith(page, 'Tell me a story');
+    await expect(page.getByRole('article', { name: 'Reply in progress' })).toContainText('Once');
+    await page.getByRole('button', { name: 'Stop' }).click();
+    await expect(answers(page)).toContainText(/Once\s*Stopped/);
+
+    const markdown = `![a cat](${image}) <img src="${image}"> <b>raw</b> [run](javascript:void(0)) **bold**\n\n\`\`\`js\nconst n = 1;\n\`\`\``;
+    fake.enqueue(reply.text(markdown));
+    await act(answers(page), 'Answer again');
+    const answer = answers(page).last();
+    await expect(answer.getByRole('strong')).toHaveText('bold');
+    await expect(answer).toContainText('<b>raw</b>');
+    await expect(answer).toContainText('Image not loaded: a cat');
+    await expect(answer.locator('img, a')).toHaveCount(0);
+    expect(fetched).not.toContain(image);
+
+    await expect(answer.locator('.hljs-keyword')).toHaveText('const');
+    await answer.getByRole('button', { name: 'Copy code' }).click();
+    await composer(page).press('ControlOrMeta+v');
+    await expect(composer(page)).toHaveValue('const n = 1;\n');
+    await expectAccessible(page);
+  });
+
+  test('a failure has a way out, and no text is lost to it or to a kill', async ({ app }) => {
+    app.fake.enqueue(reply.noCredit());
+    await startWith(app.page, 'Is this thing on?');
+    await expect(app.page.getByRole('log').getByRole('alert')).toContainText(/credit/i);
+    await expect(app.page.getByRole('button', { name: 'Open settings' })).toBeVisible();
+    await app.page.getByRole('button', { name: 'Try again' }).click();
+    await expect(answers(app.page)).toContainText('Noted.');
+    await expect(app.page.getByRole('article', { name: 'You' })).toContainText(['Is this thing on?']);
+
+    await composer(app.page).fill('Half a thought');
+    await app.restart();
+    await conversations(app.page).getByRole('link').click();
+    await expect(composer(app.page)).toHaveValue('Half a thought');
+  });
+});
+
+test('a conversation is put in a project, renamed, searched for and deleted', async ({ app: { page, client } }) => {
+  await client.call('chat.ask', { text: 'Something else entirely', threadId: 'new' });
+  await startWith(page, 'The boiler is serviced every October');
+  await expect(answers(page)).toContainText('Made without a model');
+
+  await page.getByRole('combobox', { name: 'Project' }).click();
+  await page.getByRole('option', { name: 'New project…' }).click();
+  await page.getByRole('textbox', { name: 'Name' }).fill('House');
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('combobox', { name: 'Project' })).toHaveText('House');
+
+  await act(page.getByRole('article', { name: 'You' }), 'Remember this');
+  await expect(page.getByRole('log').getByRole('button', { name: 'Approve' })).toBeVisible();
+
+  await page.getByRole('button', { name: 'Conversation actions' }).click();
+  await page.getByRole('menuitem', { name: 'Rename…' }).click();
+  await page.getByRole('textbox', { name: 'Title' }).fill('Heating');
+  await page.keyboard.press('Enter');
+  await page.getByRole('searchbox', { name: 'Search conversations' }).fill('boiler');
+  await expect(conversations(page).getByRole('link')).toHaveText(['Heating']);
+
+  await page.getByRole('button', { name: 'Actions for Heating' }).click();
+  await page.getByRole('menuitem', { name: 'Delete…' }).click();
+  await page
+    .getByRole('dialog')
+    .getByRole('button', { name: /^(Forget|Delete)/ })
+    .click();
+  await expect(page.getByText('No title or message matches.')).toBeVisible();
+  await expect(page.getByRole('heading', { name: 'What’s on your mind?' })).toBeVisible();
+});
+
+test('where a routed message went is shown, and can be changed', async ({ app: { page, client } }) => {
+  await client.call('chat.ask', { text: 'Sourdough starter feeding', threadId: 'new' });
+  await say(page, 'Which tyres suit a gravel bike?');
+  await expect(page.getByText('This started a new conversation.')).toBeVisible();
+  await page.getByRole('button', { name: 'Move to…' }).click();
+  await page.getByRole('menuitem', { name: /Sourdough/ }).click();
+  await expect(page.getByRole('article', { name: 'You' })).toContainText([/Sourdough/, /gravel bike/]);
+  await expect(conversations(page).getByRole('link')).toHaveCount(1);
+});
+
+test('an incognito conversation is erased when it is left', async ({ app: { page, client } }) => {
+  await page.getByRole('button', { name: 'New incognito conversation' }).click();
+  await say(page, 'A surprise party for Ana');
+  await expect(answers(page)).toBeVisible();
+  const id = new URL(page.url()).pathname.replace('/chat/', '');
+  await composer(page).fill('and a cake');
+  expect(await page.evaluate(() => JSON.stringify(localStorage))).not.toMatch(/surprise|cake/);
+
+  await page.getByRole('link', { name: 'Threads' }).click();
+  await expect(page.getByText('The incognito conversation was erased')).toBeVisible();
+  await expect(client.call('conversations.messages', { id })).rejects.toMatchObject({ code: 'not-found' });
+  await page.goBack();
+  await expect(page.getByText('This conversation is gone')).toBeVisible();
+});
+
+test('a long conversation opens at its end, and keeps its place as earlier messages load', async ({ app }) => {
+  const { page } = app;
+  const file = join(app.home, 'long.jsonl');
+  const turns = Array.from({ length: 1000 }, (_, n) => ({
+    conversation: 'long',
+    role: n % 2 ? 'assistant' : 'user',
+    content: `Turn ${n}.`,
+  }));
+  writeFileSync(file, turns.map((turn) => JSON.stringify(turn)).join('\n'));
+  await app.cli('import', file);
+  await conversations(page).getByRole('link').click();
+  const log = page.getByRole('log');
+  await expect(log.getByText('Turn 999.')).toBeInViewport();
+
+  for (let slide = 0; slide < 3; slide++) {
+    const top = log.getByText((await log.getByText(/^Turn/).first().textContent()) ?? '');
+    const firstShown = await top.textContent();
+    await log.evaluate((element) => element.scrollTo(0, 0));
+    await expect(log.getByText(/^Turn/).first()).not.toHaveText(firstShown ?? '');
+    await expect(top).toBeInViewport();
+  }
+  expect(await log.getByRole('article').count()).toBeLessThan(100);
+
+  await page.getByRole('button', { name: 'Latest' }).click();
+  await expect(log.getByText('Turn 999.')).toBeInViewport();
+});

@@ -1,0 +1,45 @@
+import { QueryClient, QueryObserver } from '@tanstack/react-query';
+import { afterEach, beforeEach, expect, test, vi } from 'vitest';
+import { createRefresher } from './refresh.ts';
+
+beforeEach(() => void vi.useFakeTimers());
+afterEach(() => void vi.useRealTimers());
+
+/** A view of a counter, whose read takes `readMs` and gives the value that it had at the start. */
+function watchCounter(readMs: number) {
+  const queries = new QueryClient();
+  const refresh = createRefresher(queries);
+  const store = { value: 0, reads: 0 };
+  const observer = new QueryObserver(queries, {
+    queryKey: ['counter'],
+    queryFn: () => {
+      const { value } = store;
+      store.reads++;
+      return new Promise<number>((resolve) => setTimeout(resolve, readMs, value));
+    },
+  });
+  observer.subscribe(() => undefined);
+  const change = () => {
+    store.value++;
+    refresh();
+  };
+  return { store, change, shown: () => observer.getCurrentResult().data };
+}
+
+test('a change that comes while a read is under way is not missed', async () => {
+  const { change, shown } = watchCounter(50);
+  change();
+  await vi.advanceTimersByTimeAsync(2000);
+  expect(shown()).toBe(1);
+});
+
+test('under a stream of changes a slow view is read seldom, and ends up current', async () => {
+  const { store, change, shown } = watchCounter(100);
+  for (let n = 0; n < 500; n++) {
+    await vi.advanceTimersByTimeAsync(10);
+    change();
+  }
+  await vi.advanceTimersByTimeAsync(3000);
+  expect(shown()).toBe(500);
+  expect(store.reads).toBeLessThan(8);
+});
