@@ -37,6 +37,13 @@ export function draftOf(fields: Pick<Draft, 'text'> & Partial<Draft>): Draft {
   };
 }
 
+export const DraftPatch = Draft.partial();
+export type DraftPatch = z.infer<typeof DraftPatch>;
+
+export function patchDraft(draft: Draft, patch: DraftPatch): Draft {
+  return { ...draft, ...Object.fromEntries(Object.entries<unknown>(patch).filter(([, value]) => value !== undefined)) };
+}
+
 export type Change =
   | { kind: 'create'; draft: Draft }
   /** A newer fact `supersedes` its target, which keeps its dates; a correction is a new version of the same block. */
@@ -47,6 +54,17 @@ export type Change =
   | { kind: 'demote'; targetId: string }
   | { kind: 'prune'; targetId: string }
   | { kind: 'link'; fromId: string; toId: string; type: EdgeType };
+
+/** What the agent would decide. `leave` is its finding that only the user can tell. */
+export interface Advice {
+  decision: 'approve' | 'reject' | 'leave';
+  reason: string;
+  /** The wording that it would approve, where that is not the one proposed. */
+  edit: Draft | null;
+  at: Instant;
+  /** When the user first had the chance to decide otherwise. */
+  seenAt: Instant | null;
+}
 
 export interface Proposal {
   id: string;
@@ -74,8 +92,20 @@ export interface Proposal {
   verdictId: string | null;
   /** A target has changed since it was proposed, so it cannot be approved as it is. */
   stale: boolean;
+  /** The memory that the user chose to fold it into: approving rewords that one, and makes no other. */
+  mergeIntoId: string | null;
+  advice: Advice | null;
+  /** When the user put it off, which sends it to the end of the queue. */
+  laterAt: Instant | null;
   createdAt: Instant;
 }
+
+/** What approving would store: nothing for a link or a removal, and more than one after a split. */
+export function draftsOf({ change, edits }: Pick<Proposal, 'change' | 'edits'>): Draft[] {
+  return 'draft' in change ? (edits ?? [change.draft]) : [];
+}
+
+export const MOST_DRAFTS = 10;
 
 export interface Verdict {
   id: string;

@@ -1,6 +1,6 @@
 import { ReverieError } from '#shared/errors.ts';
 import type { Block, EdgeType } from '#shared/memory.ts';
-import type { Draft, Proposal } from '#shared/proposal.ts';
+import { type Draft, draftsOf, type Proposal } from '#shared/proposal.ts';
 import type { Context } from '../kernel/index.ts';
 import {
   addSources,
@@ -34,12 +34,14 @@ function create({ ctx, proposal, verdictId }: Applying, draft: Draft): Block {
 }
 
 function rewrite({ ctx, proposal, verdictId }: Applying, id: string, draft: Draft, tier: Block['tier']): void {
+  // Correcting the wording of a fact that no longer holds must not make it current again.
+  const status = getBlock(ctx, id).status === 'superseded' ? 'superseded' : 'active';
   // A note stays a note, of the type that it was, until it is promoted.
   changeByVerdict(
     ctx,
     verdictId,
     id,
-    tier === 'ltm' ? { ...draft, tier, status: 'active' } : { text: draft.text, scope: draft.scope },
+    tier === 'ltm' ? { ...draft, tier, status } : { text: draft.text, scope: draft.scope },
   );
   addSources(ctx, id, proposal.sources, verdictId);
 }
@@ -69,7 +71,8 @@ function applyChange(applying: Applying): void {
 
   const [draft = change.draft, ...splitOff] = edits ?? [];
   if (change.kind === 'create') {
-    create(applying, draft);
+    if (proposal.mergeIntoId === null) create(applying, draft);
+    else rewrite(applying, proposal.mergeIntoId, draft, 'ltm');
   } else if (change.kind === 'merge') {
     const merged = create(applying, draft);
     addSources(
@@ -88,7 +91,8 @@ function applyChange(applying: Applying): void {
   for (const other of splitOff) create(applying, other);
 }
 
-function joinLinkedProposals({ ctx, proposal, verdictId }: Applying): void {
+function joinLinkedProposals(applying: Applying): void {
+  const { ctx, proposal, verdictId } = applying;
   const links = ctx.store.all<{ fromId: string; toId: string; type: EdgeType; reason: string | null }>(
     'SELECT * FROM proposal_link WHERE fromId = @id OR toId = @id',
     { id: proposal.id },
@@ -96,17 +100,23 @@ function joinLinkedProposals({ ctx, proposal, verdictId }: Applying): void {
   for (const link of links) {
     const [fromId] = getProposal(ctx, link.fromId).blockIds;
     const [toId] = getProposal(ctx, link.toId).blockIds;
-    if (fromId && toId) insertEdge(ctx, { ...link, fromId, toId, state: 'approved', verdictId });
+    if (!fromId || !toId || fromId === toId) continue;
+    const newer = getBlock(ctx, fromId);
+    if (link.type === 'supersedes' && getBlock(ctx, toId).status === 'active')
+      retire(applying, toId, newer, newer.validFrom ?? newer.createdAt);
+    else insertEdge(ctx, { ...link, fromId, toId, state: 'approved', verdictId });
   }
 }
 
 /** Carries out an approved proposal, inside the verdict's transaction. */
 export function apply(ctx: Context, proposal: Proposal, verdictId: string): void {
   const applying = { ctx, proposal, verdictId };
-  const before = coreMemory(ctx).tokens;
+  const addsToCore = draftsOf(proposal).some((draft) => draft.level === 'core');
+  const before = addsToCore ? coreMemory(ctx).tokens : 0;
   applyChange(applying);
-  for (const { id, level } of findBlocks(ctx, proposal.displacedIds)) if (level === 'core') demote(applying, id);
   joinLinkedProposals(applying);
+  if (!addsToCore) return;
+  for (const { id, level } of findBlocks(ctx, proposal.displacedIds)) if (level === 'core') demote(applying, id);
   const { tokens, budget } = coreMemory(ctx);
   if (tokens > budget && tokens > before) {
     throw new ReverieError(

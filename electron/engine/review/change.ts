@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { ReverieError } from '#shared/errors.ts';
 import { type Block, type BlockState, KnowledgeType } from '#shared/memory.ts';
-import type { Change, Draft } from '#shared/proposal.ts';
+import type { Change, Draft, Proposal } from '#shared/proposal.ts';
 import { stateOf } from '../memory/index.ts';
 
 export function targetsOf(change: Change): string[] {
@@ -15,6 +15,11 @@ export function targetsOf(change: Change): string[] {
     default:
       return [change.targetId];
   }
+}
+
+/** Its targets, and the memory that the user chose to merge it into. */
+export function touchedBy({ change, mergeIntoId }: Pick<Proposal, 'change' | 'mergeIntoId'>): string[] {
+  return mergeIntoId === null ? targetsOf(change) : [...targetsOf(change), mergeIntoId];
 }
 
 /** Of the state and not the version number, so that a change which was undone leaves a proposal fresh. */
@@ -36,4 +41,9 @@ export function draftFrom(block: Block): Draft {
   const { text, level, scope, confidence, validFrom, validUntil } = block;
   const type = KnowledgeType.safeParse(block.type).data ?? (block.type === 'retry' ? 'failure' : 'fact');
   return { text, type, level, scope, confidence, validFrom, validUntil };
+}
+
+export function requireOrderedDates({ validFrom, validUntil }: Draft): void {
+  if (validFrom !== null && validUntil !== null && validUntil < validFrom)
+    throw new ReverieError('invalid-input', 'It would stop being true before it started. Change one of its dates.');
 }

@@ -1,7 +1,11 @@
+export { advise, type Advised, type NewAdvice, reviewableByAgent } from './advice.ts';
+export { decideMany, undoMany } from './bulk.ts';
 export { draftFrom } from './change.ts';
 export { decide, undo } from './gate.ts';
 export { reviewFeature } from './handlers.ts';
+export { extractorExamples } from './history.ts';
 export { getProposal, selectProposals } from './proposals.ts';
-export { linkProposals, type NewProposal, propose, type Proposed, withdraw } from './propose.ts';
+export { amend, linkProposals, type NewProposal, propose, type Proposed, withdraw } from './propose.ts';
 export { findQuote } from './quote.ts';
-export { screen } from './screen.ts';
+export { redraft } from './redraft.ts';
+export { screen } from './repeats/screen.ts';

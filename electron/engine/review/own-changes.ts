@@ -1,21 +1,33 @@
 import type { Changed } from '#shared/api/review.ts';
 import { ReverieError } from '#shared/errors.ts';
-import { MADE_BY_USER } from '#shared/memory.ts';
-import type { Change } from '#shared/proposal.ts';
+import { type EdgeType, MADE_BY_USER } from '#shared/memory.ts';
+import { type Change, type Draft, draftOf } from '#shared/proposal.ts';
 import type { Context } from '../kernel/index.ts';
-import { getBlock } from '../memory/index.ts';
-import { draftFrom, targetsOf } from './change.ts';
-import { decide } from './gate.ts';
+import { edgesOf, getBlock } from '../memory/index.ts';
+import { draftFrom, requireOrderedDates, targetsOf } from './change.ts';
+import { giveVerdict } from './gate.ts';
+import { getProposal } from './proposals.ts';
 import { storeProposal } from './propose.ts';
+import { memoriesSaying } from './repeats/find.ts';
 
 /** What the user types is its own verdict, so it goes through the same gate and can be undone in the same way. */
 export function changeAsUser(ctx: Context, makeChange: () => Change): Changed {
   return ctx.store.transaction(() => {
     const change = makeChange();
+    if ('draft' in change) requireOrderedDates(change.draft);
     const proposalId = storeProposal(ctx, { change, origin: 'user', madeBy: MADE_BY_USER });
-    const { blockIds, verdictId } = decide(ctx, proposalId, { decision: 'approve', by: 'user' });
-    return { id: blockIds[0] ?? targetsOf(change)[0] ?? '', verdictId: verdictId ?? '' };
+    const verdictId = giveVerdict(ctx, getProposal(ctx, proposalId), { decision: 'approve', by: 'user' });
+    const [id = ''] = [...getProposal(ctx, proposalId).blockIds, ...targetsOf(change)];
+    return { id, verdictId };
   });
+}
+
+/** The very same memory is not stored twice: remembering it again is a new version of the one that is there. */
+export function remembering(ctx: Context, draft: Draft): Change {
+  const same = memoriesSaying(ctx, draft.text).find(
+    (block) => JSON.stringify(draftOf(draftFrom(block))) === JSON.stringify(draft),
+  );
+  return same ? { kind: 'revise', targetId: same.id, draft, supersedes: false } : { kind: 'create', draft };
 }
 
 export function promotion(ctx: Context, targetId: string): Change {
@@ -26,4 +38,25 @@ export function promotion(ctx: Context, targetId: string): Change {
     targetId,
     draft: { ...draftFrom(block), level: block.tier === 'stm' ? 'knowledge' : 'core' },
   };
+}
+
+export function merging(ctx: Context, ids: readonly string[], text: string): Change {
+  const targetIds = [...new Set(ids)];
+  const drafts = targetIds.map((id) => draftFrom(getBlock(ctx, id)));
+  const [first] = drafts;
+  if (!first || drafts.length < 2) throw new ReverieError('invalid-input', 'A merge needs two different memories.');
+  // The result must apply wherever any of its parts did.
+  const scope = drafts.every((draft) => draft.scope === first.scope) ? first.scope : null;
+  const level = drafts.some((draft) => draft.level === 'core') ? 'core' : 'knowledge';
+  return { kind: 'merge', targetIds, draft: { ...first, text, scope, level } };
+}
+
+export function linking(ctx: Context, link: { fromId: string; toId: string; type: EdgeType }): Change {
+  if (link.fromId === link.toId)
+    throw new ReverieError('invalid-input', 'A memory cannot be linked to itself. Choose another.');
+  const linked = edgesOf(ctx, link.fromId).some(
+    ({ toId, type, state }) => toId === link.toId && type === link.type && state === 'approved',
+  );
+  if (linked) throw new ReverieError('conflict', 'These two are already linked in that way.');
+  return { kind: 'link', ...link };
 }

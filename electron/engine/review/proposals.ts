@@ -1,14 +1,15 @@
 import { ReverieError } from '#shared/errors.ts';
 import type { Source } from '#shared/memory.ts';
-import type { Change, Draft, Proposal } from '#shared/proposal.ts';
+import type { Advice, Change, Draft, Proposal } from '#shared/proposal.ts';
 import { type Context, preview } from '../kernel/index.ts';
 import { findBlock } from '../memory/index.ts';
-import { digestOf, targetsOf } from './change.ts';
+import { digestOf, touchedBy } from './change.ts';
 
-type ProposalRow = Pick<
-  Proposal,
-  'id' | 'kind' | 'origin' | 'state' | 'madeBy' | 'threadId' | 'batchId' | 'verdictId' | 'createdAt' | 'reason'
-> & { change: string; edits: string | null };
+type Derived = 'text' | 'sources' | 'displacedIds' | 'blockIds' | 'stale' | 'advice';
+type ProposalRow = Omit<Proposal, Derived | 'change' | 'edits'> & { change: string; edits: string | null };
+
+const COLUMNS =
+  'id, kind, origin, state, madeBy, threadId, batchId, verdictId, createdAt, laterAt, mergeIntoId, reason, change, edits';
 
 interface Target {
   blockId: string;
@@ -24,8 +25,16 @@ function wordsFor(ctx: Context, change: Change): string {
   return `${change.kind === 'prune' ? 'Prune' : 'Demote'} ${named(change.targetId)}`;
 }
 
-function isStale(ctx: Context, change: Change, targets: readonly Target[]): boolean {
-  return targetsOf(change).some((id) => {
+function adviceOn(ctx: Context, id: string): Advice | null {
+  const row = ctx.store.get<Omit<Advice, 'edit'> & { edit: string | null }>(
+    'SELECT decision, reason, edit, at, seenAt FROM advice WHERE proposalId = ?',
+    id,
+  );
+  return row ? { ...row, edit: row.edit === null ? null : (JSON.parse(row.edit) as Draft) } : null;
+}
+
+function isStale(ctx: Context, targetIds: readonly string[], targets: readonly Target[]): boolean {
+  return targetIds.some((id) => {
     const block = findBlock(ctx, id);
     const digest = targets.find((target) => target.blockId === id)?.digest;
     return !block || block.status === 'retracted' || (typeof digest === 'string' && digest !== digestOf(block));
@@ -47,20 +56,18 @@ function fromRow(ctx: Context, row: ProposalRow): Proposal {
     ),
     displacedIds: targets.filter((target) => target.displaced).map((target) => target.blockId),
     blockIds: ctx.store.column<string>(
-      'SELECT blockId FROM block_version WHERE verdictId = ? ORDER BY rowid',
+      'SELECT blockId FROM block_version WHERE verdictId = ? GROUP BY blockId ORDER BY min(rowid)',
       row.verdictId,
     ),
-    stale: row.state === 'pending' && isStale(ctx, change, targets),
+    stale: row.state === 'pending' && isStale(ctx, touchedBy({ ...row, change }), targets),
+    advice: adviceOn(ctx, row.id),
   };
 }
 
 /** `clause` is what follows WHERE. */
 export function selectProposals(ctx: Context, clause: string, ...params: unknown[]): Proposal[] {
   return ctx.store
-    .all<ProposalRow>(
-      `SELECT id, kind, origin, state, madeBy, threadId, batchId, verdictId, createdAt, reason, change, edits FROM proposal WHERE ${clause}`,
-      ...params,
-    )
+    .all<ProposalRow>(`SELECT ${COLUMNS} FROM proposal WHERE ${clause}`, ...params)
     .map((row) => fromRow(ctx, row));
 }
 

@@ -1,4 +1,195 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
+import type { BulkResult, QueueFilter } from '#shared/api/review.ts';
+import { ReverieError } from '#shared/errors.ts';
+import { LIMITS } from '#shared/limits.ts';
+import {
+  type Draft,
+  draftsOf,
+  patchDraft,
+  type Proposal,
+  ProposalKind,
+  ProposalOrigin,
+  ProposalState,
+} from '#shared/proposal.ts';
 import type { Cli } from '../cli.ts';
+import { editInEditor } from '../editor.ts';
+import { wholeNumber } from '../options.ts';
+import { type EditOptions, patchFrom, withEditOptions } from './change.ts';
+import { detailText, historyText, queueText } from './proposals-text.ts';
 
-export function addProposals(_program: Command, _cli: Cli): void {}
+type Filter = Partial<Pick<QueueFilter, 'kind' | 'origin' | 'search'>>;
+type Choice = Filter & { all?: boolean };
+
+/** In $EDITOR, a line of three dashes splits a proposal. */
+const SPLIT = '\n---\n';
+
+function withFilters(command: Command): Command {
+  return command
+    .addOption(new Option('--kind <kind>', 'only this kind').choices(ProposalKind.options))
+    .addOption(new Option('--origin <origin>', 'only from there').choices(ProposalOrigin.options))
+    .option('--search <words>', 'only those that hold these words');
+}
+
+function editedDrafts(cli: Cli, proposal: Proposal, options: EditOptions): Draft[] {
+  const drafts = draftsOf(proposal);
+  const [first, ...others] = drafts;
+  if (!first)
+    throw new ReverieError(
+      'invalid-input',
+      `A proposal to ${proposal.kind} has no wording to edit. Approve it or reject it.`,
+    );
+  const patch = patchFrom(options);
+  if (patch) return [patchDraft(first, patch), ...others];
+  const texts = editInEditor(cli.env, drafts.map((draft) => draft.text).join(SPLIT)).split(SPLIT);
+  return texts.map((text, index) => ({ ...(drafts[index] ?? first), text }));
+}
+
+function onlyOne(ids: readonly string[], { all }: Choice): string | undefined {
+  if (ids.length > 0 === Boolean(all))
+    throw new ReverieError('invalid-input', 'Name the proposals by id, or give --all, but not both.');
+  return ids.length === 1 ? ids[0] : undefined;
+}
+
+async function decideMany(
+  cli: Cli,
+  named: string[],
+  { all, kind, origin, search }: Choice,
+  decision: 'approve' | 'reject',
+  reason?: string,
+): Promise<void> {
+  const ids = all ? await cli.call('proposals.ids', { kind, origin, search }) : named;
+  const result: BulkResult = { verdictIds: [], failed: [] };
+  for (let start = 0; start < ids.length; start += LIMITS.idsPerCall) {
+    const part = await cli.call('proposals.decideMany', {
+      ids: ids.slice(start, start + LIMITS.idsPerCall),
+      decision,
+      reason,
+    });
+    result.verdictIds.push(...part.verdictIds);
+    result.failed.push(...part.failed);
+  }
+  cli.print(result, () => `${decision === 'approve' ? 'Approved' : 'Rejected'} ${result.verdictIds.length}.`);
+  const [failure] = result.failed;
+  if (failure)
+    throw new ReverieError(
+      'conflict',
+      `${result.failed.length} could not be decided, the first being ${failure.id}: ${failure.message}`,
+    );
+}
+
+function addReading(proposals: Command, cli: Cli): void {
+  withFilters(proposals.command('list'))
+    .description('what is waiting')
+    .addOption(new Option('--state <state>', 'those in this state instead').choices(ProposalState.options))
+    .option('--limit <count>', 'at most this many', wholeNumber)
+    .action(async ({ kind, origin, search, state, limit }: Filter & { state?: ProposalState; limit?: number }) => {
+      await cli.call('proposals.seen', {});
+      const list = await cli.call('proposals.list', { kind, origin, search, state, limit });
+      cli.print(list, () => queueText(list.proposals) || 'Nothing to review.');
+    });
+
+  proposals
+    .command('show')
+    .description('one proposal, with the turns that it came from')
+    .argument('<id>')
+    .option('--around <turns>', 'turns to show on each side of a source', wholeNumber, 1)
+    .action(async (id: string, { around }: { around: number }) => {
+      const detail = await cli.call('proposals.show', { id, around });
+      const similar = await cli.call('proposals.similar', { id });
+      const { proposal, ...context } = detail;
+      const near = similar.map((memory) => `\n    ${memory.id}  ${memory.preview}`).join('');
+      cli.print(
+        { ...proposal, ...context, similar },
+        () => detailText(detail) + (near && `\n\nSimilar memories:${near}`),
+      );
+    });
+
+  proposals
+    .command('history')
+    .description('who decided what, newest first')
+    .option('--limit <count>', 'at most this many', wholeNumber, 50)
+    .action(async ({ limit }: { limit: number }) => {
+      const history = await cli.call('proposals.history', { limit });
+      cli.print({ history }, () => historyText(history) || 'Nothing has been decided yet.');
+    });
+}
+
+function addEditing(proposals: Command, cli: Cli): void {
+  const report = (proposal: Proposal): void => {
+    cli.print(proposal, () => `${proposal.text}\n\nSaved. To apply it: reverie proposals approve ${proposal.id}`);
+  };
+
+  withEditOptions(proposals.command('edit'))
+    .description('change a proposal without deciding; with no flag, in $EDITOR, where a line of --- splits it')
+    .argument('<id>')
+    .option('--rewrite <instruction>', 'have the model redraft it from its source')
+    .option('--merge-into <id>', 'fold it into a memory that exists')
+    .option('--discard', 'go back to what was proposed')
+    .action(
+      async (
+        id: string,
+        {
+          rewrite,
+          mergeInto,
+          discard,
+          ...options
+        }: EditOptions & { rewrite?: string; mergeInto?: string; discard?: boolean },
+      ) => {
+        let { proposal } = await cli.call('proposals.show', { id, around: 0 });
+        if (discard) proposal = await cli.call('proposals.edit', { id, drafts: null });
+        if (mergeInto !== undefined) proposal = await cli.call('proposals.mergeInto', { id, targetId: mergeInto });
+        if (rewrite !== undefined) proposal = await cli.call('proposals.rewrite', { id, instruction: rewrite });
+        const done = (discard ?? mergeInto ?? rewrite) !== undefined && patchFrom(options) === null;
+        report(
+          done ? proposal : await cli.call('proposals.edit', { id, drafts: editedDrafts(cli, proposal, options) }),
+        );
+      },
+    );
+
+  proposals
+    .command('update')
+    .description('point an out-of-date proposal at its target as that is now')
+    .argument('<id>')
+    .action(async (id: string) => report(await cli.call('proposals.update', { id })));
+}
+
+function addVerdicts(proposals: Command, cli: Cli): void {
+  const deciding = (name: string): Command =>
+    withFilters(
+      proposals.command(name).argument('[ids...]').option('--all', 'every pending one that passes the filters'),
+    );
+
+  withEditOptions(deciding('approve'))
+    .description('store it in long-term memory, with any edit')
+    .action(async (ids: string[], options: Choice & EditOptions) => {
+      const id = onlyOne(ids, options);
+      const edit = patchFrom(options) ?? undefined;
+      if (id === undefined && edit)
+        throw new ReverieError('invalid-input', 'An edit applies to one proposal. Name one.');
+      if (id === undefined) return decideMany(cli, ids, options, 'approve');
+      const proposal = await cli.call('proposals.approve', { id, edit });
+      cli.print(proposal, () => `Approved${proposal.blockIds.length > 0 ? `: ${proposal.blockIds.join(', ')}` : ''}.`);
+    });
+
+  deciding('reject')
+    .description('turn it down, so that it is not proposed again')
+    .option('--reason <text>', 'why, which the extractor learns from')
+    .action(async (ids: string[], { reason, ...options }: Choice & { reason?: string }) => {
+      const id = onlyOne(ids, options);
+      if (id === undefined) return decideMany(cli, ids, options, 'reject', reason);
+      cli.print(await cli.call('proposals.reject', { id, reason }), () => 'Rejected.');
+    });
+
+  proposals
+    .command('undo')
+    .description('take a verdict back')
+    .argument('<id>', "the proposal's id, or the verdict's")
+    .action(async (id: string) => {
+      cli.print(await cli.call('proposals.undo', { id }), () => 'Undone.');
+    });
+}
+
+export function addProposals(program: Command, cli: Cli): void {
+  const proposals = program.command('proposals').description('review what is waiting to be remembered');
+  for (const add of [addReading, addEditing, addVerdicts]) add(proposals, cli);
+}

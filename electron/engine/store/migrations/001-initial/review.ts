@@ -10,11 +10,17 @@ CREATE TABLE proposal (
   batchId TEXT,
   verdictId TEXT,
   createdAt INTEGER NOT NULL,
+  laterAt INTEGER,
+  mergeIntoId TEXT REFERENCES memory_block (id) ON DELETE CASCADE,
+  -- A digest that is the same for proposals which say the same in nearly the same words.
+  claim TEXT,
   reason TEXT,
   change TEXT NOT NULL,
   edits TEXT
 ) STRICT;
 CREATE INDEX proposal_by_state ON proposal (state, seq);
+CREATE INDEX proposal_by_claim ON proposal (claim);
+CREATE INDEX proposal_by_merge ON proposal (mergeIntoId) WHERE mergeIntoId IS NOT NULL;
 CREATE INDEX proposal_by_thread ON proposal (threadId) WHERE threadId IS NOT NULL;
 CREATE INDEX proposal_by_batch ON proposal (batchId) WHERE batchId IS NOT NULL;
 
@@ -57,4 +63,21 @@ CREATE TABLE verdict (
   at INTEGER NOT NULL
 ) STRICT;
 CREATE INDEX verdict_by_proposal ON verdict (proposalId);
+
+-- The same digest as a proposal's, for each block that a verdict has touched.
+CREATE TABLE block_claim (
+  blockId TEXT PRIMARY KEY REFERENCES memory_block (id) ON DELETE CASCADE,
+  claim TEXT NOT NULL
+) STRICT;
+CREATE INDEX block_claim_by_claim ON block_claim (claim);
+
+-- What the agent would decide. The user's day to decide first is counted from seenAt.
+CREATE TABLE advice (
+  proposalId TEXT PRIMARY KEY REFERENCES proposal (id) ON DELETE CASCADE,
+  decision TEXT NOT NULL,
+  reason TEXT NOT NULL,
+  edit TEXT,
+  at INTEGER NOT NULL,
+  seenAt INTEGER
+) STRICT;
 `;

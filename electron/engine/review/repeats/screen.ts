@@ -1,0 +1,106 @@
+import { hasCode, toFailure } from '#shared/errors.ts';
+import type { ProposalState } from '#shared/proposal.ts';
+import { type Context, perEngine } from '../../kernel/index.ts';
+import type { Embedder } from '../../ports/embedder.ts';
+import type { NewProposal } from '../propose.ts';
+import { type Claim, claimOf, mayRepeat, repeats } from './claim.ts';
+import { statementOf } from './find.ts';
+import { type Statement, statements } from './statements.ts';
+
+/** Past this many candidates, as in an import, only rejections are compared by meaning, and the rest by words. */
+const BULK_FROM = 200;
+const SHORTLIST = 6;
+/** These are compared even with no word in common. */
+const RECENT_REJECTIONS = 30;
+/** A term that more statements hold than this says nothing about which of them is meant. */
+const COMMON_TERM = 200;
+const VECTORS_KEPT = 5000;
+
+const MEMORIES = `SELECT id, text FROM memory_block WHERE level IN ('knowledge', 'core') AND tier = 'ltm' AND status = 'active'`;
+const proposals = (state: ProposalState): string =>
+  `SELECT id, change ->> '$.draft.text' AS text FROM proposal WHERE state = '${state}' AND kind IN ('create', 'revise') ORDER BY seq DESC`;
+
+const vectorCache = perEngine(() => ({ fingerprint: '', vectors: new Map<string, Float32Array>() }));
+
+/** Gives a function that finds the few statements worth embedding beside a claim. */
+function shortlister(earlier: readonly Statement[]): (claim: Claim) => Statement[] {
+  const byTerm = new Map<string, Statement[]>();
+  for (const statement of earlier) {
+    for (const term of new Set(statement.claim.terms)) {
+      const holders = byTerm.get(term) ?? [];
+      holders.push(statement);
+      byTerm.set(term, holders);
+    }
+  }
+  return (claim) => {
+    const shared = new Map<Statement, number>();
+    for (const term of new Set(claim.terms)) {
+      const holders = byTerm.get(term) ?? [];
+      if (holders.length <= COMMON_TERM)
+        for (const holder of holders) shared.set(holder, (shared.get(holder) ?? 0) + 1);
+    }
+    return [...shared]
+      .filter(([statement]) => mayRepeat(claim, statement.claim))
+      .sort(([, one], [, other]) => other - one)
+      .slice(0, SHORTLIST)
+      .map(([statement]) => statement);
+  };
+}
+
+async function embed(ctx: Context, embedder: Embedder, texts: readonly string[]): Promise<Map<string, Float32Array>> {
+  const cache = vectorCache(ctx);
+  if (cache.fingerprint !== embedder.fingerprint || cache.vectors.size > VECTORS_KEPT)
+    Object.assign(cache, { fingerprint: embedder.fingerprint, vectors: new Map() });
+  const { vectors } = cache;
+  const missing = [...new Set(texts)].filter((text) => !vectors.has(text));
+  try {
+    const embedded = missing.length === 0 ? [] : await embedder.embedDocuments(missing);
+    for (const [index, text] of missing.entries()) {
+      const vector = embedded[index]?.[0];
+      if (vector) vectors.set(text, vector);
+    }
+  } catch (error) {
+    if (hasCode(error, 'cancelled')) throw error;
+    // A proposal too many is better than a lost one, and `propose` still compares by words.
+    ctx.log('screen-by-words-alone', { code: toFailure(error).code });
+  }
+  return vectors;
+}
+
+function cosine(one: Float32Array | undefined, other: Float32Array | undefined): number {
+  return one && other ? one.reduce((sum, value, index) => sum + value * (other[index] ?? 0), 0) : 0;
+}
+
+/** Looks, by meaning, for what each candidate repeats. Pass what it gives to `propose`, in the caller's transaction. */
+export async function screen(ctx: Context, candidates: readonly NewProposal[]): Promise<NewProposal[]> {
+  const embedder = ctx.models.embedder();
+  if (!embedder || candidates.length === 0) return [...candidates];
+  const bulk = candidates.length > BULK_FROM;
+  const rejected = statements(ctx, 'rejected', proposals('rejected'));
+  const known = bulk ? [] : [MEMORIES, proposals('pending')].flatMap((sql) => statements(ctx, 'known', sql));
+  const recent = bulk ? [] : rejected.slice(0, RECENT_REJECTIONS);
+  const shortlisters = [shortlister(rejected), shortlister(known)];
+
+  const comparisons = candidates.map((candidate) => {
+    const text = statementOf(candidate.change)?.text ?? '';
+    const claim = claimOf(text);
+    const near = [
+      ...shortlisters.flatMap((shortlist) => shortlist(claim)),
+      ...recent.filter((statement) => mayRepeat(claim, statement.claim)),
+    ];
+    return { candidate, text, claim, near: text === '' ? [] : [...new Set(near)] };
+  });
+  const vectors = await embed(
+    ctx,
+    embedder,
+    comparisons.flatMap(({ text, near }) => near.flatMap((statement) => [text, statement.text])),
+  );
+  return comparisons.map(({ candidate, text, claim, near }) => ({
+    ...candidate,
+    resembles: near
+      .filter((earlier) =>
+        repeats(claim, earlier.claim, earlier.as, cosine(vectors.get(text), vectors.get(earlier.text))),
+      )
+      .map((earlier) => earlier.id),
+  }));
+}

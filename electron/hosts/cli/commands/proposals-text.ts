@@ -1,0 +1,72 @@
+import type { HistoryEntry, ProposalDetail, Turn } from '#shared/api/review.ts';
+import { type Draft, draftsOf, type Proposal } from '#shared/proposal.ts';
+import { isoDay, isoInstant } from '#shared/time.ts';
+import { table } from '../terminal.ts';
+
+const LINE_CHARS = 100;
+
+function oneLine(text: string): string {
+  const line = text.replace(/\s+/g, ' ');
+  return line.length > LINE_CHARS ? `${line.slice(0, LINE_CHARS - 1).toWellFormed()}…` : line;
+}
+
+function indented(text: string): string {
+  return text.replace(/^/gm, '    ');
+}
+
+export function queueText(proposals: readonly Proposal[]): string {
+  return table(
+    proposals.map(({ id, kind, origin, text, stale }) => [
+      id,
+      kind,
+      origin,
+      `${stale ? '(out of date) ' : ''}${oneLine(text)}`,
+    ]),
+  );
+}
+
+export function historyText(entries: readonly HistoryEntry[]): string {
+  return table(
+    entries.map(({ verdict, proposal, before, after }) => [
+      isoInstant(verdict.at),
+      verdict.id,
+      `${verdict.decision === 'approve' ? 'approved' : 'rejected'} by ${verdict.by}${verdict.undoneBy === null ? '' : ', undone'}`,
+      [before.join(' + '), after.join(' + ') || proposal.text].filter(Boolean).map(oneLine).join(' → '),
+    ]),
+  );
+}
+
+function draftText({ text, type, level, scope, validFrom, validUntil }: Draft): string {
+  const dates = [
+    validFrom === null ? '' : `from ${isoDay(validFrom)}`,
+    validUntil === null ? '' : `until ${isoDay(validUntil)}`,
+  ];
+  return `${text}\n  (${[type, level, scope ?? 'everywhere', ...dates].filter(Boolean).join(', ')})`;
+}
+
+function turnText({ id, role, level, speaker, createdAt, text, quote, cited }: Turn): string {
+  const heading = `${cited ? '>' : ' '} ${speaker ?? role ?? level}, ${isoDay(createdAt)}, ${id}`;
+  return `${heading}\n${indented(quote === null ? text : text.replace(quote, () => `«${quote}»`))}`;
+}
+
+export function detailText({ proposal, passages, targets, displaced, appliesAt, verdicts }: ProposalDetail): string {
+  const { id, kind, state, origin, madeBy, createdAt, reason, change, edits, stale, advice } = proposal;
+  const drafts = draftsOf(proposal);
+  return [
+    `${id}: ${kind}, ${state}\nProposed ${isoDay(createdAt)} (${origin}) by ${madeBy}`,
+    drafts.length > 0 ? drafts.map(draftText).join('\n') : proposal.text,
+    edits && 'draft' in change && `As proposed:\n${indented(change.draft.text)}`,
+    ...targets.map((target) => `${kind === 'link' ? 'Links' : 'Changes'} ${target.id}:\n${indented(target.text)}`),
+    ...displaced.map((block) => `Moves ${block.id} out of core:\n${indented(block.text)}`),
+    stale && `What it would change has changed since. To see it against that: reverie proposals update ${id}`,
+    reason && `Why: ${reason}`,
+    advice && `Advice: ${advice.decision}. ${advice.reason}${advice.edit ? `\n${indented(advice.edit.text)}` : ''}`,
+    appliesAt !== null && `That advice applies at ${isoInstant(appliesAt)}, unless you decide first.`,
+    ...passages.map(
+      ({ title, turns }) => `From ${title === null ? 'memory' : `"${title}"`}:\n${turns.map(turnText).join('\n')}`,
+    ),
+    verdicts.length > 0 && historyText(verdicts),
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+}
