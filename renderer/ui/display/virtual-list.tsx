@@ -1,6 +1,6 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { clsx } from 'clsx';
-import { type ComponentProps, type ReactNode, useEffect, useEffectEvent, useRef } from 'react';
+import { type ComponentProps, type ReactNode, useCallback, useEffect, useEffectEvent, useRef } from 'react';
 import styles from './virtual-list.module.css';
 
 const OVERSCAN = 10;
@@ -31,10 +31,19 @@ export function VirtualList<Item>({
   ...rest
 }: VirtualListProps<Item>): ReactNode {
   const scroller = useRef<HTMLDivElement>(null);
+  // Heights are kept by key, so that they move with their rows when one is added above.
+  const getItemKey = useCallback(
+    (index: number) => {
+      const item = items[index];
+      return item === undefined ? index : keyOf(item);
+    },
+    [items, keyOf],
+  );
   const virtualizer = useVirtualizer({
     count: items.length,
     getScrollElement: () => scroller.current,
     estimateSize: () => rowHeight,
+    getItemKey,
     overscan: OVERSCAN,
     useFlushSync: false,
   });

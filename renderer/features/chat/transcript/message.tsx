@@ -2,7 +2,6 @@ import { ChevronRight } from 'lucide-react';
 import { memo, type ReactNode, useState } from 'react';
 import type { Answer, ChatMessage } from '#shared/api/chat.ts';
 import { replaceCitations } from '#shared/citations.ts';
-import { MADE_WITHOUT_MODEL } from '#shared/memory.ts';
 import { Badge, Button, formatCount, Markdown } from '../../../ui/index.ts';
 import { ProposalCard } from '../../review/index.ts';
 import { CitedText } from './citation.tsx';
@@ -49,17 +48,11 @@ function Notification({ message, open }: { message: ChatMessage; open: boolean }
 }
 
 function AnswerBody({ message, answer }: { message: ChatMessage; answer: Answer }): ReactNode {
-  const withoutModel = message.madeBy === MADE_WITHOUT_MODEL;
   return (
     <>
       <Steps steps={answer.steps} />
       <CitedText text={message.text} given={answer.given} />
-      {(withoutModel || answer.ending !== 'complete') && (
-        <div className={styles.marks}>
-          {withoutModel && <Badge>Made without a model</Badge>}
-          {answer.ending !== 'complete' && <Badge tone="warning">{ENDINGS[answer.ending]}</Badge>}
-        </div>
-      )}
+      {answer.ending !== 'complete' && <Badge tone="warning">{ENDINGS[answer.ending]}</Badge>}
     </>
   );
 }
@@ -98,6 +91,8 @@ export const Message = memo(function Message({
       aria-current={highlighted || undefined}
       tabIndex={0}
       className={styles.message}
+      data-mine={mine}
+      data-answer={answer !== null}
       onPointerEnter={() => setApproached(true)}
       onFocus={() => setApproached(true)}
     >
@@ -108,7 +103,7 @@ export const Message = memo(function Message({
           <ProposalCard proposal={proposal} />
         </div>
       ))}
-      {answer && <Recalled answer={answer} text={message.text} />}
+      {answer && <Recalled message={message} answer={answer} />}
       {approached && <MessageActions {...props} />}
     </article>
   );

@@ -1,13 +1,19 @@
 import { ChevronRight } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Answer } from '#shared/api/chat.ts';
-import { Level } from '#shared/memory.ts';
+import type { Answer, ChatMessage } from '#shared/api/chat.ts';
+import { Level, MADE_WITHOUT_MODEL } from '#shared/memory.ts';
 import { Badge, formatCount, formatDate, LevelIcon } from '../../../ui/index.ts';
 import { citationOrder, useOpenBlock } from './citation.tsx';
 import styles from './fold.module.css';
 
 /** Every memory that the model was shown for an answer, the cited ones first. */
-export function Recalled({ answer: { given, lexicalOnly }, text }: { answer: Answer; text: string }): ReactNode {
+export function Recalled({
+  message: { text, madeBy },
+  answer: { given, lexicalOnly },
+}: {
+  message: ChatMessage;
+  answer: Answer;
+}): ReactNode {
   const open = useOpenBlock();
   const cited = citationOrder(text, given);
   const place = (id: string): number => (cited.includes(id) ? cited.indexOf(id) : cited.length);
@@ -28,6 +34,7 @@ export function Recalled({ answer: { given, lexicalOnly }, text }: { answer: Ans
             <LevelIcon key={level} level={level} size={10} decorative />
           ))}
         </span>
+        {madeBy === MADE_WITHOUT_MODEL && <Badge>Made without a model</Badge>}
       </summary>
       <div className={styles.inside}>
         {given.length === 0 && <p>No memory matched this message.</p>}
