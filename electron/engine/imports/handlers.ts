@@ -1,6 +1,6 @@
 import type { importsMethods } from '#shared/api/imports.ts';
 import type { Context, Feature } from '../kernel/index.ts';
-import { decide, getProposal, selectProposals, undo } from '../review/index.ts';
+import { decideMany, selectProposals, undo } from '../review/index.ts';
 import { runImport } from './job.ts';
 import { releaseKeys } from './ledger.ts';
 import { previewImport } from './preview.ts';
@@ -15,15 +15,9 @@ async function approveAll(ctx: Context, id: string, signal: AbortSignal): Promis
   let approved = 0;
   while (waiting.length > 0) {
     await giveWay(signal);
-    ctx.store.transaction(() => {
-      for (const proposalId of waiting.splice(0, APPROVALS_AT_ONCE)) {
-        // One that would overwrite a later change stays in the queue, for the user to look at.
-        const { state, stale } = getProposal(ctx, proposalId);
-        if (state !== 'pending' || stale) continue;
-        decide(ctx, proposalId, { decision: 'approve', by: 'user' });
-        approved++;
-      }
-    });
+    // One that would overwrite a later change fails, and stays in the queue for the user to look at.
+    const ids = waiting.splice(0, APPROVALS_AT_ONCE);
+    approved += decideMany(ctx, ids, { decision: 'approve', by: 'user' }).verdictIds.length;
   }
   return approved;
 }

@@ -78,7 +78,7 @@ export function PastImportRow({ past }: { past: PastImport }): ReactNode {
           )}
           {past.pending > 0 && (
             <>
-              <Button onClick={() => navigate('/review')}>Review</Button>
+              <Button onClick={() => navigate(`/review?batch=${past.id}`)}>Review</Button>
               <Button icon={CheckCheck} busy={approve.pending} onClick={() => void approveAll()}>
                 Approve all {formatNumber(past.pending)}
               </Button>

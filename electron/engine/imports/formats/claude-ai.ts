@@ -18,7 +18,8 @@ import { readServerMoment } from '../reading/time.ts';
 const Message = z.object({
   uuid: maybeId,
   parent_message_uuid: maybeId,
-  sender: z.enum(['human', 'assistant']),
+  // One from an unknown sender is not kept, but the branch still runs through it.
+  sender: maybe(z.enum(['human', 'assistant'])),
   created_at: anything.transform(readServerMoment),
   text: maybeText,
   content: maybe(z.array(z.unknown())),
@@ -54,7 +55,7 @@ export const claudeAi: Format = {
 
 function* readChat(chat: Chat, place: string): Generator<Found> {
   const parsed = chat.chat_messages.map((message) => Message.safeParse(message).data);
-  for (const message of parsed) if (!message) yield skip(place, 'a message of an unknown kind');
+  for (const message of parsed) if (!message?.sender) yield skip(place, 'a message of an unknown kind');
 
   const chatId = chat.uuid ?? keyOf(chat.name, chat.created_at?.at);
   const messages: FoundMessage[] = [];
@@ -65,7 +66,7 @@ function* readChat(chat: Chat, place: string): Generator<Found> {
   )) {
     said = message.created_at ?? said;
     const text = textOf(message);
-    if (!text) continue;
+    if (!text || !message.sender) continue;
     const key = keyOf('claude-ai', chatId, message.uuid ?? keyOf(messages.length, text));
     const role = message.sender === 'human' ? 'user' : 'assistant';
     messages.push({ key, externalId: message.uuid ?? null, role, speaker: null, text, said });

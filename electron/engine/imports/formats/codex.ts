@@ -34,6 +34,7 @@ interface Turn {
 }
 
 const ENVELOPES = new Set<unknown>(['session_meta', 'event_msg', 'response_item']);
+const KNOWN_ITEMS = /^(message|agent_message|reasoning|compaction|ghost_snapshot|\w+_(call|output))$/;
 const INJECTED = /^\s*(<environment_context>|<user_instructions>|<turn_aborted>|# AGENTS\.md)/;
 const REQUEST_HEADING = '## My request for Codex:';
 
@@ -53,6 +54,7 @@ export const codex: Format = {
       // Early files have no envelope: the first line describes the session, and the others are response items.
       const payload = line.payload ?? Payload.parse(value);
       if (line.type === 'session_meta' || (!line.type && payload.id)) meta ??= payload;
+      if (line.type === 'response_item' && !KNOWN_ITEMS.test(payload.type ?? '')) yield skip(place, UNKNOWN_RECORD);
       const turn = line.type === 'event_msg' ? eventTurn(payload) : itemTurn(payload);
       if (turn?.text) turns.push({ ...turn, said: readServerMoment(line.timestamp) });
     }

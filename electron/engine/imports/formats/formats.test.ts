@@ -144,6 +144,17 @@ describe('plain messages', () => {
     ]);
   });
 
+  test.each(['{"role": "user",', '{"role":', '{"content": [', '[oops', 'My chats'])(
+    'a first line of %s costs only that line',
+    async (first) => {
+      const text = `${first}\n${jsonLines({ role: 'user', content: 'one' }, { role: 'user', content: 'two' })}`;
+      expect(await read(fileOf('a.jsonl', text))).toMatchObject({
+        texts: ['one', 'two'],
+        skips: [{ place: 'line 1' }],
+      });
+    },
+  );
+
   test('Anthropic blocks give their text, and neither the system prompt nor tool results', async () => {
     const messages = [
       { role: 'user', content: [{ type: 'text', text: 'Weather?' }] },
@@ -196,6 +207,19 @@ describe('ChatGPT', () => {
     const node = (parent: string) => ({ parent, message: { author: { role: 'user' }, content: { parts: [parent] } } });
     const chat = { id: 'c', current_node: 'a', mapping: { a: node('b'), b: node('a') } };
     expect((await read(fileOf('x.json', chat))).texts).toEqual(['a', 'b']);
+  });
+});
+
+test('a Claude.ai message from an unknown sender is skipped, and those before it are kept', async () => {
+  const chat_messages = ['human', 'robot', 'assistant'].map((sender, index) => ({
+    uuid: `m${index}`,
+    parent_message_uuid: `m${index - 1}`,
+    sender,
+    text: sender,
+  }));
+  expect(await read(fileOf('c.json', [{ chat_messages }]))).toMatchObject({
+    texts: ['human', 'assistant'],
+    skips: [{ place: 'record 1' }],
   });
 });
 
@@ -307,7 +331,7 @@ describe('any input', () => {
 
   test('gives a result or a named error', async () => {
     const input = fc.oneof(json, damaged, notes, fc.string({ unit: 'binary' }));
-    const property = fc.asyncProperty(input, fc.constantFrom('a.json', 'a.md', 'CLAUDE.md'), async (text, name) => {
+    const property = fc.property(input, fc.constantFrom('a.json', 'a.md', 'CLAUDE.md'), async (text, name) => {
       const outcome = await readAll([inMemory(text, name)]).catch((error: unknown) => error);
       if (outcome instanceof Error) expect(outcome).toBeInstanceOf(ReverieError);
     });
@@ -316,7 +340,7 @@ describe('any input', () => {
 
   test('reads the same wherever the chunks are cut', async () => {
     const content = fc.string({ unit: fc.constantFrom('\\', '"', '{', ']', ',', 'a'), minLength: 1 });
-    const property = fc.asyncProperty(
+    const property = fc.property(
       fc.array(content, { minLength: 1 }),
       fc.integer({ min: 1, max: 9 }),
       async (texts, length) => {

@@ -22,12 +22,18 @@ const LINES_SAMPLED = 20;
 /** Streams the records of JSON or JSON Lines. `head` is the start of the same text. */
 export function readRecords(head: string, text: AsyncIterable<string>): AsyncIterable<JsonRecord> {
   const wrapper = CONVERSATIONS_WRAPPER.exec(head)?.[0];
-  const [first = '', ...others] = head.trim().split('\n', LINES_SAMPLED);
   if (wrapper) return documents(after(wrapper.length, text), { firstOnly: true });
-  if (first.startsWith('[') || /[[{:,]$/.test(first.trimEnd())) return documents(text);
-  const isLines =
-    others.length === 0 || [first, ...others].some((line) => /^\s*\{/.test(line) && parse(line) !== undefined);
-  return isLines ? lines(text) : documents(text);
+  return isJsonLines(head) ? lines(text) : documents(text);
+}
+
+/** The first line may be the damaged one, so the next few have a say. */
+function isJsonLines(head: string): boolean {
+  const sample = head.trim().split(/\n+(?:\r\n)*/, LINES_SAMPLED);
+  const whole = sample.map((line) => line.startsWith('{') && parse(line) !== undefined);
+  // Inside one document there would be a comma between them.
+  if (whole.some((isWhole, index) => isWhole && whole[index + 1])) return true;
+  if (/^\[|[[{]\s?$/.test(sample[0] ?? '')) return false;
+  return sample.length === 1 || whole.includes(true);
 }
 
 async function* documents(text: AsyncIterable<string>, { firstOnly = false } = {}): AsyncGenerator<JsonRecord> {
@@ -39,7 +45,7 @@ async function* documents(text: AsyncIterable<string>, { firstOnly = false } = {
       yield toRecord(piece, `record ${++count}`, NOT_JSON);
     }
   }
-  for (const piece of splitter.end()) yield toRecord(piece, `record ${++count}`, CUT_OFF);
+  for (const piece of splitter.end()) yield toRecord(piece, `record ${count + 1}`, CUT_OFF);
 }
 
 async function* lines(text: AsyncIterable<string>): AsyncGenerator<JsonRecord> {
@@ -54,7 +60,7 @@ async function* lines(text: AsyncIterable<string>): AsyncGenerator<JsonRecord> {
       held = held === null || held.length + part.length > MAX_RECORD_CHARACTERS ? null : held + part;
     }
   }
-  yield* lineRecords(held, ++count, CUT_OFF);
+  yield* lineRecords(held, count + 1, CUT_OFF);
 }
 
 function lineRecords(line: string | null, count: number, problem: string): JsonRecord[] {

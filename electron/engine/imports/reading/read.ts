@@ -66,7 +66,7 @@ async function formatOf(file: ImportFile, source: Source): Promise<Format> {
     const format = value === undefined ? undefined : FORMATS.find((each) => each.recognises(value, source));
     if (format) return format;
     first ??= value;
-    problem ??= record.problem && `${record.place} is ${record.problem}`;
+    problem ??= record.problem && `it has ${record.problem} (${record.place})`;
     if (++sampled === RECORDS_SAMPLED) break;
   }
   if (prose && problem !== undefined) return prose;
