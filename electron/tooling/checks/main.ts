@@ -81,6 +81,6 @@ if (isAsked(E2E) && !(await runE2e())) failed.push(E2E.name);
 
 const counts = [...countsIn(unitReport, UnitCounts), ...countsIn(e2eReport, E2eCounts)];
 const total = (kind: keyof Counts): number => counts.reduce((sum, each) => sum + each[kind], 0);
-console.log(failed.length === 0 ? '\nEvery check passed.' : `\nThese checks failed: ${failed.join(', ')}.`);
 if (counts.length > 0) console.log(`${total('passed')} passed, ${total('failed')} failed, ${total('skipped')} skipped`);
+console.log(failed.length === 0 ? '\nEvery check passed.' : `\nThese checks failed: ${failed.join(', ')}.`);
 process.exitCode = failed.length === 0 ? 0 : 1;

@@ -39,8 +39,9 @@ function packagesIn(lockfile) {
 
 function install() {
   say('Installing packages, once. This takes a minute or two.');
+  const command = existsSync(INSTALLED) ? ['install', '--no-save'] : ['ci'];
   // Every native package ships its binary, so no script has to run. The other flags undo those of an npm above us.
-  const args = ['ci', '--ignore-scripts', '--include=dev', '--global=false', '--dry-run=false'];
+  const args = [...command, '--ignore-scripts', '--include=dev', '--global=false', '--dry-run=false'];
   const options = { cwd: ROOT, failure: 'The packages could not be installed. Check the network and try again.' };
   const npm = process.env.npm_execpath;
   if (npm?.endsWith('npm-cli.js')) runStep(process.execPath, [npm, ...args], options);
