@@ -1,0 +1,113 @@
+import { rmSync } from 'node:fs';
+import type { SpendTotal } from '#shared/api/spend.ts';
+import { fromFailure } from '#shared/errors.ts';
+import type { Proposal } from '#shared/proposal.ts';
+import { HOUR, MINUTE } from '#shared/time.ts';
+import type { Context } from '../../../engine/kernel/index.ts';
+import { getBlock, selectBlocks } from '../../../engine/memory/index.ts';
+import type { LanguageModel } from '../../../engine/ports/language-model.ts';
+import { decide, getProposal, selectProposals } from '../../../engine/review/index.ts';
+import { pastConversation } from '../../../testing/builders.ts';
+import { openRig, type Rig } from '../../../testing/rig.ts';
+import type { SuiteResult } from '../suite.ts';
+import { score, type Tally, type Yielded } from './score.ts';
+import { STORIES_OF_CHANGE } from './stories-of-change.ts';
+import { STORIES_OF_NOISE } from './stories-of-noise.ts';
+import type { Session, Story } from './story.ts';
+
+const TARGETS = { precision: 0.9, recall: 0.8 } as const;
+
+interface Played {
+  tallies: Tally[];
+  lines: string[];
+  spend: Omit<SpendTotal, 'costUsd'>[];
+}
+
+function offsetOf(at: string): number {
+  return (Date.parse(`${at.slice(0, -'+00:00'.length)}Z`) - Date.parse(at)) / MINUTE;
+}
+
+function yieldOf(ctx: Context, { change, text }: Proposal): Yielded {
+  const scope = 'draft' in change ? change.draft.scope : null;
+  return { text, scope, displaces: 'targetId' in change ? getBlock(ctx, change.targetId).text : null };
+}
+
+async function consolidateAll(rig: Rig): Promise<void> {
+  const [failure] = (await rig.call('consolidation.run', {})).failures;
+  if (failure) throw fromFailure(failure);
+}
+
+/** Every memory is approved, right or wrong, as by a user who does not read them. */
+async function playSession(rig: Rig, { at, scope, turns }: Session): Promise<{ yielded: Yielded[]; episode: string }> {
+  const { ctx } = rig;
+  rig.skip(Date.parse(at) + HOUR - ctx.clock.now());
+  const placed = turns.map((turn) => ({
+    ...(typeof turn === 'string' ? { text: turn } : turn),
+    utcOffset: offsetOf(at),
+  }));
+  const { thread } = pastConversation(ctx, placed, { createdAt: Date.parse(at), scope, capture: 'background' });
+  await consolidateAll(rig);
+  const proposals = selectProposals(ctx, `state = 'pending' AND threadId = ? ORDER BY seq`, thread.id);
+  const yielded = proposals.map((proposal) => yieldOf(ctx, proposal));
+  for (const { id } of proposals) if (!getProposal(ctx, id).stale) decide(ctx, id, { decision: 'approve', by: 'user' });
+  const [root] = selectBlocks(ctx, `threadId = ? AND level = 'episode' ORDER BY height DESC LIMIT 1`, thread.id);
+  return { yielded, episode: root?.text ?? '' };
+}
+
+async function play({ name, sessions }: Story, model: LanguageModel): Promise<Played> {
+  // Each conversation overrides the mode, which holds core back until the story's end.
+  const rig = openRig({ model, settings: { capture: 'manual', review: 'manual' } });
+  const played: Played = { tallies: [], lines: ['', `## ${name}`], spend: [] };
+  try {
+    for (const [index, session] of sessions.entries()) {
+      const { yielded, episode } = await playSession(rig, session);
+      const earlier = sessions.slice(0, index).flatMap(({ facts }) => facts);
+      const { tally, lines } = score(yielded, session.facts, earlier);
+      played.tallies.push(tally);
+      played.lines.push(`${session.at}: ${episode}`, ...lines.map((line) => `  ${line}`));
+    }
+    await rig.call('settings.set', { capture: 'background' });
+    await consolidateAll(rig);
+    played.lines.push(
+      ...selectProposals(rig.ctx, `state = 'pending' AND threadId IS NULL`).map(({ text }) => `core: ${text}`),
+    );
+    return { ...played, spend: rig.ctx.store.all('SELECT 1 AS calls, inputTokens, outputTokens FROM model_call') };
+  } finally {
+    await rig.close();
+    rmSync(rig.home, { recursive: true });
+  }
+}
+
+function total<Key extends string>(rows: readonly Record<Key, number>[], key: Key): number {
+  return rows.reduce((sum, row) => sum + row[key], 0);
+}
+
+/** The stories run side by side, each in a store of its own. Episodes and core are shown, and not scored. */
+export async function memorySuite(model: LanguageModel): Promise<SuiteResult> {
+  const played = await Promise.all([...STORIES_OF_CHANGE, ...STORIES_OF_NOISE].map((story) => play(story, model)));
+  const tallies = played.flatMap((story) => story.tallies);
+  const spend = played.flatMap((story) => story.spend);
+  const share = (part: keyof Tally, whole: keyof Tally): number =>
+    total(tallies, part) / Math.max(1, total(tallies, whole));
+  const shown = (part: keyof Tally, whole: keyof Tally): string =>
+    `${share(part, whole).toFixed(2)} (${total(tallies, part)} of ${total(tallies, whole)})`;
+  const wrongSupersessions = total(tallies, 'wrongSupersessions');
+  return {
+    passed:
+      share('right', 'proposed') >= TARGETS.precision &&
+      share('found', 'planted') >= TARGETS.recall &&
+      wrongSupersessions === 0,
+    figures: {
+      model: model.describe('consolidation').model,
+      conversations: tallies.length,
+      precision: shown('right', 'proposed'),
+      recall: shown('found', 'planted'),
+      updatesCaught: shown('updatesCaught', 'updates'),
+      wrongSupersessions,
+      calls: total(spend, 'calls'),
+      inputTokens: total(spend, 'inputTokens'),
+      outputTokens: total(spend, 'outputTokens'),
+    },
+    details: played.flatMap((story) => story.lines),
+  };
+}
