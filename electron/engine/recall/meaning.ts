@@ -2,10 +2,12 @@ import { toFailure } from '#shared/errors.ts';
 import type { Context } from '../kernel/index.ts';
 import type { Embedder } from '../ports/embedder.ts';
 import { embedUrgent } from './backlog.ts';
+import { type ScanSigns, signScanner } from './indexes/signs.ts';
 
 export interface Meaning {
   embedder: Embedder;
   vector: Float32Array;
+  scanSigns: ScanSigns;
 }
 
 /** Null with no model, or one that fails: recall then goes by words, and says so. */
@@ -19,7 +21,7 @@ export async function tryMeaning(
     const vector = embedder && (await embed(embedder));
     if (!embedder || !vector) return null;
     await embedUrgent(ctx, embedder, signal);
-    return { embedder, vector };
+    return { embedder, vector, scanSigns: await signScanner(ctx, embedder.dimensions) };
   } catch (error) {
     signal?.throwIfAborted();
     ctx.log('recall-by-words', { code: toFailure(error).code });

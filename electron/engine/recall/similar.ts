@@ -2,9 +2,9 @@ import type { Context } from '../kernel/index.ts';
 import { findBlock, selectBlocks } from '../memory/index.ts';
 import { admitsBlock, cardTest, type Filter } from './filter.ts';
 import { catalogueOf } from './indexes/catalogue.ts';
-import { scanSigns } from './indexes/signs.ts';
-import { cosines, meanDirection, storedModel, type VectorModel, vectorOf } from './indexes/vectors.ts';
-import { blocksCounted, blocksWith, termsOfBlocks } from './indexes/words.ts';
+import type { SignScan } from './indexes/signs.ts';
+import { cosines, meanDirection, storedModel, vectorOf } from './indexes/vectors.ts';
+import { openWordIndex, termsOfBlocks } from './indexes/words.ts';
 import { type Meaning, tryMeaning } from './meaning.ts';
 import { Best } from './ranking/best.ts';
 import { searchableText } from './text/searchable.ts';
@@ -26,8 +26,7 @@ type Admits = (seq: number) => boolean;
 const SPARE_CANDIDATES = 100;
 const MAX_TERMS = { counted: 200, read: 16 } as const;
 
-function nearestBySigns(ctx: Context, model: VectorModel, vector: Float32Array, admits: Admits, k: number): number[] {
-  const { owners, distances } = scanSigns(ctx, model, vector);
+function nearestBySigns({ owners, distances }: SignScan, admits: Admits, k: number): number[] {
   const best = new Best(k);
   for (let row = 0; row < distances.length; row++) {
     const closeness = -(distances[row] ?? 0);
@@ -37,15 +36,16 @@ function nearestBySigns(ctx: Context, model: VectorModel, vector: Float32Array, 
 }
 
 function nearestByWords({ store }: Context, terms: readonly string[], admits: Admits, k: number): number[] {
+  const index = openWordIndex(store);
   const rarest = [...new Set(terms.filter(isContentTerm))]
     .slice(0, MAX_TERMS.counted)
-    .map((term) => ({ term, count: blocksCounted(store, term) }))
+    .map((term) => ({ term, count: index.count(term) }))
     .filter(({ count }) => count > 0)
     .sort((a, b) => a.count - b.count)
     .slice(0, MAX_TERMS.read);
   const shared = new Map<number, number>();
   for (const { term } of rarest)
-    for (const seq of blocksWith(store, term)) if (admits(seq)) shared.set(seq, (shared.get(seq) ?? 0) + 1);
+    for (const seq of index.blocksWith(term)) if (admits(seq)) shared.set(seq, (shared.get(seq) ?? 0) + 1);
   const best = new Best(k);
   for (const [seq, count] of shared) best.offer(seq, count);
   return best.seqs();
@@ -58,7 +58,7 @@ function nearest(ctx: Context, text: string, meaning: Meaning | null, filter: Si
   const model = meaning && storedModel(ctx.store, meaning.embedder);
   const terms = termsOf(text);
   const wanted = 2 * k + SPARE_CANDIDATES;
-  const bySigns = model ? nearestBySigns(ctx, model, meaning.vector, admits, wanted) : [];
+  const bySigns = model ? nearestBySigns(meaning.scanSigns(model, meaning.vector), admits, wanted) : [];
   const seqs = [...new Set([...bySigns, ...nearestByWords(ctx, terms, admits, wanted)])];
   const byMeaning = model ? cosines(ctx.store, model, meaning.vector, seqs) : [];
   const overlap = (seq: number): number =>

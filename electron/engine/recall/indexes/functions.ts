@@ -10,6 +10,8 @@ function joinedTerms(speaker: string | null, text: string): string {
 
 /** The store's triggers call these, so a connection without them cannot add a block that the indexes would miss. */
 export function registerIndexFunctions({ db }: Store): void {
+  // A statement that fires triggers keeps a journal of its own, which would otherwise spill into a file.
+  db.pragma('temp_store = MEMORY');
   db.function('recall_terms', { deterministic: true }, joinedTerms);
   db.function('recall_card', { deterministic: true }, packCard);
 }

@@ -1,7 +1,7 @@
 import { type Context, perEngine } from '../../kernel/index.ts';
 import type { Store } from '../../store/index.ts';
 import { grown, storeEpoch } from './catalogue.ts';
-import { createSignRows, type SignRows } from './hamming.ts';
+import { compileScanner, type SignRows } from './hamming.ts';
 import { signBytes, signsOf, type VectorModel } from './vectors.ts';
 
 const SLOTS_PER_READ = 10_000;
@@ -45,14 +45,21 @@ function catchUp(store: Store, signs: Signs): void {
   }
 }
 
-/** Call it inside a read transaction. The first call reads every vector's signs; later ones, only the new. */
-export function scanSigns(ctx: Context, model: VectorModel, query: Float32Array): SignScan {
-  const cache = cached(ctx);
-  const source = `${storeEpoch(ctx.store)} ${model.fingerprint} ${model.firstSlot}`;
-  if (cache.signs?.source !== source) {
-    const rows = createSignRows(signBytes(model.dimensions));
-    cache.signs = { source, rows, owners: new Int32Array(0), count: 0, lastSlot: model.firstSlot - 1 };
-  }
-  catchUp(ctx.store, cache.signs);
-  return { owners: cache.signs.owners, distances: cache.signs.rows.distancesFrom(signsOf(query)) };
+const scanners = new Map<number, ReturnType<typeof compileScanner>>();
+
+/** Call it inside a read transaction. The first scan reads every vector's signs; later ones, only the new. */
+export type ScanSigns = (model: VectorModel, query: Float32Array) => SignScan;
+
+export async function signScanner(ctx: Context, dimensions: number): Promise<ScanSigns> {
+  const scanner = scanners.get(dimensions) ?? compileScanner(signBytes(dimensions));
+  scanners.set(dimensions, scanner);
+  const createRows = await scanner;
+  return (model, query) => {
+    const cache = cached(ctx);
+    const source = `${storeEpoch(ctx.store)} ${model.fingerprint} ${model.firstSlot}`;
+    if (cache.signs?.source !== source)
+      cache.signs = { source, rows: createRows(), owners: new Int32Array(0), count: 0, lastSlot: model.firstSlot - 1 };
+    catchUp(ctx.store, cache.signs);
+    return { owners: cache.signs.owners, distances: cache.signs.rows.distancesFrom(signsOf(query)) };
+  };
 }

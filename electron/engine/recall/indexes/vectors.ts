@@ -1,6 +1,7 @@
 import type { Context } from '../../kernel/index.ts';
 import type { Embedder } from '../../ports/embedder.ts';
 import type { Store } from '../../store/index.ts';
+import { LANE_BYTES } from './hamming.ts';
 
 export interface VectorModel {
   firstSlot: number;
@@ -8,17 +9,14 @@ export interface VectorModel {
   dimensions: number;
 }
 
-/** Sign bits are scanned 128 at a time. */
-export const SIGN_LANE_BYTES = 16;
-
 export function signBytes(dimensions: number): number {
-  return Math.ceil(dimensions / 8 / SIGN_LANE_BYTES) * SIGN_LANE_BYTES;
+  return Math.ceil(dimensions / 8 / LANE_BYTES) * LANE_BYTES;
 }
 
 export function signsOf(vector: Float32Array): Uint8Array {
   const signs = new Uint8Array(signBytes(vector.length));
   for (let index = 0; index < vector.length; index++)
-    if ((vector[index] ?? 0) > 0) signs[index >> 3] = (signs[index >> 3] ?? 0) | (1 << (index & 7));
+    signs[index >> 3] = (signs[index >> 3] ?? 0) | (Number((vector[index] ?? 0) > 0) << (index & 7));
   return signs;
 }
 
@@ -27,7 +25,8 @@ function toInt8(vector: Float32Array): Int8Array {
   let largest = Number.MIN_VALUE;
   for (let index = 0; index < vector.length; index++) largest = Math.max(largest, Math.abs(vector[index] ?? 0));
   const bytes = new Int8Array(vector.length);
-  for (let index = 0; index < vector.length; index++) bytes[index] = Math.round(((vector[index] ?? 0) / largest) * 127);
+  for (let index = 0; index < vector.length; index++)
+    bytes[index] = Math.floor(((vector[index] ?? 0) / largest) * 127 + 0.5);
   return bytes;
 }
 

@@ -1,16 +1,31 @@
 import type { Store } from '../../store/index.ts';
 
-export function blocksCounted(store: Store, term: string): number {
-  return store.number('SELECT doc FROM term_count WHERE term = ?', term);
+/** The word index as it stands, for one search. */
+export interface WordIndex {
+  count(term: string): number;
+  /** Unranked: FTS5 would score every row that matches, and that is most of what a search by words costs. */
+  blocksWith(term: string): number[];
 }
 
-/** Unranked: FTS5 would score every row that matches, and that is most of what a search by words costs. */
-export function blocksWith(store: Store, term: string): number[] {
-  const [list = '[]'] = store.column<string>(
-    'SELECT json_group_array(rowid) FROM term_index WHERE term_index MATCH ?',
-    `"${term}"`,
+/** Call it inside a read transaction. */
+export function openWordIndex(store: Store): WordIndex {
+  const tail = store.all<{ seq: number; terms: string }>(
+    'SELECT seq, terms FROM term_tail CROSS JOIN block_terms USING (seq)',
   );
-  return JSON.parse(list) as number[];
+  function inTail(term: string): number[] {
+    const needle = ` ${term} `;
+    return tail.filter(({ terms }) => terms.includes(needle)).map(({ seq }) => seq);
+  }
+  return {
+    count: (term) => store.number('SELECT doc FROM term_count WHERE term = ?', term) + inTail(term).length,
+    blocksWith(term) {
+      const [list = '[]'] = store.column<string>(
+        'SELECT json_group_array(rowid) FROM term_index WHERE term_index MATCH ?',
+        `"${term}"`,
+      );
+      return (JSON.parse(list) as number[]).concat(inTail(term));
+    },
+  };
 }
 
 /** Each block's terms, joined and surrounded by spaces, in the order asked for. */

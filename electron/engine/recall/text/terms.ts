@@ -16,9 +16,10 @@ const IGNORED_MARKS = /[\u0300-\u036f]|[\u0591-\u05bd]|[\u064b-\u065f]|[\ufe00-\
 const CONTRACTION = /\b(?:ca|wo|sha|ai)n['’]t\b|(?<=\p{L})(?:n['’]t|['’](?:s|m|d|re|ve|ll))\b/giu;
 const PLAIN_LETTER: Record<string, string> = { ß: 'ss', æ: 'ae', œ: 'oe', ø: 'o', ł: 'l', đ: 'd', ı: 'i', ς: 'σ' };
 const MAX_TERM_CHARS = 80;
-const WORDS_REMEMBERED = 50_000;
+/** A longer slice of a string would keep the whole of that string in memory. */
+const REMEMBERED = { chunks: 100_000, chars: 12 } as const;
 
-const termsByWord = new Map<string, string[]>();
+const termsByChunk = new Map<string, string[]>();
 
 function lowered(word: string): string {
   return word
@@ -51,15 +52,6 @@ function termsOfWord(word: string): string[] {
   ];
 }
 
-function rememberedTermsOfWord(word: string): string[] {
-  let terms = termsByWord.get(word);
-  if (!terms) {
-    if (termsByWord.size >= WORDS_REMEMBERED) termsByWord.clear();
-    termsByWord.set(word, (terms = termsOfWord(word)));
-  }
-  return terms;
-}
-
 /** Pairs of characters need no dictionary, and so come out the same in every runtime. */
 function termsOfRun(run: string): string[] {
   const characters = Array.from(run);
@@ -67,12 +59,26 @@ function termsOfRun(run: string): string[] {
   return [...characters.filter((character) => WORD_OF_ITS_OWN.test(character)), ...pairsOf(characters, '')];
 }
 
+function termsOfChunk(chunk: string): string[] {
+  const folded = chunk.normalize('NFKD').replace(IGNORED_MARKS, '').normalize('NFC').replace(CONTRACTION, '');
+  return Array.from(folded.matchAll(PIECE), ([word, run]) => (run ? termsOfRun(run) : termsOfWord(word))).flat();
+}
+
+/** Most of what lies between two spaces has been seen before. */
+function rememberedTermsOfChunk(chunk: string): string[] {
+  if (chunk.length > REMEMBERED.chars) return termsOfChunk(chunk);
+  let terms = termsByChunk.get(chunk);
+  if (!terms) {
+    if (termsByChunk.size >= REMEMBERED.chunks) termsByChunk.clear();
+    termsByChunk.set(chunk, (terms = termsOfChunk(chunk)));
+  }
+  return terms;
+}
+
 /** The one tokeniser, for the index and the cue alike. No term holds a space, a quote or any other query syntax. */
 export function termsOf(text: string): string[] {
-  const folded = text.normalize('NFKD').replace(IGNORED_MARKS, '').normalize('NFC').replace(CONTRACTION, '');
   const terms: string[] = [];
-  for (const [word, run] of folded.matchAll(PIECE))
-    for (const term of run ? termsOfRun(run) : rememberedTermsOfWord(word)) terms.push(term);
+  for (const chunk of text.split(/\s+/)) for (const term of rememberedTermsOfChunk(chunk)) terms.push(term);
   return terms;
 }
 

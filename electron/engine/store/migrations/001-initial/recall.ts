@@ -2,8 +2,14 @@
 export const recall = `
 -- A block's text as search terms. It is kept, so that a delete removes exactly what was indexed.
 CREATE TABLE block_terms (seq INTEGER PRIMARY KEY, terms TEXT NOT NULL) STRICT;
+
+-- FTS5 writes a segment for each statement that a trigger runs in, so the newest few blocks wait here, to go in
+-- together. A search reads them as well.
+CREATE TABLE term_tail (seq INTEGER PRIMARY KEY) STRICT;
+CREATE VIEW indexed_terms AS SELECT seq, terms FROM block_terms WHERE seq NOT IN term_tail;
 CREATE VIRTUAL TABLE term_index USING fts5 (
-  terms, content = block_terms, content_rowid = seq, detail = none, columnsize = 0, tokenize = "ascii tokenchars '_+#'"
+  terms, content = indexed_terms, content_rowid = seq, detail = none, columnsize = 0,
+  tokenize = "ascii tokenchars '_+#'"
 );
 INSERT INTO term_index (term_index, rank) VALUES ('secure-delete', 1);
 CREATE VIRTUAL TABLE term_count USING fts5vocab (term_index, row);
@@ -52,19 +58,27 @@ SELECT seq, recall_card(
 ) AS card
 FROM memory_block AS block WHERE status != 'unlisted';
 
-CREATE TRIGGER index_terms AFTER INSERT ON block_terms BEGIN
-  INSERT INTO term_index (rowid, terms) VALUES (new.seq, new.terms);
+CREATE TRIGGER queue_terms AFTER INSERT ON block_terms BEGIN
+  INSERT INTO term_tail VALUES (new.seq);
+END;
+
+CREATE TRIGGER index_terms AFTER INSERT ON term_tail
+WHEN (SELECT count(*) FROM term_tail) >= 128 OR (SELECT octet_length(terms) FROM block_terms WHERE seq = new.seq) > 8000
+BEGIN
+  INSERT INTO term_index (rowid, terms) SELECT seq, terms FROM term_tail CROSS JOIN block_terms USING (seq);
+  DELETE FROM term_tail;
 END;
 
 CREATE TRIGGER unindex_terms AFTER DELETE ON block_terms BEGIN
-  INSERT INTO term_index (term_index, rowid, terms) VALUES ('delete', old.seq, old.terms);
+  INSERT INTO term_index (term_index, rowid, terms) SELECT 'delete', old.seq, old.terms WHERE old.seq NOT IN term_tail;
+  DELETE FROM term_tail WHERE seq = old.seq;
 END;
 
+-- With VALUES, since INSERT ... SELECT would make a temporary table for each block of an import.
 CREATE TRIGGER index_new_block AFTER INSERT ON memory_block WHEN new.status != 'unlisted' BEGIN
-  INSERT INTO block_terms SELECT seq, terms FROM due_terms WHERE seq = new.seq;
-  DELETE FROM block_card WHERE seq = new.seq;
-  INSERT INTO block_card (seq, card) SELECT seq, card FROM due_card WHERE seq = new.seq;
-  INSERT INTO embedding_backlog (seq, urgent) SELECT seq, urgent FROM due_terms WHERE seq = new.seq;
+  INSERT INTO block_terms VALUES (new.seq, (SELECT terms FROM due_terms WHERE seq = new.seq));
+  INSERT OR REPLACE INTO block_card (seq, card) VALUES (new.seq, (SELECT card FROM due_card WHERE seq = new.seq));
+  INSERT INTO embedding_backlog (seq, urgent) VALUES (new.seq, (SELECT urgent FROM due_terms WHERE seq = new.seq));
 END;
 
 CREATE TRIGGER index_changed_text AFTER UPDATE OF text, speaker, status ON memory_block
