@@ -8,3 +8,4 @@ export { vectorOf } from './indexes/vectors.ts';
 export { recall } from './search.ts';
 export { type Similar, similarTo } from './similar.ts';
 export { isContentTerm, termOverlap, termsOf } from './text/terms.ts';
+export { indexInBulk } from './indexes/functions.ts';

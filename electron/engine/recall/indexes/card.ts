@@ -40,6 +40,10 @@ export function toMinute(at: Instant): number {
   return Math.max(-(2 ** 31), Math.min(2 ** 31 - 1, Math.floor(at / MINUTE)));
 }
 
+const card = new Int32Array(CARD_FIELDS);
+const cardBytes = new Uint8Array(card.buffer);
+
+/** For SQLite, which copies the result: the next call overwrites it. */
 export function packCard(
   seq: number,
   level: Level,
@@ -52,7 +56,6 @@ export function packCard(
   bytes: number,
   previous: number | null,
 ): Uint8Array {
-  const card = new Int32Array(CARD_FIELDS);
   card[FIELD.seq] = seq;
   card[FIELD.kind] = KIND_NUMBERS.get(kindName({ level, tier, status, role })) ?? 0;
   card[FIELD.scope] = nameHash(scope);
@@ -60,5 +63,5 @@ export function packCard(
   card[FIELD.minute] = toMinute(at);
   card[FIELD.bytes] = bytes;
   card[FIELD.previous] = previous ?? 0;
-  return new Uint8Array(card.buffer);
+  return cardBytes;
 }

@@ -1,4 +1,4 @@
-/** The functions `recall_terms` and `recall_card` are registered by the recall feature when the store is opened. */
+/** The `recall_…` functions are registered by the recall feature when the store is opened. */
 export const recall = `
 -- A block's text as search terms. It is kept, so that a delete removes exactly what was indexed.
 CREATE TABLE block_terms (seq INTEGER PRIMARY KEY, terms TEXT NOT NULL) STRICT;
@@ -74,8 +74,9 @@ CREATE TRIGGER unindex_terms AFTER DELETE ON block_terms BEGIN
   DELETE FROM term_tail WHERE seq = old.seq;
 END;
 
--- With VALUES, since INSERT ... SELECT would make a temporary table for each block of an import.
-CREATE TRIGGER index_new_block AFTER INSERT ON memory_block WHEN new.status != 'unlisted' BEGIN
+-- With VALUES, since INSERT ... SELECT would make a temporary table for each block.
+CREATE TRIGGER index_new_block AFTER INSERT ON memory_block WHEN new.status != 'unlisted' AND NOT recall_in_bulk()
+BEGIN
   INSERT INTO block_terms VALUES (new.seq, (SELECT terms FROM due_terms WHERE seq = new.seq));
   INSERT OR REPLACE INTO block_card (seq, card) VALUES (new.seq, (SELECT card FROM due_card WHERE seq = new.seq));
   INSERT INTO embedding_backlog (seq, urgent) VALUES (new.seq, (SELECT urgent FROM due_terms WHERE seq = new.seq));
