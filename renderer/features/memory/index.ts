@@ -1,4 +1,7 @@
-import type { ReactNode } from 'react';
-export const LibraryView: () => ReactNode = () => null;
-export const HealthView: () => ReactNode = () => null;
-export const InspectorPanel: (props: { id: string; onClose: () => void }) => ReactNode = () => null;
+export { EdgeVerdict } from './edge-verdict.tsx';
+export { FilterMenu, filtersIn } from './filter-menu.tsx';
+export { HealthView } from './health/health-view.tsx';
+export { InspectorPanel } from './inspector/inspector-panel.tsx';
+export { JoinActions } from './join-actions.tsx';
+export { LibraryView } from './library/library-view.tsx';
+export { EDGE_WORDS, graphPath, speakerOf, STATUS_LABELS } from './words.ts';

@@ -1,0 +1,60 @@
+import { useQueryClient } from '@tanstack/react-query';
+import type { Client } from '#shared/api/index.ts';
+import type { Changed } from '#shared/api/review.ts';
+import type { BlockPreview } from '#shared/memory.ts';
+import { formatCount, toast, toastError, useClient } from '../../ui/index.ts';
+import { isMemory } from './words.ts';
+
+type Movable = Pick<BlockPreview, 'id' | 'level' | 'tier' | 'status'>;
+
+export const MOVES = {
+  promote: { label: 'Promote', done: 'Promoted', fits: (block) => isMemory(block) && block.level !== 'core' },
+  demote: { label: 'Demote', done: 'Demoted', fits: (block) => isMemory(block) && block.tier === 'ltm' },
+  prune: { label: 'Prune', done: 'Pruned', fits: (block) => isMemory(block) && block.status === 'active' },
+} satisfies Record<string, { label: string; done: string; fits: (block: Movable) => boolean }>;
+
+export type Move = keyof typeof MOVES;
+
+export type Step = (client: Client) => Promise<Pick<Changed, 'verdictId'> | { verdictId: null }>;
+
+/** Makes changes in turn, and offers to undo them together. It stops at a failure, shows it and gives false. */
+export function useChanges(): (title: (made: number) => string, steps: readonly Step[]) => Promise<boolean> {
+  const client = useClient();
+  const queries = useQueryClient();
+
+  async function undo(verdictIds: string[]): Promise<void> {
+    for (const id of verdictIds.toReversed()) await client.call('proposals.undo', { id });
+    await queries.invalidateQueries();
+  }
+
+  return async (title, steps) => {
+    const verdictIds: string[] = [];
+    try {
+      for (const step of steps) {
+        const { verdictId } = await step(client);
+        if (verdictId) verdictIds.push(verdictId);
+      }
+      return true;
+    } catch (error) {
+      toastError(error);
+      return false;
+    } finally {
+      if (verdictIds.length > 0)
+        toast(title(verdictIds.length), { id: 'memory-change', undo: () => undo(verdictIds).catch(toastError) });
+      void queries.invalidateQueries();
+    }
+  };
+}
+
+export function useMove(): (move: Move, blocks: readonly Movable[]) => Promise<boolean> {
+  const change = useChanges();
+  return (move, blocks) =>
+    change(
+      (made) => `${MOVES[move].done} ${formatCount(made, 'memory', 'memories')}`,
+      blocks.filter(MOVES[move].fits).map(
+        ({ id }) =>
+          (client) =>
+            client.call(`memory.${move}`, { id }),
+      ),
+    );
+}

@@ -1,0 +1,72 @@
+import { ArrowLeft, Eraser, X } from 'lucide-react';
+import { type ReactNode, useEffect, useRef } from 'react';
+import type { Inspection } from '#shared/api/memory.ts';
+import { toFailure } from '#shared/errors.ts';
+import {
+  Badge,
+  EmptyState,
+  IconButton,
+  LevelBadge,
+  Loaded,
+  openInspector,
+  TIER_LABELS,
+  useQuery,
+} from '../../../ui/index.ts';
+import { STATUS_LABELS } from '../words.ts';
+import { Details } from './details.tsx';
+import { Edges } from './edges.tsx';
+import styles from './inspector.module.css';
+import { Statement } from './statement.tsx';
+import { useTrail } from './trail.ts';
+import { Usage } from './usage.tsx';
+import { Versions } from './versions.tsx';
+import { WhyBelieved } from './why-believed.tsx';
+
+function Body({ inspection, onForgotten }: { inspection: Inspection; onForgotten: () => void }): ReactNode {
+  const { block, versions } = inspection;
+  return (
+    <div className={styles.body} tabIndex={0}>
+      <Statement block={block} onForgotten={onForgotten} />
+      {block.level !== 'message' && <WhyBelieved block={block} />}
+      <Edges {...inspection} />
+      <Usage {...inspection} />
+      {versions.length > 1 && <Versions versions={versions} />}
+      <Details block={block} />
+    </div>
+  );
+}
+
+export function InspectorPanel({ id, onClose }: { id: string; onClose: () => void }): ReactNode {
+  const query = useQuery('memory.inspect', { id });
+  const gone = query.error !== null && toFailure(query.error).code === 'not-found';
+  const block = gone ? undefined : query.data?.block;
+  const previousId = useTrail(id);
+  const heading = useRef<HTMLHeadingElement>(null);
+  useEffect(() => {
+    // Following a link inside the panel removes the link, and the keyboard's place with it.
+    if (document.activeElement === document.body) heading.current?.focus();
+  }, []);
+
+  return (
+    <>
+      <header className={styles.header}>
+        {previousId !== undefined && (
+          <IconButton size="sm" icon={ArrowLeft} label="Previous memory" onClick={() => openInspector(previousId)} />
+        )}
+        <h2 ref={heading} tabIndex={-1}>
+          {block ? <LevelBadge level={block.level} tier={block.tier} /> : 'Memory'}
+          {block && <span>{TIER_LABELS[block.tier]}</span>}
+        </h2>
+        {block && block.status !== 'active' && <Badge tone="warning">{STATUS_LABELS[block.status]}</Badge>}
+        <IconButton icon={X} label="Close the inspector" keys="Escape" className={styles.close} onClick={onClose} />
+      </header>
+      {gone ? (
+        <EmptyState icon={Eraser} title="This memory is gone">
+          It has been forgotten, and nothing of it is kept.
+        </EmptyState>
+      ) : (
+        <Loaded query={query}>{(inspection) => <Body inspection={inspection} onForgotten={onClose} />}</Loaded>
+      )}
+    </>
+  );
+}

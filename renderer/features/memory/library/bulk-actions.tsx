@@ -1,0 +1,54 @@
+import { ArrowDown, ArrowUp, Eraser, Scissors, X } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { BlockPreview } from '#shared/memory.ts';
+import { Button, formatNumber, IconButton } from '../../../ui/index.ts';
+import { ForgetDialog } from '../../forget/index.ts';
+import { type Move, MOVES, useMove } from '../changes.ts';
+import { JoinActions } from '../join-actions.tsx';
+import styles from './library.module.css';
+
+const BUTTONS = [
+  ['promote', ArrowUp],
+  ['demote', ArrowDown],
+  ['prune', Scissors],
+] as const;
+
+export function BulkActions({ blocks, onClear }: { blocks: readonly BlockPreview[]; onClear: () => void }): ReactNode {
+  const move = useMove();
+  const [running, setRunning] = useState<Move | null>(null);
+  const [toForget, setToForget] = useState<readonly string[]>([]);
+  // Each is confirmed in turn, since each may take other things with it.
+  const forgetting = toForget.find((id) => blocks.some((block) => block.id === id));
+
+  async function run(name: Move): Promise<void> {
+    setRunning(name);
+    if (await move(name, blocks)) onClear();
+    setRunning(null);
+  }
+
+  return (
+    <div role="group" aria-label="Selection" className={styles.bulk}>
+      <b role="status">{formatNumber(blocks.length)} selected</b>
+      {BUTTONS.map(([name, icon]) => (
+        <Button
+          key={name}
+          size="sm"
+          icon={icon}
+          busy={running === name}
+          disabled={running !== null || !blocks.some(MOVES[name].fits)}
+          onClick={() => void run(name)}
+        >
+          {MOVES[name].label}
+        </Button>
+      ))}
+      <JoinActions blocks={blocks} onDone={onClear} />
+      <Button size="sm" icon={Eraser} onClick={() => setToForget(blocks.map(({ id }) => id))}>
+        Forget…
+      </Button>
+      <IconButton size="sm" icon={X} label="Clear the selection" onClick={onClear} />
+      {forgetting !== undefined && (
+        <ForgetDialog key={forgetting} target={{ kind: 'block', id: forgetting }} onClose={() => setToForget([])} />
+      )}
+    </div>
+  );
+}
