@@ -1,5 +1,6 @@
 import { hasCode, toFailure } from '#shared/errors.ts';
 import { type Context, type Outcome, perEngine, type Run } from '../kernel/index.ts';
+import { indexInBulk } from '../recall/index.ts';
 import { storeConversation } from './conversations.ts';
 import { joinLinks, storeMemory } from './memories.ts';
 import { getImport, saveRefusal, saveTally } from './records.ts';
@@ -17,10 +18,11 @@ export async function runImport(ctx: Context, run: Run): Promise<Outcome> {
   try {
     for await (const batch of scan(ctx, paths, tally, run.signal)) {
       run.commit(() => {
-        for (const item of batch.items) {
-          if (item.kind === 'conversation') storeConversation(ctx, item, into);
-          else storeMemory(ctx, item, into);
-        }
+        indexInBulk(ctx, () => {
+          for (const item of batch.items) if (item.kind === 'conversation') storeConversation(ctx, item, into);
+        });
+        // Not in bulk: each is checked against the index for what it repeats.
+        for (const item of batch.items) if (item.kind === 'memory') storeMemory(ctx, item, into);
         saveTally(ctx, id, tally);
       });
       watchers(ctx).get(id)?.(batch, tally);

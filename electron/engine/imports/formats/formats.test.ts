@@ -285,6 +285,11 @@ describe('notes', () => {
     expect((await read(folder)).memories.map(({ text }) => text)).toEqual(['a\n\nBody']);
   });
 
+  test('a stray NUL and a name in capitals change nothing, but a binary file is no note', async () => {
+    expect((await read(fileOf('CLAUDE.MD', '# A\none\0\n# B\ntwo'))).memories).toHaveLength(2);
+    await expect(read(fileOf('a.md', Buffer.alloc(99)))).rejects.toMatchObject({ code: 'unknown-format' });
+  });
+
   test("mem0's bare array is read, and says who spoke", async () => {
     const rows = [{ id: '1', memory: 'I am vegetarian.', actorId: 'maria', createdAt: '2026-01-02T03:04:05-07:00' }];
     expect((await read(fileOf('m.json', rows))).memories).toMatchObject([

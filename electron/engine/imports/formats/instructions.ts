@@ -3,9 +3,9 @@ import { keyOf, skip } from '../reading/found.ts';
 import { NOTE_TOO_LONG, isNote, noteIn, sectionsOf } from '../reading/note.ts';
 
 const INSTRUCTION_FILE =
-  /\/(?:(?:\.claude\/)?CLAUDE(?:\.local)?\.md|(?:\.codex\/)?AGENTS\.md|\.claude\/rules\/.+\.md)$/;
-/** Instructions in the home folder hold everywhere. So do an upload's, since its folder says nothing. */
-const NO_PROJECT = /^(\/root|([a-z]:)?\/(home|Users)\/[^/]+|)$|\/upload-\w{6}$/i;
+  /\/(?:(?:\.claude\/)?CLAUDE(?:\.local)?\.md|(?:\.codex\/)?AGENTS\.md|\.claude\/rules\/.+\.md)$/i;
+/** Instructions in the home folder hold everywhere. So do those of a download or an upload, whose folder says nothing. */
+const NO_PROJECT = /^(\/root|([a-z]:)?\/(home|Users)\/[^/]+|)(\/(Downloads|Desktop))?$|\/upload-\w{6}$/i;
 
 /** CLAUDE.md and its kin: each section is a convention of the project that holds the file. */
 export const instructions: Format = {

@@ -9,6 +9,8 @@ export interface Note {
 
 const MAX_NOTE_CHARACTERS = 4 * 1024 ** 2;
 export const NOTE_TOO_LONG = 'a note of more than 4 MiB';
+/** More than this, and it is not text whatever it is called. */
+const STRAY_NULS = 8;
 const MAX_FRONT_MATTER = 32 * 1024;
 
 const FRONT_MATTER = /^\s*---[ \t]*\r?\n([^]*?)\r?\n---[ \t]*(?:\r?\n|$)/;
@@ -17,7 +19,7 @@ const HEADING = /^(?:#{1,6} (.+)|\*\*([^*]+)\*\*:?)$/;
 const WIKI_LINK = /\[\[([^[\]\n]+)\]\]/g;
 
 export function isNote({ path, head }: Source): boolean {
-  if (head.includes('\0')) return false;
+  if (head.split('\0').length > STRAY_NULS) return false;
   if (/\.(md|markdown)(\.(zst|gz))?$/i.test(path)) return true;
   return Object.keys(parseNote(head).properties).length > 0;
 }
