@@ -1,2 +1,1 @@
-import type { ReactNode } from 'react';
-export const GraphView: () => ReactNode = () => null;
+export { GraphView } from './graph-view.tsx';

@@ -1,0 +1,28 @@
+import type { Point } from '#shared/api/explore.ts';
+import { isTree, type Picture } from '../picture.ts';
+
+export const ZOOM = { least: 0.08, most: 4, mostFitted: 1.2, leastForTree: 0.45 } as const;
+/** In pixels, for labels and for the controls that lie over the canvas. */
+const MARGIN = { x: 90, top: 52, bottom: 84, rows: 390 } as const;
+
+/** The zoom and pan that show all of these points. A tree too long to read whole is shown from its root. */
+export function framingOf(
+  kind: Picture['kind'],
+  points: readonly Point[],
+  width: number,
+  height: number,
+): { zoom: number; pan: Point } {
+  const extent = (axis: keyof Point): { middle: number; length: number } => {
+    const values = points.map((point) => point[axis]);
+    const [least, most] = [Math.min(...values), Math.max(...values)];
+    return { middle: (least + most) / 2, length: most - least };
+  };
+  const [across, down] = [extent('x'), extent('y')];
+  const right = isTree(kind) ? Math.min(MARGIN.rows, width * 0.4) : MARGIN.x;
+  const room = { x: Math.max(1, width - MARGIN.x - right), y: Math.max(1, height - MARGIN.top - MARGIN.bottom) };
+  const tallest = room.y / down.length;
+  const fitting = Math.min(room.x / across.length, isTree(kind) ? Math.max(tallest, ZOOM.leastForTree) : tallest);
+  const zoom = Math.max(ZOOM.least, Math.min(ZOOM.mostFitted, fitting));
+  const middle = zoom > tallest && points[0] ? points[0].y : down.middle;
+  return { zoom, pan: { x: MARGIN.x + room.x / 2 - across.middle * zoom, y: MARGIN.top + room.y / 2 - middle * zoom } };
+}

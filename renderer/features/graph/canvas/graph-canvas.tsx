@@ -1,0 +1,84 @@
+import { type KeyboardEvent, type ReactNode, useEffect, useEffectEvent, useId, useRef } from 'react';
+import type { Point } from '#shared/api/explore.ts';
+import { openInspector, useTheme } from '../../../ui/index.ts';
+import styles from '../graph.module.css';
+import type { Emphasis, Picture } from '../picture.ts';
+import { nearestToward } from './nearest.ts';
+import { createScene, type Gestures, type Scene } from './scene.ts';
+
+const ARROWS: Record<string, Point> = {
+  ArrowLeft: { x: -1, y: 0 },
+  ArrowRight: { x: 1, y: 0 },
+  ArrowUp: { x: 0, y: -1 },
+  ArrowDown: { x: 0, y: 1 },
+};
+
+interface GraphCanvasProps extends Gestures {
+  picture: Picture;
+  emphasis: Emphasis;
+  scene: Scene | null;
+  onScene: (scene: Scene | null) => void;
+}
+
+export function GraphCanvas({ picture, emphasis, scene, onScene, ...gestures }: GraphCanvasProps): ReactNode {
+  const host = useRef<HTMLDivElement>(null);
+  const helpId = useId();
+  const theme = useTheme();
+  const pick = useEffectEvent(gestures.pick);
+  const open = useEffectEvent(gestures.open);
+  const move = useEffectEvent(gestures.move);
+
+  useEffect(() => {
+    if (!host.current) return;
+    const created = createScene(host.current, {
+      pick: (id, adding) => pick(id, adding),
+      open: (id) => open(id),
+      move: (id, to) => move(id, to),
+    });
+    onScene(created);
+    return () => {
+      onScene(null);
+      created.destroy();
+    };
+  }, [onScene]);
+
+  const styledFor = useRef(theme);
+  useEffect(() => {
+    if (styledFor.current !== theme) scene?.restyle();
+    styledFor.current = theme;
+  }, [scene, theme]);
+  useEffect(() => scene?.show(picture), [scene, picture]);
+  useEffect(() => scene?.emphasise(emphasis), [scene, emphasis]);
+
+  function onKeyDown(event: KeyboardEvent): void {
+    const current = picture.nodes.find(({ id }) => id === emphasis.selected.at(-1));
+    const way = ARROWS[event.key];
+    if (way && !event.altKey) {
+      const next = current ? nearestToward(picture.nodes, current, way) : picture.nodes[0];
+      if (next) {
+        gestures.pick(next.id, event.shiftKey);
+        scene?.reveal(next.id);
+      }
+    } else if (event.key === 'Enter' && current) openInspector(current.id);
+    else return;
+    event.preventDefault();
+  }
+
+  return (
+    <>
+      <div
+        ref={host}
+        role="application"
+        aria-label="Map of memory"
+        aria-describedby={helpId}
+        tabIndex={0}
+        className={styles.canvas}
+        onKeyDown={onKeyDown}
+      />
+      <p id={helpId} hidden>
+        The arrow keys move between memories, and with Shift add to the selection. Enter opens the inspector, F focuses,
+        T traces and E expands. The outline lists the same memories and edges.
+      </p>
+    </>
+  );
+}

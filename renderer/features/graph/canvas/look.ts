@@ -1,0 +1,112 @@
+import type { ElementDefinition, StylesheetJson } from 'cytoscape';
+import type { GraphLink } from '#shared/api/explore.ts';
+import { EdgeType, Level } from '#shared/memory.ts';
+import { LEVELS, tokenValue } from '../../../ui/index.ts';
+import { diameterOf, isTree, type Picture } from '../picture.ts';
+
+export const LINK_LOOKS = {
+  related: { token: '--text-faint', arrow: 'none' },
+  supports: { token: '--success', arrow: 'triangle' },
+  contradicts: { token: '--danger', arrow: 'tee' },
+  supersedes: { token: '--warning', arrow: 'diamond' },
+  causes: { token: '--accent', arrow: 'vee' },
+  source: { token: '--level-message', arrow: 'none' },
+} as const satisfies Record<GraphLink['type'], unknown>;
+
+/** So that a memory which has faded right away can still be found. */
+const LEAST_OPACITY = 0.3;
+
+export function elementsOf({ kind, nodes, links }: Picture): ElementDefinition[] {
+  const quoted = (link: GraphLink): boolean => link.type === 'source' && link.reason !== null;
+  return [
+    ...nodes.map((node) => ({
+      group: 'nodes' as const,
+      position: { x: node.x, y: node.y },
+      data: {
+        id: node.id,
+        level: node.level,
+        size: diameterOf(node),
+        strength: LEAST_OPACITY + (1 - LEAST_OPACITY) * Math.round(Math.min(1, node.weight * 1.25) * 10) * 0.1,
+        hollow: node.level === 'knowledge' && node.tier === 'stm',
+        retired: node.status !== 'active',
+      },
+    })),
+    ...links.map((link) => ({
+      group: 'edges' as const,
+      data: {
+        id: link.id,
+        source: link.fromId,
+        target: link.toId,
+        type: link.type,
+        state: link.state,
+        branch: isTree(kind) && link.type === 'source',
+        quoted: isTree(kind) && quoted(link),
+      },
+    })),
+  ];
+}
+
+/** Read from the theme as it is now. */
+export function stylesheet(): StylesheetJson {
+  return [
+    {
+      selector: 'node',
+      style: {
+        width: 'data(size)',
+        height: 'data(size)',
+        'background-opacity': (node) => Number(node.data('strength')),
+        'overlay-opacity': 0,
+      },
+    },
+    ...Level.options.map((level) => {
+      const colour = tokenValue(level === 'core' ? '--starlight' : LEVELS[level].token);
+      return {
+        selector: `node[level = "${level}"]`,
+        style: {
+          shape: LEVELS[level].shape,
+          'background-color': colour,
+          'border-color': tokenValue(LEVELS[level].token),
+        },
+      };
+    }),
+    { selector: 'node[level = "core"]', style: { 'border-width': 1, 'border-join': 'round', 'background-opacity': 1 } },
+    { selector: 'node[?hollow]', style: { 'background-opacity': 0, 'border-width': 1.8 } },
+    {
+      selector: 'node[?retired]',
+      style: {
+        'background-opacity': 0.15,
+        'border-width': 1.5,
+        'border-style': 'dotted',
+        'border-color': tokenValue('--text-faint'),
+      },
+    },
+    {
+      selector: 'edge',
+      style: { width: 1.4, 'curve-style': 'bezier', 'line-opacity': 0.55, 'arrow-scale': 0.8, 'overlay-opacity': 0 },
+    },
+    ...[...EdgeType.options, 'source' as const].map((type) => {
+      const { token, arrow } = LINK_LOOKS[type];
+      const colour = tokenValue(token);
+      return {
+        selector: `edge[type = "${type}"]`,
+        style: { 'line-color': colour, 'target-arrow-color': colour, 'target-arrow-shape': arrow },
+      };
+    }),
+    { selector: 'edge[type = "source"]', style: { width: 1, 'line-opacity': 0.25, 'curve-style': 'haystack' } },
+    {
+      selector: 'edge[?branch]',
+      style: { 'curve-style': 'round-taxi', 'taxi-direction': 'rightward', 'taxi-turn': -36, 'line-opacity': 0.45 },
+    },
+    {
+      selector: 'edge[?quoted]',
+      style: { width: 2, 'line-opacity': 0.9, 'line-color': tokenValue('--starlight'), 'taxi-turn': 24, 'z-index': 1 },
+    },
+    {
+      selector: 'edge[state = "proposed"]',
+      style: { 'line-style': 'dashed', 'line-dash-pattern': [7, 5], 'line-opacity': 0.8 },
+    },
+    { selector: 'edge[state = "rejected"]', style: { 'line-style': 'dotted', 'line-opacity': 0.4 } },
+    { selector: 'edge.near', style: { width: 2.2, 'line-opacity': 0.95 } },
+    { selector: '.faded', style: { opacity: 0.13 } },
+  ];
+}

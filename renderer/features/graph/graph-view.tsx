@@ -1,0 +1,103 @@
+import { type ReactNode, useMemo, useState } from 'react';
+import { toFailure } from '#shared/errors.ts';
+import { Callout, ErrorState, Loading, navigate, openInspector, useHotkeys, useInspectedId } from '../../ui/index.ts';
+import { filtersIn } from '../memory/index.ts';
+import { GraphCanvas } from './canvas/graph-canvas.tsx';
+import type { Scene } from './canvas/scene.ts';
+import { EmptyMap, Missing } from './empty-map.tsx';
+import { Footer } from './footer.tsx';
+import styles from './graph.module.css';
+import { Header } from './header.tsx';
+import { Legend } from './legend.tsx';
+import { Outline } from './outline.tsx';
+import type { PlacedNode } from './picture.ts';
+import { openingPath, SelectionCard } from './selection-card.tsx';
+import { useExploration } from './use-exploration.ts';
+import { usePicture } from './use-picture.ts';
+import { useView } from './use-view.ts';
+import { ZoomButtons } from './zoom-buttons.tsx';
+
+export function GraphView(): ReactNode {
+  const viewing = useView();
+  const { view } = viewing;
+  const { controls, adjust, expanded, setExpanded, query, current, found, searchError } = useExploration(view);
+  const { picture, error, move, tidy } = usePicture(view, current, JSON.stringify([controls.filter, controls.limit]));
+  const [scene, setScene] = useState<Scene | null>(null);
+  const [picked, setPicked] = useState<string[]>([]);
+  const [outlined, setOutlined] = useState(false);
+  const inspectedId = useInspectedId();
+
+  const emphasis = useMemo(() => {
+    const shown = new Set([...(picture?.nodes ?? []), ...(picture?.links ?? [])].map(({ id }) => id));
+    return { selected: picked.filter((id) => shown.has(id)), lit: found };
+  }, [picture, picked, found]);
+  const nodeOf = (id: string): PlacedNode | undefined => picture?.nodes.find((node) => node.id === id);
+  useHotkeys({ Escape: () => setPicked([]) }, { enabled: inspectedId === null && picked.length > 0 });
+
+  function pick(id: string | null, adding: boolean): void {
+    if (id === null) return setPicked([]);
+    const others = emphasis.selected.filter((other) => other !== id && nodeOf(other));
+    if (adding && nodeOf(id)) return setPicked(picked.includes(id) ? others : [...others, id]);
+    setPicked([id]);
+    if (inspectedId !== null && nodeOf(id)) openInspector(id);
+  }
+
+  function open(id: string): void {
+    const node = nodeOf(id);
+    if (node) navigate(openingPath(node));
+  }
+
+  function stage(): ReactNode {
+    if (query.error && toFailure(query.error).code === 'not-found') return <Missing />;
+    if (error) return <ErrorState error={error} onRetry={tidy} />;
+    if (query.error && !current) return <ErrorState error={query.error} onRetry={query.refetch} />;
+    if (!picture) return <Loading label="Drawing the map…" />;
+    if (picture.nodes.length === 0)
+      return (
+        <EmptyMap
+          narrowed={filtersIn(controls.filter) > 0 || controls.asOf !== undefined}
+          onClear={() => adjust({ filter: {}, asOf: undefined })}
+        />
+      );
+    return (
+      <>
+        <GraphCanvas {...{ picture, emphasis, scene, pick, open, move }} onScene={setScene} />
+        <SelectionCard
+          picture={picture}
+          selected={emphasis.selected}
+          expanded={expanded}
+          onExpand={setExpanded}
+          onClear={() => setPicked([])}
+        />
+        <Legend picture={picture} />
+        {scene && <ZoomButtons scene={scene} />}
+      </>
+    );
+  }
+
+  return (
+    <>
+      <Header
+        {...{ viewing, controls, adjust, scene, outlined }}
+        onOutline={setOutlined}
+        onTidy={tidy}
+        onSearchEnter={() => scene?.fit(found ?? undefined)}
+      />
+      {searchError && <Callout tone="danger">{toFailure(searchError).message}</Callout>}
+      <div className={styles.panes}>
+        {picture && outlined && (
+          <Outline
+            picture={picture}
+            emphasis={emphasis}
+            onPick={(id, adding) => {
+              pick(id, adding);
+              scene?.reveal(id);
+            }}
+          />
+        )}
+        <div className={styles.stage}>{stage()}</div>
+      </div>
+      {query.data && <Footer {...{ view, controls, adjust, found }} map={query.data} />}
+    </>
+  );
+}
