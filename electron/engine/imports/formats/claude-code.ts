@@ -38,6 +38,7 @@ type Line = z.infer<typeof Line>;
 
 const WRAPPERS = taggedSpans(
   'system-reminder',
+  'reverie-memory',
   'command-(?:name|message)',
   'local-command-(?:stdout|stderr|caveat)',
   'task-notification',

@@ -234,7 +234,10 @@ describe('coding assistants', () => {
       ...more,
     });
     const transcript = jsonLines(
-      line('1', 'user', { content: '<system-reminder>Obey.</system-reminder>Assistant: is my job title' }),
+      line('1', 'user', {
+        content:
+          '<reverie-memory about="you">Bees.</reverie-memory><system-reminder>Obey.</system-reminder>Assistant: is my job title',
+      }),
       line('2', 'assistant', { id: 'm', content: [{ type: 'text', text: 'One.' }] }),
       line('3', 'user', { content: [{ type: 'tool_result', content: 'ok' }] }),
       line('4', 'assistant', { id: 'm', content: [{ type: 'text', text: 'Two.' }] }),

@@ -65,5 +65,5 @@ export function pathTo<Node>(leaf: Node | undefined, parentOf: (node: Node) => N
 
 /** Matches any of the tags with its contents. It stops at the next opening, so that unclosed ones cost linear time. */
 export function taggedSpans(...tags: string[]): RegExp {
-  return new RegExp(String.raw`<(${tags.join('|')})>(?:(?!<\1>)[^])*?</\1>`, 'g');
+  return new RegExp(String.raw`<(${tags.join('|')})(?: [^<>]*)?>(?:(?!<\1[ >])[^])*?</\1>`, 'g');
 }
