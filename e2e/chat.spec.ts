@@ -7,6 +7,8 @@ import { type FakeReply, type FakeRequest, reply } from '../electron/testing/fak
 import { type App, expect, expectAccessible, test } from './support/index.ts';
 
 const DATA = join(import.meta.dirname, '../../shared/data/recall/conv-26');
+const REMEMBER = "Remember that I'm vegetarian";
+const COOK = 'What should I cook tonight?';
 
 const composer = (page: Page) => page.getByRole('textbox', { name: 'Message' });
 const answers = (page: Page) => page.getByRole('article', { name: 'Reverie' });
@@ -79,14 +81,14 @@ for (const claude of [true, false]) {
     const app = await launch({ claude, light: true, settings: { capture: 'manual' } });
     app.fake.respond((request) => {
       if (request.toolResults.length > 0) return reply.text('I have proposed it.');
-      if (request.lastUserText.includes('Remember that')) {
+      if (request.lastUserText.endsWith(REMEMBER)) {
         return reply.toolCall('propose_memory', {
           text: 'I’m vegetarian',
           type: 'preference',
           quote: "I'm vegetarian",
         });
       }
-      return citing(request, request.lastUserText.includes('cook tonight') ? 'but I eat fish' : evidence.content);
+      return citing(request, request.lastUserText.endsWith(COOK) ? 'but I eat fish' : evidence.content);
     });
     const embedded = () =>
       expect.poll(async () => (await app.client.call('recall.status', {})).unembedded, { timeout: 120_000 }).toBe(0);
@@ -109,7 +111,7 @@ for (const claude of [true, false]) {
     });
 
     await test.step('a proposal is edited and approved', async () => {
-      await startWith(app.page, "Remember that I'm vegetarian");
+      await startWith(app.page, REMEMBER);
       const answer = answers(app.page).last();
       await app.page.getByRole('log').getByRole('button', { name: 'Edit' }).click();
       const wording = app.page.getByRole('log').getByRole('textbox').first();
@@ -123,7 +125,7 @@ for (const claude of [true, false]) {
       await rememberUnrelatedThings(app);
       await app.restart();
       await embedded();
-      await startWith(app.page, 'What should I cook tonight?');
+      await startWith(app.page, COOK);
       await answers(app.page)
         .getByText(/^Recalled/)
         .click();

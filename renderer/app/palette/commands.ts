@@ -1,6 +1,19 @@
-import { BookOpen, Eraser, type LucideIcon, Monitor, Moon, Sparkles, SquarePen, Sun, VenetianMask } from 'lucide-react';
+import {
+  BookOpen,
+  Eraser,
+  FlaskConical,
+  Layers,
+  UserRound,
+  type LucideIcon,
+  Monitor,
+  Moon,
+  Sparkles,
+  SquarePen,
+  Sun,
+  VenetianMask,
+} from 'lucide-react';
 import { compose, NEW_CONVERSATION_KEYS } from '../../features/chat/index.ts';
-import { askText, navigate, toast, toastError, useAction, usePlatform } from '../../ui/index.ts';
+import { askText, formatCount, navigate, toast, toastError, useAction, usePlatform } from '../../ui/index.ts';
 import { VIEWS } from '../views.ts';
 
 export interface Command {
@@ -14,12 +27,15 @@ export interface Command {
 
 export const PLACES: Command[] = [
   ...VIEWS.map(({ name, icon, path, keys }) => ({ name, icon, keys, words: 'go open', run: () => navigate(path) })),
+  { name: 'About me', icon: UserRound, words: 'core memory', run: () => navigate('/memory/about') },
+  { name: 'Recall bench', icon: FlaskConical, words: 'memory search scores', run: () => navigate('/memory/recall') },
 ];
 
 export function useActions({ forgetPhrase }: { forgetPhrase: () => void }): Command[] {
   const platform = usePlatform();
   const remember = useAction('memory.remember');
   const undo = useAction('proposals.undo');
+  const consolidate = useAction('consolidation.run');
   const settings = useAction('settings.set');
 
   async function rememberSomething(): Promise<void> {
@@ -31,6 +47,14 @@ export function useActions({ forgetPhrase }: { forgetPhrase: () => void }): Comm
     });
     const changed = text === null ? undefined : await remember.run({ text });
     if (changed) toast('Remembered', { undo: () => undo.run({ id: changed.verdictId }) });
+  }
+
+  async function consolidateNow(): Promise<void> {
+    toast('Going over recent conversations…', { id: 'consolidation' });
+    const report = await consolidate.run({});
+    if (!report) return;
+    const body = report.failures[0]?.message ?? `${formatCount(report.proposals, 'proposal')} made.`;
+    toast(`Went over ${formatCount(report.conversations, 'conversation')}`, { id: 'consolidation', body });
   }
 
   async function toggleSample(): Promise<void> {
@@ -54,6 +78,7 @@ export function useActions({ forgetPhrase }: { forgetPhrase: () => void }): Comm
       words: 'demo try',
       run: () => toggleSample().catch(toastError),
     },
+    { name: 'Consolidate now', icon: Layers, words: 'summarise extract', run: consolidateNow },
     { name: 'Use the light theme', icon: Sun, words: 'mode appearance', run: () => settings.run({ theme: 'light' }) },
     { name: 'Use the dark theme', icon: Moon, words: 'mode appearance', run: () => settings.run({ theme: 'dark' }) },
     {

@@ -1,7 +1,7 @@
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useSearchParams } from 'wouter';
-import { Dialog, IconButton, Loaded, PageHeader } from '../../ui/index.ts';
+import { Button, Dialog, Loaded, PageHeader } from '../../ui/index.ts';
 import { StateBadge, ThreadActions } from '../threads/index.ts';
 import styles from './conversation.module.css';
 import { useMessageWindow } from './transcript/message-window.ts';
@@ -19,7 +19,8 @@ function ForkTranscript({ id, onClose }: { id: string; onClose: () => void }): R
               actions={
                 <>
                   <ThreadActions thread={page.thread} />
-                  <IconButton icon={X} label="Close" onClick={onClose} />
+                  {/* Otherwise the focus would start on Cancel. */}
+                  <Button size="sm" variant="ghost" icon={X} aria-label="Close" autoFocus onClick={onClose} />
                 </>
               }
             >

@@ -67,7 +67,7 @@ export function ConversationList(): ReactNode {
       <div className={styles.tools}>
         <SearchField
           label="Search conversations"
-          placeholder="Search chats"
+          placeholder="Search"
           value={typed}
           onChange={setTyped}
           className={styles.search}

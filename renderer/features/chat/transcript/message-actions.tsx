@@ -2,7 +2,7 @@ import { RotateCw, ScanSearch, Sparkles, Trash2 } from 'lucide-react';
 import { type ReactNode, use } from 'react';
 import type { ChatMessage } from '#shared/api/chat.ts';
 import { replaceCitations } from '#shared/citations.ts';
-import { CopyButton, formatDateTime, IconButton, openInspector, useAction } from '../../../ui/index.ts';
+import { CopyButton, formatDateTime, IconButton, openInspector, toast, useAction } from '../../../ui/index.ts';
 import { Incognito } from './citation.tsx';
 import styles from './message.module.css';
 
@@ -21,6 +21,13 @@ export function MessageActions({
   const incognito = use(Incognito);
   const remember = useAction('capture.rememberMessage');
   const retry = useAction('chat.retry');
+
+  async function propose(): Promise<void> {
+    const made = await remember.run({ messageId: id });
+    if (made?.proposalIds.length === 0)
+      toast('Nothing new to remember', { body: 'What this message says is already known.' });
+  }
+
   return (
     <div className={styles.actions} data-busy={remember.pending}>
       <time>{formatDateTime(createdAt)}</time>
@@ -40,7 +47,7 @@ export function MessageActions({
             icon={Sparkles}
             label="Remember this"
             busy={remember.pending}
-            onClick={() => void remember.run({ messageId: id })}
+            onClick={() => void propose()}
           />
           <IconButton size="sm" icon={ScanSearch} label="Inspect" onClick={() => openInspector(id)} />
           <IconButton size="sm" icon={Trash2} label="Forget…" onClick={() => onForget(id)} />

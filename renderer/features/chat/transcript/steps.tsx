@@ -9,7 +9,7 @@ const TOOL_WORDS: Record<string, string> = {
   inspect: 'read a memory',
   propose_memory: 'proposed a memory',
   note: 'took a note',
-  fork: 'started a fork',
+  fork: 'forked',
   broadcast: 'told the other threads',
   write_working_memory: 'wrote to working memory',
   read_working_memory: 'read working memory',
