@@ -4,7 +4,7 @@ import { type Block, type BlockPreview, MADE_WITHOUT_MODEL } from '#shared/memor
 import { draftOf } from '#shared/proposal.ts';
 import { isoDay } from '#shared/time.ts';
 import type { Context, Run } from '../kernel/index.ts';
-import { coreMemory, previewOf } from '../memory/index.ts';
+import { coreBlocks, previewOf } from '../memory/index.ts';
 import { recallContext } from '../recall/index.ts';
 import { propose, screen } from '../review/index.ts';
 import { cueOf } from './prompt/open-turn.ts';
@@ -81,7 +81,7 @@ async function citePassages(
       (origin === 'chat' && role === 'user' && /^[^.!\n]*[?？]\s*$/.test(text)),
     signal,
   });
-  const core = coreMemory(ctx, thread.scope).blocks.map(previewOf);
+  const core = coreBlocks(ctx, thread.scope).map(previewOf);
   const ranked = hits.toSorted((a, b) => b.score - a.score);
   // What the user approved is shown even where chatter outranks it.
   const shown = ranked.filter(

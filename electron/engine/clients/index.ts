@@ -1,4 +1,2 @@
-import type { clientsMethods } from '#shared/api/clients.ts';
-import type { Feature } from '../kernel/index.ts';
-
-export const clientsFeature: Feature<typeof clientsMethods> = { handlers: {} };
+export { hasOpenRetry, openingBriefing, promptBriefing, retrySubject } from './briefing.ts';
+export { clientsFeature } from './handlers.ts';

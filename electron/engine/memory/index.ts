@@ -1,6 +1,6 @@
 export { findBlock, findBlocks, getBlock, insertBlock, type NewBlock, previewOf, selectBlocks } from './blocks.ts';
 export { cite } from './citations.ts';
-export { coreMemory } from './core.ts';
+export { coreBlocks, coreMemory } from './core.ts';
 export { edgesOf, insertEdge } from './edges.ts';
 export { memoryFeature, visibleTo } from './handlers.ts';
 export { appendMessage, messagesAfter, messagesBefore, messagesBetween, type NewMessage } from './messages.ts';

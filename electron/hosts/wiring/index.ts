@@ -17,6 +17,8 @@ export interface HostOptions {
   lifetime: 'long' | 'short';
   keys?: KeyStore;
   sample?: boolean;
+  /** How long a write waits for another process's, where the usual wait would be too long. */
+  lockPatienceMs?: number;
 }
 
 export interface Host extends Pick<Engine, 'dispatch' | 'subscribe' | 'client' | 'close'> {
@@ -24,7 +26,7 @@ export interface Host extends Pick<Engine, 'dispatch' | 'subscribe' | 'client' |
 }
 
 /** The one place that wires the engine to the real world. */
-export async function openHost({ env, lifetime, keys, sample = false }: HostOptions): Promise<Host> {
+export async function openHost({ env, lifetime, keys, sample = false, lockPatienceMs }: HostOptions): Promise<Host> {
   const paths = locate(env, sample);
   const dataFolder = openDataFolder(paths);
   const settings = openSettingsFile(paths.configFile);
@@ -49,6 +51,7 @@ export async function openHost({ env, lifetime, keys, sample = false }: HostOpti
     },
     [models.feature, createConnectFeature(env)],
   );
+  if (lockPatienceMs !== undefined) engine.ctx.store.db.pragma(`busy_timeout = ${lockPatienceMs}`);
   const ticker = setInterval(() => engine.tick(), SECOND);
   if (lifetime === 'long') engine.tick();
   return {

@@ -13,14 +13,18 @@ export interface Paths {
 }
 
 /** A variable that is set but empty counts as not set. */
-function pathIn(env: NodeJS.ProcessEnv, name: string): string | undefined {
+export function pathIn(env: NodeJS.ProcessEnv, name: string): string | undefined {
   const value = env[name];
   return value ? resolve(value) : undefined;
 }
 
+export function homeFolder(env: NodeJS.ProcessEnv): string {
+  return pathIn(env, process.platform === 'win32' ? 'USERPROFILE' : 'HOME') ?? homedir();
+}
+
 /** The sample has a store and settings of its own, and shares the models and the key. */
 export function locate(env: NodeJS.ProcessEnv, sample = false): Paths {
-  const home = pathIn(env, 'REVERIE_HOME') ?? join(pathIn(env, 'HOME') ?? homedir(), '.reverie');
+  const home = pathIn(env, 'REVERIE_HOME') ?? join(homeFolder(env), '.reverie');
   const usual = join(home, 'memory.db');
   const storeFile = sample ? join(home, 'sample', 'memory.db') : (pathIn(env, 'REVERIE_MEMORY_DB') ?? usual);
   // Another store may share its folder with anything, other stores included, so its files go under its own name.

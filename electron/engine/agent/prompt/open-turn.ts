@@ -1,7 +1,7 @@
 import { LIMITS } from '#shared/limits.ts';
 import type { Block } from '#shared/memory.ts';
 import { clipToTokens, type Context, estimateTokens, type Run, section } from '../../kernel/index.ts';
-import { coreMemory } from '../../memory/index.ts';
+import { coreBlocks } from '../../memory/index.ts';
 import type { ModelInfo } from '../../ports/language-model.ts';
 import { recallContext } from '../../recall/index.ts';
 import { toolNamesFor, WEB } from '../tools/index.ts';
@@ -24,7 +24,7 @@ export async function openTurn(
   asked: readonly Block[],
   model: ModelInfo,
 ): Promise<Turn> {
-  const core = coreMemory(ctx, thread.scope).blocks;
+  const core = coreBlocks(ctx, thread.scope);
   const system = systemPrompt(thread, core);
   const budget = shareWindow(model.contextTokens, estimateTokens(system), ctx.settings.get().contextTokens);
   const history = historyOf(ctx, thread.id, asked, budget.history);

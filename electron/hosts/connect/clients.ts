@@ -1,0 +1,39 @@
+import { join } from 'node:path';
+import type { ClientName } from '#shared/api/connect.ts';
+import { homeFolder, pathIn } from '../wiring/paths.ts';
+import { type Edit, editHooks, editJsonServers, editTomlServers } from './edits.ts';
+
+interface ClientSettings {
+  title: string;
+  files(env: NodeJS.ProcessEnv): [file: string, edit: Edit][];
+}
+
+function applicationData(env: NodeJS.ProcessEnv): string {
+  if (process.platform === 'darwin') return join(homeFolder(env), 'Library', 'Application Support');
+  if (process.platform === 'win32') return pathIn(env, 'APPDATA') ?? join(homeFolder(env), 'AppData', 'Roaming');
+  return pathIn(env, 'XDG_CONFIG_HOME') ?? join(homeFolder(env), '.config');
+}
+
+export const CLIENTS: Record<ClientName, ClientSettings> = {
+  'claude-code': {
+    title: 'Claude Code',
+    files(env) {
+      const moved = pathIn(env, 'CLAUDE_CONFIG_DIR');
+      return [
+        [join(moved ?? homeFolder(env), '.claude.json'), editJsonServers],
+        [join(moved ?? join(homeFolder(env), '.claude'), 'settings.json'), editHooks],
+      ];
+    },
+  },
+  'claude-desktop': {
+    title: 'Claude Desktop',
+    files: (env) => [[join(applicationData(env), 'Claude', 'claude_desktop_config.json'), editJsonServers]],
+  },
+  cursor: { title: 'Cursor', files: (env) => [[join(homeFolder(env), '.cursor', 'mcp.json'), editJsonServers]] },
+  codex: {
+    title: 'Codex',
+    files: (env) => [
+      [join(pathIn(env, 'CODEX_HOME') ?? join(homeFolder(env), '.codex'), 'config.toml'), editTomlServers],
+    ],
+  },
+};

@@ -1,0 +1,75 @@
+import { isDeepStrictEqual } from 'node:util';
+import { parse, stringify } from 'smol-toml';
+import { z } from 'zod';
+import { HOOK_EVENTS, type HookEvent } from '../hooks/payload.ts';
+import { readAt, removeAt, writeAt } from './json-file.ts';
+import { HOOK_ENTRY, hookLaunch, mcpLaunch } from './launch.ts';
+
+/** A settings file's text with Reverie in it, or out of it. It throws if the file is not of the expected shape. */
+export type Edit = (text: string, connected: boolean, env: NodeJS.ProcessEnv) => string;
+
+const SERVER_PATH = ['mcpServers', 'reverie'];
+/** The user waits for these. The rest run beside Claude Code. */
+const AWAITED: readonly HookEvent[] = ['SessionStart', 'UserPromptSubmit', 'SessionEnd'];
+const TIMEOUT_SECONDS = { awaited: 10, beside: 30 } as const;
+const TOML_TABLE = /^[ \t]*\[mcp_servers\.(?:reverie|"reverie")(?:\.[^\]]+)?\].*(?:\r?\n(?![ \t]*[[#]).*)*(?:\r?\n)?/gm;
+
+const HookGroups = z.array(z.looseObject({ hooks: z.array(z.unknown()).default([]) })).default([]);
+const TomlServers = z.looseObject({ mcp_servers: z.record(z.string(), z.unknown()).default({}) });
+
+export const editJsonServers: Edit = (text, connected, env) =>
+  connected ? writeAt(text, SERVER_PATH, mcpLaunch(env)) : removeAt(text, SERVER_PATH);
+
+function hookFor(event: HookEvent, env: NodeJS.ProcessEnv): object {
+  const launch = hookLaunch(env, event);
+  const timing = AWAITED.includes(event)
+    ? { timeout: TIMEOUT_SECONDS.awaited }
+    : { timeout: TIMEOUT_SECONDS.beside, async: true };
+  const variables = Object.entries(launch.env).map((pair) => pair.join('='));
+  if (variables.length === 0) return { type: 'command', command: launch.command, args: launch.args, ...timing };
+  // Only a shell can set a variable before the program starts, as the packaged app needs.
+  const words = [launch.command, ...launch.args].map((word) => `'${word.replaceAll("'", `'\\''`)}'`);
+  return { type: 'command', command: [...variables, ...words].join(' '), ...timing };
+}
+
+function editEvent(text: string, event: HookEvent, wanted: object | null): string {
+  const groups = HookGroups.parse(readAt(text, ['hooks', event]));
+  const ours = groups.flatMap(({ hooks }, group) =>
+    hooks.flatMap((hook, index) =>
+      JSON.stringify(hook).includes(HOOK_ENTRY) ? [{ group, index, alone: hooks.length === 1 }] : [],
+    ),
+  );
+  const last = ours.at(-1);
+  if (!last) return wanted ? writeAt(text, ['hooks', event, groups.length], { matcher: '', hooks: [wanted] }) : text;
+  const group = ['hooks', event, last.group];
+  if (wanted && ours.length === 1) return writeAt(text, [...group, 'hooks', last.index], wanted);
+  return editEvent(removeAt(text, last.alone ? group : [...group, 'hooks', last.index]), event, wanted);
+}
+
+export const editHooks: Edit = (text, connected, env) =>
+  HOOK_EVENTS.reduce((edited, event) => editEvent(edited, event, connected ? hookFor(event, env) : null), text);
+
+function splitToml(text: string): { ours: unknown; rest: unknown } {
+  const { mcp_servers, ...others } = TomlServers.parse(
+    JSON.parse(JSON.stringify(parse(text, { integersAsBigInt: false }))),
+  );
+  const { reverie: ours, ...servers } = mcp_servers;
+  return { ours, rest: { servers, others } };
+}
+
+/** By its text, since a TOML writer would drop the comments; the result is parsed to prove that nothing else changed. */
+export const editTomlServers: Edit = (text, connected, env) => {
+  const wanted = connected ? mcpLaunch(env) : undefined;
+  const before = splitToml(text);
+  if (isDeepStrictEqual(before.ours, wanted)) return text;
+  const eol = text.includes('\r\n') ? '\r\n' : '\n';
+  const table = wanted
+    ? stringify({ mcp_servers: { reverie: wanted } })
+        .trim()
+        .replaceAll('\n', eol)
+    : '';
+  const edited = [text.replace(TOML_TABLE, '').trimEnd(), table].filter(Boolean).join(eol + eol) + eol;
+  if (!isDeepStrictEqual(splitToml(edited), { ours: wanted, rest: before.rest }))
+    throw new Error('its entry for Reverie is not a table of its own');
+  return edited;
+};

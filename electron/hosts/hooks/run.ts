@@ -1,0 +1,48 @@
+import { readFileSync, writeSync } from 'node:fs';
+import { toFailure } from '#shared/errors.ts';
+import { connectSocket } from '../socket/connect.ts';
+import { locate } from '../wiring/paths.ts';
+import { callFor, eventOf, type HookCall } from './payload.ts';
+
+/** Someone is waiting for a briefing, so an app that is busy is given up on. */
+const APP_PATIENCE_MS = 1200;
+const DEADLINE_MS = { briefing: 3000, intake: 20_000 } as const;
+/** Input, output and error. The stream objects for them take milliseconds to make. */
+const STREAM = { input: 0, output: 1, error: 2 } as const;
+
+function isBriefing({ name }: HookCall): boolean {
+  return name === 'hooks.start' || name === 'hooks.prompt';
+}
+
+/** Null when no app is running, or it has not answered in time. */
+async function askApp(storeFile: string, call: HookCall): Promise<string | null> {
+  const app = await connectSocket(storeFile, 'client');
+  if (!app) return null;
+  const asked = app.call(call.name, call.input).then((result) => (typeof result === 'string' ? result : ''));
+  if (!isBriefing(call)) return asked;
+  return Promise.race([asked, new Promise<null>((resolve) => setTimeout(resolve, APP_PATIENCE_MS, null))]);
+}
+
+async function respond(env: NodeJS.ProcessEnv, named: string | undefined): Promise<void> {
+  const payload: unknown = JSON.parse(readFileSync(STREAM.input, 'utf8').trim() || '{}');
+  if (typeof payload !== 'object' || payload === null) return;
+  const hookEventName = eventOf(named, payload);
+  const call = hookEventName && callFor(hookEventName, payload);
+  if (!call) return;
+  setTimeout(() => process.exit(0), isBriefing(call) ? DEADLINE_MS.briefing : DEADLINE_MS.intake);
+  const { storeFile } = locate(env);
+  // Each step loads more code than the one before, and most hooks stop at the first or the second.
+  const additionalContext =
+    (await askApp(storeFile, call)) ?? (await (await import('./hook-reader.ts')).answerByReading(storeFile, call));
+  if (additionalContext === null) await (await import('./hook-writer.ts')).callOwnEngine(env, call);
+  else if (additionalContext)
+    writeSync(STREAM.output, `${JSON.stringify({ hookSpecificOutput: { hookEventName, additionalContext } })}\n`);
+}
+
+/** Whatever happens it exits 0, and soon: a memory must never block or fail its host. */
+export async function runHook(env: NodeJS.ProcessEnv, event: string | undefined): Promise<never> {
+  await respond(env, event).catch((error: unknown) =>
+    writeSync(STREAM.error, `Reverie: ${toFailure(error).message}\n`),
+  );
+  process.exit(0);
+}

@@ -1,0 +1,106 @@
+import type { McpServer } from '@modelcontextprotocol/server';
+import { z } from 'zod';
+import type { TraceNode } from '#shared/api/memory.ts';
+import { RecallQuery } from '#shared/api/recall.ts';
+import { Id } from '#shared/memory.ts';
+import { clipToTokens } from '../../engine/kernel/index.ts';
+import type { McpEngine } from './engine.ts';
+import { result } from './results.ts';
+
+const READS = { readOnlyHint: true, openWorldHint: false } as const;
+/** Claude Code warns at 10,000 tokens of output. */
+const MOST = { hits: 50, textTokens: 5000, nodes: 50, proposals: 50 } as const;
+
+const ById = z.object({ id: Id.describe('As recall gave it') });
+
+/** Depth first, so that a trace which is cut short still reaches a message. */
+function shortened(node: TraceNode, room = { nodes: MOST.nodes as number }): TraceNode {
+  const sources = node.sources.flatMap((source) => (room.nodes-- > 0 ? [shortened(source, room)] : []));
+  return { ...node, sources, omitted: node.omitted + node.sources.length - sources.length };
+}
+
+export function addReadingTools(server: McpServer, { call }: McpEngine): void {
+  server.registerTool(
+    'recall',
+    {
+      description:
+        "Search the user's memory: past conversations, approved facts and short-term notes. Gives ranked hits with previews; inspect gives one in full.",
+      inputSchema: RecallQuery.pick({ cue: true, tier: true, level: true, scope: true, archived: true }).extend({
+        k: z.int().min(1).max(MOST.hits).default(10),
+        asOf: z.iso.date().optional().describe('What held on that day'),
+      }),
+      annotations: READS,
+      _meta: { 'anthropic/alwaysLoad': true },
+    },
+    async ({ asOf, ...query }, { mcpReq }) =>
+      result(
+        await call(
+          'recall.search',
+          { ...query, asOf: asOf === undefined ? undefined : Date.parse(`${asOf}T23:59:59.999`) },
+          mcpReq.signal,
+        ),
+      ),
+  );
+  server.registerTool(
+    'inspect',
+    { description: 'One memory in full, with its edges and its versions.', inputSchema: ById, annotations: READS },
+    async (input) => {
+      const { block, citedBy, ...rest } = await call('memory.inspect', input);
+      return result({
+        block: { ...block, text: clipToTokens(block.text, MOST.textTokens) },
+        ...rest,
+        citedAt: citedBy.at(0)?.at ?? null,
+      });
+    },
+  );
+  server.registerTool(
+    'trace',
+    {
+      description: 'Why a memory is believed: its sources, down to the quoted messages.',
+      inputSchema: ById,
+      annotations: READS,
+    },
+    async (input) => result(shortened(await call('memory.trace', input))),
+  );
+  server.registerTool(
+    'graph',
+    {
+      description: 'The memories that are joined to one by edges, and those edges.',
+      inputSchema: ById.extend({ depth: z.int().min(1).max(4).default(2) }),
+      annotations: READS,
+    },
+    async (input) => result(await call('memory.graph', { ...input, limit: MOST.nodes })),
+  );
+  server.registerTool(
+    'stats',
+    {
+      description: 'How much the memory holds, by tier and level, and what awaits review.',
+      inputSchema: z.object({}),
+      annotations: READS,
+    },
+    async () => result(await call('memory.stats', {})),
+  );
+  server.registerTool(
+    'list_proposals',
+    {
+      description: 'The proposals that await a verdict. Only the user can decide on them.',
+      inputSchema: z.object({ limit: z.int().min(1).max(MOST.proposals).default(20) }),
+      annotations: READS,
+    },
+    async ({ limit }) => {
+      const { proposals } = await call('proposals.list', { limit });
+      const { pending } = await call('proposals.count', {});
+      return result({
+        pending,
+        proposals: proposals.map(({ id, kind, origin, text, reason, createdAt }) => ({
+          id,
+          kind,
+          origin,
+          text,
+          reason,
+          createdAt,
+        })),
+      });
+    },
+  );
+}

@@ -1,0 +1,34 @@
+import {
+  type CallToolResult,
+  CLIENT_CAPABILITIES_META_KEY,
+  CLIENT_INFO_META_KEY,
+  type McpServer,
+  type ServerContext,
+} from '@modelcontextprotocol/server';
+import { z } from 'zod';
+import { toJson } from '../cli/terminal.ts';
+
+const Json = z.record(z.string(), z.unknown());
+
+/** Some clients show their model only the text and others only the structure, so each is complete. */
+export function result(value: object): CallToolResult {
+  const text = toJson(value);
+  return { content: [{ type: 'text', text }], structuredContent: Json.parse(JSON.parse(text)) };
+}
+
+const Info = z.object({ name: z.string().trim().min(1) });
+const Capabilities = z.object({ elicitation: z.object({ form: z.unknown().optional(), url: z.unknown().optional() }) });
+
+/** The newer revision says who is calling in each request; the older one said so once, at the start. */
+export function callerOf({ server }: McpServer, { mcpReq }: ServerContext): { name: string; canAsk: boolean } {
+  const envelope = Json.parse(mcpReq.envelope ?? {});
+  /* eslint-disable @typescript-eslint/no-deprecated -- a client of the older revision sends no envelope */
+  const info = Info.safeParse(envelope[CLIENT_INFO_META_KEY] ?? server.getClientVersion()).data;
+  const dialogs = Capabilities.safeParse(envelope[CLIENT_CAPABILITIES_META_KEY] ?? server.getClientCapabilities()).data
+    ?.elicitation;
+  /* eslint-enable @typescript-eslint/no-deprecated */
+  return {
+    name: info?.name.slice(0, 60) ?? 'an MCP client',
+    canAsk: dialogs !== undefined && (dialogs.form !== undefined || dialogs.url === undefined),
+  };
+}

@@ -1,0 +1,70 @@
+import { acceptedContent, inputRequired, type McpServer } from '@modelcontextprotocol/server';
+import { z } from 'zod';
+import { OutsideProposal } from '#shared/api/clients.ts';
+import { memoryMethods } from '#shared/api/memory.ts';
+import { Id, MemoryText } from '#shared/memory.ts';
+import { preview } from '../../engine/kernel/index.ts';
+import type { McpEngine } from './engine.ts';
+import { callerOf, result } from './results.ts';
+
+const ADDS = { destructiveHint: false, openWorldHint: false } as const;
+const Confirmation = z.object({ ok: z.boolean().describe('Prune this memory') });
+
+export function addWritingTools(server: McpServer, { call, callAsUser }: McpEngine): void {
+  server.registerTool(
+    'observe',
+    {
+      description:
+        'Keep a short-term note of something noticed while working. It needs no approval, and fades in days unless it is cited.',
+      inputSchema: memoryMethods['memory.observe'].input,
+      annotations: ADDS,
+    },
+    async (note) => result(await call('memory.observe', note)),
+  );
+  server.registerTool(
+    'cite',
+    {
+      description: 'Say which recalled memories your answer rested on. That reinforces them; being recalled does not.',
+      inputSchema: memoryMethods['memory.cite'].input,
+      annotations: ADDS,
+    },
+    async (ids) => result(await call('memory.cite', ids)),
+  );
+  server.registerTool(
+    'propose_memory',
+    {
+      description:
+        'Propose something for long-term memory. It is not remembered until it has been approved in Reverie, so do not say that it is saved.',
+      inputSchema: OutsideProposal,
+      annotations: ADDS,
+    },
+    async (proposal, context) =>
+      result(await call('clients.propose', { ...proposal, client: callerOf(server, context).name })),
+  );
+  server.registerTool(
+    'prune_with_confirmation',
+    {
+      description:
+        'Ask the user whether to take a memory out of recall. They answer in a dialog or, where there is none, in the review queue. It can be undone.',
+      inputSchema: z.object({ id: Id, reason: MemoryText.optional() }),
+      annotations: { destructiveHint: true, openWorldHint: false },
+    },
+    async ({ id, reason }, context) => {
+      const { name, canAsk } = callerOf(server, context);
+      // With no dialog, any confirmation would be the model's own word.
+      if (!canAsk)
+        return result({ pruned: false, proposal: await call('clients.proposePrune', { id, reason, client: name }) });
+      const responses = context.mcpReq.inputResponses;
+      if (!responses?.confirm) {
+        const { block } = await call('memory.inspect', { id });
+        const message = `Take this out of Reverie's recall?\n\n“${preview(block.text, 600)}”`;
+        return inputRequired({
+          inputRequests: { confirm: inputRequired.elicit({ message, requestedSchema: Confirmation }) },
+        });
+      }
+      const pruned = acceptedContent(responses, 'confirm', Confirmation)?.ok === true;
+      if (pruned) await callAsUser('memory.prune', { id });
+      return result({ pruned });
+    },
+  );
+}

@@ -1,0 +1,49 @@
+import { join } from 'node:path';
+import { listenSocket } from '../../hosts/socket/listen.ts';
+import { BUILT, runProgram } from '../../testing/program.ts';
+import { openRig } from '../../testing/rig.ts';
+import { cuesFor, largeStore, madeUpEmbedder } from './stores/index.ts';
+
+const BLOCKS = 100_000;
+const ROUNDS = 31;
+const TARGET_RATIO = 3;
+
+function median(times: readonly number[]): number {
+  return times.toSorted((a, b) => a - b)[Math.floor(times.length / 2)] ?? 0;
+}
+
+async function timed(args: string[], input: string): Promise<{ ms: number; stdout: string }> {
+  const startedAt = performance.now();
+  const { stdout } = await runProgram(process.execPath, args, {}, input);
+  return { ms: performance.now() - startedAt, stdout };
+}
+
+/** The two take turns, so that a busy spell slows both. */
+async function measure(state: string, home: string, cues: readonly string[]): Promise<void> {
+  const [bare, hook]: [number[], number[]] = [[], []];
+  let answered = 0;
+  for (const prompt of cues) {
+    bare.push((await timed(['-e', ''], '')).ms);
+    const { ms, stdout } = await timed(
+      [join(BUILT, 'reverie-hook.cjs'), 'UserPromptSubmit', `REVERIE_HOME=${home}`],
+      JSON.stringify({ prompt }),
+    );
+    hook.push(ms);
+    if (stdout !== '') answered++;
+  }
+  const ratio = median(hook) / median(bare);
+  console.log(
+    `  app ${state}: ${median(hook).toFixed(0)} ms against ${median(bare).toFixed(0)} ms for a bare node, ${ratio.toFixed(1)} times`,
+    `(target ${TARGET_RATIO}: ${ratio <= TARGET_RATIO ? 'met' : 'MISSED'}); ${answered} of ${cues.length} prompts were given memory`,
+  );
+}
+
+const home = await largeStore(BLOCKS);
+const rig = openRig({ home, embedder: madeUpEmbedder, lifetime: 'short' });
+const cues = cuesFor(rig.ctx, ROUNDS);
+console.log(`The prompt hook as a whole process, on ${BLOCKS.toLocaleString('en')} blocks`);
+const socket = await listenSocket(rig, rig.ctx.dataFolder.storeFile);
+await measure('running', home, cues);
+await socket.close();
+await rig.close();
+await measure('closed', home, cues);
