@@ -4,6 +4,7 @@ export default {
   // What is started by its path, and so is imported by nothing.
   entry: [
     'electron/hosts/cli/main.ts',
+    'electron/hosts/hooks/reverie-hook.ts',
     'electron/main/main.ts',
     'electron/preload/preload.ts',
     'electron/hosts/worker/engine-worker.ts',

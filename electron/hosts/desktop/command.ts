@@ -13,21 +13,26 @@ export interface SelfCommand {
 
 const MARK = 'Written by Reverie';
 
-/** An AppImage is mounted somewhere else each time, so its command line is found from inside. */
-const FROM_APPIMAGE = [
-  "const cli = require('path').join(process.execPath, '../resources/app.asar/dist/node/cli.js')",
-  'process.argv.splice(1, 1, cli)',
-  "import(require('url').pathToFileURL(cli))",
-].join('; ');
-
-/** How another program starts this Reverie's command line: from a checkout, an npm package or the packaged app. */
-export function selfCommand(env: NodeJS.ProcessEnv): SelfCommand {
-  const root = packageRoot();
+/**
+ * How another program starts this Reverie's command line: from a checkout, an npm package or the packaged app.
+ * Given another `entry` of the bundle, it runs that, and without the launcher.
+ */
+export function selfCommand(env: NodeJS.ProcessEnv, entry?: string): SelfCommand {
   const asNode: SelfCommand['env'] = 'electron' in process.versions ? { ELECTRON_RUN_AS_NODE: '1' } : {};
-  if (!isPackaged()) return { command: process.execPath, args: [join(root, 'bin', 'reverie.js')], env: asNode };
+  const script = entry === undefined && !isPackaged() ? 'bin/reverie.js' : `dist/node/${entry ?? 'cli.js'}`;
+  if (isPackaged() && env.APPIMAGE) return { command: env.APPIMAGE, args: fromAppImage(script), env: asNode };
+  return { command: process.execPath, args: [join(packageRoot(), script)], env: asNode };
+}
+
+/** An AppImage is mounted somewhere else each time, so the script is found from inside. */
+function fromAppImage(script: string): string[] {
+  const code = [
+    `const script = require('path').join(process.execPath, '../resources/app.asar/${script}')`,
+    'process.argv.splice(1, 1, script)',
+    "import(require('url').pathToFileURL(script))",
+  ];
   // Unless it sees that switch, an AppImage may add it in front, where Node refuses it.
-  if (env.APPIMAGE) return { command: env.APPIMAGE, args: ['-e', FROM_APPIMAGE, '--', '--no-sandbox'], env: asNode };
-  return { command: process.execPath, args: [join(root, 'dist', 'node', 'cli.js')], env: asNode };
+  return ['-e', code.join('; '), '--', '--no-sandbox'];
 }
 
 export function isPackaged(): boolean {
@@ -48,10 +53,14 @@ export function installCommand(env: NodeJS.ProcessEnv, self = selfCommand(env)):
   return file;
 }
 
+/** A command line in which a POSIX shell takes each word as it is. */
+export function shellWords(words: readonly string[]): string {
+  return words.map((word) => `'${word.replaceAll("'", `'\\''`)}'`).join(' ');
+}
+
 function shellScript({ command, args, env }: SelfCommand): string {
-  const quote = (word: string): string => `'${word.replaceAll("'", `'\\''`)}'`;
-  const exports = Object.entries(env).map(([name, value]) => `export ${name}=${quote(value)}`);
-  return ['#!/bin/sh', `# ${MARK}`, ...exports, `exec ${[command, ...args].map(quote).join(' ')} "$@"`, ''].join('\n');
+  const exports = Object.entries(env).map(([name, value]) => `export ${name}=${shellWords([value])}`);
+  return ['#!/bin/sh', `# ${MARK}`, ...exports, `exec ${shellWords([command, ...args])} "$@"`, ''].join('\n');
 }
 
 function batchScript({ command, args, env }: SelfCommand): string {

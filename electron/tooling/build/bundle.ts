@@ -2,6 +2,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'rolldown';
 import { ROOT } from '../launcher/places.js';
+import { bundleHook } from './hook.ts';
 
 /** Whatever is started by its path. Each keeps its base name, beside every chunk, as it sits beside its spawner. */
 const ENTRIES = {
@@ -9,6 +10,7 @@ const ENTRIES = {
   main: 'electron/main/main.ts',
   'engine-worker': 'electron/hosts/worker/engine-worker.ts',
   'model-process': 'electron/adapters/llama/model-process.ts',
+  'hook-writer': 'electron/hosts/hooks/hook-writer.ts',
 };
 
 /** These find binaries or scripts beside their own files, so they stay in node_modules. */
@@ -38,4 +40,5 @@ export async function bundleNode(folder: string): Promise<void> {
     external: EXTERNAL,
     output: { file: join(folder, 'preload.cjs'), format: 'cjs' },
   });
+  await bundleHook(folder, EXTERNAL);
 }

@@ -12,6 +12,8 @@ import { exercise, runJson } from './exercise.ts';
 /** How Electron's binary marks its fuses: this, the format's version, their number, and a digit for each. */
 const FUSE_MARK = 'dL7pKGdnNz796PbbjQWNKmHXBZaB9tsX\x01\x08';
 
+const PACK_WITHIN_MS = 600_000;
+
 const scratch = homedir();
 const packed = join(scratch, 'release', process.arch === 'x64' ? 'linux-unpacked' : `linux-${process.arch}-unpacked`);
 const asar = join(packed, 'resources', 'app.asar');
@@ -41,7 +43,7 @@ describe.runIf(process.platform === 'linux')('the packed app', () => {
       if (unpacked) symlinkSync(join(`${asar}.unpacked`, path), file);
       else writeFileSync(file, extractFile(asar, path));
     }
-  });
+  }, PACK_WITHIN_MS);
 
   test('holds the shell, the window and the icons, and no source or tool', () => {
     const paths = filesInAsar().map(({ path }) => path);

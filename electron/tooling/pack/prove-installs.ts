@@ -1,8 +1,9 @@
 // `npm run test:install` installs Reverie outside the checkout, from a tarball and from git's HEAD, and uses each.
+import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { cleanEnv } from '../checks/clean-env.ts';
 import { ROOT } from '../launcher/places.js';
@@ -15,16 +16,27 @@ function npm(cwd: string, ...args: string[]): void {
   execFileSync('npm', [...args, '--loglevel=error'], { cwd, stdio: ['ignore', 'ignore', 'inherit'] });
 }
 
-async function prove(name: string, source: string): Promise<void> {
+/** Each way installs into a folder, and returns the path of the command. */
+const WAYS: Record<string, (home: string) => string> = {
+  tarball(home) {
+    npm(ROOT, 'pack', `--pack-destination=${home}`);
+    const [tarball = ''] = readdirSync(home);
+    npm(home, 'install', '--global', `--prefix=${home}`, join(home, tarball));
+    return join(home, 'bin', 'reverie');
+  },
+  git(home) {
+    // Not --global: npm hands that flag on to the install that builds its clone, and the two then write over each other.
+    npm(home, 'install', `--prefix=${home}`, `git+${pathToFileURL(resolve(ROOT)).href}`);
+    return join(home, 'node_modules', '.bin', 'reverie');
+  },
+};
+
+for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(WAYS)) {
+  const install = WAYS[name];
+  assert.ok(install, `The ways are: ${Object.keys(WAYS).join(', ')}.`);
   const home = join(scratch, name);
   mkdirSync(home);
   console.log(`Installing from ${name}.`);
-  npm(home, 'install', '--global', `--prefix=${home}`, source);
-  await exercise({ command: join(home, 'bin', 'reverie'), args: [], env: cleanEnv(home), cwd: home });
+  await exercise({ command: install(home), args: [], env: cleanEnv(home), cwd: home });
   console.log(`ok     installed from ${name}, it imports, recalls, asks and serves`);
 }
-
-npm(ROOT, 'pack', `--pack-destination=${scratch}`);
-const [tarball = ''] = readdirSync(scratch);
-await prove('tarball', join(scratch, tarball));
-await prove('git', `git+${pathToFileURL(join(ROOT, '.')).href.replace(/\/$/, '')}`);
