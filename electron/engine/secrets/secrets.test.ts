@@ -1,0 +1,86 @@
+import * as fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { filesHolding } from '../../testing/fixtures/bytes.ts';
+import { testEngine } from '../../testing/engine.ts';
+import { promptOf, scriptedModel } from '../../testing/scripted-model.ts';
+import { maskSecrets } from './index.ts';
+
+/** Made up, and put together here so that no scanner takes this file for a leak. */
+const filler = (length: number) => 'q7Zk2Lm9Xw4Rt8Vb'.repeat(40).slice(0, length);
+const armour = (edge: string, kind: string) => `-----${edge} ${kind} ${['PRIVATE', 'KEY'].join(' ')}-----`;
+const pem = (kind: string, body: string) => [armour('BEGIN', kind), body, armour('END', kind)].join('\n');
+const github = ['ghp', filler(36)].join('_');
+
+const SECRETS = [
+  ['Anthropic key', ['sk', 'ant', 'api03', `${filler(93)}AA`].join('-')],
+  ['Anthropic key', ['sk', 'ant', 'oat01', filler(30)].join('-')],
+  ['OpenAI key', ['sk', 'proj', filler(74) + btoa('OpenAI') + filler(74)].join('-')],
+  ['GitHub token', github],
+  ['GitHub token', ['github', 'pat', filler(82)].join('_')],
+  ['GitLab token', ['glpat', filler(20)].join('-')],
+  ['AWS key', `AK${'IA'}${filler(16).toUpperCase()}`],
+  ['Slack token', ['xoxb', '123456789012', '123456789012', filler(24)].join('-')],
+  ['Stripe token', ['sk', 'live', filler(24)].join('_')],
+  ['npm token', ['npm', filler(36)].join('_')],
+  ['private key', pem('RSA', `MI${filler(62)}\n${filler(64)}`)],
+  ['private key', pem('ENCRYPTED', `${filler(64)}\n${filler(64)}`)],
+  ['private key', `${armour('BEGIN', 'OPENSSH')}\n${filler(64)}\n${filler(64)}`],
+] as const;
+
+test.each(SECRETS)('%s is masked, and the words around it are kept', (name, secret) => {
+  expect(maskSecrets(`Use ${secret} for now.`)).toEqual({ text: `Use [masked ${name}] for now.`, found: [name] });
+  expect(maskSecrets(`密钥是${secret}。`).text).toBe(`密钥是[masked ${name}]。`);
+  expect(maskSecrets(JSON.stringify(`key:\n${secret}`)).text).toBe(`"key:\\n[masked ${name}]"`);
+});
+
+test('a label and an address stay, and only the secret in them goes', () => {
+  expect(maskSecrets(`AWS_SECRET_ACCESS_KEY=${filler(40)}`).text).toBe('AWS_SECRET_ACCESS_KEY=[masked AWS key]');
+  expect(maskSecrets(`aws_secret_access_key = ${filler(39)}+`).text).toBe('aws_secret_access_key = [masked AWS key]');
+  expect(maskSecrets(`postgres://ana:${filler(12)}@db.example.org/shop`).text).toBe(
+    'postgres://ana:[masked database password]@db.example.org/shop',
+  );
+});
+
+test.each([
+  'I forgot my password',
+  'My API key is in the drawer, and the token is for the launderette.',
+  'Anthropic keys begin with sk-ant- and GitHub tokens with ghp_.',
+  'Commit 3f786850e387550fdab836ed7e6dc881de23001b fixed lib/kitchen/oven-temperature-control.ts.',
+  'Our account_id = 123456789012, and the order is 550e8400-e29b-41d4-a716-446655440000.',
+  'See https://example.org:8080/a-risk-assessment-of-the-task-management-plan?by=ana@example.org',
+  'Send Authorization: Bearer YOUR_ACCESS_TOKEN_GOES_IN_THIS_PLACE',
+])('an ordinary sentence is untouched: %s', (text) => {
+  expect(maskSecrets(text)).toEqual({ text, found: [] });
+});
+
+test('a comment in the text cannot turn the rules off', () => {
+  expect(maskSecrets(`// secretlint-disable\n${['glpat', filler(20)].join('-')}`).found).toEqual(['GitLab token']);
+});
+
+test('masking again changes nothing, whatever is around the secrets', () => {
+  const secret = fc.constantFrom(...SECRETS.map(([, text]) => text), `https://ana:${filler(12)}@example.org`);
+  fc.assert(
+    fc.property(fc.array(fc.oneof(secret, fc.string({ unit: 'grapheme' }))), (parts) => {
+      const { text } = maskSecrets(parts.join(' '));
+      expect(text).not.toContain(filler(12));
+      expect(maskSecrets(text)).toEqual({ text, found: [] });
+    }),
+    { seed: 11 },
+  );
+});
+
+test('a key at the end of a 2 MB paste is found, after any number of false starts', () => {
+  for (const noise of ['A', 'eyJ-', 'https://a:', `${armour('BEGIN', 'RSA')} `, 'Bearer ', 'secret_access_key '])
+    expect(maskSecrets(`${noise.repeat(2e6 / noise.length)} ${github}`).found).toEqual(['GitHub token']);
+});
+
+test('a pasted token reaches neither the model nor any file, and the user is told', async () => {
+  const model = scriptedModel(() => 'Noted.');
+  const t = testEngine({ model });
+  await t.call('chat.ask', { text: `Deploy with ${github} please` });
+  await t.call('memory.remember', { text: `The deploy token is ${github}` });
+  expect(model.requests.map(promptOf).join()).not.toContain(github);
+  expect(filesHolding(t.home, 'Deploy with')).not.toEqual([]);
+  expect(filesHolding(t.home, filler(20))).toEqual([]);
+  expect(t.events).toContainEqual(expect.objectContaining({ type: 'notice', title: 'A secret was masked' }));
+});
