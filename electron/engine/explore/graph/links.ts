@@ -48,3 +48,7 @@ export function sourceLink(fromId: string, toId: string, quote: string | null): 
   const id = `source ${fromId} ${toId}`;
   return { id, fromId, toId, type: 'source', state: 'approved', reason: quote, proposalId: null, citations: 0 };
 }
+
+export function distinct(links: readonly GraphLink[]): GraphLink[] {
+  return [...new Map(links.map((link) => [link.id, link])).values()];
+}

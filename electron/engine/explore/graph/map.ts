@@ -1,12 +1,20 @@
-import { GRAPH_NODES, type GraphLink, type MapNode, type MapQuery, type MemoryMap } from '#shared/api/explore.ts';
+import {
+  type Graph,
+  GRAPH_NODES,
+  type GraphLink,
+  type MapNode,
+  type MapQuery,
+  type MemoryMap,
+} from '#shared/api/explore.ts';
 import type { Instant } from '#shared/time.ts';
 import type { Context } from '../../kernel/index.ts';
 import { rootsOf } from './conversations.ts';
 import { type Lens, nodeOf, visibleAmong } from './lens.ts';
-import { edgesAmong, neighboursOf, sourcesAmong } from './links.ts';
+import { distinct, edgesAmong, neighboursOf, sourcesAmong } from './links.ts';
 import { guests, linksToConversations, onMap, overview } from './overview.ts';
 import { placeOf } from './places.ts';
 import { subjectsOnMap } from './subjects-on-map.ts';
+import { descent } from './trace.ts';
 import { EVERY_WAY, walk } from './walk.ts';
 
 const NEIGHBOURS_PER_EXPANSION = 50;
@@ -16,21 +24,10 @@ interface Picked {
   omitted: number;
 }
 
-function pick(ctx: Context, { view, limit }: MapQuery, lens: Lens): Picked {
-  if (view.kind === 'overview') return overview(ctx, lens, limit);
-  const from = view.kind === 'conversation' ? visibleAmong(ctx, rootsOf(ctx, view.id), lens) : [view.id];
-  const { nodes, omitted } =
-    view.kind === 'focus'
-      ? walk(ctx, from, { ways: EVERY_WAY, depth: view.depth, limit, lens })
-      : walk(ctx, from, { ways: ['sources'], depth: Infinity, limit, lens });
-  return { nodes: nodes.map(onMap), omitted };
-}
-
-function widen(ctx: Context, picked: Picked, { view, including, expanded }: MapQuery, lens: Lens): Picked {
+function widen(ctx: Context, picked: Picked, visitors: MapNode[], expanded: readonly string[], lens: Lens): Picked {
   const nodes = new Map(picked.nodes.map((node) => [node.id, node]));
   let { omitted } = picked;
-  for (const guest of view.kind === 'overview' ? guests(ctx, including, lens) : [])
-    if (!nodes.has(guest.id)) nodes.set(guest.id, guest);
+  for (const visitor of visitors) if (!nodes.has(visitor.id)) nodes.set(visitor.id, visitor);
   for (const id of expanded) {
     const parent = nodes.get(id);
     if (!parent) continue;
@@ -45,8 +42,7 @@ function widen(ctx: Context, picked: Picked, { view, including, expanded }: MapQ
 
 function linksAmong(ctx: Context, nodes: readonly MapNode[], lens: Lens): GraphLink[] {
   const ids = nodes.map((node) => node.id);
-  const links = [...edgesAmong(ctx, ids, lens), ...sourcesAmong(ctx, ids), ...linksToConversations(ctx, nodes)];
-  return [...new Map(links.map((link) => [link.id, link])).values()];
+  return distinct([...edgesAmong(ctx, ids, lens), ...sourcesAmong(ctx, ids), ...linksToConversations(ctx, nodes)]);
 }
 
 function earliest(ctx: Context): Instant | null {
@@ -57,19 +53,35 @@ function earliest(ctx: Context): Instant | null {
   return at ?? null;
 }
 
-export function memoryMap(ctx: Context, query: MapQuery): MemoryMap {
-  const { kind } = query.view;
-  // A filter would cut a tree in the middle.
-  const lens = { filter: kind === 'trace' || kind === 'conversation' ? {} : query.filter, asOf: query.asOf };
-  const picked = pick(ctx, query, lens);
-  const { nodes, omitted } = widen(ctx, picked, query, lens);
+function wholeMap(ctx: Context, { limit, including, expanded }: MapQuery, lens: Lens): Graph<MapNode> {
+  const picked = overview(ctx, lens, limit);
+  const { nodes, omitted } = widen(ctx, picked, guests(ctx, including, lens), expanded, lens);
   const links = linksAmong(ctx, nodes, lens);
-  const map = { nodes, links, omitted, earliestAt: earliest(ctx) };
-  if (kind !== 'overview') return map;
-
   const subjects = subjectsOnMap(ctx, picked.nodes, links);
-  return {
-    ...map,
-    nodes: nodes.map((node) => ({ ...node, subject: subjects.get(node.id) ?? null, position: placeOf(ctx, node.id) })),
-  };
+  const placed = nodes.map((node) => ({
+    ...node,
+    subject: subjects.get(node.id) ?? null,
+    position: placeOf(ctx, node.id),
+  }));
+  return { nodes: placed, links, omitted };
+}
+
+function graphFor(ctx: Context, query: MapQuery): Graph<MapNode> {
+  const { view, filter, asOf, limit, expanded } = query;
+  const lens = { filter, asOf };
+  if (view.kind === 'overview') return wholeMap(ctx, query, lens);
+  if (view.kind === 'focus') {
+    const around = walk(ctx, [view.id], { ways: EVERY_WAY, depth: view.depth, limit, lens });
+    const { nodes, omitted } = widen(ctx, { ...around, nodes: around.nodes.map(onMap) }, [], expanded, lens);
+    return { nodes, links: linksAmong(ctx, nodes, lens), omitted };
+  }
+  // A filter would cut a tree in the middle.
+  const unfiltered = { filter: {}, asOf };
+  const roots = view.kind === 'trace' ? [view.id] : visibleAmong(ctx, rootsOf(ctx, view.id), unfiltered);
+  const tree = descent(ctx, roots, limit, unfiltered);
+  return { ...tree, nodes: tree.nodes.map(onMap) };
+}
+
+export function memoryMap(ctx: Context, query: MapQuery): MemoryMap {
+  return { ...graphFor(ctx, query), earliestAt: earliest(ctx) };
 }

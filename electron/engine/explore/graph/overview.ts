@@ -8,7 +8,7 @@ import { sourceLink } from './links.ts';
 
 /** With fewer memories than this there is little to see, so conversations fill the map. */
 const FEW_MEMORIES = 20;
-/** The rest of the room is for the conversations that memories share. */
+/** The rest of the room goes first to the conversations that memories share. */
 const MEMORY_SHARE = 0.8;
 
 export function onMap(node: GraphNode): MapNode {
@@ -38,17 +38,17 @@ function sharedConversations(ctx: Context, ids: readonly string[]): string[] {
 export function overview(ctx: Context, lens: Lens, limit: number): { nodes: MapNode[]; omitted: number } {
   const { level = 'message', type = 'message', tier = 'stm', edges } = lens.filter;
   const withConversations = level === 'message' && type === 'message' && tier === 'stm' && edges === undefined;
-  const { ids, total } = strongest(ctx, lens, withConversations ? Math.ceil(limit * MEMORY_SHARE) : limit);
-  const memories = ids.map((id) => onMap(nodeOf(ctx, id, 0, lens)));
-  if (!withConversations) return { nodes: memories, omitted: total - ids.length };
-
-  const shared = sharedConversations(ctx, ids);
-  const wanted = total < FEW_MEMORIES ? [...new Set([...shared, ...conversationIds(ctx, lens)])] : shared;
-  const shown = wanted.slice(0, limit - ids.length);
-  return {
-    nodes: [...memories, ...shown.flatMap((threadId) => conversationNode(ctx, threadId, 0, lens) ?? [])],
-    omitted: total - ids.length + wanted.length - shown.length,
-  };
+  const { ids, total } = strongest(ctx, lens, limit);
+  const certain = ids.slice(0, Math.ceil(limit * MEMORY_SHARE));
+  const shared = withConversations ? sharedConversations(ctx, certain) : [];
+  const others = withConversations && total < FEW_MEMORIES ? conversationIds(ctx, lens) : [];
+  const wanted = [...new Set([...shared, ...others])];
+  const conversations = wanted
+    .slice(0, limit - certain.length)
+    .flatMap((threadId) => conversationNode(ctx, threadId, 0, lens) ?? []);
+  const memories = ids.slice(0, limit - conversations.length).map((id) => onMap(nodeOf(ctx, id, 0, lens)));
+  const omitted = total - memories.length + Math.max(0, wanted.length - (limit - certain.length));
+  return { nodes: [...memories, ...conversations], omitted };
 }
 
 /** A message or an episode is shown by its conversation. */

@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import type { GraphLink, MapNode } from '#shared/api/explore.ts';
 import { type Context, perEngine } from '../../kernel/index.ts';
-import { vectorOf } from '../../recall/index.ts';
+import { indexStatus, vectorOf } from '../../recall/index.ts';
 import { findSubjects } from './subjects.ts';
 
 /** The window asks again after every write, and most writes change nothing on the map. */
@@ -19,15 +19,16 @@ export function subjectsOnMap(
       id,
       scope,
       text: conversation ? `${conversation.title}. ${preview}` : preview,
-      vector: vectorOf(ctx, id),
     }))
     .sort((one, other) => (one.id < other.id ? -1 : 1));
   const pairs = links.map(({ fromId, toId }): [string, string] => [fromId, toId]);
-  const fingerprint = hash(
-    'sha256',
-    JSON.stringify([items.map((item) => ({ ...item, vector: item.vector?.length })), pairs]),
-  );
+  const { model, embedded } = indexStatus(ctx);
+  // Vectors are slow to read, so they count as changed only when there are about twice as many.
+  const fingerprint = hash('sha256', JSON.stringify([items, pairs, model, Math.round(Math.log2(embedded + 1))]));
   const last = lastFound(ctx);
-  if (last.fingerprint !== fingerprint) Object.assign(last, { fingerprint, subjects: findSubjects(items, pairs) });
+  if (last.fingerprint !== fingerprint) {
+    const withVectors = items.map((item) => ({ ...item, vector: vectorOf(ctx, item.id) }));
+    Object.assign(last, { fingerprint, subjects: findSubjects(withVectors, pairs) });
+  }
   return last.subjects;
 }

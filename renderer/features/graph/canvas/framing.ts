@@ -3,7 +3,7 @@ import { isTree, type Picture } from '../picture.ts';
 
 export const ZOOM = { least: 0.08, most: 4, mostFitted: 1.2, leastForTree: 0.45 } as const;
 /** In pixels, for labels and for the controls that lie over the canvas. */
-const MARGIN = { x: 90, top: 52, bottom: 84, rows: 390 } as const;
+const MARGIN = { x: 120, top: 56, bottom: 84, rows: 390 } as const;
 
 /** The zoom and pan that show all of these points. A tree too long to read whole is shown from its root. */
 export function framingOf(

@@ -8,7 +8,7 @@ import { wrap } from './wrap.ts';
 
 const TYPES = {
   subject: { font: '600 13px', line: 17, width: 190, lines: 1, token: '--text' },
-  core: { font: '500 11.5px', line: 14, width: 130, lines: 2, token: LEVELS.core.token },
+  core: { font: '500 11.5px', line: 14, width: 118, lines: 2, token: LEVELS.core.token },
   node: { font: '400 11px', line: 14, width: 130, lines: 2, token: '--text-muted' },
   row: { font: '400 12px', line: 15, width: 360, lines: 1, token: '--text-muted' },
   pointed: { font: '500 12px', line: 16, width: 230, lines: 4, token: '--text' },

@@ -14,7 +14,7 @@ export const LINK_LOOKS = {
 } as const satisfies Record<GraphLink['type'], unknown>;
 
 /** So that a memory which has faded right away can still be found. */
-const LEAST_OPACITY = 0.3;
+const LEAST_OPACITY = 0.35;
 
 export function elementsOf({ kind, nodes, links }: Picture): ElementDefinition[] {
   const quoted = (link: GraphLink): boolean => link.type === 'source' && link.reason !== null;
@@ -59,13 +59,13 @@ export function stylesheet(): StylesheetJson {
       },
     },
     ...Level.options.map((level) => {
-      const colour = tokenValue(level === 'core' ? '--starlight' : LEVELS[level].token);
+      const colour = tokenValue(LEVELS[level].token);
       return {
         selector: `node[level = "${level}"]`,
         style: {
           shape: LEVELS[level].shape,
           'background-color': colour,
-          'border-color': tokenValue(LEVELS[level].token),
+          'border-color': colour,
         },
       };
     }),
@@ -95,18 +95,18 @@ export function stylesheet(): StylesheetJson {
     { selector: 'edge[type = "source"]', style: { width: 1, 'line-opacity': 0.25, 'curve-style': 'haystack' } },
     {
       selector: 'edge[?branch]',
-      style: { 'curve-style': 'round-taxi', 'taxi-direction': 'rightward', 'taxi-turn': -36, 'line-opacity': 0.45 },
+      style: { 'curve-style': 'round-taxi', 'taxi-direction': 'rightward', 'taxi-turn': '50%', 'line-opacity': 0.45 },
     },
     {
       selector: 'edge[?quoted]',
-      style: { width: 2, 'line-opacity': 0.9, 'line-color': tokenValue('--starlight'), 'taxi-turn': 24, 'z-index': 1 },
+      style: { width: 2, 'line-opacity': 0.9, 'line-color': tokenValue('--starlight'), 'z-index': 1 },
     },
     {
       selector: 'edge[state = "proposed"]',
       style: { 'line-style': 'dashed', 'line-dash-pattern': [7, 5], 'line-opacity': 0.8 },
     },
     { selector: 'edge[state = "rejected"]', style: { 'line-style': 'dotted', 'line-opacity': 0.4 } },
-    { selector: 'edge.near', style: { width: 2.2, 'line-opacity': 0.95 } },
+    { selector: 'edge.near', style: { width: 2, 'line-opacity': 0.85 } },
     { selector: '.faded', style: { opacity: 0.13 } },
   ];
 }

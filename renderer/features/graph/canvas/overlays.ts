@@ -5,7 +5,7 @@ import type { Attention } from './attention.ts';
 import { createLabeller, type Label, type Labeller } from './labels.ts';
 
 /** The glow is drawn small and stretched, which blurs it for nothing. */
-const GLOW = { scale: 1 / 5, radius: 95, coreRadius: 170, alpha: 0.075, sprite: 32 } as const;
+const GLOW = { scale: 1 / 5, radius: 95, coreRadius: 170, alpha: 0.065, sprite: 32 } as const;
 
 type Glow = 'core' | 'knowledge' | 'talk';
 
@@ -69,10 +69,11 @@ export function createOverlays(): Overlays {
 
   function drawGlow({ nodes }: Picture, zoom: number, faded: boolean): void {
     below.globalAlpha = GLOW.alpha * (faded ? 0.35 : 1);
+    const learnt = new Set(nodes.filter(({ level }) => level === 'knowledge').map(({ subject }) => subject));
     for (const { level, subject, x, y } of nodes) {
       if (level !== 'core' && subject === null) continue;
       const radius = (level === 'core' ? GLOW.coreRadius : GLOW.radius) * zoom;
-      const sprite = theme.glows[level === 'core' || level === 'knowledge' ? level : 'talk'];
+      const sprite = theme.glows[level === 'core' ? 'core' : learnt.has(subject) ? 'knowledge' : 'talk'];
       below.drawImage(sprite, x * zoom - radius, y * zoom - radius, radius * 2, radius * 2);
     }
   }

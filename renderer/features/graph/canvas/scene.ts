@@ -95,7 +95,13 @@ export function createScene(host: HTMLElement, gestures: Gestures): Scene {
 
   const idOf = ({ target }: EventObjectNode): string => target.id();
   const isAdding = ({ originalEvent: keys }: EventObject): boolean => keys.shiftKey || keys.metaKey || keys.ctrlKey;
+  let width = cy.width();
   cy.on('render', draw);
+  cy.on('resize', () => {
+    // What was in the middle stays there as the inspector or the outline opens.
+    cy.panBy({ x: (cy.width() - width) / 2, y: 0 });
+    width = cy.width();
+  });
   cy.on('mouseover', 'node, edge', (event: EventObjectNode) => hover(idOf(event)));
   cy.on('mouseout', 'node, edge', () => hover(null));
   cy.on('tap', (event: EventObject) => gestures.pick(event.target === cy ? null : idOf(event), isAdding(event)));

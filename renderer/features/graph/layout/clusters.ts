@@ -3,9 +3,9 @@ import { centreOf, neighboursIn, type Places, type Plan, type PlanNode, spiral }
 import { type Body, settle, type Spring } from './settle.ts';
 
 const ORIGIN = { x: 0, y: 0 };
-const ROOM = { node: 24, core: 44, between: 44 } as const;
+const ROOM = { node: 26, core: 58, between: 36 } as const;
 /** Wider than tall, as a window and a line of text are. */
-const INWARD = { x: 0.045, y: 0.14 };
+const INWARD = { x: 0.06, y: 0.14 };
 const GATHER = { x: 0.09, y: 0.12 };
 const CORE = 'core';
 

@@ -1,6 +1,6 @@
 import type { Places, Plan } from './plan.ts';
 
-const GAP = { column: 230, row: 44 } as const;
+const GAP = { column: 165, row: 48 } as const;
 
 /** A trace or an episode tree: each block stands to the left of what it came from, with the messages last, in order. */
 export function layers({ nodes, links }: Plan): Places {
@@ -25,19 +25,10 @@ export function layers({ nodes, links }: Plan): Places {
   let nextRow = 0;
   function place(id: string): number {
     entered.add(id);
-    // A quoted message is placed by the episode that covers it, so that it keeps its turn.
-    const below = (sources.get(id) ?? [])
-      .map((link) => link.toId)
-      .sort(
-        (one, other) => Number(leaves.has(one) && covered(one, id)) - Number(leaves.has(other) && covered(other, id)),
-      );
-    const rows = below.flatMap((source) => (entered.has(source) ? [] : place(source)));
+    const rows = (sources.get(id) ?? []).flatMap(({ toId }) => (entered.has(toId) ? [] : place(toId)));
     const row = rows.length > 0 ? (Math.min(...rows) + Math.max(...rows)) / 2 : nextRow++;
     places.set(id, { x: (leaves.has(id) ? last : (columns.get(id) ?? 0)) * GAP.column, y: row * GAP.row });
     return row;
-  }
-  function covered(id: string, parentId: string): boolean {
-    return (columns.get(id) ?? 0) > (columns.get(parentId) ?? 0) + 1;
   }
   for (const { id } of nodes) if (!entered.has(id)) place(id);
   return places;

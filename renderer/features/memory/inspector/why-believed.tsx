@@ -34,8 +34,8 @@ function maker({ madeBy, origin }: Block): string {
 function caption(node: TraceNode): string {
   return [
     node.level === 'message' && speakerOf(node),
-    node.threadTitle,
-    formatDate(node.createdAt),
+    node.level === 'message' && node.threadTitle,
+    node.level === 'episode' ? 'Summary' : formatDate(node.createdAt),
     ARRIVALS[node.origin],
     node.status !== 'active' && STATUS_LABELS[node.status].toLowerCase(),
   ]
@@ -43,21 +43,15 @@ function caption(node: TraceNode): string {
     .join(' · ');
 }
 
-function covers(node: TraceNode, id: string): boolean {
-  return node.sources.some((source) => source.id === id || covers(source, id));
-}
-
-/** An episode covers a whole stretch of talk, so it shows only the quoted messages in it until it is opened. */
-function Sources({ of, quoted = [] }: { of: TraceNode; quoted?: TraceNode[] }): ReactNode {
+function Sources({ of, isRoot = false }: { of: TraceNode; isRoot?: boolean }): ReactNode {
   const [all, setAll] = useState(false);
-  const episodes = of.sources.filter((source) => source.level === 'episode');
-  const quotes = of.sources.filter((source) => source.quote !== null);
-  const episodeOf = (quote: TraceNode): TraceNode | undefined => episodes.find((episode) => covers(episode, quote.id));
-  const own = of.sources.filter((source) => source.quote === null || !episodeOf(source));
-  const folded = of.level === 'episode' ? quoted : own.slice(0, SHOWN_AT_FIRST);
-  const shown = all ? own : folded;
-  const more = own.filter((source) => !shown.some(({ id }) => id === source.id)).length;
-  if (shown.length + more + of.omitted === 0) return null;
+  // Below the top, an episode shows only what was quoted from it; the rest is a click away.
+  const folded = of.level === 'episode' && !isRoot;
+  const sources = folded ? of.sources.filter(({ quote }) => quote !== null) : of.sources;
+  const shown = all ? sources : sources.slice(0, SHOWN_AT_FIRST);
+  const more = sources.length - shown.length;
+  const omitted = folded ? 0 : of.omitted;
+  if (sources.length + omitted === 0) return null;
   return (
     <ul className={styles.sources}>
       {shown.map((source) => (
@@ -65,22 +59,26 @@ function Sources({ of, quoted = [] }: { of: TraceNode; quoted?: TraceNode[] }): 
           <button type="button" className={styles.source} onClick={() => openBlock(source)}>
             <LevelIcon level={source.level} tier={source.tier} />
             <span>
-              {source.quote === null ? <span className={styles.gist}>{source.preview}</span> : <q>{source.quote}</q>}
+              {source.level === 'message' && source.quote !== null ? (
+                <q>{source.quote}</q>
+              ) : (
+                <span className={styles.gist}>{source.preview}</span>
+              )}
               <small>{caption(source)}</small>
             </span>
           </button>
-          <Sources of={source} quoted={[...quoted, ...quotes].filter(({ id }) => covers(source, id))} />
+          <Sources of={source} />
         </li>
       ))}
       {more > 0 && (
         <li>
           <Button size="sm" variant="ghost" onClick={() => setAll(true)}>
-            {of.level === 'episode' ? 'Show all that it covers' : `Show ${more} more`}
+            Show {more} more
           </Button>
         </li>
       )}
-      {of.omitted > 0 && more === 0 && (
-        <li className={styles.faint}>{formatCount(of.omitted, 'more source')}: open the one above to go on.</li>
+      {omitted > 0 && more === 0 && (
+        <li className={styles.faint}>{formatCount(omitted, 'more source')}: open the one above to go on.</li>
       )}
     </ul>
   );
@@ -98,9 +96,7 @@ export function WhyBelieved({ block }: { block: Block }): ReactNode {
       title={block.level === 'episode' ? 'What it sums up' : 'Why I believe this'}
       aside={Boolean(trace.data?.sources.length) && traceButton}
     >
-      <Loaded query={trace}>
-        {(root) => <Sources of={root} quoted={root.level === 'episode' ? root.sources : []} />}
-      </Loaded>
+      <Loaded query={trace}>{(root) => <Sources of={root} isRoot />}</Loaded>
       <p className={styles.faint}>{maker(block)}</p>
     </Part>
   );
