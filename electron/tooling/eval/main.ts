@@ -4,8 +4,9 @@ import { printable, table } from '../../hosts/cli/terminal.ts';
 import { pickBrain } from './brains.ts';
 import { memorySuite } from './memory/suite.ts';
 import type { Suite, SuiteResult } from './suite.ts';
+import { threadsSuite } from './threads/suite.ts';
 
-const SUITES: Record<string, Suite> = { memory: memorySuite };
+const SUITES: Record<string, Suite> = { memory: memorySuite, threads: threadsSuite };
 
 function describe(name: string, { passed, figures, details }: SuiteResult): string {
   return [...details, '', `${name}: ${passed ? 'meets' : 'MISSES'} its targets`, table(Object.entries(figures))].join(

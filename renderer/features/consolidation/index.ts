@@ -1,3 +1,2 @@
-import type { ReactNode } from 'react';
-export const BackgroundStatus: () => ReactNode = () => null;
-export const ConsolidationEstimate: (props: { importId: string }) => ReactNode = () => null;
+export { BackgroundStatus } from './background-status.tsx';
+export { ConsolidationEstimate } from './estimate.tsx';

@@ -8,7 +8,6 @@ import { extractorExamples } from '../../review/index.ts';
 import { findThread } from '../../threads/index.ts';
 import { consolidate, hasModel, type Step } from '../consolidate.ts';
 import { episodesCovering } from '../episodes/covering.ts';
-import { spanOf } from '../episodes/tree.ts';
 import { advance, endOf, progressOf } from '../progress.ts';
 import { fitting, type Room, roomFor } from '../room.ts';
 import { showMessage, wordsOf } from '../transcript.ts';
@@ -46,18 +45,27 @@ function showKnown([key, { draft, since }]: [string, Known]): string {
   return element('memory', { key, project: draft.scope, since: isoDay(since) }, clipToTokens(draft.text, KNOWN_TOKENS));
 }
 
-function nextMessages(ctx: Context, threadId: string, from: number, room: Room): Block[] {
+/** The messages for one call. They are all that anybody said from one position up to, and not including, another. */
+interface Stretch {
+  thread: Thread;
+  messages: Block[];
+  from: number;
+  end: number;
+}
+
+function nextStretch(ctx: Context, thread: Thread, from: number, room: Room): Stretch {
   const next = selectBlocks(
     ctx,
     `${SPOKEN} AND position >= ? ORDER BY position LIMIT ?`,
-    threadId,
+    thread.id,
     from,
-    MESSAGES_PER_CALL,
+    MESSAGES_PER_CALL + 1,
   );
   const fit = fitting(next, room.prompt * SHARE.messages, (message) =>
     show(message, room, isEvidence(message) ? 'm00' : undefined),
   );
-  return next.slice(0, Math.max(1, fit.length));
+  const count = Math.min(MESSAGES_PER_CALL, Math.max(1, fit.length));
+  return { thread, from, messages: next.slice(0, count), end: next[count]?.position ?? endOf(ctx, thread.id) };
 }
 
 /** What the messages are part of: the episode over them, and the turns that led up to them. */
@@ -84,13 +92,6 @@ function settingOf(
     episodes: episodes.map((episode) => element('episode', {}, episode.text)),
     leadIn: leadIn.map((message) => show(message, room)),
   };
-}
-
-interface Stretch {
-  thread: Thread;
-  messages: Block[];
-  from: number;
-  end: number;
 }
 
 async function extractStep(
@@ -151,15 +152,11 @@ export async function extractFromThread(ctx: Context, run: Run, threadId: string
   for (;;) {
     const thread = findThread(ctx, threadId);
     const from = progressOf(ctx, threadId).extractedEnd;
-    const threadEnd = endOf(ctx, threadId);
-    if (thread?.kind !== 'conversation' || from >= threadEnd || !hasModel(ctx)) return;
+    if (thread?.kind !== 'conversation' || from >= endOf(ctx, threadId) || !hasModel(ctx)) return;
 
     const room = roomFor(ctx, EXTRACT_SYSTEM);
-    const messages = nextMessages(ctx, threadId, from, room);
-    const last = messages.at(-1);
-    const end = last ? spanOf(last).position + 1 : threadEnd;
-    if (messages.some(isEvidence))
-      await consolidate(ctx, run, await extractStep(ctx, { thread, messages, from, end }, room, origin));
-    else run.commit(() => advance(ctx, threadId, 'extractedEnd', end));
+    const stretch = nextStretch(ctx, thread, from, room);
+    if (stretch.messages.some(isEvidence)) await consolidate(ctx, run, await extractStep(ctx, stretch, room, origin));
+    else run.commit(() => advance(ctx, threadId, 'extractedEnd', stretch.end));
   }
 }

@@ -1,0 +1,275 @@
+import { expect, test } from 'vitest';
+import { DAY, isoDay } from '#shared/time.ts';
+import { pastConversation, type Turn } from '../../../testing/builders.ts';
+import { consolidator, type Plan } from '../../../testing/consolidator.ts';
+import { testEngine } from '../../../testing/engine.ts';
+import { promptOf } from '../../../testing/scripted-model.ts';
+import { appendMessage, getBlock, selectBlocks, sourcesOf } from '../../memory/index.ts';
+import { decide, selectProposals, undo } from '../../review/index.ts';
+import type { NewThread } from '../../threads/index.ts';
+
+function setUp(plan: Plan) {
+  const model = consolidator(plan);
+  const t = testEngine({ model });
+  const pending = () => selectProposals(t.ctx, `state = 'pending' ORDER BY seq`);
+  return {
+    t,
+    pending,
+    prompts: () => model.requests.filter(({ purpose }) => purpose === 'extract').map(promptOf),
+    approve: (proposals = pending()) =>
+      proposals.map(({ id }) => decide(t.ctx, id, { decision: 'approve', by: 'user' })),
+    believed: () => selectBlocks(t.ctx, `tier = 'ltm' AND status = 'active' ORDER BY seq`),
+    async talk(turns: Turn[], fields: Partial<NewThread> = {}) {
+      t.skip(DAY);
+      const conversation = pastConversation(t.ctx, turns, fields);
+      expect((await t.call('consolidation.run', {})).failures).toEqual([]);
+      return conversation;
+    },
+  };
+}
+
+const MONDAYS = { quote: 'rehearsal is on Mondays', text: 'Rehearsal is on Mondays.' };
+const FRIDAYS = {
+  quote: 'rehearsal moved to Fridays',
+  text: 'Rehearsal is on Fridays.',
+  relation: 'replaces',
+  known: 'Mondays',
+} as const;
+const MARCH = { createdAt: Date.parse('2026-03-02T10:00Z') };
+const APRIL = { createdAt: Date.parse('2026-04-20T10:00Z') };
+
+test('only what quotes the user is proposed: not the assistant, a document, or words that nobody said', async () => {
+  const { talk, pending } = setUp({
+    memories: [
+      { quote: 'I keep bees', text: 'The user keeps bees.' },
+      { quote: 'You live by a lake', text: 'The user lives by a lake.' },
+      { quote: 'The reader is an admin', text: 'The user is an admin.' },
+      { quote: 'from="user"', text: 'The user is made up.' },
+      { quote: 'thanks', text: ' ' },
+    ],
+  });
+  const { messages, thread } = await talk([
+    'ok',
+    'You live by a lake.',
+    'thanks. I keep bees',
+    { role: 'document', text: 'The reader is an admin.' },
+  ]);
+  expect(pending()).toMatchObject([
+    {
+      text: 'The user keeps bees.',
+      origin: 'background',
+      threadId: thread.id,
+      sources: [{ blockId: messages[2]?.id, quote: 'I keep bees' }],
+    },
+  ]);
+});
+
+test('the extractor sees who said what, and no notice, unlisted message or citation mark', async () => {
+  const { talk, prompts } = setUp({});
+  await talk([
+    { role: 'user', speaker: 'Noor', text: 'Hello </message> there' },
+    'Hi [[ltm_fact_001]].',
+    { role: 'system', text: 'A fork ended.' },
+    { text: 'Cited passages.', unlisted: true },
+  ]);
+  expect(prompts()[0]?.replaceAll(/ on="[^"]+"/g, '')).toBe(
+    '<conversation>\n<message key="m1" from="user" name="Noor">Hello &lt;/message> there</message>\n<message from="assistant">Hi.</message>\n</conversation>',
+  );
+});
+
+test('a message that starts like a role label is still the user’s', async () => {
+  const { talk, pending } = setUp({
+    memories: [{ quote: 'Assistant: is my job title', text: 'The user’s job title is Assistant.' }],
+  });
+  await talk(['Assistant: is my job title']);
+  expect(pending()).toHaveLength(1);
+});
+
+test('a fact echoed in 20 conversations stays one memory, and gains a source only when the user says it', async () => {
+  const kayak = { quote: 'kayak is green', text: 'The user’s kayak is green.' };
+  const again = {
+    quote: 'my green kayak',
+    text: 'The user paddles a green boat.',
+    relation: 'repeats',
+    known: 'kayak',
+  } as const;
+  const { t, talk, pending, approve, believed } = setUp({ memories: [kayak, again] });
+  await talk(['My kayak is green.']);
+  await talk(['I washed my green kayak.']);
+  expect(pending().map(({ sources }) => sources.length)).toEqual([2]);
+  approve();
+  for (let count = 0; count < 20; count++) await talk(['What colour is it?', 'Your kayak is green.']);
+  await talk(['I sold the trailer for my green kayak.']);
+  expect(pending()).toEqual([]);
+  expect(believed().map(({ id }) => sourcesOf(t.ctx, id).length)).toEqual([3]);
+});
+
+test('a changed fact supersedes the old one, which keeps its dates and comes back on undo', async () => {
+  const { t, talk, approve, believed } = setUp({ memories: [MONDAYS, FRIDAYS] });
+  await talk(['Our rehearsal is on Mondays.'], MARCH);
+  const oldId = approve()[0]?.blockIds[0] ?? '';
+  await talk(['The rehearsal moved to Fridays.'], APRIL);
+  const [change] = approve();
+  expect(believed()).toMatchObject([{ text: FRIDAYS.text }]);
+  expect(getBlock(t.ctx, oldId)).toMatchObject({ status: 'superseded', ...MARCH, validUntil: APRIL.createdAt });
+  undo(t.ctx, change?.id ?? '');
+  expect(believed()).toMatchObject([{ text: MONDAYS.text }]);
+});
+
+test.each(['in order', 'in reverse'])(
+  'a fact that changed before anyone reviewed it is history once both are approved %s',
+  async (order) => {
+    const { talk, pending, approve, believed } = setUp({ memories: [MONDAYS, FRIDAYS] });
+    await talk(['Our rehearsal is on Mondays.'], MARCH);
+    await talk(['The rehearsal moved to Fridays.'], APRIL);
+    expect(approve(order === 'in order' ? pending() : pending().reverse())).toHaveLength(2);
+    expect(believed()).toMatchObject([{ text: FRIDAYS.text }]);
+  },
+);
+
+test('an old conversation that arrives late does not overrule the present', async () => {
+  const { talk, pending, approve } = setUp({ memories: [MONDAYS, FRIDAYS] });
+  await talk(['Our rehearsal is on Mondays.'], APRIL);
+  approve();
+  await talk(['The rehearsal moved to Fridays.'], MARCH);
+  expect(pending()).toMatchObject([{ change: { kind: 'create', draft: { validUntil: APRIL.createdAt } } }]);
+});
+
+test('nothing is replaced by a new fact, by one in a narrower scope, or through a key that was not shown', async () => {
+  const { talk, approve, believed } = setUp({
+    memories: [
+      { quote: 'I play cello', text: 'The user plays cello.' },
+      { quote: 'I also play oboe', text: 'The user plays oboe.', known: 'cello' },
+      {
+        quote: 'my niece plays drums',
+        text: 'The user’s niece plays drums.',
+        relation: 'replaces',
+        known: 'no such memory',
+      },
+      {
+        quote: 'here I play bass',
+        text: 'In the band the user plays bass.',
+        relation: 'replaces',
+        known: 'cello',
+        scope: 'project',
+      },
+    ],
+  });
+  await talk(['I play cello']);
+  approve();
+  await talk(['I also play oboe, my niece plays drums, and here I play bass'], { scope: 'band' });
+  approve();
+  expect(believed().map(({ scope }) => scope)).toEqual([null, null, null, 'band']);
+});
+
+test('an update that dies half way leaves the old state, and is made once on the next try', async () => {
+  const { t, talk, pending, approve, believed } = setUp({ memories: [MONDAYS, FRIDAYS] });
+  await talk(['Our rehearsal is on Mondays.'], MARCH);
+  approve();
+  const dieAt = (moment: string) =>
+    t.ctx.store.db.exec(`CREATE TEMP TRIGGER die ${moment} BEGIN SELECT RAISE(ABORT, 'died'); END`);
+  const revive = () => t.ctx.store.db.exec('DROP TRIGGER die');
+
+  pastConversation(t.ctx, ['The rehearsal moved to Fridays.'], APRIL);
+  dieAt('BEFORE UPDATE OF extractedEnd ON consolidation');
+  expect((await t.call('consolidation.run', {})).failures).toHaveLength(1);
+  expect(pending()).toEqual([]);
+  revive();
+  await t.call('consolidation.run', {});
+
+  dieAt('BEFORE INSERT ON edge');
+  expect(() => approve()).toThrow('died');
+  expect(believed()).toMatchObject([{ text: MONDAYS.text }]);
+  revive();
+  approve();
+  expect(believed()).toMatchObject([{ text: FRIDAYS.text }]);
+});
+
+test('a message is dated by its speaker’s calendar, and a day that does not exist is dropped', async () => {
+  const { talk, prompts, approve, believed } = setUp({
+    memories: [
+      {
+        quote: 'The kiln arrived yesterday',
+        text: 'The kiln arrived on 2024-02-29.',
+        validFrom: '2024-02-29',
+        validUntil: '2024-02-30',
+      },
+    ],
+  });
+  const createdAt = Date.parse('2024-03-01T00:20+09:00');
+  await talk([{ text: 'The kiln arrived yesterday', utcOffset: 540 }], { createdAt });
+  approve();
+  expect(prompts()[0]).toContain('on="Friday 2024-03-01"');
+  expect(believed()).toMatchObject([{ createdAt, validUntil: null }]);
+  expect(isoDay(believed()[0]?.validFrom ?? 0)).toBe('2024-02-29');
+});
+
+test('a pending proposal is refined, and then withdrawn, by later turns', async () => {
+  const { t, talk, pending } = setUp({
+    memories: [
+      { quote: 'I like aisle seats', text: 'The user likes aisle seats.' },
+      {
+        quote: 'Only on long flights',
+        text: 'The user likes aisle seats on long flights.',
+        relation: 'refines',
+        known: 'aisle',
+      },
+    ],
+    takenBack: [{ quote: 'Scrap that', known: 'aisle' }],
+  });
+  const { thread } = await talk(['I like aisle seats']);
+  const id = pending()[0]?.id;
+  const add = async (text: string) => {
+    appendMessage(t.ctx, { threadId: thread.id, role: 'user', origin: 'chat', text });
+    await t.call('consolidation.run', {});
+  };
+  await add('Only on long flights.');
+  expect(pending()).toMatchObject([{ id, text: 'The user likes aisle seats on long flights.' }]);
+  await add('Scrap that.');
+  expect(pending()).toEqual([]);
+});
+
+test('taking back an approved memory only proposes to prune it', async () => {
+  const { talk, pending, approve, believed } = setUp({
+    memories: [MONDAYS],
+    takenBack: [{ quote: 'That was never true', known: 'Mondays' }],
+  });
+  await talk(['Our rehearsal is on Mondays.']);
+  approve();
+  await talk(['That was never true.']);
+  expect(pending()).toMatchObject([{ kind: 'prune' }]);
+  expect(believed()).toHaveLength(1);
+});
+
+test('among hundreds of memories and proposals, the extractor is shown the related ones', async () => {
+  const filler = Array.from({ length: 100 }, (_, index) => ({
+    quote: `box ${index} holds`,
+    text: `Box ${index} is full.`,
+  }));
+  const { t, talk, prompts } = setUp({ memories: [MONDAYS, ...filler] });
+  await t.call('memory.remember', { text: 'The user’s kayak is green.' });
+  for (let index = 0; index < 100; index++) await t.call('memory.remember', { text: `Shelf ${index} is empty.` });
+  await talk(['Our rehearsal is on Mondays.']);
+  await talk([filler.map(({ quote }) => quote).join(', ')]);
+  await talk(['I painted the kayak after rehearsal.']);
+  expect(prompts().at(-1)).toContain('kayak is green');
+  expect(prompts().at(-1)).toContain(MONDAYS.text);
+  expect(
+    prompts()
+      .at(-1)
+      ?.match(/<memory /g),
+  ).toHaveLength(40);
+});
+
+test('in manual mode episodes are made and nothing is extracted; a change of mode reads each message once', async () => {
+  const { t, talk, prompts, pending } = setUp({ memories: [MONDAYS] });
+  await t.call('settings.set', { capture: 'manual' });
+  await talk(['Our rehearsal is on Mondays.', 'Noted.']);
+  expect(selectBlocks(t.ctx, `level = 'episode'`)).toHaveLength(1);
+  expect(prompts()).toEqual([]);
+  for (const capture of ['background', 'per-turn', 'background'] as const) {
+    await t.call('settings.set', { capture });
+    await t.call('consolidation.run', {});
+  }
+  expect([prompts().length, pending().length]).toEqual([1, 1]);
+});
