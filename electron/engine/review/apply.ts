@@ -19,18 +19,35 @@ interface Applying {
   verdictId: string;
 }
 
-function create({ ctx, proposal, verdictId }: Applying, draft: Draft): Block {
+function create({ ctx, proposal, verdictId }: Applying, draft: Draft, status: Block['status'] = 'active'): Block {
   const saidAt = findBlocks(
     ctx,
     proposal.sources.map((source) => source.blockId),
   ).map((source) => source.createdAt);
   const block = createByVerdict(ctx, verdictId, {
     ...draft,
+    status,
     madeBy: proposal.madeBy,
     createdAt: saidAt.length > 0 ? Math.min(...saidAt) : undefined,
   });
   addSources(ctx, block.id, proposal.sources, verdictId);
   return block;
+}
+
+/** An older fact that is approved after the one that replaces it is history from the start. */
+function createInOrder(applying: Applying, draft: Draft): void {
+  const { ctx, proposal } = applying;
+  const newerIds = ctx.store.column<string>(
+    `SELECT fromId FROM proposal_link WHERE toId = ? AND type = 'supersedes'`,
+    proposal.id,
+  );
+  const [newer] = findBlocks(
+    ctx,
+    newerIds.flatMap((id) => getProposal(ctx, id).blockIds),
+  );
+  if (!newer) return void create(applying, draft);
+  const { id } = create(applying, { ...draft, validUntil: newer.validFrom ?? newer.createdAt }, 'superseded');
+  ctx.store.run('UPDATE memory_block SET believedUntil = believedFrom WHERE id = ?', id);
 }
 
 function rewrite({ ctx, proposal, verdictId }: Applying, id: string, draft: Draft, tier: Block['tier']): void {
@@ -71,7 +88,7 @@ function applyChange(applying: Applying): void {
 
   const [draft = change.draft, ...splitOff] = edits ?? [];
   if (change.kind === 'create') {
-    if (proposal.mergeIntoId === null) create(applying, draft);
+    if (proposal.mergeIntoId === null) createInOrder(applying, draft);
     else rewrite(applying, proposal.mergeIntoId, draft, 'ltm');
   } else if (change.kind === 'merge') {
     const merged = create(applying, draft);
@@ -91,6 +108,11 @@ function applyChange(applying: Applying): void {
   for (const other of splitOff) create(applying, other);
 }
 
+/** A verdict changes a block once at most. */
+function canChange({ verdictId }: Applying, block: Block): boolean {
+  return block.status === 'active' && block.verdictId !== verdictId;
+}
+
 function joinLinkedProposals(applying: Applying): void {
   const { ctx, proposal, verdictId } = applying;
   const links = ctx.store.all<{ fromId: string; toId: string; type: EdgeType; reason: string | null }>(
@@ -102,7 +124,7 @@ function joinLinkedProposals(applying: Applying): void {
     const [toId] = getProposal(ctx, link.toId).blockIds;
     if (!fromId || !toId || fromId === toId) continue;
     const newer = getBlock(ctx, fromId);
-    if (link.type === 'supersedes' && getBlock(ctx, toId).status === 'active')
+    if (link.type === 'supersedes' && canChange(applying, getBlock(ctx, toId)))
       retire(applying, toId, newer, newer.validFrom ?? newer.createdAt);
     else insertEdge(ctx, { ...link, fromId, toId, state: 'approved', verdictId });
   }
@@ -116,7 +138,8 @@ export function apply(ctx: Context, proposal: Proposal, verdictId: string): void
   applyChange(applying);
   joinLinkedProposals(applying);
   if (!addsToCore) return;
-  for (const { id, level } of findBlocks(ctx, proposal.displacedIds)) if (level === 'core') demote(applying, id);
+  for (const block of findBlocks(ctx, proposal.displacedIds))
+    if (block.level === 'core' && canChange(applying, block)) demote(applying, block.id);
   const { tokens, budget } = coreMemory(ctx);
   if (tokens > budget && tokens > before) {
     throw new ReverieError(

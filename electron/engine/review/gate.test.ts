@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { type Change, draftOf } from '#shared/proposal.ts';
 import { testEngine } from '../../testing/engine.ts';

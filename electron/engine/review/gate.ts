@@ -70,8 +70,8 @@ export function decide(ctx: Context, proposalId: string, decision: Decision): Pr
 
 function restore(ctx: Context, blockId: string, verdictId: string, undoId: string): void {
   const versions = versionsOf(ctx, blockId);
-  const left = versions.findLast((version) => version.verdictId === verdictId);
-  const before = versions[versions.findIndex((version) => version.verdictId === verdictId) - 1];
+  const index = versions.findIndex((version) => version.verdictId === verdictId);
+  const [left, before] = [versions[index], versions[index - 1]];
   // Retracting what a later verdict let replace an older fact would leave neither believed.
   const reliedOn =
     !before &&

@@ -20,7 +20,7 @@ function wording(ctx: Context, verdict: Verdict, { change }: Proposal): Pick<His
   for (const version of made) {
     const earlier = versionsOf(ctx, version.blockId).find((other) => other.version === version.version - 1);
     const displaced = earlier?.level === 'core' && version.level !== 'core' && version !== made[0];
-    if (displaced || earlier?.verdictId === verdict.id) continue;
+    if (displaced) continue;
     if (earlier) before.push(earlier.text);
     if (!earlier || version.status !== 'superseded') after.push(version.text);
   }

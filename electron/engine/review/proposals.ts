@@ -56,7 +56,7 @@ function fromRow(ctx: Context, row: ProposalRow): Proposal {
     ),
     displacedIds: targets.filter((target) => target.displaced).map((target) => target.blockId),
     blockIds: ctx.store.column<string>(
-      'SELECT blockId FROM block_version WHERE verdictId = ? GROUP BY blockId ORDER BY min(rowid)',
+      'SELECT blockId FROM block_version WHERE verdictId = ? ORDER BY rowid',
       row.verdictId,
     ),
     stale: row.state === 'pending' && isStale(ctx, touchedBy({ ...row, change }), targets),

@@ -1,0 +1,196 @@
+import { clsx } from 'clsx';
+import { CalendarRange, Folder, Globe, Tag, X } from 'lucide-react';
+import { type KeyboardEvent, type ReactNode, type Ref, useId } from 'react';
+import { LIMITS } from '#shared/limits.ts';
+import { KnowledgeType } from '#shared/memory.ts';
+import type { Draft } from '#shared/proposal.ts';
+import { type Instant, isoDay } from '#shared/time.ts';
+import { Button, Field, IconButton, Input, LevelIcon, LEVELS, Popover, Select, useQuery } from '../../../ui/index.ts';
+import { capitalised } from '../labels.ts';
+import styles from './draft-editor.module.css';
+import type { Drafts } from './drafts.ts';
+
+interface PartProps {
+  draft: Draft;
+  onChange: (patch: Partial<Draft>) => void;
+}
+
+const TYPES = KnowledgeType.options.map((value) => ({ value, label: capitalised(value) }));
+const LEVEL_HINTS = { knowledge: 'Recalled when it is relevant', core: 'In every prompt' };
+const LEVEL_OPTIONS = (['knowledge', 'core'] as const).map((value) => ({
+  value,
+  hint: LEVEL_HINTS[value],
+  label: (
+    <span className={styles.level}>
+      <LevelIcon level={value} decorative />
+      {LEVELS[value].label}
+    </span>
+  ),
+}));
+// A fact's dates are days, which are kept as midnight in UTC.
+const DAY_FORMAT = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeZone: 'UTC' });
+
+function Scope({ draft, onChange }: PartProps): ReactNode {
+  const listId = useId();
+  const scopes = useQuery('memory.scopes', {}).data ?? [];
+  return (
+    <>
+      <Field label="Project" hint="Leave it empty for everywhere.">
+        <Input
+          list={listId}
+          placeholder="Everywhere"
+          maxLength={LIMITS.nameChars}
+          defaultValue={draft.scope ?? ''}
+          onChange={(event) => onChange({ scope: event.target.value.trim() || null })}
+        />
+      </Field>
+      <datalist id={listId}>
+        {scopes.map((scope) => (
+          <option key={scope} value={scope} />
+        ))}
+      </datalist>
+    </>
+  );
+}
+
+function Day({
+  label,
+  at,
+  onChange,
+}: {
+  label: string;
+  at: Instant | null;
+  onChange: (at: Instant | null) => void;
+}): ReactNode {
+  return (
+    <Field label={label}>
+      <Input
+        type="date"
+        max="9999-12-31"
+        defaultValue={at === null ? '' : isoDay(at)}
+        onChange={({ target }) => onChange(Number.isNaN(target.valueAsNumber) ? null : target.valueAsNumber)}
+      />
+    </Field>
+  );
+}
+
+function periodOf({ validFrom, validUntil }: Draft): string {
+  if (validFrom === null) return validUntil === null ? 'No dates' : `Until ${DAY_FORMAT.format(validUntil)}`;
+  return validUntil === null
+    ? `Since ${DAY_FORMAT.format(validFrom)}`
+    : `${DAY_FORMAT.format(validFrom)} – ${DAY_FORMAT.format(validUntil)}`;
+}
+
+function Properties({ draft, onChange }: PartProps): ReactNode {
+  return (
+    <>
+      <Select
+        quiet
+        icon={Tag}
+        label="Type"
+        value={draft.type}
+        options={TYPES}
+        onChange={(type) => onChange({ type })}
+      />
+      <Select
+        quiet
+        label="Level"
+        value={draft.level}
+        options={LEVEL_OPTIONS}
+        onChange={(level) => onChange({ level })}
+      />
+      <Popover
+        label="Where it applies"
+        trigger={
+          <Button variant="ghost" icon={draft.scope === null ? Globe : Folder} className={styles.property}>
+            <span className="truncate">{draft.scope ?? 'Everywhere'}</span>
+          </Button>
+        }
+      >
+        <Scope draft={draft} onChange={onChange} />
+      </Popover>
+      <Popover
+        label="When it holds"
+        trigger={
+          <Button variant="ghost" icon={CalendarRange} className={styles.property}>
+            {periodOf(draft)}
+          </Button>
+        }
+      >
+        <div className={styles.dates}>
+          <Day label="True from" at={draft.validFrom} onChange={(validFrom) => onChange({ validFrom })} />
+          <Day label="True until" at={draft.validUntil} onChange={(validUntil) => onChange({ validUntil })} />
+        </div>
+      </Popover>
+    </>
+  );
+}
+
+interface DraftEditorProps {
+  editing: Drafts;
+  /** Of the last part's wording, which is where a split leaves work to do. */
+  ref?: Ref<HTMLTextAreaElement>;
+  compact?: boolean;
+  autoFocus?: boolean;
+  disabled?: boolean;
+  onApprove: () => void;
+  onLeave: () => void;
+}
+
+/** The memory as it would be stored. There is no separate mode for editing: the text is the field. */
+export function DraftEditor({
+  editing: { drafts, problem, change },
+  ref,
+  compact,
+  autoFocus,
+  disabled,
+  onApprove,
+  onLeave,
+}: DraftEditorProps): ReactNode {
+  function onKeyDown(event: KeyboardEvent): void {
+    const approves = event.key === 'Enter' && (event.metaKey || event.ctrlKey);
+    if (event.nativeEvent.isComposing || !(approves || event.key === 'Escape')) return;
+    event.preventDefault();
+    (approves ? onApprove : onLeave)();
+  }
+
+  return (
+    <fieldset className={clsx(styles.editor, compact && styles.compact)} disabled={disabled}>
+      {drafts.map((draft, index) => {
+        const patch = (fields: Partial<Draft>): void => change(drafts.with(index, { ...draft, ...fields }));
+        return (
+          <div key={index} className={styles.part}>
+            <textarea
+              ref={index === drafts.length - 1 ? ref : undefined}
+              aria-label={drafts.length === 1 ? 'Wording' : `Wording of part ${index + 1}`}
+              placeholder="What should be remembered?"
+              dir="auto"
+              autoFocus={(autoFocus ?? false) || draft.text === ''}
+              maxLength={LIMITS.memoryChars}
+              value={draft.text}
+              onChange={(event) => patch({ text: event.target.value })}
+              onFocus={({ target }) => target.setSelectionRange(target.value.length, target.value.length)}
+              onKeyDown={onKeyDown}
+            />
+            <div className={styles.properties}>
+              <Properties draft={draft} onChange={patch} />
+              {drafts.length > 1 && (
+                <IconButton
+                  icon={X}
+                  label={`Remove part ${index + 1}`}
+                  className={styles.remove}
+                  onClick={() => change(drafts.toSpliced(index, 1))}
+                />
+              )}
+            </div>
+          </div>
+        );
+      })}
+      {problem && (
+        <p role="alert" className={styles.problem}>
+          {problem}
+        </p>
+      )}
+    </fieldset>
+  );
+}

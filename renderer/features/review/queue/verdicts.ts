@@ -1,0 +1,135 @@
+import { useQueryClient } from '@tanstack/react-query';
+import { useRef, useState } from 'react';
+import type { Output } from '#shared/api/index.ts';
+import type { BulkResult } from '#shared/api/review.ts';
+import { fromFailure } from '#shared/errors.ts';
+import { formatCount, formatNumber, toast, toastError, useClient } from '../../../ui/index.ts';
+
+export type Choice = 'approve' | 'reject' | 'later';
+
+export interface ChoiceOptions {
+  reason?: string;
+  /** An edit on its way to the store. Without it, an approval would keep other words than those on screen. */
+  saved?: Promise<boolean>;
+}
+
+interface Verdicts {
+  /** Those whose verdict is on its way. They are shown as gone at once, and come back if it fails. */
+  leaving: ReadonlySet<string>;
+  choose: (ids: string[], choice: Choice, options?: ChoiceOptions) => void;
+  undo: () => void;
+}
+
+/** Small enough that the engine can answer a chat between two of them. */
+const BATCH = 250;
+const LIST = { queryKey: ['proposals.list'] };
+const TOAST_ID = 'verdict';
+const DONE: Record<Choice, string> = { approve: 'Approved', reject: 'Rejected', later: 'Moved to the end' };
+
+async function inBatches(
+  ids: string[],
+  doing: string,
+  call: (ids: string[]) => Promise<BulkResult>,
+): Promise<BulkResult> {
+  const result: BulkResult = { verdictIds: [], failed: [] };
+  for (let start = 0; start < ids.length; start += BATCH) {
+    if (ids.length > BATCH) toast(`${doing} ${formatNumber(start)} of ${formatNumber(ids.length)}…`, { id: TOAST_ID });
+    const { verdictIds, failed } = await call(ids.slice(start, start + BATCH));
+    result.verdictIds.push(...verdictIds);
+    result.failed.push(...failed);
+  }
+  const [first] = result.failed;
+  const several = ids.length > 1 ? `${formatCount(result.failed.length, 'proposal')} stayed as before. ` : '';
+  if (first) toastError(fromFailure({ ...first, message: several + first.message }));
+  return result;
+}
+
+/** Sends verdicts in the order of the keys pressed, and remembers them for undo. `onReturn` is told which came back. */
+export function useVerdicts(onReturn: (id: string) => void): Verdicts {
+  const client = useClient();
+  const queries = useQueryClient();
+  const [leaving, setLeaving] = useState<ReadonlySet<string>>(new Set());
+  const last = useRef<Promise<unknown>>(null);
+  const undoable = useRef<{ firstId: string; takeBack: () => Promise<boolean> }[]>([]);
+
+  function inTurn(work: () => Promise<void>): void {
+    last.current = Promise.resolve(last.current)
+      .then(work)
+      .catch(toastError)
+      .finally(() => void queries.invalidateQueries());
+  }
+
+  function undo(): void {
+    inTurn(async () => {
+      const step = undoable.current.pop();
+      if (!step) return toast('Nothing to undo here. Earlier verdicts are in the history.', { id: TOAST_ID });
+      if (!(await step.takeBack())) return;
+      await queries.refetchQueries({ ...LIST, type: 'active' });
+      onReturn(step.firstId);
+      toast('Undone', { id: TOAST_ID });
+    });
+  }
+
+  async function putOff(ids: string[], later: boolean): Promise<boolean> {
+    await inBatches(ids, 'Moving', async (some) => {
+      await client.call('proposals.later', { ids: some, later });
+      return { verdictIds: [], failed: [] };
+    });
+    return true;
+  }
+
+  async function send(ids: string[], choice: Choice, reason: string | undefined): Promise<string[]> {
+    const [firstId = ''] = ids;
+    if (choice === 'later') {
+      await putOff(ids, true);
+      undoable.current.push({ firstId, takeBack: () => putOff(ids, false) });
+      return ids;
+    }
+    const { verdictIds, failed } = await inBatches(ids, 'Deciding', (some) =>
+      client.call('proposals.decideMany', { ids: some, decision: choice, reason }),
+    );
+    const takeBack = async (): Promise<boolean> => {
+      const undone = await inBatches(verdictIds.toReversed(), 'Undoing', (some) =>
+        client.call('proposals.undoMany', { ids: some }),
+      );
+      return undone.verdictIds.length > 0;
+    };
+    if (verdictIds.length > 0) undoable.current.push({ firstId, takeBack });
+    const refused = new Set(failed.map((failure) => failure.id));
+    return ids.filter((id) => !refused.has(id));
+  }
+
+  /** A list that was read before the verdict must not bring its rows back. */
+  async function dropFromLists(ids: ReadonlySet<string>): Promise<void> {
+    await queries.cancelQueries(LIST);
+    queries.setQueriesData<Output<'proposals.list'>>(
+      LIST,
+      (list) =>
+        list && {
+          total: Math.max(0, list.total - ids.size),
+          proposals: list.proposals.filter(({ id }) => !ids.has(id)),
+        },
+    );
+  }
+
+  function choose(ids: string[], choice: Choice, { reason, saved }: ChoiceOptions = {}): void {
+    if (choice !== 'later') setLeaving((before) => new Set([...before, ...ids]));
+    inTurn(async () => {
+      try {
+        if ((await saved) === false && choice === 'approve') return;
+        const done = await send(ids, choice, reason);
+        if (choice !== 'later') await dropFromLists(new Set(done));
+        if (done.length > 0)
+          toast(done.length === 1 ? DONE[choice] : `${DONE[choice]}: ${formatCount(done.length, 'proposal')}`, {
+            id: TOAST_ID,
+            undo,
+          });
+      } finally {
+        // The cache tells React a moment later, and the row must not show in between.
+        setTimeout(() => setLeaving((before) => before.difference(new Set(ids))));
+      }
+    });
+  }
+
+  return { leaving, choose, undo };
+}
