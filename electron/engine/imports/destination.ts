@@ -1,8 +1,8 @@
 import { LIMITS } from '#shared/limits.ts';
 import type { Block } from '#shared/memory.ts';
+import { projectOf } from '#shared/project.ts';
 import { storable } from '../kernel/index.ts';
 import { safeToStore } from '../secrets/index.ts';
-import { lastSegment } from './scan.ts';
 import type { Tally } from './tally.ts';
 
 /** The import that a batch is written for. A hook's transcript belongs to none. */
@@ -13,9 +13,9 @@ export interface Destination {
   tally: Tally;
 }
 
-/** A project is known by the name of its folder, which is the same in every clone. */
+/** A file names its project by a folder, or outright. */
 export function projectScope(project: string | null | undefined): string | null {
-  return label(project && /^([a-z]:)?[/\\]/i.test(project) ? lastSegment(project) : project);
+  return label(project && /^([a-z]:)?[/\\]/i.test(project) ? projectOf(project) : project);
 }
 
 /** A name or an id from a file, fit to be stored. */

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { isoDay } from '#shared/time.ts';
+import { DAY, isoDay } from '#shared/time.ts';
 import { testEngine } from '../../testing/engine.ts';
 import { chatGptChat, fileOf, folderOf, jsonLines, zipOf } from '../../testing/import-files.ts';
 import type { Rig } from '../../testing/rig.ts';
@@ -323,5 +323,31 @@ describe('running', () => {
     expect([texts(t), memories(t), await pending(t), conversations(t).length]).toEqual([['Stays'], [], [], 1]);
     expect(await past(t)).toHaveLength(1);
     expect(await run(t, ...paths)).toMatchObject({ conversations: 1, messages: 1, memories: 1 });
+  });
+
+  test('undo takes the summaries of its messages, and leaves the rest of a conversation and the user’s own words', async () => {
+    const t = testEngine();
+    const turns = (count: number) =>
+      Array.from({ length: count }, (_, index) => `${index < 8 ? 'Early' : 'Zorvantic'} turn ${index}.`);
+    await t.call('memory.remember', { text: 'Likes figs' });
+    const first = await run(t, fileOf('a.json', [chatGptChat('a', turns(8))]));
+    const second = await run(
+      t,
+      fileOf('b.json', [chatGptChat('a', turns(16))]),
+      fileOf('m.json', [{ id: '1', memory: 'Likes figs' }]),
+    );
+    for (const report of [first, second])
+      await t.call('consolidation.choose', { importId: idOf(report).id, choice: 'all' });
+    await t.advance(DAY);
+    const summaries = () =>
+      selectBlocks(t.ctx, `level = 'episode'`)
+        .map(({ text }) => text)
+        .join();
+    expect(summaries()).toContain('Zorvantic');
+
+    await t.call('imports.undo', idOf(second));
+    expect(summaries()).not.toContain('Zorvantic');
+    expect(texts(t).filter((text) => text.includes('turn'))).toEqual(turns(8));
+    expect(memories(t).map(({ text }) => text)).toEqual(['Likes figs']);
   });
 });

@@ -1,3 +1,2 @@
-export { projectScope } from './destination.ts';
 export { importsFeature } from './handlers.ts';
 export { takeInTranscript } from './transcript.ts';

@@ -128,7 +128,7 @@ function nothingReadable(paths: string[], { refused: [first] }: Tally): ReverieE
   );
 }
 
-export function lastSegment(path: string): string {
+function lastSegment(path: string): string {
   return path.split(/[/\\]/).findLast((segment) => segment !== '') ?? path;
 }
 

@@ -16,6 +16,7 @@ import {
   type Tone,
   useAction,
 } from '../../ui/index.ts';
+import { ConsolidationEstimate } from '../consolidation/index.ts';
 import { ForgetDialog } from '../forget/index.ts';
 import { describeCounts, Skipped } from './findings.tsx';
 import { dismiss, isWorking, useFlow, useImporter } from './flow.ts';
@@ -34,6 +35,7 @@ export function PastImportRow({ past }: { past: PastImport }): ReactNode {
   const cancel = useAction('imports.cancel');
   const undo = useAction('imports.undo');
   const [forgetting, setForgetting] = useState(false);
+  const [estimating, setEstimating] = useState(false);
   const state = STATES[past.state];
 
   async function approveAll(): Promise<void> {
@@ -93,6 +95,12 @@ export function PastImportRow({ past }: { past: PastImport }): ReactNode {
             </MenuItem>
           </Menu>
         </div>
+      )}
+      {past.state !== 'running' && past.messages > 0 && (
+        <details className={styles.learning} onToggle={({ currentTarget }) => setEstimating(currentTarget.open)}>
+          <summary>Learn from it</summary>
+          {estimating && <ConsolidationEstimate importId={past.id} />}
+        </details>
       )}
       {forgetting && <ForgetDialog target={{ kind: 'import', id: past.id }} onClose={() => setForgetting(false)} />}
     </li>
