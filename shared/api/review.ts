@@ -126,10 +126,7 @@ export const reviewMethods = {
   'proposals.update': method(USER, z.object({ id: Id })).returns<Proposal>(),
   'proposals.later': method(USER, z.object({ ids: Ids, later: z.boolean().default(true) })).returns(),
 
-  'proposals.approve': method(
-    USER,
-    z.object({ id: Id, edit: DraftPatch.optional(), drafts: Drafts.optional() }),
-  ).returns<Proposal>(),
+  'proposals.approve': method(USER, z.object({ id: Id, edit: DraftPatch.optional() })).returns<Proposal>(),
   'proposals.reject': method(USER, z.object({ id: Id, reason: MemoryText.optional() })).returns<Proposal>(),
   /** Takes a verdict's id, or its proposal's. */
   'proposals.undo': method(USER, z.object({ id: Id })).returns<Verdict>(),

@@ -37,13 +37,8 @@ export function saveEdits(ctx: Context, id: string, drafts: Draft[] | null): Pro
   });
 }
 
-export function approveAsUser(
-  ctx: Context,
-  id: string,
-  { edit, drafts }: { edit?: DraftPatch; drafts?: Draft[] },
-): Proposal {
+export function approveAsUser(ctx: Context, id: string, edit: DraftPatch | undefined): Proposal {
   return ctx.store.transaction(() => {
-    if (drafts) saveEdits(ctx, id, drafts);
     if (edit && Object.values<unknown>(edit).some((value) => value !== undefined)) {
       const proposal = getPending(ctx, id);
       saveEdits(ctx, id, [patchDraft(firstDraft(proposal), edit), ...draftsOf(proposal).slice(1)]);

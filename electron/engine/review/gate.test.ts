@@ -135,7 +135,7 @@ function longTerm(t: Rig) {
   return {
     blocks: selectBlocks(t.ctx, `${kept} ORDER BY seq`).map((block) => ({
       id: block.id,
-      believedUntil: block.believedUntil,
+      believedUntil: block.tier === 'ltm' ? block.believedUntil : null,
       ...stateOf(block),
     })),
     edges: t.ctx.store.all(`SELECT fromId, toId, type FROM edge WHERE state = 'approved' ORDER BY id`),

@@ -35,7 +35,7 @@ export const reviewFeature: Feature<typeof reviewMethods> = {
     'proposals.update': (ctx, { id }) => bringUpToDate(ctx, id),
     'proposals.later': (ctx, { ids, later }) => putOff(ctx, ids, later),
 
-    'proposals.approve': (ctx, { id, ...wording }) => approveAsUser(ctx, id, wording),
+    'proposals.approve': (ctx, { id, edit }) => approveAsUser(ctx, id, edit),
     'proposals.reject': (ctx, { id, reason }) => decide(ctx, id, { decision: 'reject', by: 'user', reason }),
     'proposals.undo': (ctx, { id }) => undo(ctx, id),
     'proposals.decideMany': (ctx, { ids, ...decision }) => decideMany(ctx, ids, { ...decision, by: 'user' }),

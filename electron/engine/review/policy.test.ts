@@ -33,7 +33,9 @@ test('under assisted, advice applies a day after the user first had the chance, 
   ]);
   await t.advance(HOUR);
   expect(getBlock(t.ctx, getProposal(t.ctx, id).blockIds[0] ?? '').text).toBe('The user keeps bees.');
-  expect(await t.call('proposals.byAgent', {})).toMatchObject([{ applied: true }]);
+  expect(await t.call('proposals.byAgent', {})).toMatchObject([
+    { applied: true, proposal: { text: 'The user keeps bees.' } },
+  ]);
 });
 
 test('advice does not apply to what the user has begun to edit, nor after a change to manual', async () => {

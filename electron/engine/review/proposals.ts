@@ -33,6 +33,10 @@ function adviceOn(ctx: Context, id: string): Advice | null {
   return row ? { ...row, edit: row.edit === null ? null : (JSON.parse(row.edit) as Draft) } : null;
 }
 
+function givenByAgent(ctx: Context, verdictId: string | null): boolean {
+  return ctx.store.number(`SELECT "by" = 'agent' FROM verdict WHERE id = ?`, verdictId) === 1;
+}
+
 function isStale(ctx: Context, targetIds: readonly string[], targets: readonly Target[]): boolean {
   return targetIds.some((id) => {
     const block = findBlock(ctx, id);
@@ -45,11 +49,13 @@ function fromRow(ctx: Context, row: ProposalRow): Proposal {
   const change = JSON.parse(row.change) as Change;
   const edits = row.edits === null ? null : (JSON.parse(row.edits) as Draft[]);
   const targets = ctx.store.all<Target>('SELECT * FROM proposal_target WHERE proposalId = ?', row.id);
+  const advice = adviceOn(ctx, row.id);
+  const followed = row.state === 'approved' && advice?.edit && givenByAgent(ctx, row.verdictId) ? [advice.edit] : null;
   return {
     ...row,
     change,
     edits,
-    text: edits?.map((draft) => draft.text).join('\n') ?? wordsFor(ctx, change),
+    text: (followed ?? edits)?.map((draft) => draft.text).join('\n') ?? wordsFor(ctx, change),
     sources: ctx.store.all<Source>(
       'SELECT blockId, quote FROM proposal_source WHERE proposalId = ? ORDER BY rowid',
       row.id,
@@ -60,7 +66,7 @@ function fromRow(ctx: Context, row: ProposalRow): Proposal {
       row.verdictId,
     ),
     stale: row.state === 'pending' && isStale(ctx, touchedBy({ ...row, change }), targets),
-    advice: adviceOn(ctx, row.id),
+    advice,
   };
 }
 

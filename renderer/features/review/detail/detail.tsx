@@ -15,7 +15,7 @@ import { Entry } from '../history.tsx';
 import { authorOf, KINDS, ORIGINS } from '../labels.ts';
 import { ProposalCard } from '../proposal-card.tsx';
 import type { Triage } from '../queue/triage.ts';
-import type { Choice } from '../queue/verdicts.ts';
+import { type Choice, TOAST_ID } from '../queue/verdicts.ts';
 import styles from './detail.module.css';
 import { Effect } from './effect.tsx';
 import { AdviceNotice, StaleNotice } from './notices.tsx';
@@ -26,6 +26,8 @@ import { Wording } from './wording.tsx';
 
 /** Turns on each side of a source, at each press of "More". */
 const CONTEXT = { first: 1, step: 4, most: 100 };
+
+const TOAST_CHARS = 80;
 
 function Byline({ proposal }: { proposal: Proposal }): ReactNode {
   const { kind, origin, change, reason, createdAt } = proposal;
@@ -57,19 +59,21 @@ export function Detail({ proposal, triage }: { proposal: Proposal; triage: Triag
   const editing = useDrafts(proposal);
   const merge = useAction('proposals.mergeInto');
   const pending = state === 'pending';
-  const obstacle =
-    triage.selected.size > 0 ? null : stale ? 'It is out of date. Bring it up to date, or reject it.' : editing.problem;
+  const selecting = triage.selected.size > 0;
+  const obstacle = stale ? 'It is out of date. Bring it up to date, or reject it.' : editing.problem;
 
-  function choose(choice: Choice, reason?: string): void {
-    if (choice === 'approve' && obstacle !== null) toast(obstacle, { id: 'verdict' });
-    else triage.choose(choice, { reason, saved: editing.save() });
+  function choose(choice: Choice, reason?: string, openOnly = !selecting): void {
+    if (openOnly && choice === 'approve' && obstacle !== null) return toast(obstacle, { id: TOAST_ID });
+    const text = editing.drafts[0]?.text ?? proposal.text;
+    const words = text.length > TOAST_CHARS ? `${text.slice(0, TOAST_CHARS)}…` : text;
+    triage.choose(choice, { reason, openOnly, words: openOnly ? words : undefined, saved: editing.save() });
   }
   const mergeInto = (targetId: string): void => void editing.replace(() => merge.run({ id, targetId }));
 
   return (
     <article aria-label="Open proposal" className={styles.detail}>
-      {(pending || triage.selected.size > 0) && (
-        <VerdictBar triage={triage} canApprove={obstacle === null} onChoose={choose} />
+      {(pending || selecting) && (
+        <VerdictBar triage={triage} canApprove={selecting || obstacle === null} onChoose={choose} />
       )}
       <div className={styles.scroller} tabIndex={0}>
         <div className={styles.column}>
@@ -78,7 +82,12 @@ export function Detail({ proposal, triage }: { proposal: Proposal; triage: Triag
             {stale && <StaleNotice proposal={proposal} editing={editing} />}
             {!pending && <ProposalCard proposal={proposal} />}
             {pending && editing.drafts.length > 0 && (
-              <Wording proposal={proposal} editing={editing} onApprove={() => choose('approve')} onMerge={mergeInto} />
+              <Wording
+                proposal={proposal}
+                editing={editing}
+                onApprove={() => choose('approve', undefined, true)}
+                onMerge={mergeInto}
+              />
             )}
           </div>
           {pending && detail && <Effect proposal={proposal} detail={detail} wording={editing.drafts[0]?.text ?? ''} />}

@@ -23,8 +23,8 @@ export interface Triage {
   selectThrough: (id: string) => void;
   selectAll: () => void;
   clearSelection: () => void;
-  /** On the selection, or else on the open proposal. The next one opens at once. */
-  choose: (choice: Choice, options?: ChoiceOptions) => void;
+  /** On the selection, or on the open proposal alone. The next one opens at once. */
+  choose: (choice: Choice, options: ChoiceOptions & { openOnly: boolean }) => void;
   undo: () => void;
 }
 
@@ -85,12 +85,12 @@ export function useTriage(filter: Filter, linkedId: string | undefined): Triage 
       if (rows.length < total) client.call('proposals.ids', filter).then(select, toastError);
     },
     clearSelection: () => select([]),
-    choose(choice, options) {
-      const ids = selected.size > 0 ? selected : new Set(active?.state === 'pending' ? [active.id] : []);
+    choose(choice, { openOnly, ...options }) {
+      const ids = openOnly ? new Set(active?.state === 'pending' ? [active.id] : []) : selected;
       if (ids.size === 0) return;
       const stays = (row: Proposal): boolean => !ids.has(row.id);
       open((rows.slice(Math.max(index, 0)).find(stays) ?? rows.findLast(stays))?.id);
-      select([]);
+      select(selected.difference(ids));
       verdicts.choose([...ids], choice, options);
     },
   };

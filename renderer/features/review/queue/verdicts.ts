@@ -9,6 +9,8 @@ export type Choice = 'approve' | 'reject' | 'later';
 
 export interface ChoiceOptions {
   reason?: string;
+  /** What it was, for the toast: the next proposal has already taken its place. */
+  words?: string;
   /** An edit on its way to the store. Without it, an approval would keep other words than those on screen. */
   saved?: Promise<boolean>;
 }
@@ -23,7 +25,7 @@ interface Verdicts {
 /** Small enough that the engine can answer a chat between two of them. */
 const BATCH = 250;
 const LIST = { queryKey: ['proposals.list'] };
-const TOAST_ID = 'verdict';
+export const TOAST_ID = 'verdict';
 const DONE: Record<Choice, string> = { approve: 'Approved', reject: 'Rejected', later: 'Moved to the end' };
 
 async function inBatches(
@@ -112,7 +114,7 @@ export function useVerdicts(onReturn: (id: string) => void): Verdicts {
     );
   }
 
-  function choose(ids: string[], choice: Choice, { reason, saved }: ChoiceOptions = {}): void {
+  function choose(ids: string[], choice: Choice, { reason, words, saved }: ChoiceOptions = {}): void {
     if (choice !== 'later') setLeaving((before) => new Set([...before, ...ids]));
     inTurn(async () => {
       try {
@@ -122,6 +124,7 @@ export function useVerdicts(onReturn: (id: string) => void): Verdicts {
         if (done.length > 0)
           toast(done.length === 1 ? DONE[choice] : `${DONE[choice]}: ${formatCount(done.length, 'proposal')}`, {
             id: TOAST_ID,
+            body: words,
             undo,
           });
       } finally {
