@@ -10,17 +10,15 @@ import {
   Settings,
   Waypoints,
 } from 'lucide-react';
-import { type ComponentType, lazy } from 'react';
+import type { ComponentType } from 'react';
 import { ChatView } from '../features/chat/index.ts';
 import { DreamsView } from '../features/dreams/index.ts';
+import { GraphView } from '../features/graph/index.ts';
 import { ImportsView } from '../features/imports/index.ts';
 import { HealthView, LibraryView } from '../features/memory/index.ts';
 import { ReviewView } from '../features/review/index.ts';
 import { SettingsView } from '../features/settings/index.ts';
 import { ThreadsView } from '../features/threads/index.ts';
-
-// Cytoscape is as large as the rest of the app.
-const GraphView = lazy(async () => ({ default: (await import('../features/graph/index.ts')).GraphView }));
 
 export interface View {
   name: string;

@@ -1,4 +1,5 @@
 import {
+  Archive,
   BookOpen,
   Eraser,
   FlaskConical,
@@ -13,7 +14,16 @@ import {
   VenetianMask,
 } from 'lucide-react';
 import { compose, NEW_CONVERSATION_KEYS } from '../../features/chat/index.ts';
-import { askText, formatCount, navigate, toast, toastError, useAction, usePlatform } from '../../ui/index.ts';
+import {
+  askText,
+  formatCount,
+  navigate,
+  toast,
+  toastError,
+  useAction,
+  useChoosePath,
+  usePlatform,
+} from '../../ui/index.ts';
 import { VIEWS } from '../views.ts';
 
 export interface Command {
@@ -36,6 +46,8 @@ export function useActions({ forgetPhrase }: { forgetPhrase: () => void }): Comm
   const remember = useAction('memory.remember');
   const undo = useAction('proposals.undo');
   const consolidate = useAction('consolidation.run');
+  const backup = useAction('upkeep.backup');
+  const choosePath = useChoosePath();
   const settings = useAction('settings.set');
 
   async function rememberSomething(): Promise<void> {
@@ -55,6 +67,11 @@ export function useActions({ forgetPhrase }: { forgetPhrase: () => void }): Comm
     if (!report) return;
     const body = report.failures[0]?.message ?? `${formatCount(report.proposals, 'proposal')} made.`;
     toast(`Went over ${formatCount(report.conversations, 'conversation')}`, { id: 'consolidation', body });
+  }
+
+  async function backUp(): Promise<void> {
+    const file = await choosePath('new-file', 'Back up to a file', 'reverie-backup.db');
+    if (file !== null && (await backup.run({ file }))) toast('Backed up', { body: file });
   }
 
   async function toggleSample(): Promise<void> {
@@ -79,6 +96,7 @@ export function useActions({ forgetPhrase }: { forgetPhrase: () => void }): Comm
       run: () => toggleSample().catch(toastError),
     },
     { name: 'Consolidate now', icon: Layers, words: 'summarise extract', run: consolidateNow },
+    { name: 'Back up to a file…', icon: Archive, words: 'backup copy data', run: () => backUp().catch(toastError) },
     { name: 'Use the light theme', icon: Sun, words: 'mode appearance', run: () => settings.run({ theme: 'light' }) },
     { name: 'Use the dark theme', icon: Moon, words: 'mode appearance', run: () => settings.run({ theme: 'dark' }) },
     {
