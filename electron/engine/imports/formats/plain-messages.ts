@@ -63,7 +63,8 @@ export const plainMessages: Format = {
         trails.set(trailId, trail);
         if (stretch?.key !== trail.conversationKey || stretch.messages.length === STRETCH_MESSAGES) {
           if (stretch) yield stretch;
-          const title = row.title ?? fields.title ?? label ?? source.stem;
+          const title =
+            row.title ?? fields.title ?? label ?? (trails.size === 1 ? source.stem : `${source.stem} ${trails.size}`);
           const project = row.project ?? null;
           stretch = {
             kind: 'conversation',
