@@ -109,7 +109,7 @@ test('a mixed queue is cleared by keyboard alone', async ({ launch }) => {
 
   await expect(wording(page)).toHaveValue(/Cremona/);
   await keyboard.press('m');
-  await expect(page.getByRole('dialog')).toContainText('Plays the cello.');
+  await expect(page.getByRole('dialog', { name: 'Merge into a memory' })).toContainText('Plays the cello.');
   await keyboard.press('Enter');
   await expect(wording(page)).toHaveValue('Plays the cello. Bought the cello in Cremona.');
   await keyboard.press('a');

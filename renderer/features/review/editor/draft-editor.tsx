@@ -1,6 +1,6 @@
 import { clsx } from 'clsx';
 import { CalendarRange, Folder, Globe, Tag, X } from 'lucide-react';
-import { type KeyboardEvent, type ReactNode, type Ref, useId } from 'react';
+import { type FocusEvent, type KeyboardEvent, type ReactNode, type Ref, useId } from 'react';
 import { LIMITS } from '#shared/limits.ts';
 import { KnowledgeType } from '#shared/memory.ts';
 import type { Draft } from '#shared/proposal.ts';
@@ -126,6 +126,11 @@ function Properties({ draft, onChange }: PartProps): ReactNode {
   );
 }
 
+/** A field that has not been touched has its caret at the start, and an edit is most often an addition. */
+function continueAtEnd({ target }: FocusEvent<HTMLTextAreaElement>): void {
+  if (target.selectionEnd === 0) target.setSelectionRange(target.value.length, target.value.length);
+}
+
 interface DraftEditorProps {
   editing: Drafts;
   /** Of the last part's wording, which is where a split leaves work to do. */
@@ -169,7 +174,7 @@ export function DraftEditor({
               maxLength={LIMITS.memoryChars}
               value={draft.text}
               onChange={(event) => patch({ text: event.target.value })}
-              onFocus={({ target }) => target.setSelectionRange(target.value.length, target.value.length)}
+              onFocus={continueAtEnd}
               onKeyDown={onKeyDown}
             />
             <div className={styles.properties}>
