@@ -29,6 +29,7 @@ export function matching({ level, tier, type, scope, edges }: BlockFilter): stri
   return conditions.filter(Boolean).join(' AND ') || 'TRUE';
 }
 
+/** The weight is rounded, so that asking again a moment later gives the same answer, and nothing is redrawn. */
 export function summaryOf(block: Block, now: Instant): BlockSummary {
-  return { ...previewOf(block), weight: weightAt(block, now), citations: block.citations };
+  return { ...previewOf(block), weight: Math.round(weightAt(block, now) * 100) / 100, citations: block.citations };
 }

@@ -4,11 +4,15 @@ import { dirname } from 'node:path';
 import { _electron, chromium, type Page } from '@playwright/test';
 import { launchApp } from '../../../e2e/support/app.ts';
 import { openDriver } from '../../../e2e/support/driver.ts';
+import { insertEdge } from '../../engine/memory/index.ts';
+import { openRig } from '../../testing/rig.ts';
 import { largeStore } from './stores/index.ts';
 
 const BLOCKS = 100_000;
 const TARGET = { firstPictureMs: 1000, framesPerSecond: 30 };
-const PAN = { frames: 180, radius: 120 };
+const PAN = { frames: 120, radius: 120 };
+/** For start-up work to end, and for places to be saved. */
+const SETTLE_MS = 3000;
 
 // These run in the page, whose globals this project's types do not know.
 
@@ -39,22 +43,58 @@ const PAN_AROUND = `(async () => {
   }
   const seconds = (performance.now() - startedAt) / 1000;
   send('mouseup', 0, 0);
-  return { framesPerSecond: Math.min(pans, ${PAN.frames}) / seconds, nodes: cy.nodes().length, links: cy.edges().length };
+  return { rate: Math.min(pans, ${PAN.frames}) / seconds, nodes: cy.nodes().length, links: cy.edges().length };
 })()`;
 
 function verdict(met: boolean, target: number): string {
   return `(target ${target}: ${met ? 'met' : 'MISSED'})`;
 }
 
+/** With the processor time of the window's main thread, which other work on the machine changes far less. */
+async function runInPage<Result>(page: Page, script: string): Promise<[Result, number]> {
+  const session = await page.context().newCDPSession(page);
+  await session.send('Performance.enable', { timeDomain: 'threadTicks' });
+  const result = await page.evaluate<Result>(script);
+  const { metrics } = await session.send('Performance.getMetrics');
+  await session.detach();
+  return [result, (metrics.find(({ name }) => name === 'TaskDuration')?.value ?? NaN) * 1000];
+}
+
 async function reportFirstPicture(page: Page, when: string): Promise<void> {
   await page.getByRole('navigation', { name: 'Views' }).waitFor();
-  await page.waitForTimeout(2000);
-  const ms = await page.evaluate<number>(OPEN_GRAPH);
-  console.log(
-    `  first picture, ${when}: ${ms.toFixed(0)} ms ${verdict(ms <= TARGET.firstPictureMs, TARGET.firstPictureMs)}`,
+  await page.waitForTimeout(SETTLE_MS);
+  const [ms, busyMs] = await runInPage<number>(page, OPEN_GRAPH);
+  const met = verdict(ms <= TARGET.firstPictureMs, TARGET.firstPictureMs);
+  console.log(`  first picture, ${when}: ${ms.toFixed(0)} ms ${met}; main thread ${busyMs.toFixed(0)} ms`);
+  await page.waitForTimeout(SETTLE_MS);
+}
+
+async function reportPanning(page: Page): Promise<void> {
+  const [{ rate, nodes, links }, busyMs] = await runInPage<Record<'rate' | 'nodes' | 'links', number>>(
+    page,
+    PAN_AROUND,
   );
-  // Time for the places to be saved.
-  await page.waitForTimeout(2000);
+  const met = verdict(rate >= TARGET.framesPerSecond, TARGET.framesPerSecond);
+  const busy = `main thread ${(busyMs / PAN.frames).toFixed(1)} ms a frame`;
+  console.log(`  panning ${nodes} nodes and ${links} links: ${rate.toFixed(0)} frames a second ${met}; ${busy}`);
+}
+
+/** A copy with nothing left to consolidate, and with two more edges from each memory, most of them across the map. */
+async function prepare(store: string, home: string): Promise<void> {
+  cpSync(store, home, { recursive: true, force: false });
+  const rig = openRig({ home, lifetime: 'short' });
+  const { ctx } = rig;
+  const ids = ctx.store.column<string>(`SELECT id FROM memory_block WHERE level = 'knowledge' ORDER BY seq`);
+  ctx.store.transaction(() => {
+    ctx.store.run(
+      'INSERT OR REPLACE INTO consolidation (threadId, treeEnd, extractedEnd) SELECT id, nextPosition, nextPosition FROM thread',
+    );
+    ids.forEach((fromId, index) => {
+      for (const toId of ids.slice(index + 1, index + 3))
+        insertEdge(ctx, { fromId, toId, type: 'supports', state: 'approved', reason: null, verdictId: 'benchmark' });
+    });
+  });
+  await rig.close();
 }
 
 const store = await largeStore(BLOCKS);
@@ -62,7 +102,7 @@ const driver = await openDriver({ chromium, _electron });
 try {
   const app = await launchApp(driver, {
     settings: { capture: 'manual' },
-    seed: ({ storeFile }) => cpSync(store, dirname(storeFile), { recursive: true, force: false }),
+    seed: ({ storeFile }) => prepare(store, dirname(storeFile)),
   });
   try {
     console.log(
@@ -71,12 +111,7 @@ try {
     await reportFirstPicture(app.page, 'laid out from nothing');
     await app.restart();
     await reportFirstPicture(app.page, 'from saved places, after a restart');
-    const { framesPerSecond, nodes, links } =
-      await app.page.evaluate<Record<'framesPerSecond' | 'nodes' | 'links', number>>(PAN_AROUND);
-    const met = framesPerSecond >= TARGET.framesPerSecond;
-    console.log(
-      `  panning ${nodes} nodes and ${links} links: ${framesPerSecond.toFixed(0)} frames a second ${verdict(met, TARGET.framesPerSecond)}`,
-    );
+    await reportPanning(app.page);
   } finally {
     await app.close();
   }

@@ -4,6 +4,7 @@ import { Callout, ErrorState, Loading, navigate, openInspector, useHotkeys, useI
 import { filtersIn } from '../memory/index.ts';
 import { GraphCanvas } from './canvas/graph-canvas.tsx';
 import type { Scene } from './canvas/scene.ts';
+import { useSceneMaker } from './canvas/use-scene-maker.ts';
 import { EmptyMap, Missing } from './empty-map.tsx';
 import { Footer } from './footer.tsx';
 import styles from './graph.module.css';
@@ -22,6 +23,7 @@ export function GraphView(): ReactNode {
   const { view } = viewing;
   const { controls, adjust, expanded, setExpanded, query, current, found, searchError } = useExploration(view);
   const { picture, error, move, tidy } = usePicture(view, current, JSON.stringify([controls.filter, controls.limit]));
+  const maker = useSceneMaker();
   const [scene, setScene] = useState<Scene | null>(null);
   const [picked, setPicked] = useState<string[]>([]);
   const [outlined, setOutlined] = useState(false);
@@ -51,7 +53,8 @@ export function GraphView(): ReactNode {
     if (query.error && toFailure(query.error).code === 'not-found') return <Missing />;
     if (error) return <ErrorState error={error} onRetry={tidy} />;
     if (query.error && !current) return <ErrorState error={query.error} onRetry={query.refetch} />;
-    if (!picture) return <Loading label="Drawing the map…" />;
+    if (maker.error) return <ErrorState error={maker.error} onRetry={maker.refetch} />;
+    if (!picture || !maker.data) return <Loading label="Drawing the map…" />;
     if (picture.nodes.length === 0)
       return (
         <EmptyMap
@@ -61,7 +64,7 @@ export function GraphView(): ReactNode {
       );
     return (
       <>
-        <GraphCanvas {...{ picture, emphasis, scene, pick, open, move }} onScene={setScene} />
+        <GraphCanvas {...{ picture, emphasis, scene, pick, open, move }} create={maker.data} onScene={setScene} />
         <SelectionCard
           picture={picture}
           selected={emphasis.selected}

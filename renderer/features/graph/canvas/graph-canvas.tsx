@@ -4,7 +4,7 @@ import { openInspector, useTheme } from '../../../ui/index.ts';
 import styles from '../graph.module.css';
 import type { Emphasis, Picture } from '../picture.ts';
 import { nearestToward } from './nearest.ts';
-import { createScene, type Gestures, type Scene } from './scene.ts';
+import type { createScene, Gestures, Scene } from './scene.ts';
 
 const ARROWS: Record<string, Point> = {
   ArrowLeft: { x: -1, y: 0 },
@@ -14,13 +14,14 @@ const ARROWS: Record<string, Point> = {
 };
 
 interface GraphCanvasProps extends Gestures {
+  create: typeof createScene;
   picture: Picture;
   emphasis: Emphasis;
   scene: Scene | null;
   onScene: (scene: Scene | null) => void;
 }
 
-export function GraphCanvas({ picture, emphasis, scene, onScene, ...gestures }: GraphCanvasProps): ReactNode {
+export function GraphCanvas({ create, picture, emphasis, scene, onScene, ...gestures }: GraphCanvasProps): ReactNode {
   const host = useRef<HTMLDivElement>(null);
   const helpId = useId();
   const theme = useTheme();
@@ -30,7 +31,7 @@ export function GraphCanvas({ picture, emphasis, scene, onScene, ...gestures }: 
 
   useEffect(() => {
     if (!host.current) return;
-    const created = createScene(host.current, {
+    const created = create(host.current, {
       pick: (id, adding) => pick(id, adding),
       open: (id) => open(id),
       move: (id, to) => move(id, to),
@@ -40,7 +41,7 @@ export function GraphCanvas({ picture, emphasis, scene, onScene, ...gestures }: 
       onScene(null);
       created.destroy();
     };
-  }, [onScene]);
+  }, [create, onScene]);
 
   const styledFor = useRef(theme);
   useEffect(() => {

@@ -1,13 +1,14 @@
 import type { Point } from '#shared/api/explore.ts';
-import { LEVELS, tokenValue } from '../../../ui/index.ts';
+import { tokenValue } from '../../../ui/index.ts';
 import { diameterOf, type Picture } from '../picture.ts';
 import type { Attention } from './attention.ts';
-import { createLabeller, type Label, type Labeller } from './labels.ts';
+import { type Glow, glowOf } from './glow.ts';
+import { chooseLabels, drawLabels, type Label } from './labels.ts';
+import { createTypesetter, type Typesetter } from './lettering.ts';
+import { createPen } from './pen.ts';
 
-/** The glow is drawn small and stretched, which blurs it for nothing. */
-const GLOW = { scale: 1 / 5, radius: 95, coreRadius: 170, alpha: 0.065, sprite: 32 } as const;
-
-type Glow = 'core' | 'knowledge' | 'talk';
+const GLOW_SCALE = 1 / 4;
+const FADED_GLOW = 0.35;
 
 export interface Viewport extends Point {
   zoom: number;
@@ -25,25 +26,6 @@ export interface Overlays {
   restyle(): void;
 }
 
-export function createPen(width = 1, height = 1): CanvasRenderingContext2D {
-  const pen = Object.assign(document.createElement('canvas'), { width, height }).getContext('2d');
-  if (!pen) throw new Error('This window cannot draw on a canvas.');
-  return pen;
-}
-
-function glowSprite(colour: string): HTMLCanvasElement {
-  const pen = createPen(GLOW.sprite, GLOW.sprite);
-  const middle = GLOW.sprite / 2;
-  const fade = pen.createRadialGradient(middle, middle, 0, middle, middle, middle);
-  for (const stop of [0, 0.25, 0.5, 0.75, 1]) fade.addColorStop(stop, `rgb(0 0 0 / ${(1 - stop ** 2) ** 2})`);
-  pen.fillStyle = fade;
-  pen.fillRect(0, 0, GLOW.sprite, GLOW.sprite);
-  pen.globalCompositeOperation = 'source-in';
-  pen.fillStyle = colour;
-  pen.fillRect(0, 0, GLOW.sprite, GLOW.sprite);
-  return pen.canvas;
-}
-
 /** Clears a canvas, and moves its origin to that of the graph. */
 function prepare(pen: CanvasRenderingContext2D, { x, y, width, height }: Viewport, scale: number): void {
   const size = { width: Math.ceil(width * scale), height: Math.ceil(height * scale) };
@@ -53,30 +35,24 @@ function prepare(pen: CanvasRenderingContext2D, { x, y, width, height }: Viewpor
   pen.setTransform(scale, 0, 0, scale, x * scale, y * scale);
 }
 
+/** Works a value out again only when one of its causes has changed. */
+function keepingLast<Value>(): (causes: unknown[], work: () => Value) => Value {
+  let last: { causes: unknown[]; value: Value } | undefined;
+  return (causes, work) => {
+    if (!last || causes.some((cause, index) => cause !== last?.causes[index])) last = { causes, value: work() };
+    return last.value;
+  };
+}
+
 export function createOverlays(): Overlays {
   const [below, above] = [createPen(), createPen()];
-  const readTheme = (): { labeller: Labeller; glows: Record<Glow, HTMLCanvasElement>; ring: string } => ({
-    labeller: createLabeller(above),
-    glows: {
-      core: glowSprite(tokenValue('--starlight')),
-      knowledge: glowSprite(tokenValue(LEVELS.knowledge.token)),
-      talk: glowSprite(tokenValue(LEVELS.episode.token)),
-    },
+  const readTheme = (): { typeset: Typesetter; ring: string } => ({
+    typeset: createTypesetter(),
     ring: tokenValue('--accent'),
   });
   let theme = readTheme();
-  let chosen: { causes: unknown[]; labels: Label[] } = { causes: [], labels: [] };
-
-  function drawGlow({ nodes }: Picture, zoom: number, faded: boolean): void {
-    below.globalAlpha = GLOW.alpha * (faded ? 0.35 : 1);
-    const learnt = new Set(nodes.filter(({ level }) => level === 'knowledge').map(({ subject }) => subject));
-    for (const { level, subject, x, y } of nodes) {
-      if (level !== 'core' && subject === null) continue;
-      const radius = (level === 'core' ? GLOW.coreRadius : GLOW.radius) * zoom;
-      const sprite = theme.glows[level === 'core' ? 'core' : learnt.has(subject) ? 'knowledge' : 'talk'];
-      below.drawImage(sprite, x * zoom - radius, y * zoom - radius, radius * 2, radius * 2);
-    }
-  }
+  const glowFor = keepingLast<Glow | null>();
+  const labelsFor = keepingLast<Label[]>();
 
   function drawRings({ nodes }: Picture, zoom: number, selected: readonly string[]): void {
     above.strokeStyle = theme.ring;
@@ -94,14 +70,17 @@ export function createOverlays(): Overlays {
     restyle: () => (theme = readTheme()),
     draw(picture, viewport, attention) {
       const { x, y, zoom, width, height } = viewport;
-      // Panning is not among the causes, so labels hold still as the map moves.
-      const causes = [picture, zoom, attention, theme];
-      if (causes.some((cause, index) => cause !== chosen.causes[index]))
-        chosen = { causes, labels: theme.labeller.choose(picture, zoom, attention) };
-      prepare(below, viewport, GLOW.scale);
+      prepare(below, viewport, GLOW_SCALE);
+      const glow = glowFor([picture, theme], () => glowOf(picture));
+      below.globalAlpha = attention.lit ? FADED_GLOW : 1;
+      if (glow) below.drawImage(glow.image, glow.left * zoom, glow.top * zoom, glow.width * zoom, glow.height * zoom);
+
       prepare(above, viewport, devicePixelRatio);
-      drawGlow(picture, zoom, attention.lit !== null);
-      theme.labeller.draw(chosen.labels, { x: width / 2 - x, y: height / 2 - y, width, height });
+      // Panning is not among the causes, so labels hold still as the map moves.
+      const labels = labelsFor([picture, zoom, attention, theme], () =>
+        chooseLabels({ ...picture, ...attention, zoom, typeset: theme.typeset }),
+      );
+      drawLabels(above, labels, { x: width / 2 - x, y: height / 2 - y, width, height });
       drawRings(picture, zoom, attention.selected);
     },
   };

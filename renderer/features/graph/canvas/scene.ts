@@ -1,11 +1,12 @@
-import cytoscape, { type EventObject, type EventObjectNode } from 'cytoscape';
+import cytoscape, { type CollectionReturnValue, type EventObject, type EventObjectNode } from 'cytoscape';
 import type { Point } from '#shared/api/explore.ts';
 import { tokenValue } from '../../../ui/index.ts';
 import type { Emphasis, Picture } from '../picture.ts';
 import { type Attention, attentionOf } from './attention.ts';
 import { framingOf, ZOOM } from './framing.ts';
 import { elementsOf, stylesheet } from './look.ts';
-import { createOverlays, createPen } from './overlays.ts';
+import { createOverlays } from './overlays.ts';
+import { createPen } from './pen.ts';
 
 const GLIDE_MS = 320;
 /** So that the map does not flicker as the pointer crosses it. */
@@ -32,6 +33,11 @@ export interface Scene {
   /** What is in view, as one image. */
   capture(): HTMLCanvasElement;
   destroy(): void;
+}
+
+/** Moving a node, even to where it is, has Cytoscape draw it again. One that is being dragged is left alone. */
+function isElsewhere(node: CollectionReturnValue, { x, y }: Point): boolean {
+  return node.nonempty() && !node.grabbed() && (node.position('x') !== x || node.position('y') !== y);
 }
 
 export function createScene(host: HTMLElement, gestures: Gestures): Scene {
@@ -124,7 +130,7 @@ export function createScene(host: HTMLElement, gestures: Gestures): Scene {
         for (const { data, position } of elements) {
           const present = cy.$id(data.id ?? '');
           if (Object.entries(data).some(([key, value]) => present.data(key) !== value)) present.data(data);
-          if (position && !present.grabbed()) present.position(position);
+          if (position && isElsewhere(present, position)) present.position(position);
         }
         cy.add(elements.filter(({ data }) => !cy.hasElementWithId(data.id ?? '')));
       });

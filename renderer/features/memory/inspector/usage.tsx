@@ -11,7 +11,7 @@ const SHOWN_AT_FIRST = 3;
 
 function WeightChart({ block, citedBy, weight }: Inspection): ReactNode {
   const now = useNow();
-  const curve = weightCurve({ block, citedBy }, now);
+  const curve = weightCurve(block, citedBy, now);
   const [first] = curve;
   if (!first || now - first.at < HOUR) return null;
   const span = Math.max(now, block.reinforcedAt) - first.at;

@@ -1,14 +1,18 @@
-import type { Inspection } from '#shared/api/memory.ts';
+import type { Block } from '#shared/memory.ts';
 import type { Instant } from '#shared/time.ts';
 import { BIRTH_WEIGHT, weightAt } from '#shared/weight.ts';
 
 const SAMPLES = 48;
 
+type Aged = Pick<Block, 'level' | 'tier' | 'createdAt' | 'believedFrom' | 'citations' | 'baseWeight' | 'reinforcedAt'>;
+
+interface Reading {
+  at: Instant;
+  weight: number;
+}
+
 /** The weight from birth to `now`: it fades, and jumps at each citation. */
-export function weightCurve(
-  { block, citedBy }: Pick<Inspection, 'block' | 'citedBy'>,
-  now: Instant,
-): { at: Instant; weight: number }[] {
+export function weightCurve(block: Aged, citedBy: readonly Reading[], now: Instant): Reading[] {
   const rises = citedBy.map(({ at, weight }) => ({ reinforcedAt: at, baseWeight: weight })).toReversed();
   // Where older citations were left out, the weight before the first that is here is not known.
   const birth =
