@@ -3,7 +3,7 @@ import { MINUTE } from '#shared/time.ts';
 import type { Feature } from '../kernel/index.ts';
 import { embedBacklog, queueEmbedding, reindex, runEmbedding, watchForBacklog } from './backlog-job.ts';
 import { indexStatus } from './backlog.ts';
-import { recallContext } from './context.ts';
+import { recallContext } from './context/context.ts';
 import { registerIndexFunctions } from './indexes/functions.ts';
 import { recall } from './search.ts';
 
@@ -19,7 +19,7 @@ export const recallFeature: Feature<typeof recallMethods> = {
   jobs: { embed: { run: runEmbedding } },
   chores: { embed: { everyMs: MINUTE, run: queueEmbedding } },
   open(ctx) {
-    registerIndexFunctions(ctx);
+    registerIndexFunctions(ctx.store);
     if (ctx.process.lifetime === 'long') watchForBacklog(ctx);
   },
 };

@@ -1,11 +1,11 @@
 export { embedBacklog } from './backlog-job.ts';
 export { indexStatus } from './backlog.ts';
-export { recallContext } from './context.ts';
+export { recallContext } from './context/context.ts';
 export { recallFeature } from './feature.ts';
 export { checkIndexes } from './indexes/check.ts';
+export { indexInBulk, registerIndexFunctions } from './indexes/functions.ts';
 export { rebuildIndexes } from './indexes/rebuild.ts';
 export { vectorOf } from './indexes/vectors.ts';
 export { recall } from './search.ts';
 export { type Similar, similarTo } from './similar.ts';
 export { isContentTerm, termOverlap, termsOf } from './text/terms.ts';
-export { indexInBulk } from './indexes/functions.ts';

@@ -1,27 +1,71 @@
 import type { Hit, Recalled } from '#shared/api/recall.ts';
-import { weightAt } from '#shared/weight.ts';
 import type { Context } from '../kernel/index.ts';
-import { getBlock, previewOf } from '../memory/index.ts';
+import { previewOf } from '../memory/index.ts';
+import type { Embedder } from '../ports/embedder.ts';
 import { countUnembedded } from './backlog.ts';
-import type { Filter } from './filter.ts';
-import { similarTo } from './similar.ts';
+import { type Cue, readCue } from './cue/cue.ts';
+import { catalogueOf } from './indexes/catalogue.ts';
+import { meanDirection } from './indexes/vectors.ts';
+import { tryMeaning } from './meaning.ts';
+import { rank, type Ranked, type Ranking } from './ranking/rank.ts';
 
-export interface Query extends Filter {
+export interface Query extends Partial<Ranking> {
   cue: string;
-  k?: number;
+  /** The turns before the cue, oldest first, for a follow-up that makes no sense without them. */
+  recentTurns?: readonly string[];
   /** Goes by words alone: no model is loaded, and nothing is written. */
   lexicalOnly?: boolean;
   signal?: AbortSignal;
 }
 
+export interface Found extends Pick<Recalled, 'ms' | 'lexicalOnly'> {
+  cue: Cue;
+  ranked: Ranked[];
+}
+
+const DEFAULT_HITS = 10;
+/** A pasted page is not embedded whole while someone waits: its two ends say what is asked. */
+const EMBEDDED_CHARS = 1000;
+/** The score that is shown as 0.5, and how quickly shown scores near 0 and 1. */
+const SHOWN = { middle: 4, spread: 2.5 } as const;
+
+const rounded = (value: number): number => Math.round(value * 1e4) / 1e4;
+
+async function embedCue(embedder: Embedder, { wording, leadUp }: Cue): Promise<Float32Array | null> {
+  const half = EMBEDDED_CHARS / 2;
+  const text = wording.length > EMBEDDED_CHARS ? `${wording.slice(0, half)} … ${wording.slice(-half)}` : wording;
+  const vector = await embedder.embedQuery(text.toWellFormed());
+  if (leadUp === null) return vector;
+  return meanDirection([vector, await embedder.embedQuery(`${leadUp}\n${text}`.toWellFormed())]);
+}
+
+export async function find(ctx: Context, query: Query): Promise<Found> {
+  const startedAt = performance.now();
+  const { speakers } = ctx.store.db.transaction(() => catalogueOf(ctx))();
+  const cue = await readCue(query.cue, query.recentTurns ?? [], speakers, query.asOf ?? ctx.clock.now());
+  const blank = query.cue.trim() === '';
+  const embeddingAt = performance.now();
+  const meaning =
+    query.lexicalOnly || blank ? null : await tryMeaning(ctx, (embedder) => embedCue(embedder, cue), query.signal);
+  const embed = performance.now() - embeddingAt;
+  query.signal?.throwIfAborted();
+  const ranked = rank(ctx, cue, meaning, { ...query, k: query.k ?? DEFAULT_HITS });
+  const ms = { embed: rounded(embed), search: rounded(performance.now() - startedAt - embed) };
+  return { cue, ranked, ms, lexicalOnly: blank ? !ctx.models.embedder() : !meaning };
+}
+
+export function toHit({ block, score, wordShare, cosine, weight }: Ranked): Hit {
+  return {
+    ...previewOf(block),
+    score: rounded(1 / (1 + Math.exp((SHOWN.middle - score) / SHOWN.spread))),
+    signals: { lexical: rounded(wordShare), semantic: rounded(Math.max(0, cosine)), lifecycle: rounded(weight) },
+    externalId: block.externalId,
+  };
+}
+
+/** The one search, for chat, the CLI and MCP. */
 export async function recall(ctx: Context, query: Query): Promise<Recalled> {
-  const started = performance.now();
-  const hits = (await similarTo(ctx, query.cue, query)).map(({ id, similarity }): Hit => {
-    const block = getBlock(ctx, id);
-    const signals = { lexical: similarity, semantic: similarity, lifecycle: weightAt(block, ctx.clock.now()) };
-    return { ...previewOf(block), externalId: block.externalId, score: similarity, signals };
-  });
-  const embedder = ctx.models.embedder();
-  const ms = { embed: 0, search: performance.now() - started };
-  return { cue: query.cue, ms, hits, lexicalOnly: !embedder, unembedded: countUnembedded(ctx.store, embedder) };
+  const { ranked, ms, lexicalOnly } = await find(ctx, query);
+  const unembedded = countUnembedded(ctx.store, query.lexicalOnly ? null : ctx.models.embedder());
+  return { cue: query.cue, ms, hits: ranked.map(toHit), lexicalOnly, unembedded };
 }

@@ -1,6 +1,5 @@
-import { BlockStatus, Level, type Role, Tier } from '#shared/memory.ts';
+import type { BlockStatus, Level, Role, Tier } from '#shared/memory.ts';
 import { type Instant, MINUTE } from '#shared/time.ts';
-import { termsOf } from '../text/terms.ts';
 
 /** A card is these 32-bit numbers, in this order. */
 export const FIELD = { seq: 0, kind: 1, scope: 2, speaker: 3, minute: 4, bytes: 5, previous: 6 } as const;
@@ -13,15 +12,17 @@ export interface Kind {
   role: Role | null;
 }
 
+const NAME = /[\p{L}\p{M}\p{N}]+/u;
+const STATUSES = ['active', 'archived', 'superseded', 'pruned', 'retracted'] as const;
+const LEVELS = ['message', 'episode', 'knowledge', 'core'] as const;
+const TIERS = ['stm', 'ltm'] as const;
 const ROLES = [null, 'user', 'assistant', 'system', 'document'] as const;
 
 /** Every kind of block, by its number. Cards are stored, so a change of order needs a migration. 0 is no block. */
 export const KINDS: readonly (Kind | undefined)[] = [
   undefined,
-  ...BlockStatus.options.flatMap((status) =>
-    Level.options.flatMap((level) =>
-      Tier.options.flatMap((tier) => ROLES.map((role) => ({ level, tier, status, role }))),
-    ),
+  ...STATUSES.flatMap((status) =>
+    LEVELS.flatMap((level) => TIERS.flatMap((tier) => ROLES.map((role) => ({ level, tier, status, role })))),
   ),
 ];
 
@@ -34,6 +35,11 @@ export function nameHash(name: string | null | undefined): number {
   let hash = 0x811c9dc5;
   for (let index = 0; index < name.length; index++) hash = Math.imul(hash ^ name.charCodeAt(index), 0x01000193);
   return hash || 1;
+}
+
+/** By the first word alone, since that is what a cue calls someone. */
+export function speakerHash(name: string | null): number {
+  return nameHash(name?.match(NAME)?.[0].normalize('NFD').replace(/\p{M}/gu, '').toLowerCase());
 }
 
 export function toMinute(at: Instant): number {
@@ -59,7 +65,7 @@ export function packCard(
   card[FIELD.seq] = seq;
   card[FIELD.kind] = KIND_NUMBERS.get(kindName({ level, tier, status, role })) ?? 0;
   card[FIELD.scope] = nameHash(scope);
-  card[FIELD.speaker] = speaker === null ? 0 : nameHash(termsOf(speaker)[0]);
+  card[FIELD.speaker] = speakerHash(speaker);
   card[FIELD.minute] = toMinute(at);
   card[FIELD.bytes] = bytes;
   card[FIELD.previous] = previous ?? 0;

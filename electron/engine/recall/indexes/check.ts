@@ -16,7 +16,7 @@ const CHECKS = {
   'entries of the catalogue belong to no block': `
     SELECT count(*) FROM block_card WHERE card IS NOT NULL AND seq NOT IN (${LISTED})`,
   'blocks have no vector and are not waiting for one': `
-    SELECT count(*) FROM block_terms WHERE trim(terms) != '' AND seq NOT IN (SELECT seq FROM embedding_backlog)
+    SELECT count(*) FROM block_terms WHERE trim(terms, ' .?') != '' AND seq NOT IN (SELECT seq FROM embedding_backlog)
       AND seq NOT IN (SELECT seq FROM vector_signs WHERE slot >= (SELECT firstSlot FROM vector_model))`,
   'vectors belong to no block': `
     SELECT count(*) FROM (SELECT seq FROM block_vector UNION SELECT seq FROM embedding_backlog)

@@ -3,9 +3,13 @@ import type { Store } from '../../store/index.ts';
 /** The word index as it stands, for one search. */
 export interface WordIndex {
   count(term: string): number;
+  /** Some of the terms that begin so, with their counts. */
+  startingWith(prefix: string): Map<string, number>;
   /** Unranked: FTS5 would score every row that matches, and that is most of what a search by words costs. */
   blocksWith(term: string): number[];
 }
+
+const TERMS_PER_PREFIX = 24;
 
 /** Call it inside a read transaction. */
 export function openWordIndex(store: Store): WordIndex {
@@ -18,6 +22,21 @@ export function openWordIndex(store: Store): WordIndex {
   }
   return {
     count: (term) => store.number('SELECT doc FROM term_count WHERE term = ?', term) + inTail(term).length,
+    startingWith(prefix) {
+      const indexed = store.all<{ term: string; doc: number }>(
+        'SELECT term, doc FROM term_count WHERE term >= ? AND term < ? LIMIT ?',
+        prefix,
+        `${prefix}\u{10ffff}`,
+        TERMS_PER_PREFIX,
+      );
+      const counts = new Map(indexed.map(({ term, doc }) => [term, doc]));
+      for (const { terms } of tail) {
+        const at = terms.indexOf(` ${prefix}`) + 1;
+        const term = at > 0 && terms.slice(at, terms.indexOf(' ', at));
+        if (term) counts.set(term, (counts.get(term) ?? 0) + 1);
+      }
+      return counts;
+    },
     blocksWith(term) {
       const [list = '[]'] = store.column<string>(
         'SELECT json_group_array(rowid) FROM term_index WHERE term_index MATCH ?',

@@ -29,3 +29,17 @@ export const PLAIN_FORM: ReadonlyMap<string, string> = new Map(
     return forms.map((form) => [form, plain] as const);
   }),
 );
+
+/** They frame a question, and are seldom in its answer. */
+export const FRAMING_WORDS = 'kind type sort likely mention describe say tell remember remind recall';
+
+export const MONTHS = words('january february march april may june july august september october november december');
+export const WEEKDAYS = words('monday tuesday wednesday thursday friday saturday sunday');
+
+/** A text with one of these says when something happened. */
+export const TIME_WORDS = [
+  ...words('yesterday today tonight tomorrow ago last next recently since night morning week weekend month year'),
+  ...words('spring summer autumn winter'),
+  ...MONTHS,
+  ...WEEKDAYS,
+].join(' ');

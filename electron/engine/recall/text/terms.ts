@@ -4,10 +4,9 @@ import { PLAIN_FORM, STOP_WORDS } from './english.ts';
 /** Scripts that put no space between words or, as Korean does, none before a particle. */
 const UNSPACED = String.raw`[[\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\p{sc=Hang}\p{sc=Thai}\p{sc=Laoo}\p{sc=Khmr}\p{sc=Mymr}]&&[\p{L}\p{M}]]`;
 const LETTERS = String.raw`[[\p{L}\p{N}\p{M}]--${UNSPACED}]+`;
-const PIECE = new RegExp(
-  String.raw`(${UNSPACED}+)|${LETTERS}(?:[\-_.\/\\:@]{1,2}${LETTERS}){0,30}(?:\+\+|#(?!\w))?|\p{Extended_Pictographic}`,
-  'gv',
-);
+const NOTHING = '(?!)';
+const PLAIN_WORD = /^[A-Za-z][a-z]{0,40}$/;
+const ASCII = /^[ -~]*$/;
 const JOINERS = /[-_./\\:@]+/;
 const CAMEL_HUMP = /(?<=\p{Ll}{2})(?=\p{Lu})/u;
 const WORD_OF_ITS_OWN = /[\p{sc=Han}\p{sc=Hang}]/u;
@@ -15,11 +14,24 @@ const WORD_OF_ITS_OWN = /[\p{sc=Han}\p{sc=Hang}]/u;
 const IGNORED_MARKS = /[\u0300-\u036f]|[\u0591-\u05bd]|[\u064b-\u065f]|[\ufe00-\ufe0f]|\u00ad|\u0640/g;
 const CONTRACTION = /\b(?:ca|wo|sha|ai)n['’]t\b|(?<=\p{L})(?:n['’]t|['’](?:s|m|d|re|ve|ll))\b/giu;
 const PLAIN_LETTER: Record<string, string> = { ß: 'ss', æ: 'ae', œ: 'oe', ø: 'o', ł: 'l', đ: 'd', ı: 'i', ς: 'σ' };
+const SENTENCE_END = /([?؟.!。])["”')]?$/;
 const MAX_TERM_CHARS = 80;
 /** A longer slice of a string would keep the whole of that string in memory. */
 const REMEMBERED = { chunks: 100_000, chars: 12 } as const;
 
-const termsByChunk = new Map<string, string[]>();
+/** How a sentence ends. They are kept among a block's terms, and the word index passes over them. */
+export const MARK = { question: '?', stop: '.' } as const;
+
+const termsByChunk = new Map<string, string>();
+
+/** A run of an unspaced script; or words joined as in a path, a version or "C++"; or an emoji. */
+function piecePattern(run: string, word: string, emoji: string): RegExp {
+  return new RegExp(String.raw`(${run})|${word}(?:[\-_.\/\\:@]{1,2}${word}){0,30}(?:\+\+|#(?!\w))?|${emoji}`, 'gv');
+}
+
+const ASCII_PIECE = piecePattern(NOTHING, '[A-Za-z0-9]+', NOTHING);
+/** It takes milliseconds to compile, which a short-lived process can often do without. */
+let anyPiece: RegExp | undefined;
 
 function lowered(word: string): string {
   return word
@@ -59,31 +71,48 @@ function termsOfRun(run: string): string[] {
   return [...characters.filter((character) => WORD_OF_ITS_OWN.test(character)), ...pairsOf(characters, '')];
 }
 
-function termsOfChunk(chunk: string): string[] {
+/** Each term with a space after it. */
+function termsOfChunk(chunk: string): string {
+  if (PLAIN_WORD.test(chunk)) return `${stem(chunk.toLowerCase())} `;
   const folded = chunk.normalize('NFKD').replace(IGNORED_MARKS, '').normalize('NFC').replace(CONTRACTION, '');
-  return Array.from(folded.matchAll(PIECE), ([word, run]) => (run ? termsOfRun(run) : termsOfWord(word))).flat();
+  const pieces = folded.matchAll(
+    ASCII.test(folded)
+      ? ASCII_PIECE
+      : (anyPiece ??= piecePattern(`${UNSPACED}+`, LETTERS, String.raw`\p{Extended_Pictographic}`)),
+  );
+  const terms = Array.from(pieces, ([word, run]) => (run ? termsOfRun(run) : termsOfWord(word))).flat();
+  const [, end] = SENTENCE_END.exec(folded) ?? [];
+  if (end) terms.push(end === '?' || end === '؟' ? MARK.question : MARK.stop);
+  return terms.map((term) => `${term} `).join('');
 }
 
 /** Most of what lies between two spaces has been seen before. */
-function rememberedTermsOfChunk(chunk: string): string[] {
+function rememberedTermsOfChunk(chunk: string): string {
   if (chunk.length > REMEMBERED.chars) return termsOfChunk(chunk);
   let terms = termsByChunk.get(chunk);
-  if (!terms) {
+  if (terms === undefined) {
     if (termsByChunk.size >= REMEMBERED.chunks) termsByChunk.clear();
     termsByChunk.set(chunk, (terms = termsOfChunk(chunk)));
   }
   return terms;
 }
 
+/** Terms and marks, with a space on both sides of each, so that a whole term can be looked for as ` term `. */
+export function joinedTermsOf(text: string): string {
+  let joined = ' ';
+  for (const chunk of text.split(/\s+/)) joined += rememberedTermsOfChunk(chunk);
+  return joined;
+}
+
+const isTerm = (piece: string): boolean => piece !== '' && piece !== MARK.question && piece !== MARK.stop;
+
 /** The one tokeniser, for the index and the cue alike. No term holds a space, a quote or any other query syntax. */
 export function termsOf(text: string): string[] {
-  const terms: string[] = [];
-  for (const chunk of text.split(/\s+/)) for (const term of rememberedTermsOfChunk(chunk)) terms.push(term);
-  return terms;
+  return joinedTermsOf(text).split(' ').filter(isTerm);
 }
 
 export function isContentTerm(term: string): boolean {
-  return !STOP_WORDS.has(term);
+  return !STOP_WORDS.has(term) && isTerm(term);
 }
 
 /** The share of their terms that two texts have in common, from 0 to 1, as a cosine. */

@@ -1,0 +1,127 @@
+import type { RecalledContext } from '#shared/api/recall.ts';
+import type { Block } from '#shared/memory.ts';
+import { weightAt } from '#shared/weight.ts';
+import { type Context, estimateTokens } from '../../kernel/index.ts';
+import { messagesBefore, selectBlocks } from '../../memory/index.ts';
+import type { Cue } from '../cue/cue.ts';
+import { admitsBlock } from '../filter.ts';
+import type { Ranked } from '../ranking/rank.ts';
+import { find, type Query, toHit } from '../search.ts';
+import { entryFor, excerpt, textOf } from './entry.ts';
+import { relevant } from './relevance.ts';
+import { replacementsOf } from './replaced.ts';
+
+export interface ContextQuery extends Pick<Query, 'cue' | 'recentTurns' | 'scope' | 'lexicalOnly' | 'signal'> {
+  budget: number;
+  /** What the prompt holds already. */
+  exclude?: (block: Block) => boolean;
+}
+
+interface Packing {
+  ctx: Context;
+  cue: Cue;
+  budget: number;
+  admits: (block: Block) => boolean;
+  entries: Map<string, { hit: Ranked; line: string; gist: string }>;
+}
+
+const HITS = { least: 10, most: 300, tokensEach: 40 } as const;
+/** The most that one text may take: a share of the budget, but enough to say something. */
+const LONGEST = { share: 0.2, tokens: 60, question: 60 } as const;
+/** The first hits always come with their question; a later one, only if it is too short to stand alone. */
+const WITH_QUESTION = { hits: 3, chars: 80 } as const;
+const ASKS_ADVICE =
+  /\b(?:(?:what|where|which)(?: \w+){0,2} (?:should|shall|can|could) (?:I|we)|recommend|suggest|ideas? for)\b/i;
+const PREFERENCES_OFFERED = 8;
+
+function companion(ctx: Context, block: Block, score: number): Ranked {
+  return {
+    block,
+    score,
+    wordShare: 0,
+    cosine: 0,
+    closeness: 0,
+    inPeriod: false,
+    weight: weightAt(block, ctx.clock.now()),
+  };
+}
+
+function tokensOf(lines: readonly string[]): number {
+  return estimateTokens(lines.join('\n'));
+}
+
+const gistOf = (text: string): string =>
+  text
+    .toLowerCase()
+    .replace(/[\s\p{P}]+/gu, ' ')
+    .trim();
+
+/** An episode only retells its conversation, so it adds nothing to a message of that stretch. */
+function retells(episode: Block, { threadId, position }: Block): boolean {
+  const inside = (position ?? -1) >= (episode.position ?? 0) && (position ?? -1) <= (episode.lastPosition ?? -1);
+  return episode.level === 'episode' && episode.threadId === threadId && inside;
+}
+
+/** Adds a hit if it is new and fits, with what has replaced its facts. True if it is there afterwards. */
+function add(packing: Packing, hit: Ranked, tokens: number): boolean {
+  const { ctx, cue, entries, admits } = packing;
+  const { block } = hit;
+  if (entries.has(block.id)) return true;
+  const text = excerpt(textOf(block), cue.terms, tokens);
+  const gist = gistOf(text);
+  const held = [...entries.values()];
+  if (held.some((entry) => entry.gist === gist || retells(block, entry.hit.block))) return false;
+  const replacements = replacementsOf(ctx, block);
+  const line = entryFor(block, text, replacements);
+  if (tokensOf([...held.map((entry) => entry.line), line]) > packing.budget) return false;
+  entries.set(block.id, { hit, line, gist });
+  for (const memory of replacements.filter(admits)) add(packing, companion(ctx, memory, hit.score), tokens);
+  return true;
+}
+
+function questionBefore(ctx: Context, { level, threadId, position, role }: Block): Block | undefined {
+  if (level !== 'message' || threadId === null || position === null) return undefined;
+  return messagesBefore(ctx, threadId, 1, position).find(
+    (turn) => (role === 'assistant' && turn.role === 'user') || /[?？؟]/.test(turn.text),
+  );
+}
+
+/** With no model, nothing ties "cook" to "vegetarian". Advice should still heed what the user is known to like. */
+function preferences(ctx: Context, scope: string | null): Ranked[] {
+  return selectBlocks(
+    ctx,
+    `level = 'knowledge' AND tier = 'ltm' AND status = 'active' AND type IN ('preference', 'fact')
+     AND (@scope IS NULL OR scope IS NULL OR scope = @scope) ORDER BY seq DESC LIMIT ${HITS.most}`,
+    { scope },
+  )
+    .filter(({ type }, index) => type === 'preference' || index < PREFERENCES_OFFERED / 2)
+    .slice(0, PREFERENCES_OFFERED)
+    .map((block) => companion(ctx, block, 0));
+}
+
+/** What a turn is given: the relevant hits that fit the budget, in order of time. Core is in the prompt already. */
+export async function recallContext(ctx: Context, query: ContextQuery): Promise<RecalledContext> {
+  const { budget, scope = null } = query;
+  const filter = { scope, level: ['message', 'episode', 'knowledge'] } as const;
+  const k = Math.min(HITS.most, Math.max(HITS.least, Math.ceil(budget / HITS.tokensEach)));
+  const { cue, ranked, lexicalOnly } = await find(ctx, { ...query, ...filter, k });
+  const admits = (block: Block): boolean => admitsBlock(filter, block) && !query.exclude?.(block);
+  const packing: Packing = { ctx, cue, budget, admits, entries: new Map() };
+  const longest = Math.max(LONGEST.tokens, budget * LONGEST.share);
+
+  relevant(cue, ranked).forEach((hit, place) => {
+    if (!add(packing, hit, longest) || (place >= WITH_QUESTION.hits && hit.block.text.length > WITH_QUESTION.chars))
+      return;
+    const question = questionBefore(ctx, hit.block);
+    if (question && admits(question)) add(packing, companion(ctx, question, hit.score), LONGEST.question);
+  });
+  if (lexicalOnly && !query.lexicalOnly && ASKS_ADVICE.test(query.cue))
+    for (const hit of preferences(ctx, scope)) if (admits(hit.block)) add(packing, hit, longest);
+
+  const entries = [...packing.entries.values()];
+  const text = entries
+    .toSorted(({ hit: { block: a } }, { hit: { block: b } }) => a.createdAt - b.createdAt || a.seq - b.seq)
+    .map(({ line }) => line)
+    .join('\n');
+  return { text, tokens: estimateTokens(text), hits: entries.map(({ hit }) => toHit(hit)), lexicalOnly };
+}

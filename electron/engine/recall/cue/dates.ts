@@ -1,0 +1,83 @@
+import type { ParsedResult } from 'chrono-node/en';
+import type { Instant } from '#shared/time.ts';
+import { MONTHS, WEEKDAYS } from '../text/english.ts';
+
+export interface Period {
+  from: Instant;
+  until: Instant;
+}
+
+export interface Dates {
+  /** Every reading of every date: "03.01.2024" has two, and "in June" has one for each year. */
+  periods: Period[];
+  /** The words that named them. */
+  text: string;
+}
+
+type Unit = 'day' | 'week' | 'month' | 'year';
+
+const CHARS_READ = 500;
+const YEARS_BACK = 10;
+const NAMED = `${[...MONTHS, ...WEEKDAYS].join('|')}|yesterday|today|ago|(?:last|past|this) (?:\\w+ )?(?:night|morning|day|week|month|year)`;
+/** The parser takes longer to load than a search takes, and would read "sun" or "now" as a date. */
+const MAY_BE_DATE = new RegExp(
+  `\\b(?:${NAMED})|\\d[-./]\\d+[-./]\\d|\\b\\d{4}\\b|\\d (?:${MONTHS.map((month) => month.slice(0, 3)).join('|')})|\\b[a-z]{3,4} \\d`,
+  'i',
+);
+const YEAR = /\b(?:in|during|of|since|from|summer|autumn|winter|spring) ((?:19|20)\d\d)\b/i;
+const IN_DIGITS = /^\D*\d{1,2}[-./]\d{1,2}[-./]\d{2,4}/;
+const ABOUT_THE_PAST = /\b(?:did|was|were|had|have|has|said|told|\w{2,}[^e\W]ed)\b/i;
+const UP_TO_NOW = /\b(?:past|last) (?:\d+|few|couple|two|three|four|five|six)\b|\bpast\b/i;
+
+/** In this machine's time zone. A week starts on Monday. */
+function periodAround(date: Date, unit: Unit): Period {
+  const [year, month, day] = [date.getFullYear(), date.getMonth(), date.getDate()];
+  const monday = day - ((date.getDay() + 6) % 7);
+  const start = (later: number): Instant =>
+    ({
+      day: new Date(year, month, day + later),
+      week: new Date(year, month, monday + 7 * later),
+      month: new Date(year, month + later),
+      year: new Date(year + later, 0),
+    })[unit].getTime();
+  return { from: start(0), until: start(1) };
+}
+
+function unitOf(text: string, date: ParsedResult['start']): Unit {
+  const named = (['week', 'month', 'year'] as const).find((unit) => new RegExp(`${unit}s?\\b`, 'i').test(text));
+  return named ?? (date.isCertain('day') || date.isCertain('weekday') ? 'day' : 'month');
+}
+
+function periodsOf({ text, start, end }: ParsedResult, now: Instant): Period[] {
+  const unit = unitOf(text, start);
+  const inYear = (shift: number): Period => {
+    const [first, last] = [start.date(), (end ?? start).date()];
+    for (const date of [first, last]) date.setFullYear(date.getFullYear() + shift);
+    return { from: periodAround(first, unit).from, until: periodAround(last, unit).until };
+  };
+  if (UP_TO_NOW.test(text)) return [{ from: periodAround(start.date(), 'day').from, until: now }];
+  if (start.isCertain('month') && !start.isCertain('year'))
+    return Array.from({ length: YEARS_BACK }, (_, back) => inYear(1 - back));
+  const date = start.date();
+  // "On Friday" is the last one.
+  if (start.isCertain('weekday') && date.getTime() > now)
+    return [periodAround(new Date(date.setDate(date.getDate() - 7)), unit)];
+  return [inYear(0)];
+}
+
+/** The times at which what the cue asks about may have been said. */
+export async function readDates(whole: string, now: Instant): Promise<Dates> {
+  const cue = whole.slice(0, CHARS_READ);
+  if (!MAY_BE_DATE.test(cue)) return { periods: [], text: '' };
+  const { casual, GB } = await import('chrono-node/en');
+  const monthFirst = casual.parse(cue, new Date(now)).filter(({ text }) => MAY_BE_DATE.test(text));
+  const dayFirst = monthFirst
+    .filter(({ text }) => IN_DIGITS.test(text))
+    .flatMap(({ text }) => GB.parse(text, new Date(now)));
+  const [, year] = (monthFirst.length === 0 && YEAR.exec(cue)) || [];
+  const periods = [...monthFirst, ...dayFirst].flatMap((result) => periodsOf(result, now));
+  if (year) periods.push(periodAround(new Date(Number(year), 0), 'year'));
+  // "What should I do today?" does not ask what was said today.
+  const past = periods.filter(({ from, until }) => until <= now || (from <= now && ABOUT_THE_PAST.test(cue)));
+  return { periods: past, text: year ?? monthFirst.map(({ text }) => text).join(' ') };
+}

@@ -1,0 +1,94 @@
+import type { Store } from '../../store/index.ts';
+import { termsOfBlocks } from '../indexes/words.ts';
+import { Best } from './best.ts';
+import { phrasingOf } from './phrasing.ts';
+import { date, type Evidence, meaning, type Passage, score, speaker, standing, words, wordsNearby } from './signals.ts';
+import { NEARNESS, type Weights } from './weights.ts';
+
+export interface Scored extends Passage {
+  score: number;
+}
+
+export interface Search {
+  store: Store;
+  evidence: Evidence;
+  admits: (seq: number) => boolean;
+  weights: Weights;
+}
+
+/** How many blocks go on to each stage, beyond those that are wanted. Each stage knows more, and costs more. */
+const SPARE = { seeds: 150, shortlist: 100, finalists: 20 } as const;
+const REACH = Math.max(...NEARNESS.map(([offset]) => Math.abs(offset)));
+
+export function passageOf({ evidence: { catalogue }, admits }: Search, seq: number): Passage {
+  const turns = new Array<number>(2 * REACH + 1).fill(0);
+  for (let step = 1, back = seq, on = seq; step <= REACH; step++) {
+    turns[REACH - step] = back = catalogue.previous[back] ?? 0;
+    turns[REACH + step] = on = catalogue.next[on] ?? 0;
+  }
+  const admitted = (turn = 0): number => (admits(turn) ? turn : 0);
+  return { seq, nearby: NEARNESS.map(([offset]) => admitted(turns[REACH + offset])) };
+}
+
+/** One pass over every block, on what is in memory and without its neighbours. */
+function seeds({ evidence, admits, weights }: Search, count: number): number[] {
+  const best = new Best(count);
+  const { end } = evidence.catalogue;
+  const { held } = evidence.words;
+  const { cosine } = evidence.meaning;
+  const dated = evidence.cue.periods.length > 0;
+  const [forWords, forMeaning] = [weights.words + weights.firstMention, weights.meaning + weights.meaningNearby];
+  const mostFromBoosts = weights.speaker + weights.standing;
+  for (let seq = end - 1; seq > 0; seq--) {
+    const inPeriod = dated ? date(evidence, seq) : 0;
+    if (held[seq] === 0 && inPeriod === 0 && Number.isNaN(cosine[seq])) continue;
+    const own = forWords * words(evidence, seq) + forMeaning * meaning(evidence, seq) + weights.date * inPeriod;
+    if (own + mostFromBoosts < best.bar || !admits(seq)) continue;
+    best.offer(seq, own + (weights.speaker / 2) * speaker(evidence, seq) + weights.standing * standing(evidence, seq));
+  }
+  return best.seqs();
+}
+
+function ranked({ evidence, weights }: Search, passages: readonly Passage[], count: number): Scored[] {
+  return passages
+    .map((passage) => ({ seq: passage.seq, nearby: passage.nearby, score: score(evidence, passage, weights) }))
+    .sort((a, b) => b.score - a.score || b.seq - a.seq)
+    .slice(0, count);
+}
+
+/** Reads each block's vector and terms, and the terms of the turn that it follows. */
+export function study({ store, evidence }: Search, passages: readonly Passage[]): void {
+  const { phrasing, words } = evidence;
+  evidence.meaning.measure(passages.map(({ seq }) => seq));
+  const questions = passages.map(({ nearby: [previous = 0] }) => previous).filter((seq) => words.held[seq] !== 0);
+  const unread = [...new Set([...passages.map(({ seq }) => seq), ...questions])].filter((seq) => !phrasing.has(seq));
+  termsOfBlocks(store, unread).forEach((terms, index) =>
+    phrasing.set(unread[index] ?? 0, phrasingOf(terms, words.terms)),
+  );
+}
+
+const turnsOf = (passages: readonly Passage[]): number[] =>
+  [...new Set(passages.flatMap(({ seq, nearby }) => [seq, ...nearby]))].filter((seq) => seq !== 0);
+
+/** With no vector, a block needs a word of the cue in its passage, or its date, to be a hit at all. */
+function hasEvidence(evidence: Evidence, passage: Passage): boolean {
+  const { seq } = passage;
+  const embedded = !Number.isNaN(evidence.meaning.cosine[seq]);
+  return embedded || words(evidence, seq) + wordsNearby(evidence, passage) + date(evidence, seq) > 0;
+}
+
+/** The best blocks, best first, and a few more than are wanted. `exhaustive` takes every block through every stage. */
+export function bestBlocks(search: Search, wanted: number, exhaustive: boolean): Scored[] {
+  const { evidence } = search;
+  const room = (stage: keyof typeof SPARE): number => (exhaustive ? evidence.catalogue.end : wanted + SPARE[stage]);
+  const passages = (seqs: number[]): Passage[] => seqs.map((seq) => passageOf(search, seq));
+
+  const sown = seeds(search, room('seeds'));
+  evidence.meaning.measure(sown);
+  const candidates = passages(turnsOf(passages(sown))).filter((passage) => hasEvidence(evidence, passage));
+  const shortlist = ranked(search, candidates, room('shortlist'));
+  study(search, shortlist);
+  const finalists = ranked(search, shortlist, room('finalists'));
+  evidence.meaning.measure(turnsOf(finalists));
+  return ranked(search, finalists, wanted + SPARE.finalists);
+}

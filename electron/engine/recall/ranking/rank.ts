@@ -1,0 +1,114 @@
+import type { Block } from '#shared/memory.ts';
+import { weightAt } from '#shared/weight.ts';
+import { type Context, perEngine } from '../../kernel/index.ts';
+import { selectBlocks } from '../../memory/index.ts';
+import type { Cue } from '../cue/cue.ts';
+import { admitsBlock, cardTest, type Filter } from '../filter.ts';
+import { catalogueOf } from '../indexes/catalogue.ts';
+import { storedModel } from '../indexes/vectors.ts';
+import { openWordIndex } from '../indexes/words.ts';
+import type { Meaning } from '../meaning.ts';
+import { bestBlocks, type Scored, type Search } from './funnel.ts';
+import { followLinks } from './links.ts';
+import { gatherMeaning, noMeaning } from './meaning-evidence.ts';
+import { date, type Evidence } from './signals.ts';
+import { REPEAT_PENALTY, WEIGHTS, type Weights } from './weights.ts';
+import { gatherWords } from './word-evidence.ts';
+
+export interface Ranking extends Filter {
+  k: number;
+  exclude?: (block: Block) => boolean;
+  /** For measuring: other weights, and no short cuts. */
+  weights?: Partial<Weights>;
+  exhaustive?: boolean;
+}
+
+/** How a block matches by itself, in terms that do not depend on what else was found. */
+export interface Ranked {
+  block: Block;
+  score: number;
+  /** The share of the cue's words that it has. */
+  wordShare: number;
+  /** Its cosine with the cue, and how far that is above the usual; both 0 with no vector. */
+  cosine: number;
+  closeness: number;
+  inPeriod: boolean;
+  weight: number;
+}
+
+const GROWTH = 1.25;
+const WIDENING = 4;
+
+/** Kept between searches: at a million blocks, new ones each time would keep the collector busy. */
+const scratch = perEngine(() => ({ held: new Int32Array(0), cosine: new Float32Array(0) }));
+
+function gather(ctx: Context, cue: Cue, meaning: Meaning | null): Evidence {
+  const catalogue = catalogueOf(ctx);
+  const arrays = scratch(ctx);
+  if (arrays.held.length < catalogue.end) {
+    arrays.held = new Int32Array(Math.ceil(catalogue.end * GROWTH));
+    arrays.cosine = new Float32Array(arrays.held.length);
+  }
+  const held = arrays.held.fill(0, 0, catalogue.end);
+  const cosine = arrays.cosine.fill(NaN, 0, catalogue.end);
+  const model = meaning && storedModel(ctx.store, meaning.embedder);
+  return {
+    cue,
+    catalogue,
+    words: gatherWords(openWordIndex(ctx.store), catalogue, cue.terms, held),
+    meaning: model ? gatherMeaning(ctx.store, model, meaning, cosine) : noMeaning(cosine),
+    phrasing: new Map(),
+  };
+}
+
+/** Twenty copies of one remark must not fill the first ten. */
+function withRepeatsLowered({ phrasing }: Evidence, hits: readonly Scored[]): Scored[] {
+  const said = new Set<string | undefined>();
+  return hits
+    .map((hit) => {
+      const terms = phrasing.get(hit.seq)?.terms;
+      const repeats = said.has(terms);
+      said.add(terms);
+      return repeats ? { ...hit, score: hit.score - REPEAT_PENALTY } : hit;
+    })
+    .sort((a, b) => b.score - a.score || b.seq - a.seq);
+}
+
+function settle(ctx: Context, { evidence, weights }: Search, hits: readonly Scored[], ranking: Ranking): Ranked[] {
+  const settled: Ranked[] = [];
+  let bar = -Infinity;
+  for (const { seq, score } of hits) {
+    // Weight only breaks near ties, so most blocks need not be read to know that they are out.
+    if (score + weights.lifecycle < bar) break;
+    const [block] = selectBlocks(ctx, 'seq = ?', seq);
+    if (!block || !admitsBlock(ranking, block) || ranking.exclude?.(block)) continue;
+    const weight = weightAt(block, ctx.clock.now());
+    const cosine = evidence.meaning.cosine[seq] ?? NaN;
+    settled.push({
+      block,
+      weight,
+      score: score + weights.lifecycle * weight,
+      wordShare: evidence.words.share(evidence.words.held[seq] ?? 0),
+      cosine: cosine || 0,
+      closeness: cosine - evidence.meaning.usual || 0,
+      inPeriod: date(evidence, seq) === 1,
+    });
+    if (settled.length === ranking.k) bar = score;
+  }
+  return settled.sort((a, b) => b.score - a.score).slice(0, ranking.k);
+}
+
+/** It reads one state of the store, whatever other processes write meanwhile. */
+export function rank(ctx: Context, cue: Cue, meaning: Meaning | null, ranking: Ranking): Ranked[] {
+  return ctx.store.db.transaction(() => {
+    const evidence = gather(ctx, cue, meaning);
+    const weights = { ...WEIGHTS, ...ranking.weights };
+    const search = { store: ctx.store, evidence, weights, admits: cardTest(ranking, evidence.catalogue) };
+    // Cards cannot tell all that is filtered out, so look further if too much of what was found is.
+    for (let wanted = ranking.k; ; wanted *= WIDENING) {
+      const found = bestBlocks(search, wanted, ranking.exhaustive ?? false);
+      const hits = settle(ctx, search, withRepeatsLowered(evidence, followLinks(search, found)), ranking);
+      if (hits.length === ranking.k || found.length < wanted) return hits;
+    }
+  })();
+}

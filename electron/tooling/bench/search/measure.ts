@@ -1,0 +1,97 @@
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import { recall } from '../../../engine/recall/index.ts';
+import type { Query } from '../../../engine/recall/search.ts';
+import { pastConversation } from '../../../testing/builders.ts';
+import { openRig, type Rig } from '../../../testing/rig.ts';
+import { agreement } from '../agreement.ts';
+import { median, nowMs, percentile, timeOf } from '../report.ts';
+import { cuesFor, DIMENSIONS, madeUpEmbedder, PROJECTS, vectorFor } from '../stores/index.ts';
+import { openTextbook } from './textbook.ts';
+
+/** Times are medians, in milliseconds. */
+export interface Figures {
+  firstByWords: number;
+  firstByMeaning: number;
+  search: number;
+  p95: number;
+  byWords: number;
+  filtered: Record<string, number>;
+  afterWrite: number;
+  megabytes: number;
+  bytesPerBlock: number;
+  floor: number;
+  /** Left out of the largest store, where the float vectors alone would take 4 GB. */
+  textbook: number | null;
+  agreement: number | null;
+}
+
+const CUES = { warmUp: 40, timed: 100, filtered: 30, textbook: 15, exhaustive: 20 } as const;
+const LARGEST_IN_FULL = 100_000;
+const FILTERS: Record<string, Partial<Query>> = {
+  'long-term': { tier: 'ltm' },
+  messages: { level: 'message' },
+  project: { scope: PROJECTS.at(-1) },
+};
+
+async function timesOf(cues: readonly string[], search: (cue: string) => unknown): Promise<number[]> {
+  const times = [];
+  for (const cue of cues) times.push(await timeOf(() => search(cue)));
+  return times;
+}
+
+/** The other writer has a connection of its own, which is all that SQLite can tell of a process. */
+async function afterWrites({ ctx, home }: Rig, cues: readonly string[]): Promise<number[]> {
+  const other = openRig({ home, lifetime: 'short' });
+  const times = [];
+  for (const cue of cues) {
+    const { thread } = pastConversation(other.ctx, ['A remark from another process.']);
+    times.push(await timeOf(() => recall(ctx, { cue })));
+    other.ctx.store.run('DELETE FROM thread WHERE id = ?', thread.id);
+  }
+  await other.close();
+  return times;
+}
+
+/** Reading one bit for each dimension of each block from memory, and nothing else. */
+async function floorFor(blocks: number): Promise<number> {
+  const bits = Buffer.alloc((blocks * DIMENSIONS) / 8, 1);
+  return median(await timesOf(new Array<string>(CUES.textbook).fill(''), () => bits.indexOf(0)));
+}
+
+/** In a process that has done nothing else, so that the first answers and the memory are this store's alone. */
+export async function measure(home: string, blocks: number): Promise<Figures> {
+  const openedAt = nowMs();
+  const rig = openRig({ home, embedder: madeUpEmbedder, lifetime: 'short' });
+  const { ctx } = rig;
+  const cues = cuesFor(ctx, CUES.timed);
+  const [first = '', ...warmUp] = cuesFor(ctx, CUES.warmUp, 2);
+  await recall(ctx, { cue: first, lexicalOnly: true });
+  const firstByWords = nowMs() - openedAt;
+  const firstByMeaning = await timeOf(() => recall(ctx, { cue: first }));
+  await timesOf(warmUp, (cue) => recall(ctx, { cue }));
+
+  const times = await timesOf(cues, (cue) => recall(ctx, { cue }));
+  const some = cuesFor(ctx, CUES.filtered, 3);
+  const filtered: Figures['filtered'] = {};
+  for (const [name, filter] of Object.entries(FILTERS))
+    filtered[name] = median(await timesOf(some, (cue) => recall(ctx, { cue, ...filter })));
+  const byWords = median(await timesOf(some, (cue) => recall(ctx, { cue, lexicalOnly: true })));
+  const afterWrite = median(await afterWrites(rig, some));
+  const megabytes = process.resourceUsage().maxRSS / 1000;
+
+  const textBytes = ctx.store.number('SELECT sum(octet_length(text)) FROM memory_block');
+  const count = ctx.store.number('SELECT count(*) FROM memory_block');
+  const textbook = blocks <= LARGEST_IN_FULL ? openTextbook(ctx, join(home, '..', `textbook-${blocks}.db`)) : null;
+  const figures = {
+    ...{ firstByWords, firstByMeaning, byWords, filtered, afterWrite, megabytes },
+    search: median(times),
+    p95: percentile(times, 0.95),
+    bytesPerBlock: (statSync(ctx.dataFolder.storeFile).size - textBytes) / count,
+    floor: await floorFor(blocks),
+    textbook: textbook && median(await timesOf(cues.slice(0, CUES.textbook), (cue) => textbook(cue, vectorFor(cue)))),
+    agreement: textbook && (await agreement(ctx, cues.slice(0, CUES.exhaustive))),
+  };
+  await rig.close();
+  return figures;
+}
