@@ -36,7 +36,9 @@ async function drop(app: App, file: string): Promise<void> {
 
 test('a file dropped on the chat is previewed, imported, not doubled, and undone', async ({ app }) => {
   const { page, client } = app;
-  const hits = async () => (await client.call('recall.search', { cue: 'Toronto' })).hits.length;
+  const hits = async () =>
+    (await client.call('recall.search', { cue: 'Toronto' })).hits.filter(({ preview }) => preview.includes('Toronto'))
+      .length;
   const file = write(app, 'history.jsonl', `${HISTORY}\nnot json\n`);
   await expect(page.getByRole('main')).toBeVisible();
   await drop(app, file);

@@ -2,6 +2,7 @@ import { hasCode, toFailure } from '#shared/errors.ts';
 import { type Context, type Outcome, perEngine, type Run } from '../kernel/index.ts';
 import { indexInBulk } from '../recall/index.ts';
 import { storeConversation } from './conversations.ts';
+import type { Destination } from './destination.ts';
 import { joinLinks, storeMemory } from './memories.ts';
 import { getImport, saveRefusal, saveTally } from './records.ts';
 import { type Batch, giveWay, nameOf, scan } from './scan.ts';
@@ -17,14 +18,7 @@ export async function runImport(ctx: Context, run: Run): Promise<Outcome> {
   const into = { id, name: nameOf(paths), scope, tally };
   try {
     for await (const batch of scan(ctx, paths, tally, run.signal)) {
-      run.commit(() => {
-        indexInBulk(ctx, () => {
-          for (const item of batch.items) if (item.kind === 'conversation') storeConversation(ctx, item, into);
-        });
-        // Not in bulk: each is checked against the index for what it repeats.
-        for (const item of batch.items) if (item.kind === 'memory') storeMemory(ctx, item, into);
-        saveTally(ctx, id, tally);
-      });
+      storeBatch(ctx, run, batch, into);
       watchers(ctx).get(id)?.(batch, tally);
     }
   } catch (error) {
@@ -34,4 +28,18 @@ export async function runImport(ctx: Context, run: Run): Promise<Outcome> {
   }
   while (run.commit(() => joinLinks(ctx))) await giveWay(run.signal);
   return 'done';
+}
+
+function storeBatch(ctx: Context, run: Run, { items }: Batch, into: Destination & { id: string }): void {
+  // The fence is inside, and still rolls all of it back: outside, it would make this a savepoint, a quarter slower.
+  indexInBulk(ctx, () => {
+    for (const item of items) if (item.kind === 'conversation') storeConversation(ctx, item, into);
+    run.commit(() => saveTally(ctx, into.id, into.tally));
+  });
+  const memories = items.filter((item) => item.kind === 'memory');
+  if (memories.length === 0) return;
+  run.commit(() => {
+    for (const memory of memories) storeMemory(ctx, memory, into);
+    saveTally(ctx, into.id, into.tally);
+  });
 }
