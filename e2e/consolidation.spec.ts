@@ -49,7 +49,7 @@ test('an import waits for a choice; a failure shows and is retried; the budget p
   await expect(page.getByRole('button', { name: /^All 2 conversations Under \$0\.01/ })).toBeVisible();
   await expectAccessible(page);
   expect(fake.requests).toEqual([]);
-  await page.getByRole('button', { name: /^The last 30 days of it 1 conversation/ }).click();
+  await page.getByRole('button', { name: /^Its last 30 days 1 conversation/ }).click();
   await page.getByRole('button', { name: 'Done' }).click();
 
   await expect(line).toContainText('1 failure');

@@ -81,7 +81,7 @@ function Work({
   index: IndexStatus | undefined;
   onChoose: (importId: string) => void;
 }): ReactNode {
-  const undecided = status.imports.filter(({ choice }) => choice === null);
+  const leftOut = status.imports.filter(({ choice }) => choice !== 'all');
   return (
     <section aria-label="Work" className={styles.part}>
       <p className={styles.row}>
@@ -100,11 +100,11 @@ function Work({
           </span>
         </p>
       )}
-      {undecided.map(({ importId, conversations }) => (
+      {leftOut.map(({ importId, conversations, choice }) => (
         <p key={importId} className={styles.row}>
           {formatCount(conversations, 'imported conversation')}
           <Button size="sm" onClick={() => onChoose(importId)}>
-            See the estimate
+            {choice === null ? 'See the estimate' : 'Change choice'}
           </Button>
         </p>
       ))}
@@ -136,7 +136,8 @@ export function BackgroundStatus(): ReactNode {
   const close = (): void => setChoosingFor(null);
   return (
     <>
-      <Popover label="Background work" trigger={line}>
+      {/* The key closes it, so that it does not stay on top of the dialog. */}
+      <Popover key={choosingFor} label="Background work" trigger={line}>
         <div className={styles.panel}>
           <Spend spend={spend} paused={status.pausedByBudget} />
           <Work status={status} index={index} onChoose={setChoosingFor} />

@@ -27,7 +27,7 @@ function Choices({ importId, estimate }: { importId: string; estimate: Estimate 
     formatCount(conversations, 'conversation') + (estimate.choice === null ? '' : ' left');
   const options: [ImportChoice, string, string, string][] = [
     ['all', 'All', size(estimate.all), describeCost(estimate.all, estimate)],
-    ['recent', `The last ${RECENT_DAYS} days of it`, size(estimate.recent), describeCost(estimate.recent, estimate)],
+    ['recent', `Its last ${RECENT_DAYS} days`, size(estimate.recent), describeCost(estimate.recent, estimate)],
     ['none', 'None', 'Keep for search only', 'No cost'],
   ];
   return (

@@ -2,7 +2,7 @@ import { RotateCw } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { ConsolidationStatus } from '#shared/api/consolidation.ts';
-import { Button, conversationPath, formatNumber, RelativeTime, useAction } from '../../ui/index.ts';
+import { Button, conversationPath, formatNumber, useAction } from '../../ui/index.ts';
 import styles from './consolidation.module.css';
 
 export function Setbacks({ status: { setbacks, setbackCount } }: { status: ConsolidationStatus }): ReactNode {
@@ -40,12 +40,7 @@ export function Setbacks({ status: { setbacks, setbackCount } }: { status: Conso
               )}
             </div>
             <p className={styles.faint}>
-              {failure.message}{' '}
-              {retryAt !== null && (
-                <>
-                  Next try: <RelativeTime at={retryAt} />.
-                </>
-              )}
+              {failure.message} {retryAt !== null && 'Reverie will try again by itself.'}
             </p>
           </li>
         ))}

@@ -23,7 +23,7 @@ function setUp(plan: Plan) {
     approve,
     prompts: () => model.requests.filter(({ purpose }) => purpose === 'distil').map(promptOf),
     core: () => coreMemory(t.ctx).blocks.map(({ text }) => text),
-    async learn(text: string) {
+    learn: async (text: string) => {
       t.skip(DAY);
       pastConversation(t.ctx, [text, 'I see.']);
       await t.call('consolidation.run', {});

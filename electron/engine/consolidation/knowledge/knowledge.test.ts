@@ -19,7 +19,7 @@ function setUp(plan: Plan) {
     approve: (proposals = pending()) =>
       proposals.map(({ id }) => decide(t.ctx, id, { decision: 'approve', by: 'user' })),
     believed: () => selectBlocks(t.ctx, `tier = 'ltm' AND status = 'active' ORDER BY seq`),
-    async talk(turns: Turn[], fields: Partial<NewThread> = {}) {
+    talk: async (turns: Turn[], fields: Partial<NewThread> = {}) => {
       t.skip(DAY);
       const conversation = pastConversation(t.ctx, turns, fields);
       expect((await t.call('consolidation.run', {})).failures).toEqual([]);
