@@ -7,7 +7,7 @@ import { clientOver, createDispatch, type Dispatch } from './dispatch.ts';
 import { type AnyFeature, FEATURES } from './features.ts';
 import { type Context, newId } from './kernel/index.ts';
 import type { Ports } from './ports/index.ts';
-import { createStore, explainStoreError, openDatabase } from './store/index.ts';
+import { createStore, explainStoreError, openStore } from './store/index.ts';
 import { createScheduler, runChoreIfDue } from './threads/index.ts';
 
 export interface Engine {
@@ -28,7 +28,7 @@ export function createEngine(ports: Ports, hostFeatures: readonly AnyFeature[] =
   const listeners = new Set<(event: EngineEvent) => void>();
   const closing = new AbortController();
   setMaxListeners(0, closing.signal);
-  const db = openDatabase(ports.dataFolder.storeFile);
+  const db = openStore(ports);
   let announcement: NodeJS.Immediate | undefined;
   let lastTrouble = '';
 

@@ -1,4 +1,1 @@
-import type { dreamMethods } from '#shared/api/dream.ts';
-import type { Feature } from '../kernel/index.ts';
-
-export const dreamFeature: Feature<typeof dreamMethods> = { handlers: {} };
+export { dreamFeature } from './handlers.ts';

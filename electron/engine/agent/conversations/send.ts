@@ -4,7 +4,7 @@ import { ReverieError } from '#shared/errors.ts';
 import type { Thread } from '#shared/thread.ts';
 import { type Context, preview } from '../../kernel/index.ts';
 import { appendMessage, getBlock, messagesAfter } from '../../memory/index.ts';
-import { maskSecrets } from '../../secrets/index.ts';
+import { maskAndTell } from '../../secrets/index.ts';
 import {
   createThread,
   familyOf,
@@ -61,16 +61,9 @@ interface Sending {
 }
 
 export async function send(ctx: Context, { text, threadId, scope }: Sending, signal: AbortSignal): Promise<Sent> {
-  const masked = maskSecrets(text);
-  const continued = threadId === undefined ? await route(ctx, masked.text, scope, signal) : undefined;
-  const posted = post(ctx, threadId ?? continued?.id ?? NEW, masked.text, scope);
-  if (masked.found.length > 0) {
-    ctx.emit({
-      type: 'notice',
-      title: 'A secret was masked',
-      body: `It was neither stored nor sent to the model: ${[...new Set(masked.found)].join(', ')}.`,
-    });
-  }
+  const masked = maskAndTell(ctx, text);
+  const continued = threadId === undefined ? await route(ctx, masked, scope, signal) : undefined;
+  const posted = post(ctx, threadId ?? continued?.id ?? NEW, masked, scope);
   ctx.wake();
   return { ...posted, route: threadId === undefined ? (continued ? 'continued' : 'new') : 'named' };
 }

@@ -2,12 +2,12 @@ import type { z } from 'zod';
 import type { Thread } from '#shared/thread.ts';
 import { type Context, parseInput } from '../../kernel/index.ts';
 import type { ToolSpec } from '../../ports/language-model.ts';
-import type { Turn } from '../turn.ts';
+import type { Gathered, Turn } from '../turn.ts';
 
 export interface ToolCall {
   ctx: Context;
   thread: Thread;
-  turn: Turn;
+  turn: Gathered & Pick<Turn, 'tools' | 'broadcasts'>;
   callId: string;
   signal: AbortSignal;
   /** The most tokens that a result should take. */

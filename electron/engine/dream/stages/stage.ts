@@ -1,0 +1,72 @@
+import type { DreamEvent } from '#shared/api/dream.ts';
+import { type Block, MADE_WITHOUT_MODEL } from '#shared/memory.ts';
+import { isoDay } from '#shared/time.ts';
+import { clipToTokens, type Context, element, type Run } from '../../kernel/index.ts';
+import { findBlock } from '../../memory/index.ts';
+import { type DreamRow, type NewEvent, ofKind } from '../journal.ts';
+
+const ENTRY_TOKENS = 150;
+
+/** A block that was drawn. A model knows it by its number. */
+export interface Entry {
+  number: number;
+  block: Block;
+  /** Dreams have not yet had their say on it. Without one such entry, nothing is proposed. */
+  fresh: boolean;
+  eventId: number;
+}
+
+export interface StageInput {
+  ctx: Context;
+  run: Run;
+  dream: DreamRow;
+  withModel: boolean;
+  events: DreamEvent[];
+  entries: Map<string, Entry>;
+}
+
+export interface StageOutput {
+  inputs: number;
+  /** Runs in the transaction that logs the stage, so a stage has happened wholly or not at all. */
+  write: () => NewEvent[];
+}
+
+export type StageWork = (input: StageInput) => StageOutput | Promise<StageOutput>;
+
+export function stageInput(ctx: Context, run: Run, dream: DreamRow, events: DreamEvent[]): StageInput {
+  const entries = ofKind(events, 'drawn').flatMap(
+    ({ id, fresh, blockIds: [blockId = ''] }, index): [string, Entry][] => {
+      const block = findBlock(ctx, blockId);
+      return block?.status === 'active' ? [[blockId, { number: index + 1, block, fresh, eventId: id }]] : [];
+    },
+  );
+  return { ctx, run, dream, events, entries: new Map(entries), withModel: dream.madeBy !== MADE_WITHOUT_MODEL };
+}
+
+export function entriesNamed({ entries }: StageInput, ids: readonly string[]): Entry[] {
+  return ids.flatMap((id) => entries.get(id) ?? []);
+}
+
+export function showEntry({ number, block }: Entry): string {
+  const kind = block.level === 'message' ? 'said' : block.tier === 'ltm' ? 'memory' : block.type;
+  const attributes = {
+    n: number,
+    kind,
+    by: block.speaker,
+    date: isoDay(block.createdAt, block.utcOffset),
+    project: block.scope,
+    resolved: block.resolvedAt && 'yes',
+  };
+  return element('entry', attributes, clipToTokens(block.text, ENTRY_TOKENS));
+}
+
+/** Whether a dream made it, which is why it can never be evidence for another. */
+export function wasDreamt(ctx: Context, id: string): boolean {
+  return (
+    ctx.store.number(
+      `SELECT count(*) FROM block_version JOIN verdict ON verdict.id = block_version.verdictId JOIN proposal ON proposal.id = proposalId
+       WHERE blockId = ? AND version = 1 AND origin = 'dream'`,
+      id,
+    ) > 0
+  );
+}
