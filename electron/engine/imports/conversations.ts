@@ -33,12 +33,15 @@ export function storeConversation(
     if (isKnown(ctx, message.key)) continue;
     const createdAt = said?.at ?? ctx.clock.now();
     if (threadId === undefined) {
+      // A known opening with no thread was forgotten, title and all, unless this is a resumed coding session.
+      const title =
+        message !== conversation.messages[0] && !conversation.project ? 'Imported conversation' : conversation.title;
       const scope = into.scope ?? projectScope(conversation.project);
       threadId = createThread(ctx, {
         kind: 'conversation',
         origin,
         importId,
-        title: conversation.title,
+        title,
         scope,
         createdAt,
       }).id;

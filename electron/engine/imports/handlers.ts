@@ -32,8 +32,8 @@ export const importsFeature: Feature<typeof importsMethods> = {
     },
     'imports.list': (ctx) => ({ imports: listImports(ctx) }),
     'imports.approve': async (ctx, { id }, { signal }) => ({ approved: await approveAll(ctx, id, signal) }),
-    async 'imports.undo'(ctx, { id }, { signal }) {
-      await undoImport(ctx, id, signal);
+    'imports.undo'(ctx, { id }) {
+      undoImport(ctx, id);
       return null;
     },
   },

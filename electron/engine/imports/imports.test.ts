@@ -154,6 +154,14 @@ describe('importing again', () => {
     expect(await run(t, history(['b', 'c'], from(1)))).toMatchObject({ conversations: 0, messages: 1, duplicates: 1 });
   });
 
+  test('new turns of a conversation that is gone do not bring its title back', async () => {
+    const t = testEngine();
+    await run(t, fileOf('a.json', [chatGptChat('a', ['1'])]));
+    t.ctx.store.run(`DELETE FROM thread WHERE kind = 'conversation'`);
+    await run(t, fileOf('a.json', [chatGptChat('a', ['1', '2'])]));
+    expect([texts(t), conversations(t).map(({ title }) => title)]).toEqual([['2'], ['Imported conversation']]);
+  });
+
   test('turns that a hook took in are not imported again', async () => {
     const t = testEngine();
     const line = (uuid: string) => ({ type: 'user', uuid, sessionId: 's', message: { content: `Turn ${uuid}` } });

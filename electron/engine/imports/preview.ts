@@ -16,8 +16,9 @@ export async function previewImport(
 ): Promise<ImportPreview> {
   const tally = emptyTally();
   const examples: ImportPreview['examples'] = [];
-  const met = new Set<string>();
-  const isFirst = (key: string): boolean => met.size < met.add(key).size;
+  // 48 bits of each key are enough to count by, in a fraction of the memory.
+  const met = new Set<number>();
+  const isFirst = (key: string): boolean => met.size < met.add(Buffer.from(key, 'base64url').readUIntBE(0, 6)).size;
   const isNew = ({ key }: { key: string }): boolean => {
     tally.seen++;
     return !isKnown(ctx, key) && isFirst(key);
