@@ -106,7 +106,9 @@ describe('a dream', () => {
     const again = testEngine({ home: t.home, model: dreamer() });
     await again.advance(1);
 
-    expect(again.models.model.requests.map(({ purpose }) => purpose)).toEqual(['reflect']);
+    expect(again.models.model.requests.filter(({ role }) => role === 'dream').map(({ purpose }) => purpose)).toEqual([
+      'reflect',
+    ]);
     expect((await again.call('dream.stats', {})).dreams).toMatchObject([
       { state: 'done', candidates: { proposed: 1 } },
     ]);
@@ -125,7 +127,7 @@ describe('a dream', () => {
     for (const text of [
       'Keeps bees on the roof.',
       'Keeps the bees up on the roof.',
-      'Rehearsal is at the town hall.',
+      'Choir rehearsal is at the town hall.',
       'The town hall rehearsal needs a piano.',
     ]) {
       await t.call('memory.remember', { text });
@@ -195,7 +197,7 @@ describe('pressure', () => {
     const dreams = [{ at: -Infinity, turns: -10 }];
     let turns = 0;
     for (const end = t.ctx.clock.now() + 365 * DAY; t.ctx.clock.now() < end;) {
-      t.skip(random() < 0.9 ? 3 * MINUTE : random() * 3 * DAY);
+      t.skip(random() < 0.9 ? 3 * MINUTE : Math.round(random() * 3 * DAY));
       appendMessage(t.ctx, { threadId, role: 'user', origin: 'chat', text: 'ok' });
       turns++;
       if (turns < 500 && random() < 0.05) fail(t, 6);

@@ -10,7 +10,7 @@ import { REFLECT } from '../prompts.ts';
 import { entriesNamed, showEntry, type StageInput, type StageWork } from './stage.ts';
 
 const MOST = { clusterSize: 12, clusters: 20, findings: 12, earlierFindings: 30 } as const;
-const NEAR_DUPLICATE = { similarity: 0.9, wordOverlap: 0.75 } as const;
+const NEAR_DUPLICATE = { similarity: 0.9, wordOverlap: 0.85 } as const;
 
 type Paired = EventOf<'paired'>;
 

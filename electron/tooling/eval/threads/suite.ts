@@ -1,9 +1,10 @@
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { HOUR } from '#shared/time.ts';
 import type { LanguageModel } from '../../../engine/ports/language-model.ts';
 import { pastConversation } from '../../../testing/builders.ts';
-import { openRig, type Rig } from '../../../testing/rig.ts';
+import type { Rig } from '../../../testing/rig.ts';
+import { inFreshStore } from '../fresh-store.ts';
 import type { Suite } from '../suite.ts';
 import { CONVERSATIONS, MESSAGES, SIMPLE_QUESTIONS, TRIP, TRIP_DATE, TRIP_FILES } from './cases.ts';
 
@@ -13,16 +14,6 @@ interface Outcome {
   forks: string[];
   broadcasts: string[];
   answer: string;
-}
-
-async function inFreshStore<Result>(model: LanguageModel, trial: (rig: Rig) => Promise<Result>): Promise<Result> {
-  const rig = openRig({ model, settings: { capture: 'manual' } });
-  try {
-    return await trial(rig);
-  } finally {
-    await rig.close();
-    rmSync(rig.home, { recursive: true, force: true });
-  }
 }
 
 async function ask(rig: Rig, text: string, files: Record<string, string> = {}): Promise<Outcome> {
@@ -57,9 +48,9 @@ export const threadsSuite: Suite = async (model) => {
     generate: (request) => model.generate(request),
   };
   const [trip, simple, routed] = await Promise.all([
-    inFreshStore(model, (rig) => ask(rig, TRIP, TRIP_FILES)),
-    Promise.all(SIMPLE_QUESTIONS.map((text) => inFreshStore(model, (rig) => ask(rig, text)))),
-    Promise.all(MESSAGES.map(([text]) => inFreshStore(patient, (rig) => routedTo(rig, text)))),
+    inFreshStore({ model }, (rig) => ask(rig, TRIP, TRIP_FILES)),
+    Promise.all(SIMPLE_QUESTIONS.map((text) => inFreshStore({ model }, (rig) => ask(rig, text)))),
+    Promise.all(MESSAGES.map(([text]) => inFreshStore({ model: patient }, (rig) => routedTo(rig, text)))),
   ]);
   const misrouted = MESSAGES.flatMap(([text, expected], index) =>
     routed[index] === expected ? [] : [`misrouted to ${routed[index] ?? 'new'}: ${text}`],
