@@ -1,4 +1,3 @@
-export type { Series } from './charts/chart.tsx';
 export { AreaChart, BarChart } from './charts/marks.tsx';
 export { Button, CopyButton, IconButton } from './controls/button.tsx';
 export { type Option, Segmented, Select, Tabs } from './controls/choice.tsx';

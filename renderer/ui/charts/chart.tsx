@@ -4,7 +4,7 @@ import { formatNumber } from '../format.ts';
 import { useWidth } from '../hooks.ts';
 import styles from './chart.module.css';
 
-export interface Series {
+interface Series {
   name: string;
   /** Such as `var(--level-core)`. */
   colour: string;
