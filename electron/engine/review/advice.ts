@@ -15,7 +15,7 @@ export interface NewAdvice extends Pick<Advice, 'decision' | 'reason'> {
 }
 
 /** `left`: it waits for the user, because the agent said so or because a limit did, which `because` then names. */
-export type Advised = { outcome: 'applied' | 'advised' } | { outcome: 'left'; because: string | null };
+type Advised = { outcome: 'applied' | 'advised' } | { outcome: 'left'; because: string | null };
 
 const PAGE = 100;
 

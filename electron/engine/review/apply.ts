@@ -77,7 +77,10 @@ function demote({ ctx, verdictId }: Applying, id: string): void {
 function applyChange(applying: Applying): void {
   const { ctx, proposal, verdictId } = applying;
   const { change, edits } = proposal;
-  if (change.kind === 'demote') return demote(applying, change.targetId);
+  if (change.kind === 'demote') {
+    demote(applying, change.targetId);
+    return;
+  }
   if (change.kind === 'prune') return void changeByVerdict(ctx, verdictId, change.targetId, { status: 'pruned' });
   if (change.kind === 'link')
     return void ctx.store.run(

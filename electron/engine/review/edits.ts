@@ -6,7 +6,7 @@ import { findBlock, getBlock } from '../memory/index.ts';
 import { draftFrom, requireOrderedDates, targetsOf } from './change.ts';
 import { decide } from './gate.ts';
 import { getPending, getProposal } from './proposals.ts';
-import { safeDraft, watchTarget } from './propose.ts';
+import { typedDraft, watchTarget } from './propose.ts';
 import { claimKeyOf } from './repeats/find.ts';
 
 export function firstDraft(proposal: Proposal): Draft {
@@ -32,7 +32,11 @@ export function saveEdits(ctx: Context, id: string, drafts: Draft[] | null): Pro
     firstDraft(proposal);
     drafts?.forEach(requireOrderedDates);
     if (drafts === null) setMergeTarget(ctx, proposal, null);
-    ctx.store.run('UPDATE proposal SET edits = ? WHERE id = ?', drafts && JSON.stringify(drafts.map(safeDraft)), id);
+    ctx.store.run(
+      'UPDATE proposal SET edits = ? WHERE id = ?',
+      drafts && JSON.stringify(drafts.map((draft) => typedDraft(ctx, draft))),
+      id,
+    );
     return getProposal(ctx, id);
   });
 }

@@ -130,6 +130,15 @@ test('changes that make no sense are refused', async () => {
   expect(await remember(t, 'I keep bees.')).toBe(id);
 });
 
+test('a secret that the user types is masked, and they are told', async () => {
+  const t = testEngine();
+  const text = `The token is ghp_${'aB3dE6gH9'.repeat(4)}.`;
+  await remember(t, text);
+  await t.call('proposals.approve', { id: queued(t.ctx, creating('I have a token.')), edit: { text } });
+  expect(believed(t).join()).not.toContain('aB3dE6gH9');
+  expect(t.events.filter((event) => event.type === 'notice')).toHaveLength(2);
+});
+
 function longTerm(t: Rig) {
   const kept = `level != 'message' AND status != 'retracted'`;
   return {

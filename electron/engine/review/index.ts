@@ -1,5 +1,5 @@
-export { advise, type Advised, type NewAdvice, reviewableByAgent } from './advice.ts';
-export { decideMany, undoMany } from './bulk.ts';
+export { advise, type NewAdvice, reviewableByAgent } from './advice.ts';
+export { decideMany } from './bulk.ts';
 export { draftFrom } from './change.ts';
 export { decide, undo } from './gate.ts';
 export { reviewFeature } from './handlers.ts';

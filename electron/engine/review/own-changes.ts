@@ -7,13 +7,14 @@ import { edgesOf, getBlock } from '../memory/index.ts';
 import { draftFrom, requireOrderedDates, targetsOf } from './change.ts';
 import { giveVerdict } from './gate.ts';
 import { getProposal } from './proposals.ts';
-import { storeProposal } from './propose.ts';
+import { storeProposal, typedDraft } from './propose.ts';
 import { memoriesSaying } from './repeats/find.ts';
 
 /** What the user types is its own verdict, so it goes through the same gate and can be undone in the same way. */
 export function changeAsUser(ctx: Context, makeChange: () => Change): Changed {
   return ctx.store.transaction(() => {
-    const change = makeChange();
+    const typed = makeChange();
+    const change = 'draft' in typed ? { ...typed, draft: typedDraft(ctx, typed.draft) } : typed;
     if ('draft' in change) requireOrderedDates(change.draft);
     const proposalId = storeProposal(ctx, { change, origin: 'user', madeBy: MADE_BY_USER });
     const verdictId = giveVerdict(ctx, getProposal(ctx, proposalId), { decision: 'approve', by: 'user' });

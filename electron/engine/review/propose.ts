@@ -2,7 +2,7 @@ import type { EdgeType, Source } from '#shared/memory.ts';
 import type { Change, Draft, Proposal } from '#shared/proposal.ts';
 import { type Context, newId } from '../kernel/index.ts';
 import { addSources, findBlock, getBlock, insertEdge } from '../memory/index.ts';
-import { safeToStore } from '../secrets/index.ts';
+import { maskAndTell, safeToStore } from '../secrets/index.ts';
 import { digestOf, targetsOf } from './change.ts';
 import { getPending } from './proposals.ts';
 import { findQuote } from './quote.ts';
@@ -24,6 +24,11 @@ export type Proposed =
 
 export function safeDraft(draft: Draft): Draft {
   return { ...draft, text: safeToStore(draft.text) };
+}
+
+/** For what the user typed, who is told if a secret in it is masked. */
+export function typedDraft(ctx: Context, draft: Draft): Draft {
+  return safeDraft({ ...draft, text: maskAndTell(ctx, draft.text) });
 }
 
 /** Drops a source that is gone, or that does not hold its quote. */

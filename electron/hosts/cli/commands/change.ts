@@ -53,7 +53,10 @@ export function addChange(memory: Command, cli: Cli): void {
     .argument('<id>')
     .action(async (id: string, options: EditOptions) => {
       const patch = patchFrom(options);
-      if (patch) return report('Changed', await cli.call('memory.edit', { id, ...patch }));
+      if (patch) {
+        report('Changed', await cli.call('memory.edit', { id, ...patch }));
+        return;
+      }
       const { block } = await cli.call('memory.inspect', { id });
       const text = editInEditor(cli.env, block.text);
       if (text === block.text) cli.print({ id, verdictId: null }, () => 'Nothing was changed.');

@@ -63,7 +63,10 @@ export function Detail({ proposal, triage }: { proposal: Proposal; triage: Triag
   const obstacle = stale ? 'It is out of date. Bring it up to date, or reject it.' : editing.problem;
 
   function choose(choice: Choice, reason?: string, openOnly = !selecting): void {
-    if (openOnly && choice === 'approve' && obstacle !== null) return toast(obstacle, { id: TOAST_ID });
+    if (openOnly && choice === 'approve' && obstacle !== null) {
+      toast(obstacle, { id: TOAST_ID });
+      return;
+    }
     const text = editing.drafts[0]?.text ?? proposal.text;
     const words = text.length > TOAST_CHARS ? `${text.slice(0, TOAST_CHARS)}…` : text;
     triage.choose(choice, { reason, openOnly, words: openOnly ? words : undefined, saved: editing.save() });

@@ -41,14 +41,18 @@ export function useDrafts(proposal: Proposal): Drafts {
     const saving = unsaved.current;
     if (saving === null) return true;
     if (problemWith(saving) !== null) return false;
+    const sent = written(saving);
     try {
-      await client.call('proposals.edit', { id: proposal.id, drafts: written(saving) });
+      const stored = draftsOf(await client.call('proposals.edit', { id: proposal.id, drafts: sent }));
+      if (unsaved.current !== saving) return true;
+      unsaved.current = null;
+      // A secret was masked: show what is kept.
+      if (stored.some((draft, index) => draft.text !== sent[index]?.text.trim())) setTyped(stored);
+      return true;
     } catch (error) {
       toastError(error);
       return false;
     }
-    if (unsaved.current === saving) unsaved.current = null;
-    return true;
   }
 
   function change(next: Draft[]): void {

@@ -64,7 +64,10 @@ export function useVerdicts(onReturn: (id: string) => void): Verdicts {
   function undo(): void {
     inTurn(async () => {
       const step = undoable.current.pop();
-      if (!step) return toast('Nothing to undo here. Earlier verdicts are in the history.', { id: TOAST_ID });
+      if (!step) {
+        toast('Nothing to undo here. Earlier verdicts are in the history.', { id: TOAST_ID });
+        return;
+      }
       if (!(await step.takeBack())) return;
       await queries.refetchQueries({ ...LIST, type: 'active' });
       onReturn(step.firstId);
