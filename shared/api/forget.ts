@@ -1,1 +1,56 @@
-export const forgetMethods = {};
+import { z } from 'zod';
+import { LIMITS } from '../limits.ts';
+import { type BlockPreview, Id, Ids } from '../memory.ts';
+import { method, USER } from './method.ts';
+
+export const Phrase = z.string().trim().min(2, 'A phrase needs at least two characters.').max(LIMITS.cueChars);
+
+export const ForgetTarget = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('block'), id: Id }),
+  z.object({ kind: z.literal('blocks'), ids: Ids }),
+  z.object({ kind: z.literal('conversation'), id: Id }),
+  z.object({ kind: z.literal('import'), id: Id }),
+  /** Whichever of the above has this id. */
+  z.object({ kind: z.literal('any'), id: Id }),
+  /** Whatever its case and spacing, and inside longer words too. */
+  z.object({ kind: z.literal('phrase'), text: Phrase }),
+]);
+export type ForgetTarget = z.infer<typeof ForgetTarget>;
+
+export interface Listed {
+  count: number;
+  /** The first few, memories before messages. */
+  blocks: BlockPreview[];
+}
+
+export interface Forgetting {
+  /** What was named, or holds the phrase. */
+  named: Listed;
+  /** Memories and notes that have no other source, or that say what only this said. */
+  derived: Listed;
+  /** Answers that cited it, or repeat it. */
+  answers: Listed;
+  /** What the named memories were learnt from. It stays, unless `withSources` puts it among the named. */
+  sources: Listed;
+  /** Those that go whole. */
+  conversations: number;
+  /** Summaries that are written again without it. */
+  episodes: number;
+  proposals: number;
+  /** Copies elsewhere: earlier versions, titles, quotes, reasons, logs and scratch files. */
+  traces: number;
+  /** Automatic backups, which give way to one new one. */
+  backups: number;
+}
+
+export function isNothing({ named, conversations, proposals, traces }: Forgetting): boolean {
+  return named.count + conversations + proposals + traces === 0;
+}
+
+const request = z.object({ target: ForgetTarget, withSources: z.boolean().default(false) });
+
+export const forgetMethods = {
+  'forget.preview': method(USER, request).returns<Forgetting>(),
+  /** It cannot be undone. When it answers, no file in the data folder holds what was forgotten. */
+  'forget.apply': method(USER, request).returns<Forgetting>(),
+};

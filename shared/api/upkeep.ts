@@ -1,1 +1,65 @@
-export const upkeepMethods = {};
+import { z } from 'zod';
+import type { Instant } from '../time.ts';
+import { method, USER } from './method.ts';
+
+/** `damaged` is a store that a restore has replaced. It is kept for salvage, and cannot itself be restored. */
+export const BACKUP_REASONS = ['daily', 'before-migration', 'before-restore', 'damaged'] as const;
+export type BackupReason = (typeof BACKUP_REASONS)[number];
+
+/** One that Reverie made by itself, in the data folder. */
+export interface Backup {
+  file: string;
+  reason: BackupReason;
+  at: Instant;
+  bytes: number;
+}
+
+export interface Contents {
+  conversations: number;
+  messages: number;
+  /** Long-term ones, current or not. */
+  memories: number;
+}
+
+export interface Written extends Contents {
+  file: string;
+  bytes: number;
+}
+
+export interface Restored extends Contents {
+  /** Where the store that it replaced is now; null if that was empty. */
+  previous: string | null;
+}
+
+export interface Check {
+  name: 'folder' | 'store' | 'indexes' | 'backups' | 'settings' | 'embedding' | 'brain' | 'key';
+  /** `repaired` had failed, and is well now. */
+  state: 'ok' | 'repaired' | 'warning' | 'failed';
+  /** What was found and, unless all is well, the way out. */
+  detail: string;
+}
+
+export interface Checkup {
+  checks: Check[];
+}
+
+/** On the engine's machine, in full. */
+const file = z
+  .string()
+  .min(1)
+  .max(4096)
+  .regex(/^[^\0]*$/, 'It holds a NUL.');
+const destination = z.object({ file, overwrite: z.boolean().default(false) });
+
+export const upkeepMethods = {
+  /** Newest first. */
+  'upkeep.backups': method(USER, z.object({})).returns<{ storeFile: string; contents: Contents; backups: Backup[] }>(),
+  /** A consistent copy of the store. Without `overwrite`, a file that is there already is a `conflict`. */
+  'upkeep.backup': method(USER, destination).returns<Written>(),
+  /** Everything but the indexes, as JSON Lines. */
+  'upkeep.export': method(USER, destination).returns<Written>(),
+  /** Puts back a backup or an export. Without `replace`, a store that holds anything is a `conflict`. */
+  'upkeep.restore': method(USER, z.object({ file, replace: z.boolean().default(false) })).returns<Restored>(),
+  /** Checks the folder, the store, the indexes and the backups. It reads the whole store: call it as an action. */
+  'upkeep.check': method(USER, z.object({ repair: z.boolean().default(true) })).returns<Checkup>(),
+};

@@ -1,4 +1,39 @@
-import type { forgetMethods } from '#shared/api/forget.ts';
-import type { Feature } from '../kernel/index.ts';
+import { type forgetMethods, type Forgetting, isNothing } from '#shared/api/forget.ts';
+import { MINUTE } from '#shared/time.ts';
+import type { Context, Feature } from '../kernel/index.ts';
+import { carryOut } from './carry-out.ts';
+import { describePlan, planForgetting, type Request } from './plan.ts';
+import { finishForgetting, oweScrub } from './scrub.ts';
 
-export const forgetFeature: Feature<typeof forgetMethods> = { handlers: {} };
+export { finishForgetting, forgettingsSoFar } from './scrub.ts';
+
+function previewForgetting(ctx: Context, request: Request): Forgetting {
+  // A read transaction, so that it is of one moment and holds up no writer.
+  return ctx.store.db.transaction(() => describePlan(ctx, planForgetting(ctx, request))).deferred();
+}
+
+/** Takes it out of the store, with all that came of it. The file's bytes and the backups are left as they are. */
+export function unlearn(ctx: Context, request: Request): Forgetting {
+  return ctx.store.transaction(() => {
+    const plan = planForgetting(ctx, request);
+    const described = describePlan(ctx, plan);
+    carryOut(ctx, plan);
+    return described;
+  });
+}
+
+function forget(ctx: Context, request: Request): Forgetting {
+  const forgotten = ctx.store.transaction(() => {
+    const unlearnt = unlearn(ctx, request);
+    // A mistyped phrase must not cost the backups.
+    if (request.target.kind !== 'phrase' || !isNothing(unlearnt)) oweScrub(ctx);
+    return unlearnt;
+  });
+  finishForgetting(ctx);
+  return forgotten;
+}
+
+export const forgetFeature: Feature<typeof forgetMethods> = {
+  handlers: { 'forget.preview': previewForgetting, 'forget.apply': forget },
+  chores: { scrub: { everyMs: 10 * MINUTE, run: finishForgetting } },
+};

@@ -4,7 +4,14 @@ import { ReverieError } from '#shared/errors.ts';
 export function notAStore(file: string): ReverieError {
   return new ReverieError(
     'not-a-store',
-    `${file} is not a Reverie store, and was left as it is. Move it, or name another with REVERIE_MEMORY_DB.`,
+    `${file} is not a Reverie store, and was left as it is. Name another with REVERIE_MEMORY_DB or, if it once was one, run "reverie doctor".`,
+  );
+}
+
+export function tooNew(file: string, format: number, newest: number): ReverieError {
+  return new ReverieError(
+    'store-too-new',
+    `${file} is format ${format}; this version reads up to ${newest}. Update Reverie.`,
   );
 }
 
@@ -25,6 +32,12 @@ export function explainStoreError(error: unknown, file: string): unknown {
       return new ReverieError(
         'disk-full',
         `The disk that holds ${file} is full. Free some space and try again.`,
+        options,
+      );
+    case 'IOERR':
+      return new ReverieError(
+        'disk-full',
+        `${file} could not be read or written: its disk may be full, or failing. Free some space, then run "reverie doctor".`,
         options,
       );
     case 'READONLY':

@@ -1,6 +1,1 @@
-import type { ReactNode } from 'react';
-export const ForgetDialog: (props: {
-  target: { kind: 'block' | 'conversation' | 'import'; id: string } | { kind: 'phrase' };
-  onClose: () => void;
-  onForgotten?: () => void;
-}) => ReactNode = () => null;
+export { ForgetDialog } from './forget-dialog.tsx';

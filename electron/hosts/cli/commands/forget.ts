@@ -1,4 +1,81 @@
 import type { Command } from 'commander';
+import { type ForgetTarget, type Forgetting, isNothing, type Listed } from '#shared/api/forget.ts';
+import { ReverieError } from '#shared/errors.ts';
 import type { Cli } from '../cli.ts';
+import { counted } from '../terminal.ts';
 
-export function addForget(_memory: Command, _cli: Cli): void {}
+interface ForgetOptions {
+  text?: string;
+  withSources?: boolean;
+  dryRun?: boolean;
+  yes?: boolean;
+}
+
+const LINES_LISTED = 10;
+const PREVIEW_CHARS = 100;
+
+function targetOf(id: string | undefined, text: string | undefined): ForgetTarget {
+  if (id !== undefined && text === undefined) return { kind: 'any', id };
+  if (id === undefined && text !== undefined) return { kind: 'phrase', text };
+  throw new ReverieError('invalid-input', 'Give an id, or --text with a phrase, but not both.');
+}
+
+function listing(heading: string, { count, blocks }: Listed): string[] {
+  const lines = blocks.slice(0, LINES_LISTED).map(({ id, preview }) => `  ${id}  ${preview.slice(0, PREVIEW_CHARS)}`);
+  const more = count > lines.length ? [`  and ${(count - lines.length).toLocaleString('en')} more`] : [];
+  return count === 0 ? [] : [heading, ...lines, ...more];
+}
+
+function counts(amounts: Record<string, number>): string {
+  return Object.entries(amounts)
+    .flatMap(([what, count]) => (count > 0 ? counted(count, what) : []))
+    .join(', ');
+}
+
+function previewText(plan: Forgetting, withSources: boolean): string {
+  const also = counts({ conversation: plan.conversations, proposal: plan.proposals, 'other trace': plan.traces });
+  return [
+    ...listing('To be forgotten:', plan.named),
+    ...listing('Derived from it:', plan.derived),
+    ...listing('Answers that cite or repeat it:', plan.answers),
+    also && `Also removed: ${also}.`,
+    plan.episodes > 0 && `Rewritten without it: ${counted(plan.episodes, 'summary', 'summaries')}.`,
+    plan.backups > 0 && `Replaced by a new one: ${counted(plan.backups, 'automatic backup')}.`,
+    ...(withSources ? [] : listing('Its sources stay, unless you add --with-sources:', plan.sources)),
+  ]
+    .filter(Boolean)
+    .join('\n');
+}
+
+function resultText({ named, derived, answers, sources, proposals, traces }: Forgetting, withSources: boolean): string {
+  const gone = counts({
+    item: named.count + derived.count,
+    answer: answers.count,
+    proposal: proposals,
+    'other trace': traces,
+  });
+  const kept =
+    withSources || sources.count === 0 ? '' : `\nKept: ${counted(sources.count, 'source')} that it was learnt from.`;
+  return `Forgotten${gone && `: ${gone}`}.${kept}`;
+}
+
+export function addForget(memory: Command, cli: Cli): void {
+  memory
+    .command('forget')
+    .description('destroy a memory, message, conversation or import, and all that came of it')
+    .argument('[id]')
+    .option('--text <phrase>', 'in place of an id: everything that contains the phrase')
+    .option('--with-sources', 'also the messages that a memory was learnt from')
+    .option('--dry-run', 'only list what would go')
+    .option('-y, --yes', 'do not ask first')
+    .action(async (id: string | undefined, { text, withSources = false, dryRun, yes }: ForgetOptions) => {
+      const request = { target: targetOf(id, text), withSources };
+      const plan = await cli.call('forget.preview', request);
+      if (text !== undefined && isNothing(plan)) return cli.print(plan, () => 'Nothing contains that phrase.');
+      if (dryRun) return cli.print(plan, () => previewText(plan, withSources));
+      if (!yes) cli.warn(previewText(plan, withSources));
+      await cli.confirm('Forget all this? It cannot be undone.', yes);
+      const forgotten = await cli.call('forget.apply', request);
+      cli.print(forgotten, () => resultText(forgotten, withSources));
+    });
+}

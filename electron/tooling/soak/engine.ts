@@ -1,0 +1,76 @@
+import { createHash } from 'node:crypto';
+import { setImmediate } from 'node:timers/promises';
+import type { Client } from '#shared/api/index.ts';
+import { openDataFolder } from '../../adapters/data-folder/index.ts';
+import { createImportFiles } from '../../adapters/import-files/index.ts';
+import { openSettingsFile } from '../../adapters/settings-file/index.ts';
+import { isAlive, systemClock } from '../../adapters/system/index.ts';
+import { createWorkspace } from '../../adapters/workspace/index.ts';
+import { createEngine, type Engine } from '../../engine/index.ts';
+import type { Embedder } from '../../engine/ports/embedder.ts';
+import type { Ports } from '../../engine/ports/index.ts';
+import type { ModelRequest } from '../../engine/ports/language-model.ts';
+import { locate } from '../../hosts/wiring/paths.ts';
+import { consolidationReply } from '../../testing/consolidator.ts';
+import { lastTurnOf, type Scripted, scriptedModel, toolCall } from '../../testing/scripted-model.ts';
+
+export interface Soaked extends Engine {
+  home: string;
+  call: Client['call'];
+}
+
+export const FACTS = ['I keep bees', 'My kayak is green', 'Rehearsal is on Fridays', 'My niece plays drums'];
+
+const DIMENSIONS = 32;
+
+function vectorOf(text: string): Float32Array {
+  const digest = createHash('sha256').update(text).digest();
+  return Float32Array.from(digest, (byte) => (byte < 128 ? -1 : 1) / Math.sqrt(DIMENSIONS));
+}
+
+const embedder: Embedder = {
+  name: 'digest',
+  fingerprint: 'digest',
+  dimensions: DIMENSIONS,
+  embedQuery: (text) => Promise.resolve(vectorOf(text)),
+  embedDocuments: (texts) => Promise.resolve(texts.map((text) => [vectorOf(text)])),
+};
+
+/** A chat turn calls a tool before it answers, so that a kill can land inside a tool loop. */
+async function reply(request: ModelRequest): Promise<Scripted> {
+  await setImmediate();
+  if (request.schema)
+    return consolidationReply(request, { memories: FACTS.map((fact) => ({ quote: fact, text: fact })) });
+  const question = /Question \d+$/.exec(lastTurnOf(request))?.[0];
+  return question ? [toolCall('note', { text: `They asked ${question}` })] : 'An answer.';
+}
+
+/** The real clock, process table and files, with models that cost nothing. */
+export function portsAt(home: string): Ports {
+  const paths = locate({ REVERIE_HOME: home });
+  const dataFolder = openDataFolder(paths);
+  const model = scriptedModel(reply);
+  return {
+    clock: systemClock,
+    random: Math.random,
+    settings: openSettingsFile(paths.configFile),
+    models: { embedder: () => embedder, languageModel: () => model },
+    process: { pid: process.pid, lifetime: 'long', isAlive },
+    log: dataFolder.log,
+    workspace: createWorkspace(paths.scratchFolder),
+    importFiles: createImportFiles(),
+    dataFolder,
+  };
+}
+
+export function openAt(home: string): Soaked {
+  const engine = createEngine(portsAt(home));
+  const user = engine.client('user');
+  return { ...engine, home, call: (name, input) => user.call(name, input) };
+}
+
+/** Takes up what a dead process left, as the app does when it starts. */
+export async function settle(engine: Soaked): Promise<void> {
+  engine.tick();
+  await engine.idle();
+}

@@ -1,0 +1,101 @@
+import { type ReactNode, useState } from 'react';
+import { type ForgetTarget, isNothing, Phrase } from '#shared/api/forget.ts';
+import {
+  Button,
+  Callout,
+  Checkbox,
+  Dialog,
+  Field,
+  formatCount,
+  Input,
+  Loaded,
+  toast,
+  useAction,
+  useDebounced,
+  useQuery,
+} from '../../ui/index.ts';
+import { Preview } from './preview.tsx';
+
+interface ForgetDialogProps {
+  /** For a phrase, the dialog asks what it is. */
+  target: Exclude<ForgetTarget, { kind: 'phrase' | 'any' }> | { kind: 'phrase' };
+  onClose: () => void;
+  onForgotten?: () => void;
+}
+
+const TITLES = {
+  block: 'Forget this?',
+  blocks: 'Forget these?',
+  conversation: 'Forget this conversation?',
+  import: 'Forget this import?',
+  phrase: 'Forget a phrase',
+};
+
+const TYPING_MS = 300;
+
+export function ForgetDialog({ target, onClose, onForgotten }: ForgetDialogProps): ReactNode {
+  const [phrase, setPhrase] = useState('');
+  const [withSources, setWithSources] = useState(false);
+  const text = useDebounced(phrase, TYPING_MS);
+  const request = { target: target.kind === 'phrase' ? { ...target, text } : target, withSources };
+  const isNamed = target.kind !== 'phrase' || Phrase.safeParse(text).success;
+  const forget = useAction('forget.apply', { inline: true });
+  const preview = useQuery('forget.preview', request, { enabled: isNamed && !forget.pending, keepPrevious: true });
+  // Only what is on screen may be forgotten.
+  const plan = isNamed && text === phrase && !preview.isPlaceholderData ? preview.data : undefined;
+
+  async function confirm(): Promise<void> {
+    if (!(await forget.run(request))) return;
+    toast('Forgotten', { body: 'It is gone from the store, its indexes and its backups.' });
+    onForgotten?.();
+    onClose();
+  }
+
+  return (
+    <Dialog
+      wide
+      title={TITLES[target.kind]}
+      description="All that is listed here is destroyed. This cannot be undone."
+      onClose={onClose}
+      actions={
+        <>
+          <Button onClick={onClose}>Cancel</Button>
+          <Button
+            variant="danger"
+            busy={forget.pending}
+            disabled={!plan || (target.kind === 'phrase' && isNothing(plan))}
+            onClick={() => void confirm()}
+          >
+            Forget
+          </Button>
+        </>
+      }
+    >
+      {target.kind === 'phrase' && (
+        <Field label="Phrase" hint="Everything that contains it goes, whatever its case, and inside longer words too.">
+          <Input
+            autoComplete="off"
+            spellCheck={false}
+            value={phrase}
+            onChange={(event) => setPhrase(event.target.value)}
+          />
+        </Field>
+      )}
+      {isNamed && (
+        <Loaded query={preview}>
+          {(shown) => (
+            <>
+              <Preview plan={shown} withSources={withSources} />
+              {shown.sources.count > 0 && (
+                <Checkbox checked={withSources} onChange={setWithSources}>
+                  Also forget the {formatCount(shown.sources.count, 'source')} that it was learnt from
+                </Checkbox>
+              )}
+            </>
+          )}
+        </Loaded>
+      )}
+      {forget.error && <Callout tone="danger">{forget.error.message}</Callout>}
+    </Dialog>
+  );
+}
