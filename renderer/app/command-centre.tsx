@@ -30,13 +30,17 @@ export function CommandCentre(): ReactNode {
       platform.onCommand((command) => {
         switch (command.type) {
           case 'navigate':
-            return navigate(command.path);
+            navigate(command.path);
+            break;
           case 'compose':
-            return compose('routed');
+            compose('routed');
+            break;
           case 'import':
-            return navigate('/import');
+            navigate('/import');
+            break;
           case 'palette':
-            return setShowing('palette');
+            setShowing('palette');
+            break;
         }
       }),
     [platform],
