@@ -19,7 +19,7 @@ export const recallFeature: Feature<typeof recallMethods> = {
   jobs: { embed: { run: runEmbedding } },
   chores: { embed: { everyMs: MINUTE, run: queueEmbedding } },
   open(ctx) {
-    registerIndexFunctions(ctx.store);
+    registerIndexFunctions(ctx.store.db);
     if (ctx.process.lifetime === 'long') watchForBacklog(ctx);
   },
 };

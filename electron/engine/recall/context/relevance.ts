@@ -4,7 +4,7 @@ import type { Ranked } from '../ranking/rank.ts';
 /** A memory is short, reviewed and often bears on a cue at a slant, so less is asked of it than of a message. */
 const ENOUGH = {
   longTerm: { closeness: 0.17, wordShare: 0.2 },
-  other: { closeness: 0.28, wordShare: 0.3 },
+  other: { closeness: 0.28, wordShare: 0.4 },
 } as const;
 /** How far below the best relevant hit another may score, and still be worth its tokens. */
 const SCORE_RANGE = 7;

@@ -1,17 +1,17 @@
+import type { Database } from 'better-sqlite3';
 import type { Context } from '../../kernel/index.ts';
-import type { Store } from '../../store/index.ts';
 import { searchableText } from '../text/searchable.ts';
 import { joinedTermsOf } from '../text/terms.ts';
 import { packCard } from './card.ts';
 
-const inBulk = new WeakSet<Store>();
+const inBulk = new WeakSet<Database>();
 
 /** The store's triggers call these, so a connection without them cannot add a block that the indexes would miss. */
-export function registerIndexFunctions(store: Store): void {
+export function registerIndexFunctions(db: Database): void {
   const terms = (speaker: string | null, text: string): string => joinedTermsOf(searchableText(speaker, text));
-  store.db.function('recall_terms', { deterministic: true }, terms);
-  store.db.function('recall_card', { deterministic: true }, packCard);
-  store.db.function('recall_in_bulk', () => Number(inBulk.has(store)));
+  db.function('recall_terms', { deterministic: true }, terms);
+  db.function('recall_card', { deterministic: true }, packCard);
+  db.function('recall_in_bulk', () => Number(inBulk.has(db)));
 }
 
 /** A block that was changed after it was written has been indexed already. */
@@ -23,16 +23,16 @@ const INDEX_AFTER = [
 
 /** Indexes the blocks that `write` adds all together, which is quicker. It joins any transaction that is open. */
 export function indexInBulk<Result>({ store }: Context, write: () => Result): Result {
-  if (inBulk.has(store)) return write();
+  if (inBulk.has(store.db)) return write();
   const work = (): Result => {
     const last = store.number('SELECT max(seq) FROM memory_block');
-    inBulk.add(store);
+    inBulk.add(store.db);
     try {
       const result = write();
       for (const sql of INDEX_AFTER) store.run(sql, last);
       return result;
     } finally {
-      inBulk.delete(store);
+      inBulk.delete(store.db);
     }
   };
   // Under a savepoint, each statement would walk a journal that grows with the batch.

@@ -25,10 +25,14 @@ const MAX_WORDS = 16;
 const MAX_COUNTED = 100;
 /** Rare words are read first, and no more is read than this: what is left out would count for the least. */
 const POSTINGS = { least: 50_000, perBlock: 0.5 } as const;
+/** In a store of three blocks, a word that is in two is not yet a common one. */
+const UNSEEN_BLOCKS = 50;
+/** No block has every word of a long cue: to have this many of its best is to have it all. */
+const WORDS_IN_WHOLE = 6;
 const KIN = { letters: 5, pattern: /^[\p{L}--[\p{sc=Han}\p{sc=Hang}]]{4,}$/v, most: 4 } as const;
 
 function rarity(count: number, blocks: number): number {
-  return Math.log(1 + (Math.max(0, blocks - count) + 0.5) / (count + 0.5));
+  return Math.log(1 + (Math.max(0, blocks + UNSEEN_BLOCKS - count) + 0.5) / (count + 0.5));
 }
 
 function kinOf(index: WordIndex, term: string, others: ReadonlyMap<string, number>): [string, number][] {
@@ -90,11 +94,12 @@ export function gatherWords(
     Math.hypot(
       ...words.map((word, bit) => (word.count > 0 ? value(word) : (values[MAX_WORDS + bit] ?? 0) / KIN_SHARE)),
     ) || 1;
-  const whole = words.reduce((sum, word) => sum + value({ ...word, count: Math.max(1, word.count) }), 0) || 1;
+  const best = words.map((word) => value({ ...word, count: Math.max(1, word.count) })).sort((a, b) => b - a);
+  const whole = best.slice(0, WORDS_IN_WHOLE).reduce((sum, each) => sum + each, 0) || 1;
   return {
     terms: words.map(({ term }) => term),
     held,
     worth: (set) => sumOver(set, values) / scale,
-    share: (set) => sumOver(set, values) / whole,
+    share: (set) => Math.min(1, sumOver(set, values) / whole),
   };
 }
