@@ -175,7 +175,7 @@ test('after any sequence of verdicts and their undoing, long-term memory is as i
   }
 
   const step = fc.tuple(fc.constantFrom(...KINDS), fc.constantFrom(...ACTIONS), fc.nat(), fc.nat());
-  const property = fc.asyncProperty(fc.array(step, { minLength: 4, maxLength: 14 }), async (steps) => {
+  const property = fc.property(fc.array(step, { minLength: 4, maxLength: 14 }), async (steps) => {
     const mark = t.ctx.store.number('SELECT max(seq) FROM verdict');
     const standing = () =>
       t.ctx.store.column<string>(

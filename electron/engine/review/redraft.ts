@@ -27,7 +27,7 @@ const Reply = z.object({
     .max(MOST_DRAFTS),
 });
 
-export interface Redrafting {
+interface Redrafting {
   drafts: [Draft, ...Draft[]];
   sources: readonly Source[];
   instruction: string;
