@@ -37,9 +37,15 @@ export function GraphView(): ReactNode {
   useHotkeys({ Escape: () => setPicked([]) }, { enabled: inspectedId === null && picked.length > 0 });
 
   function pick(id: string | null, adding: boolean): void {
-    if (id === null) return setPicked([]);
+    if (id === null) {
+      setPicked([]);
+      return;
+    }
     const others = emphasis.selected.filter((other) => other !== id && nodeOf(other));
-    if (adding && nodeOf(id)) return setPicked(picked.includes(id) ? others : [...others, id]);
+    if (adding && nodeOf(id)) {
+      setPicked(picked.includes(id) ? others : [...others, id]);
+      return;
+    }
     setPicked([id]);
     if (inspectedId !== null && nodeOf(id)) openInspector(id);
   }

@@ -26,7 +26,10 @@ const DOWNLOAD_GRACE_MS = 60_000;
 
 function savePng(canvas: HTMLCanvasElement): void {
   canvas.toBlob((image) => {
-    if (!image) return toastError(new Error('The picture could not be made. Try a smaller window.'));
+    if (!image) {
+      toastError(new Error('The picture could not be made. Try a smaller window.'));
+      return;
+    }
     const href = URL.createObjectURL(image);
     Object.assign(document.createElement('a'), { href, download: 'reverie-map.png' }).click();
     setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_GRACE_MS);

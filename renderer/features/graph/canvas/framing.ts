@@ -1,7 +1,7 @@
 import type { Point } from '#shared/api/explore.ts';
 import { isTree, type Picture } from '../picture.ts';
 
-export const ZOOM = { least: 0.08, most: 4, mostFitted: 1.2, leastForTree: 0.45 } as const;
+export const ZOOM = { least: 0.08, most: 4, mostFitted: 1.2, leastForTree: 0.35 } as const;
 /** In pixels, for labels and for the controls that lie over the canvas. */
 const MARGIN = { x: 120, top: 56, bottom: 84, rows: 390 } as const;
 

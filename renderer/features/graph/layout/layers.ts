@@ -1,6 +1,6 @@
 import type { Places, Plan } from './plan.ts';
 
-const GAP = { column: 165, row: 48 } as const;
+const GAP = { column: 165, row: 64 } as const;
 
 /** A trace or an episode tree: each block stands to the left of what it came from, with the messages last, in order. */
 export function layers({ nodes, links }: Plan): Places {

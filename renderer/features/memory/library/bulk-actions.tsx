@@ -47,7 +47,12 @@ export function BulkActions({ blocks, onClear }: { blocks: readonly BlockPreview
       </Button>
       <IconButton size="sm" icon={X} label="Clear the selection" onClick={onClear} />
       {forgetting !== undefined && (
-        <ForgetDialog key={forgetting} target={{ kind: 'block', id: forgetting }} onClose={() => setToForget([])} />
+        <ForgetDialog
+          key={forgetting}
+          target={{ kind: 'block', id: forgetting }}
+          onForgotten={() => setToForget(toForget.filter((id) => id !== forgetting))}
+          onClose={() => setToForget((left) => (left.includes(forgetting) ? [] : left))}
+        />
       )}
     </div>
   );

@@ -30,50 +30,39 @@ const TIERS: Option<Tier | 'any'>[] = [
   { value: 'stm', label: TIER_LABELS.stm },
 ];
 const SIGNALS = [
-  { key: 'lexical', name: 'Lexical', hint: 'the same words', colour: 'var(--starlight)' },
-  { key: 'semantic', name: 'Semantic', hint: 'the same meaning', colour: 'var(--accent-solid)' },
+  { key: 'lexical', name: 'Lexical', hint: 'same words', colour: 'var(--starlight)' },
+  { key: 'semantic', name: 'Semantic', hint: 'same meaning', colour: 'var(--accent-solid)' },
   { key: 'lifecycle', name: 'Life cycle', hint: 'its weight', colour: 'var(--text-faint)' },
 ] as const;
 
-function Shares({ hit, best }: { hit: Hit; best: number }): ReactNode {
-  const whole = SIGNALS.reduce((sum, { key }) => sum + hit.signals[key], 0) || 1;
-  const shares = SIGNALS.map((signal) => ({ ...signal, share: hit.signals[signal.key] / whole }));
-  return (
-    <div className={styles.shares}>
-      <div aria-hidden className={styles.bar} style={{ width: `${(hit.score / best) * 100}%` }}>
-        {shares.map(
-          ({ key, share, colour }) => share > 0 && <i key={key} style={{ flex: share, background: colour }} />,
-        )}
-      </div>
-      <p>
-        {shares.map(({ key, name, share, colour }) => (
-          <span key={key} title={`${name} signal ${hit.signals[key].toFixed(2)}`}>
-            <i style={{ background: colour }} />
-            <span className="visually-hidden">{name} </span>
-            {formatPercent(share)}
-          </span>
-        ))}
-      </p>
-    </div>
-  );
+function Signals({ signals }: Hit): ReactNode {
+  return SIGNALS.map(({ key, name, colour }) => (
+    <span key={key} className={styles.signal}>
+      <span className="visually-hidden">{name} </span>
+      {formatPercent(signals[key])}
+      <span aria-hidden className={styles.track}>
+        <i style={{ width: `${signals[key] * 100}%`, background: colour }} />
+      </span>
+    </span>
+  ));
 }
 
 function Hits({ hits, ms, lexicalOnly, unembedded }: Recalled): ReactNode {
-  const best = Math.max(...hits.map(({ score }) => score));
   return (
     <div className={styles.results}>
       {lexicalOnly && <Callout>There is no embedding model at work, so recall went by words alone.</Callout>}
       {!lexicalOnly && unembedded > 0 && (
         <Callout>{formatCount(unembedded, 'entry', 'entries')} not yet embedded can be found by words alone.</Callout>
       )}
-      <div className={styles.legend}>
+      <div className={styles.heading}>
+        <span aria-hidden>Score</span>
         <span role="status">
           {formatCount(hits.length, 'hit')} in {formatDuration(ms.embed + ms.search)}
         </span>
-        {SIGNALS.map(({ key, name, hint, colour }) => (
-          <span key={key}>
-            <i style={{ background: colour }} />
-            <b>{name}</b> {hint}
+        {SIGNALS.map(({ key, name, hint }) => (
+          <span key={key} aria-hidden>
+            <b>{name}</b>
+            {hint}
           </span>
         ))}
       </div>
@@ -83,7 +72,7 @@ function Hits({ hits, ms, lexicalOnly, unembedded }: Recalled): ReactNode {
           <li key={hit.id} className={styles.hit}>
             <b title="Score">{hit.score.toFixed(2)}</b>
             <BlockRow block={hit} />
-            <Shares hit={hit} best={best} />
+            <Signals {...hit} />
           </li>
         ))}
       </ol>
@@ -120,7 +109,7 @@ export function RecallBench(): ReactNode {
       <PageBody>
         {cue === '' ? (
           <EmptyState icon={FlaskConical} title="See what a question brings to mind">
-            Each hit shows how much it owes to its words, its meaning and its weight. Trying a cue changes nothing.
+            Each hit shows how well its words and its meaning match, and what it weighs. Trying a cue changes nothing.
           </EmptyState>
         ) : (
           <Loaded query={recalled}>{(result) => <Hits {...result} />}</Loaded>
