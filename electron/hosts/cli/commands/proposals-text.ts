@@ -30,8 +30,9 @@ export function historyText(entries: readonly HistoryEntry[]): string {
     entries.map(({ verdict, proposal, before, after }) => [
       isoInstant(verdict.at),
       verdict.id,
+      proposal.kind,
       `${verdict.decision === 'approve' ? 'approved' : 'rejected'} by ${verdict.by}${verdict.undoneBy === null ? '' : ', undone'}`,
-      [before.join(' + '), after.join(' + ') || proposal.text].filter(Boolean).map(oneLine).join(' → '),
+      [...new Set([before.join(' + '), after.join(' + ') || proposal.text])].filter(Boolean).map(oneLine).join(' → '),
     ]),
   );
 }
