@@ -2,11 +2,12 @@ import { Argument, Command } from 'commander';
 import { toFailure } from '#shared/errors.ts';
 import { printable, table } from '../../hosts/cli/terminal.ts';
 import { pickBrain } from './brains.ts';
+import { dreamsSuite } from './dreams/suite.ts';
 import { memorySuite } from './memory/suite.ts';
 import type { Suite, SuiteResult } from './suite.ts';
 import { threadsSuite } from './threads/suite.ts';
 
-const SUITES: Record<string, Suite> = { memory: memorySuite, threads: threadsSuite };
+const SUITES: Record<string, Suite> = { memory: memorySuite, threads: threadsSuite, dreams: dreamsSuite };
 
 function describe(name: string, { passed, figures, details }: SuiteResult): string {
   return [...details, '', `${name}: ${passed ? 'meets' : 'MISSES'} its targets`, table(Object.entries(figures))].join(
