@@ -147,7 +147,7 @@ test('the keyboard reaches focus, depth, expansion, trace and linking', async ({
   await page.getByRole('slider', { name: 'Depth' }).press('Home');
   await expect.poll(() => memoriesOn(page)).toEqual([NAME, HONEY]);
 
-  await page.getByRole('button', { name: 'Outline' }).press('Enter');
+  await page.getByRole('button', { name: 'Outline', exact: true }).press('Enter');
   const outline = page.getByRole('region', { name: 'Outline' });
   await outline.getByRole('button', { name: /nine jars/ }).press('Enter');
   await page.keyboard.press('e');
@@ -159,7 +159,7 @@ test('the keyboard reaches focus, depth, expansion, trace and linking', async ({
   await expect(page.getByRole('heading', { level: 1 })).toContainText('Trace');
   await expect(outline.getByRole('button', { name: /^Message/ })).toContainText('I keep bees on the roof.');
   await page.keyboard.press('Escape');
-  await page.getByRole('button', { name: 'Back' }).press('Enter');
+  await page.getByRole('button', { name: 'Back', exact: true }).press('Enter');
   await expect(page.getByRole('heading', { level: 1 })).toContainText('Focus');
 
   await outline.getByRole('checkbox', { name: /I am Ana/ }).press('Space');

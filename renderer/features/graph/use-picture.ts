@@ -54,28 +54,31 @@ export function usePicture(view: MapView, map: MemoryMap | undefined, lens: stri
       client.call('memory.place', { places, afresh }).catch(toastError);
   }
 
-  const layOut = useEffectEvent(async (shown: MemoryMap, signal: AbortSignal) => {
+  const layOut = useEffectEvent(async (shown: MemoryMap, signal: AbortSignal): Promise<Picture | null> => {
     const afresh = known.current.tidied !== tidied;
     const places = afresh || known.current.view !== viewKey ? new Map<string, Point>() : known.current.places;
     const pinOf = (node: MapNode): Point | null =>
       afresh || isTree(view.kind) ? null : (places.get(keyOf(node)) ?? node.position);
     const found = await placesFor(planOf(view.kind, shown, pinOf));
-    if (signal.aborted) return;
+    if (signal.aborted) return null;
     const nodes = shown.nodes.map((node) => ({ ...node, x: 0, y: 0, ...found.get(node.id) }));
     known.current = { view: viewKey, tidied, places };
     keep(
       nodes.filter((node) => pinOf(node) === null),
       afresh,
     );
-    setError(null);
-    setPicture({ kind: view.kind, framing: `${viewKey} ${lens} ${tidied}`, nodes, links: shown.links });
+    return { kind: view.kind, framing: `${viewKey} ${lens} ${tidied}`, nodes, links: shown.links };
   });
 
   useEffect(() => {
     startLayoutWorker();
     if (!map) return;
     const run = new AbortController();
-    layOut(map, run.signal).catch(setError);
+    layOut(map, run.signal).then((laidOut) => {
+      if (!laidOut) return;
+      setPicture(laidOut);
+      setError(null);
+    }, setError);
     return () => run.abort();
   }, [map, viewKey, lens, tidied]);
 

@@ -10,8 +10,8 @@ const nodes = fc.array(fc.record({ x: coordinate, y: coordinate, width: fc.const
   size: 'max',
 });
 
-test('no label overlaps another, and only one that insists hides a node', () => {
-  fc.assert(
+test('no label overlaps another, and only one that insists hides a node', async () => {
+  await fc.assert(
     fc.property(nodes, (boxes) => {
       const wishes = boxes.map((beside, index): Wish => ({
         beside,

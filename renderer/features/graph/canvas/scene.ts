@@ -112,8 +112,8 @@ export function createScene(host: HTMLElement, gestures: Gestures): Scene {
   cy.on('mouseout', 'node, edge', () => hover(null));
   cy.on('tap', (event: EventObject) => gestures.pick(event.target === cy ? null : idOf(event), isAdding(event)));
   cy.on('dbltap', 'node', (event: EventObjectNode) => gestures.open(idOf(event)));
-  cy.on('dragfree', 'node', (event) => gestures.move(idOf(event), { ...event.target.position() }));
-  cy.on('drag', 'node', ({ target }) => {
+  cy.on('dragfree', 'node', (event: EventObjectNode) => gestures.move(idOf(event), { ...event.target.position() }));
+  cy.on('drag', 'node', ({ target }: EventObjectNode) => {
     const follow = picture?.nodes.map((node) => (node.id === target.id() ? { ...node, ...target.position() } : node));
     picture = picture && follow && { ...picture, nodes: follow };
   });
