@@ -37,7 +37,7 @@ export interface Provenance {
 /** The conversations that these blocks came from. */
 export function provenanceOf(ctx: Context, ids: readonly string[]): Provenance[] {
   return ctx.store.all<Provenance>(
-    `SELECT blockId, threadId, max(quote) AS quote FROM source JOIN memory_block ON id = sourceId
+    `SELECT blockId, threadId, max(quote) AS quote FROM source CROSS JOIN memory_block ON id = sourceId
      WHERE blockId ${AMONG_IDS} AND threadId IS NOT NULL GROUP BY blockId, threadId`,
     { ids: JSON.stringify(ids) },
   );

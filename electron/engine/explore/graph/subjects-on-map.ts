@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import type { GraphLink, MapNode } from '#shared/api/explore.ts';
 import { type Context, perEngine } from '../../kernel/index.ts';
-import { indexStatus, vectorOf } from '../../recall/index.ts';
+import { vectorOf } from '../../recall/index.ts';
 import { findSubjects } from './subjects.ts';
 
 /** The window asks again after every write, and most writes change nothing on the map. */
@@ -22,7 +22,8 @@ export function subjectsOnMap(
     }))
     .sort((one, other) => (one.id < other.id ? -1 : 1));
   const pairs = links.map(({ fromId, toId }): [string, string] => [fromId, toId]);
-  const { model, embedded } = indexStatus(ctx);
+  const model = ctx.models.embedder()?.name;
+  const embedded = ctx.store.number('SELECT max(slot) FROM block_vector');
   // Vectors are slow to read, so they count as changed only when there are about twice as many.
   const fingerprint = hash('sha256', JSON.stringify([items, pairs, model, Math.round(Math.log2(embedded + 1))]));
   const last = lastFound(ctx);
