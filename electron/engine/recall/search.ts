@@ -41,7 +41,7 @@ async function embedCue(embedder: Embedder, { wording, leadUp }: Cue): Promise<F
 
 export async function find(ctx: Context, query: Query): Promise<Found> {
   const startedAt = performance.now();
-  const { speakers } = ctx.store.db.transaction(() => catalogueOf(ctx))();
+  const speakers = query.atAGlance ? new Set<number>() : ctx.store.db.transaction(() => catalogueOf(ctx).speakers)();
   const cue = await readCue(query.cue, query.recentTurns ?? [], speakers, query.asOf ?? ctx.clock.now());
   const blank = query.cue.trim() === '';
   const embeddingAt = performance.now();

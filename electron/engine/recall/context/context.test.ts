@@ -88,6 +88,24 @@ test('a message whose fact has been replaced is marked, and comes with the fact 
   expect((await t.call('recall.context', { cue: 'choir' })).text).not.toContain('outdated');
 });
 
+test("a cold process, which only glances at a large store, finds the project's words and the memory in a crowd", async () => {
+  const t = testEngine();
+  await t.call('memory.remember', { text: 'The glaze is celadon' });
+  pastConversation(t.ctx, ['Which glaze ran?', 'The blue one.'], { scope: 'studio' });
+  pastConversation(
+    t.ctx,
+    Array.from({ length: 300 }, (_, n) => `Glaze ${n}`),
+    { scope: 'elsewhere' },
+  );
+  t.ctx.store.run(`UPDATE sqlite_sequence SET seq = 50000 WHERE name = 'memory_block'`);
+  pastConversation(t.ctx, ['The latest of very many']);
+  const cold = testEngine({ home: t.home, lifetime: 'short' });
+  const query = { cue: 'glaze', scope: 'studio', lexicalOnly: true };
+  const { text } = await cold.call('recall.context', query);
+  expect(text).toMatch(/Which glaze ran.*The blue one.*celadon/s);
+  expect(text).toBe((await t.call('recall.context', query)).text);
+});
+
 test('with no model, a request for advice is given what the user likes', async () => {
   const t = testEngine();
   await t.call('memory.remember', { text: "I'm vegetarian, but I eat fish", type: 'preference' });

@@ -5,6 +5,7 @@ import { type Context, estimateTokens } from '../../kernel/index.ts';
 import { messagesBefore, selectBlocks } from '../../memory/index.ts';
 import type { Cue } from '../cue/cue.ts';
 import { admitsBlock } from '../filter.ts';
+import { catalogueIsDear } from '../indexes/catalogue.ts';
 import type { Ranked } from '../ranking/rank.ts';
 import { find, type Query, toHit } from '../search.ts';
 import { entryFor, excerpt, textOf } from './entry.ts';
@@ -104,7 +105,8 @@ export async function recallContext(ctx: Context, query: ContextQuery): Promise<
   const { budget, scope = null } = query;
   const filter = { scope, level: ['message', 'episode', 'knowledge'] } as const;
   const k = Math.min(HITS.most, Math.max(HITS.least, Math.ceil(budget / HITS.tokensEach)));
-  const { cue, ranked, lexicalOnly } = await find(ctx, { ...query, ...filter, k });
+  const atAGlance = query.lexicalOnly && ctx.process.lifetime === 'short' && catalogueIsDear(ctx);
+  const { cue, ranked, lexicalOnly } = await find(ctx, { ...query, ...filter, k, atAGlance });
   const admits = (block: Block): boolean => admitsBlock(filter, block) && !query.exclude?.(block);
   const packing: Packing = { ctx, cue, budget, admits, entries: new Map() };
   const longest = Math.max(LONGEST.tokens, budget * LONGEST.share);

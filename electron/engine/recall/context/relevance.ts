@@ -9,14 +9,17 @@ const ENOUGH = {
 /** How far below the best relevant hit another may score, and still be worth its tokens. */
 const SCORE_RANGE = 7;
 
-function bearsOnCue({ block, closeness, wordShare, inPeriod }: Ranked): boolean {
+function bearsOnCue(cue: Cue, { block, closeness, wordShare, inPeriod }: Ranked): boolean {
   const enough = block.tier === 'ltm' ? ENOUGH.longTerm : ENOUGH.other;
-  return inPeriod || Math.hypot(Math.max(0, closeness) / enough.closeness, wordShare / enough.wordShare) >= 1;
+  // To mention yesterday is not to ask for all that was said then.
+  return (
+    (inPeriod && cue.asks) || Math.hypot(Math.max(0, closeness) / enough.closeness, wordShare / enough.wordShare) >= 1
+  );
 }
 
 /** Something always ranks first, so rank cannot say whether anything is relevant. */
 export function relevant(cue: Cue, hits: readonly Ranked[]): Ranked[] {
-  const anchors = cue.isSmallTalk ? [] : hits.filter(bearsOnCue);
+  const anchors = cue.isSmallTalk ? [] : hits.filter((hit) => bearsOnCue(cue, hit));
   const [best] = anchors;
   if (!best) return [];
   const threads = new Set(anchors.flatMap(({ block }) => block.threadId ?? []));

@@ -14,6 +14,7 @@ export interface Cue {
   /** Whose words it asks for, and how plainly: from 0 to 1. */
   voice: { role: 'user' | 'assistant'; certainty: number } | null;
   periods: Period[];
+  asks: boolean;
   asksWhen: boolean;
   /** A word or a name to be found, rather than a question to be answered. */
   isLookup: boolean;
@@ -38,6 +39,7 @@ const YOU_SAID = new RegExp(
 );
 const I_SAID = new RegExp(`\\bI (?:\\w+ )?${TELLING}`, 'i');
 const ABOUT_ME = /\b(?:I|my)\b/i;
+const ASKS = /[?？]|^\W*(?:wh\w+|how|did|was|were|tell|show|list|summari[sz]e|remind)\b/i;
 const ASKS_WHEN = /^\W*(?:when|how long)\b|\b(?:what|which) (?:year|month|date|day)\b/i;
 const CARRIES_ON = /^\W*(?:and|but|also|what about|how about|what else)\b/i;
 const PRONOUN = /\b(?:it|its|that|those|they|them|their|there|he|she|him|his|her)\b/i;
@@ -87,6 +89,7 @@ export async function readCue(
     speakers: names.map(speakerHash),
     voice: voiceOf(text),
     periods: dates.periods,
+    asks: ASKS.test(text),
     asksWhen: ASKS_WHEN.test(text),
     isLookup,
     isSmallTalk: own.length === 0 && !leadUp,

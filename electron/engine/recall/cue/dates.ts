@@ -19,9 +19,10 @@ type Unit = 'day' | 'week' | 'month' | 'year';
 const CHARS_READ = 500;
 const YEARS_BACK = 10;
 const NAMED = `${[...MONTHS, ...WEEKDAYS].join('|')}|yesterday|today|ago|(?:last|past|this) (?:\\w+ )?(?:night|morning|day|week|month|year)`;
+const SHORT_MONTH = `(?:${MONTHS.map((month) => month.slice(0, 3)).join('|')})`;
 /** The parser takes longer to load than a search takes, and would read "sun" or "now" as a date. */
 const MAY_BE_DATE = new RegExp(
-  `\\b(?:${NAMED})|\\d[-./]\\d+[-./]\\d|\\b\\d{4}\\b|\\d (?:${MONTHS.map((month) => month.slice(0, 3)).join('|')})|\\b[a-z]{3,4} \\d`,
+  String.raw`\b(?:${NAMED})|\d[-./]\d+[-./]\d\d|\b(?:19|20)\d\d\b|\d\w{0,2} ${SHORT_MONTH}|\b${SHORT_MONTH}t?\.? \d`,
   'i',
 );
 const YEAR = /\b(?:in|during|of|since|from|summer|autumn|winter|spring) ((?:19|20)\d\d)\b/i;

@@ -30,21 +30,30 @@ export function passageOf({ evidence: { catalogue }, admits }: Search, seq: numb
   return { seq, nearby: NEARNESS.map(([offset]) => admitted(turns[REACH + offset])) };
 }
 
-/** One pass over every block, on what is in memory and without its neighbours. */
+/** One pass over every block that could match, on what is in memory and without its neighbours. */
 function seeds({ evidence, admits, weights }: Search, count: number): number[] {
   const best = new Best(count);
-  const { end } = evidence.catalogue;
-  const { held } = evidence.words;
-  const { cosine } = evidence.meaning;
+  const { held, holders } = evidence.words;
+  const { cosine, usual, deviation } = evidence.meaning;
   const dated = evidence.cue.periods.length > 0;
   const [forWords, forMeaning] = [weights.words + weights.firstMention, weights.meaning + weights.meaningNearby];
-  const mostFromBoosts = weights.speaker + weights.standing;
-  for (let seq = end - 1; seq > 0; seq--) {
+  const mostFromBoosts = weights.speaker / 2 + weights.standing;
+  function consider(seq: number): void {
+    if (!admits(seq)) return;
     const inPeriod = dated ? date(evidence, seq) : 0;
-    if (held[seq] === 0 && inPeriod === 0 && Number.isNaN(cosine[seq])) continue;
+    if (held[seq] === 0 && inPeriod === 0 && Number.isNaN(cosine[seq])) return;
     const own = forWords * words(evidence, seq) + forMeaning * meaning(evidence, seq) + weights.date * inPeriod;
-    if (own + mostFromBoosts < best.bar || !admits(seq)) continue;
+    if (own + mostFromBoosts < best.bar) return;
     best.offer(seq, own + (weights.speaker / 2) * speaker(evidence, seq) + weights.standing * standing(evidence, seq));
+  }
+
+  for (const seq of holders) consider(seq);
+  if (!dated && evidence.meaning.isAbsent) return best.seqs();
+  // The rest have only their meaning and their date, and the words have raised the bar: most fall at one comparison.
+  const mostFromOthers = mostFromBoosts + (dated ? weights.date : 0);
+  for (let seq = evidence.catalogue.end - 1; seq > 0; seq--) {
+    const tooFar = forMeaning * ((cosine[seq] ?? 0) - usual) < (best.bar - mostFromOthers) * deviation;
+    if (!tooFar && held[seq] === 0) consider(seq);
   }
   return best.seqs();
 }

@@ -8,6 +8,8 @@ export interface MeaningEvidence {
   /** The cosine of a block that has nothing to do with the cue, and how much that varies. Models differ in both. */
   usual: number;
   deviation: number;
+  /** The cue has no vector. */
+  isAbsent: boolean;
   measure(seqs: readonly number[]): void;
 }
 
@@ -20,7 +22,7 @@ const TRUST_IN_SIGNS = 0.9;
 const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
 
 export function noMeaning(cosine: Float32Array): MeaningEvidence {
-  return { cosine, usual: 0, deviation: 1, measure: () => undefined };
+  return { cosine, usual: 0, deviation: 1, isAbsent: true, measure: () => undefined };
 }
 
 /** `cosine` must be all NaN, and as long as the catalogue. */
@@ -59,6 +61,7 @@ export function gatherMeaning(
     cosine,
     usual,
     deviation: Math.sqrt(squares / weight),
+    isAbsent: false,
     measure(seqs) {
       const unknown = seqs.filter((seq) => !measured.has(seq) && measured.add(seq));
       cosines(store, model, meaning.vector, unknown).forEach(

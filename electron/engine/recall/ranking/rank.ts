@@ -4,11 +4,12 @@ import { type Context, perEngine } from '../../kernel/index.ts';
 import { selectBlocks } from '../../memory/index.ts';
 import type { Cue } from '../cue/cue.ts';
 import { admitsBlock, cardTest, type Filter } from '../filter.ts';
-import { catalogueOf } from '../indexes/catalogue.ts';
+import { catalogueOf, endOfSeqs } from '../indexes/catalogue.ts';
 import { storedModel } from '../indexes/vectors.ts';
 import { openWordIndex } from '../indexes/words.ts';
 import type { Meaning } from '../meaning.ts';
 import { bestBlocks, type Scored, type Search } from './funnel.ts';
+import { glance } from './glance.ts';
 import { followLinks } from './links.ts';
 import { gatherMeaning, noMeaning } from './meaning-evidence.ts';
 import { date, type Evidence } from './signals.ts';
@@ -18,6 +19,8 @@ import { gatherWords } from './word-evidence.ts';
 export interface Ranking extends Filter {
   k: number;
   exclude?: (block: Block) => boolean;
+  /** Considers only the blocks with the best of the cue's words, and knows no speaker's name. */
+  atAGlance?: boolean;
   /** For measuring: other weights, and no short cuts. */
   weights?: Partial<Weights>;
   exhaustive?: boolean;
@@ -42,21 +45,22 @@ const WIDENING = 4;
 /** Kept between searches: at a million blocks, new ones each time would keep the collector busy. */
 const scratch = perEngine(() => ({ held: new Int32Array(0), cosine: new Float32Array(0) }));
 
-function gather(ctx: Context, cue: Cue, meaning: Meaning | null): Evidence {
-  const catalogue = catalogueOf(ctx);
+function gather(ctx: Context, cue: Cue, meaning: Meaning | null, ranking: Ranking): Evidence {
+  const { store } = ctx;
+  const end = endOfSeqs(store);
   const arrays = scratch(ctx);
-  if (arrays.held.length < catalogue.end) {
-    arrays.held = new Int32Array(Math.ceil(catalogue.end * GROWTH));
+  if (arrays.held.length < end) {
+    arrays.held = new Int32Array(Math.ceil(end * GROWTH));
     arrays.cosine = new Float32Array(arrays.held.length);
   }
-  const held = arrays.held.fill(0, 0, catalogue.end);
-  const cosine = arrays.cosine.fill(NaN, 0, catalogue.end);
-  const model = meaning && storedModel(ctx.store, meaning.embedder);
+  const words = gatherWords(openWordIndex(store), end, cue.terms, arrays.held.fill(0));
+  const cosine = arrays.cosine.fill(NaN);
+  const model = meaning && storedModel(store, meaning.embedder);
   return {
     cue,
-    catalogue,
-    words: gatherWords(openWordIndex(ctx.store), catalogue, cue.terms, held),
-    meaning: model ? gatherMeaning(ctx.store, model, meaning, cosine) : noMeaning(cosine),
+    words,
+    catalogue: ranking.atAGlance ? glance(store, words, ranking.scope ?? null) : catalogueOf(ctx),
+    meaning: model ? gatherMeaning(store, model, meaning, cosine) : noMeaning(cosine),
     phrasing: new Map(),
   };
 }
@@ -101,7 +105,7 @@ function settle(ctx: Context, { evidence, weights }: Search, hits: readonly Scor
 /** It reads one state of the store, whatever other processes write meanwhile. */
 export function rank(ctx: Context, cue: Cue, meaning: Meaning | null, ranking: Ranking): Ranked[] {
   return ctx.store.db.transaction(() => {
-    const evidence = gather(ctx, cue, meaning);
+    const evidence = gather(ctx, cue, meaning, ranking);
     const weights = { ...WEIGHTS, ...ranking.weights };
     const search = { store: ctx.store, evidence, weights, admits: cardTest(ranking, evidence.catalogue) };
     // Cards cannot tell all that is filtered out, so look further if too much of what was found is.

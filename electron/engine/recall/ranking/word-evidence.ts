@@ -1,4 +1,3 @@
-import type { Catalogue } from '../indexes/catalogue.ts';
 import type { WordIndex } from '../indexes/words.ts';
 import { KIN_SHARE } from './weights.ts';
 
@@ -9,6 +8,8 @@ export interface WordEvidence {
   terms: string[];
   /** Which of the cue's words each block has, by seq. */
   held: Int32Array;
+  /** The blocks that have any. */
+  holders: number[];
   /** What a set of words is worth, on a scale where a cue's only word is 1. */
   worth: (words: WordSet) => number;
   /** The share of the whole cue that a set is, from 0 to 1, counting the words that no block has. */
@@ -58,23 +59,29 @@ function sumOver(words: WordSet, values: Float64Array): number {
 /** `held` must be all zeroes, and as long as the catalogue. */
 export function gatherWords(
   index: WordIndex,
-  catalogue: Catalogue,
+  blocks: number,
   cue: ReadonlyMap<string, number>,
   held: Int32Array,
 ): WordEvidence {
-  const value = ({ emphasis, count }: Omit<Word, 'term'>): number => emphasis * rarity(count, catalogue.count);
+  const value = ({ emphasis, count }: Omit<Word, 'term'>): number => emphasis * rarity(count, blocks);
   const all = [...cue].slice(0, MAX_COUNTED).map(([term, emphasis]) => ({ term, emphasis, count: index.count(term) }));
   const words = all
     .sort((a, b) => Number(a.count === 0) - Number(b.count === 0) || value(b) - value(a))
     .slice(0, MAX_WORDS);
   const values = new Float64Array(2 * MAX_WORDS);
-  let postingsLeft = Math.max(POSTINGS.least, POSTINGS.perBlock * catalogue.count);
+  const holders: number[] = [];
+  let postingsLeft = Math.max(POSTINGS.least, POSTINGS.perBlock * blocks);
 
   function mark(bit: number, terms: readonly string[], word: Omit<Word, 'term'>, first: boolean): void {
     if (word.count === 0 || (word.count > postingsLeft && !first)) return;
     postingsLeft -= word.count;
     values[bit] = value(word);
-    for (const term of terms) for (const seq of index.blocksWith(term)) held[seq] = (held[seq] ?? 0) | (1 << bit);
+    for (const term of terms) {
+      for (const seq of index.blocksWith(term)) {
+        if (held[seq] === 0) holders.push(seq);
+        held[seq] = (held[seq] ?? 0) | (1 << bit);
+      }
+    }
   }
 
   words.forEach((word, bit) => mark(bit, [word.term], word, bit === 0));
@@ -99,6 +106,7 @@ export function gatherWords(
   return {
     terms: words.map(({ term }) => term),
     held,
+    holders,
     worth: (set) => sumOver(set, values) / scale,
     share: (set) => Math.min(1, sumOver(set, values) / whole),
   };

@@ -27,6 +27,7 @@ export interface Figures {
 }
 
 const CUES = { warmUp: 40, timed: 100, filtered: 30, textbook: 15, exhaustive: 20 } as const;
+const FLOOR_READS = 20;
 const LARGEST_IN_FULL = 100_000;
 const FILTERS: Record<string, Partial<Query>> = {
   'long-term': { tier: 'ltm' },
@@ -56,7 +57,7 @@ async function afterWrites({ ctx, home }: Rig, cues: readonly string[]): Promise
 /** Reading one bit for each dimension of each block from memory, and nothing else. */
 async function floorFor(blocks: number): Promise<number> {
   const bits = Buffer.alloc((blocks * DIMENSIONS) / 8, 1);
-  return median(await timesOf(new Array<string>(CUES.textbook).fill(''), () => bits.indexOf(0)));
+  return (await timeOf(() => Array.from({ length: FLOOR_READS }, () => bits.indexOf(0)))) / FLOOR_READS;
 }
 
 /** In a process that has done nothing else, so that the first answers and the memory are this store's alone. */
