@@ -4,16 +4,13 @@ import { join } from 'node:path';
 import type { Client, EngineEvent } from '#shared/api/index.ts';
 import type { Settings } from '#shared/settings.ts';
 import type { Instant } from '#shared/time.ts';
-import { openDataFolder } from '../adapters/data-folder/index.ts';
-import { createImportFiles } from '../adapters/import-files/index.ts';
-import { openSettingsFile } from '../adapters/settings-file/index.ts';
-import { createWorkspace } from '../adapters/workspace/index.ts';
 import type { AnyFeature } from '../engine/features.ts';
 import { createEngine, type Engine } from '../engine/index.ts';
 import { seededRandom } from '../engine/kernel/index.ts';
 import type { Embedder } from '../engine/ports/embedder.ts';
 import type { LanguageModel } from '../engine/ports/language-model.ts';
 import { locate } from '../hosts/wiring/paths.ts';
+import { localPorts } from '../hosts/wiring/ports.ts';
 
 export interface RigOptions {
   /** An existing data folder: to restart on it, or to be a second process. */
@@ -51,25 +48,20 @@ export function openRig(options: RigOptions = {}): Rig {
   const pid = ++opened;
   alive.add(pid);
   const home = options.home ?? mkdtempSync(join(tmpdir(), 'reverie-'));
-  const paths = locate({ REVERIE_HOME: home });
-  const dataFolder = openDataFolder(paths);
-  const settings = openSettingsFile(paths.configFile);
-  if (options.settings) settings.set(options.settings);
+  const lifetime = options.lifetime ?? 'long';
+  const ports = localPorts(locate({ REVERIE_HOME: home }), lifetime);
+  if (options.settings) ports.settings.set(options.settings);
   const models = { model: options.model ?? null, embedder: options.embedder ?? null };
   let now = options.now ?? RIG_START;
   const skip = (ms: number): void => void (now += ms);
 
   const engine = createEngine(
     {
+      ...ports,
       clock: { now: () => now, sleep: (ms) => Promise.resolve(skip(ms)) },
       random: seededRandom(pid),
-      settings,
       models: { embedder: () => models.embedder, languageModel: () => models.model },
-      process: { pid, lifetime: options.lifetime ?? 'long', isAlive: (other) => alive.has(other) },
-      log: dataFolder.log,
-      workspace: createWorkspace(paths.scratchFolder),
-      importFiles: createImportFiles(),
-      dataFolder,
+      process: { pid, lifetime, isAlive: (other) => alive.has(other) },
     },
     options.features,
   );

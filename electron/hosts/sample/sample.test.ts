@@ -1,0 +1,32 @@
+import { existsSync } from 'node:fs';
+import { expect, onTestFinished, test } from 'vitest';
+import { DAY } from '#shared/time.ts';
+import { scratchUser } from '../../testing/scratch-user.ts';
+import { openHost } from '../wiring/index.ts';
+import { locate } from '../wiring/paths.ts';
+
+test("the sample gives every view something true to show, with no key, and never touches the user's store", async () => {
+  const { env } = scratchUser();
+  const host = await openHost({ env, lifetime: 'short', sample: true });
+  onTestFinished(() => host.close());
+  const { call } = host.client('user');
+  const rehearsal = async (asOf?) =>
+    (await call('recall.search', { cue: 'choir rehearsal', tier: 'ltm', k: 1, asOf })).hits[0].preview;
+
+  expect(await rehearsal()).toContain('Fridays');
+  expect(await rehearsal(Date.now() - 60 * DAY)).toContain('Mondays');
+  expect((await call('memory.core', {})).blocks).toHaveLength(3);
+  const { proposals } = await call('proposals.list', {});
+  expect(proposals.find(({ origin, kind }) => origin === 'dream' && kind === 'create')).toMatchObject({
+    text: expect.stringContaining('coffee'),
+    sources: { length: 4 },
+  });
+  expect(proposals.filter(({ advice }) => advice?.edit)).toHaveLength(1);
+  expect((await call('dream.stats', {})).dreams.map(({ edges }) => edges.proposed)).toEqual([2, 4]);
+  const { threads, broadcasts } = await call('threads.overview', {});
+  expect(threads.filter(({ kind }) => kind === 'fork').map(({ state }) => state)).toEqual(['done', 'done', 'done']);
+  expect(threads.filter(({ failure }) => failure)).toEqual([]);
+  expect(broadcasts).toHaveLength(1);
+  expect((await call('memory.stats', {})).mostCited.length).toBeGreaterThan(1);
+  expect(existsSync(locate(env).storeFile)).toBe(false);
+});

@@ -1,0 +1,22 @@
+import { openDataFolder } from '../../adapters/data-folder/index.ts';
+import { createImportFiles } from '../../adapters/import-files/index.ts';
+import { openSettingsFile } from '../../adapters/settings-file/index.ts';
+import { isAlive, systemClock } from '../../adapters/system/index.ts';
+import { createWorkspace } from '../../adapters/workspace/index.ts';
+import type { Ports } from '../../engine/ports/index.ts';
+import type { Paths } from './paths.ts';
+
+/** This machine, as the engine sees it: every port but the models. */
+export function localPorts(paths: Paths, lifetime: 'long' | 'short'): Omit<Ports, 'models'> {
+  const dataFolder = openDataFolder(paths);
+  return {
+    clock: systemClock,
+    random: Math.random,
+    settings: openSettingsFile(paths.configFile),
+    process: { pid: process.pid, lifetime, isAlive },
+    log: dataFolder.log,
+    workspace: createWorkspace(paths.scratchFolder),
+    importFiles: createImportFiles(),
+    dataFolder,
+  };
+}
