@@ -1,3 +1,2 @@
-import type { ReactNode } from 'react';
-export const DreamsView: () => ReactNode = () => null;
-export const WakeDigest: () => ReactNode = () => null;
+export { DreamsView } from './dreams-view.tsx';
+export { WakeDigest } from './wake-digest.tsx';

@@ -1,0 +1,132 @@
+import { Check, CircleHelp, MoonStar, Undo2, X } from 'lucide-react';
+import { type ReactNode, useEffect, useState } from 'react';
+import { Link } from 'wouter';
+import type { AgentReview } from '#shared/api/review.ts';
+import { Button, formatCount, IconButton, RelativeTime, toast, useAction, useQuery } from '../../ui/index.ts';
+import styles from './wake-digest.module.css';
+
+const DISMISSED_KEY = 'reverie.digest-dismissed';
+const LINES_AT_FIRST = 3;
+
+const DECISIONS = {
+  approve: { icon: Check, applied: 'Accepted', advised: 'Would accept' },
+  reject: { icon: X, applied: 'Rejected', advised: 'Would reject' },
+  leave: { icon: CircleHelp, applied: 'Left for you', advised: 'Left for you' },
+} as const;
+
+function Line({ review: { proposal, advice, applied, appliesAt } }: { review: AgentReview }): ReactNode {
+  const [approve, reject, undo] = [
+    useAction('proposals.approve'),
+    useAction('proposals.reject'),
+    useAction('proposals.undo'),
+  ];
+  const { id, edits, stale } = proposal;
+  const { icon: Icon, ...words } = DECISIONS[advice.decision];
+  // Approving stores the wording that the line shows: the user's own edit, or else the agent's.
+  const edit = (edits ? null : advice.edit) ?? undefined;
+  const text = edits?.map((draft) => draft.text).join(' ') ?? edit?.text ?? proposal.text;
+
+  async function decide(done: string, verdict: Promise<unknown>): Promise<void> {
+    if (await verdict) toast(done, { body: text, undo: () => undo.run({ id }) });
+  }
+
+  return (
+    <li data-decision={applied ? advice.decision : undefined}>
+      <Icon aria-hidden />
+      <div className={styles.words}>
+        <Link href={`/review/${id}`} className="truncate" title={text} dir="auto">
+          {text}
+        </Link>
+        <small className="truncate" title={advice.reason}>
+          <b>
+            {applied ? words.applied : words.advised}
+            {edit && ', reworded,'} {appliesAt !== null && <RelativeTime at={appliesAt} />}
+          </b>{' '}
+          {advice.reason}
+        </small>
+      </div>
+      {applied ? (
+        <Button size="sm" variant="ghost" icon={Undo2} busy={undo.pending} onClick={() => void undo.run({ id })}>
+          Undo
+        </Button>
+      ) : (
+        <>
+          <Button
+            size="sm"
+            disabled={stale}
+            busy={approve.pending}
+            onClick={() => void decide('Approved', approve.run({ id, edit }))}
+          >
+            Approve
+          </Button>
+          <Button
+            size="sm"
+            variant="ghost"
+            busy={reject.pending}
+            onClick={() => void decide('Rejected', reject.run({ id }))}
+          >
+            Reject
+          </Button>
+        </>
+      )}
+    </li>
+  );
+}
+
+/** Advice applies a day after it was first seen, so a window that nobody can see must not start that day. */
+function useMarkSeen(reviews: readonly AgentReview[]): void {
+  const { run } = useAction('proposals.seen');
+  const unseen = reviews.filter(({ applied, advice }) => !applied && advice.seenAt === null).length;
+  useEffect(() => {
+    if (unseen === 0) return;
+    const mark = (): void => {
+      if (!document.hidden) void run({});
+    };
+    mark();
+    document.addEventListener('visibilitychange', mark);
+    return () => document.removeEventListener('visibilitychange', mark);
+  }, [unseen, run]);
+}
+
+function summaryOf(reviews: readonly AgentReview[]): string {
+  const applied = reviews.filter((review) => review.applied).length;
+  const open = reviews.length - applied;
+  return [applied > 0 && `${formatCount(applied, 'proposal')} decided`, open > 0 && `${open} that you can decide first`]
+    .filter(Boolean)
+    .join(', ');
+}
+
+/** What the wake review has decided or advises since the digest was last dismissed. */
+export function WakeDigest(): ReactNode {
+  const [since, setSince] = useState(() => Number(localStorage.getItem(DISMISSED_KEY)) || 0);
+  const [whole, setWhole] = useState(false);
+  const reviews = useQuery('proposals.byAgent', { since }).data ?? [];
+  useMarkSeen(reviews);
+  const [newest] = reviews;
+  if (!newest) return null;
+
+  const dismiss = (): void => {
+    localStorage.setItem(DISMISSED_KEY, String(newest.at + 1));
+    setSince(newest.at + 1);
+  };
+  return (
+    <section aria-label="While you were away" className={styles.digest}>
+      <div className={styles.heading}>
+        <MoonStar aria-hidden />
+        <h2>While you were away…</h2>
+        <span className="truncate">{summaryOf(reviews)}</span>
+        {reviews.length > LINES_AT_FIRST && (
+          <Button size="sm" variant="ghost" aria-expanded={whole} onClick={() => setWhole(!whole)}>
+            {whole ? 'Show fewer' : `Show ${reviews.length - LINES_AT_FIRST} more`}
+          </Button>
+        )}
+        <IconButton size="sm" icon={X} label="Dismiss" onClick={dismiss} />
+      </div>
+      <ul className={styles.lines}>
+        {reviews.slice(0, whole ? undefined : LINES_AT_FIRST).map((review) => (
+          <Line key={review.proposal.id} review={review} />
+        ))}
+      </ul>
+    </section>
+  );
+}
