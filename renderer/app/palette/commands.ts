@@ -8,22 +8,15 @@ import {
   type LucideIcon,
   Monitor,
   Moon,
+  MoonStar,
   Sparkles,
   SquarePen,
   Sun,
   VenetianMask,
 } from 'lucide-react';
 import { compose, NEW_CONVERSATION_KEYS } from '../../features/chat/index.ts';
-import {
-  askText,
-  formatCount,
-  navigate,
-  toast,
-  toastError,
-  useAction,
-  useChoosePath,
-  usePlatform,
-} from '../../ui/index.ts';
+import { enterSample, SETTINGS_SECTIONS, useCopy } from '../../features/settings/index.ts';
+import { askText, formatCount, navigate, toast, toastError, useAction, usePlatform } from '../../ui/index.ts';
 import { VIEWS } from '../views.ts';
 
 export interface Command {
@@ -39,6 +32,12 @@ export const PLACES: Command[] = [
   ...VIEWS.map(({ name, icon, path, keys }) => ({ name, icon, keys, words: 'go open', run: () => navigate(path) })),
   { name: 'About me', icon: UserRound, words: 'core memory', run: () => navigate('/memory/about') },
   { name: 'Recall bench', icon: FlaskConical, words: 'memory search scores', run: () => navigate('/memory/recall') },
+  ...SETTINGS_SECTIONS.map(({ id, name, icon, words }) => ({
+    name: `Settings: ${name}`,
+    icon,
+    words,
+    run: () => navigate(`/settings/${id}`),
+  })),
 ];
 
 export function useActions({ forgetPhrase }: { forgetPhrase: () => void }): Command[] {
@@ -46,8 +45,8 @@ export function useActions({ forgetPhrase }: { forgetPhrase: () => void }): Comm
   const remember = useAction('memory.remember');
   const undo = useAction('proposals.undo');
   const consolidate = useAction('consolidation.run');
-  const backup = useAction('upkeep.backup');
-  const choosePath = useChoosePath();
+  const dream = useAction('dream.start');
+  const backUp = useCopy('upkeep.backup');
   const settings = useAction('settings.set');
 
   async function rememberSomething(): Promise<void> {
@@ -69,13 +68,13 @@ export function useActions({ forgetPhrase }: { forgetPhrase: () => void }): Comm
     toast(`Went over ${formatCount(report.conversations, 'conversation')}`, { id: 'consolidation', body });
   }
 
-  async function backUp(): Promise<void> {
-    const file = await choosePath('new-file', 'Back up to a file', 'reverie-backup.db');
-    if (file !== null && (await backup.run({ file }))) toast('Backed up', { body: file });
+  async function dreamNow(): Promise<void> {
+    const started = await dream.run({});
+    if (started) navigate(`/dreams/${encodeURIComponent(started.id)}`);
   }
 
   async function toggleSample(): Promise<void> {
-    await platform.setSample(!(await platform.inSample()));
+    await ((await platform.inSample()) ? platform.setSample(false) : enterSample(platform));
   }
 
   return [
@@ -96,7 +95,8 @@ export function useActions({ forgetPhrase }: { forgetPhrase: () => void }): Comm
       run: () => toggleSample().catch(toastError),
     },
     { name: 'Consolidate now', icon: Layers, words: 'summarise extract', run: consolidateNow },
-    { name: 'Back up to a file…', icon: Archive, words: 'backup copy data', run: () => backUp().catch(toastError) },
+    { name: 'Dream now', icon: MoonStar, words: 'start reflect patterns', run: dreamNow },
+    { name: 'Back up to a file…', icon: Archive, words: 'backup copy data', run: () => backUp.start() },
     { name: 'Use the light theme', icon: Sun, words: 'mode appearance', run: () => settings.run({ theme: 'light' }) },
     { name: 'Use the dark theme', icon: Moon, words: 'mode appearance', run: () => settings.run({ theme: 'dark' }) },
     {

@@ -1,4 +1,5 @@
-import type { ReactNode } from 'react';
-export const SettingsView: () => ReactNode = () => null;
-export const Welcome: () => ReactNode = () => null;
-export const SampleBanner: () => ReactNode = () => null;
+export { useCopy } from './data/copies.ts';
+export { enterSample, SampleBanner } from './sample.tsx';
+export { SETTINGS_SECTIONS } from './sections.ts';
+export { SettingsView } from './settings-view.tsx';
+export { Welcome } from './welcome/welcome.tsx';

@@ -1,0 +1,106 @@
+import { CircleOff, Laptop, Server, Sparkles } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { ModelsStatus } from '#shared/api/models.ts';
+import { Settings } from '#shared/settings.ts';
+import { Badge, Button, Callout, useAction } from '../../../ui/index.ts';
+import { type Choice, Choices } from '../controls/choices.tsx';
+import styles from '../settings.module.css';
+import { type PanelProps, useChange } from '../use-change.ts';
+import { KeyPanel } from './key.tsx';
+import { ModelPicker } from './picker.tsx';
+import { ServerPanel } from './server.tsx';
+
+type Brain = 'claude' | 'local' | 'server' | 'none';
+
+export const BRAINS = {
+  claude: {
+    title: 'Claude',
+    icon: Sparkles,
+    line: 'The best answers. Needs an API key, and you pay for what you use.',
+  },
+  local: { title: 'A local model', icon: Laptop, line: 'Free, and nothing leaves this machine. A large download.' },
+  server: { title: 'A local server', icon: Server, line: 'A model that you already run, here or on your network.' },
+  none: { title: 'None for now', icon: CircleOff, line: 'Recall, review and the graph work with no chat model.' },
+} satisfies Record<Brain, Omit<Choice<Brain>, 'value'>>;
+
+const ORDER = ['claude', 'local', 'server', 'none'] as const;
+
+/** A server's model names mean nothing to Claude, so they go with its address. */
+const BACK_TO_CLAUDE = Settings.pick({
+  brain: true,
+  baseUrl: true,
+  chatModel: true,
+  consolidationModel: true,
+  dreamModel: true,
+}).parse({});
+
+function brainNamed({ brain, baseUrl }: Settings): Brain {
+  if (brain === 'local' || brain === 'none') return brain;
+  return baseUrl === null ? 'claude' : 'server';
+}
+
+/** What answers now, which is none while the chosen brain lacks its key or its model. */
+export function brainInUse(settings: Settings, { brain, key }: ModelsStatus): Brain {
+  const named = brainNamed(settings);
+  return brain.problem || (named === 'claude' && key.source === null) ? 'none' : named;
+}
+
+/** Choosing is enough for a brain that is set up already. The others take over from their own panels. */
+function settingFor(brain: Brain, { baseUrl, localModel }: Settings): Settings['brain'] | null {
+  const settings = {
+    claude: baseUrl === null ? 'auto' : null,
+    local: localModel === null ? null : 'local',
+    server: baseUrl === null ? null : 'claude',
+    none: 'none',
+  } as const;
+  return settings[brain];
+}
+
+function LeaveServer({ baseUrl }: { baseUrl: string }): ReactNode {
+  const set = useAction('settings.set');
+  const leave = (
+    <Button variant="primary" busy={set.pending} onClick={() => void set.run(BACK_TO_CLAUDE)}>
+      Use Claude instead
+    </Button>
+  );
+  return <Callout actions={leave}>Reverie is set to use the server at {baseUrl}.</Callout>;
+}
+
+export function BrainChooser({ settings, status }: PanelProps & { status: ModelsStatus }): ReactNode {
+  const change = useChange();
+  const [picked, setPicked] = useState<Brain | null>(null);
+  const downloading = status.installing.some(({ kind }) => kind === 'chat');
+  const shown = picked ?? (downloading ? 'local' : brainNamed(settings));
+  const inUse = brainInUse(settings, status);
+  const { kind, problem } = status.brain;
+
+  function pick(value: Brain): void {
+    setPicked(value);
+    const brain = settingFor(value, settings);
+    if (brain !== null) void change({ brain });
+  }
+
+  const panels: Record<Brain, ReactNode> = {
+    claude: settings.baseUrl === null ? <KeyPanel {...status.key} /> : <LeaveServer baseUrl={settings.baseUrl} />,
+    local: <ModelPicker kind="chat" current={settings.localModel} problem={kind === 'local' ? problem : null} />,
+    server: <ServerPanel settings={settings} hasKey={status.key.source !== null} />,
+    none: (
+      <Callout>
+        Chat answers with passages from your history, and “remember …” proposes your own words. Whatever is made without
+        a model is marked, and left to you to review.
+      </Callout>
+    ),
+  };
+  const choices = ORDER.map((value) => ({
+    ...BRAINS[value],
+    value,
+    badges: value === inUse && value !== 'none' && <Badge tone="success">In use</Badge>,
+  }));
+  return (
+    <div className={styles.loose}>
+      <Choices tiled label="Brain" value={shown} choices={choices} onChange={pick} />
+      {shown === 'claude' && kind !== 'local' && problem && <Callout tone="warning">{problem.message}</Callout>}
+      {panels[shown]}
+    </div>
+  );
+}

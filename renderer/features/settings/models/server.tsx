@@ -1,0 +1,65 @@
+import { type ReactNode, useState } from 'react';
+import { Button, Callout, Field, formatCount, Input, useAction } from '../../../ui/index.ts';
+import { readTyped } from '../controls/typed.ts';
+import styles from '../settings.module.css';
+import type { PanelProps } from '../use-change.ts';
+import { useRemoteModels } from './use-remote-models.ts';
+
+export function ServerPanel({ settings, hasKey }: PanelProps & { hasKey: boolean }): ReactNode {
+  const [address, setAddress] = useState(settings.baseUrl ?? '');
+  const [problem, setProblem] = useState<string | null>(null);
+  const set = useAction('settings.set');
+  const list = useAction('models.list', { inline: true });
+  const remote = useRemoteModels(settings.baseUrl, settings.baseUrl !== null);
+
+  async function connect(): Promise<void> {
+    const reading = readTyped('baseUrl', address, 'text');
+    setProblem('problem' in reading ? reading.problem : null);
+    if ('problem' in reading) return;
+    const saved = await set.run({ ...reading.changes, brain: 'claude' });
+    if (!saved) return;
+    if (saved.baseUrl === settings.baseUrl) void remote.refetch();
+    const served = (await list.run({}))?.map(({ id }) => id) ?? [];
+    const [first] = served;
+    if (first !== undefined && !served.includes(saved.chatModel))
+      await set.run({ chatModel: first, consolidationModel: first, dreamModel: first });
+  }
+
+  return (
+    <form
+      className={styles.stack}
+      onSubmit={(event) => {
+        event.preventDefault();
+        void connect();
+      }}
+    >
+      <Field
+        label="Server address"
+        hint={`It must speak the Messages API, as llama-server does.${hasKey ? ' Your API key is sent to it too.' : ''}`}
+        error={problem}
+      >
+        <div className={styles.line}>
+          <Input
+            placeholder="http://127.0.0.1:8080"
+            spellCheck={false}
+            value={address}
+            onChange={(event) => {
+              setAddress(event.target.value);
+              setProblem(null);
+            }}
+          />
+          <Button type="submit" variant="primary" busy={set.pending || list.pending}>
+            Connect
+          </Button>
+        </div>
+      </Field>
+      {remote.error ? (
+        <Callout tone="warning">The address is saved, but its models cannot be listed. {remote.error.message}</Callout>
+      ) : (
+        remote.data && (
+          <Callout tone="success">Connected. It serves {formatCount(remote.data.length, 'model')}.</Callout>
+        )
+      )}
+    </form>
+  );
+}
