@@ -8,7 +8,8 @@ import { hasModel } from './consolidate.ts';
 import { LONG_MESSAGE_TOKENS, MOST_READ_TOKENS, PARTS_PER_CALL } from './episodes/merge.ts';
 import { MERGE_SYSTEM } from './episodes/prompt.ts';
 import { queueRipe } from './jobs.ts';
-import { MESSAGES_PER_CALL, MOST_CONTEXT_TOKENS, MOST_EVIDENCE_TOKENS } from './knowledge/extract.ts';
+import { MESSAGES_PER_CALL, MOST_CONTEXT_TOKENS } from './knowledge/extract.ts';
+import { MOST_EVIDENCE_TOKENS } from './knowledge/passage.ts';
 import { EXTRACT_SYSTEM } from './knowledge/prompt.ts';
 
 /** Tokens that a text's length does not tell. */

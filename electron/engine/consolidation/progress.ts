@@ -1,22 +1,27 @@
 import type { Context } from '../kernel/index.ts';
 
-/** Each is the position of the first message that is still to do. */
-interface Progress {
-  treeEnd: number;
+/** The first message that is still to be extracted from, and how much of it has been read. */
+export interface Bookmark {
   extractedEnd: number;
+  extractedChars: number;
+}
+
+interface Progress extends Bookmark {
+  /** The position of the first message that is under no episode. */
+  treeEnd: number;
 }
 
 export function progressOf(ctx: Context, threadId: string): Progress {
-  const row = ctx.store.get<Progress>('SELECT treeEnd, extractedEnd FROM consolidation WHERE threadId = ?', threadId);
-  return row ?? { treeEnd: 0, extractedEnd: 0 };
+  const sql = 'SELECT treeEnd, extractedEnd, extractedChars FROM consolidation WHERE threadId = ?';
+  return ctx.store.get<Progress>(sql, threadId) ?? { treeEnd: 0, extractedEnd: 0, extractedChars: 0 };
 }
 
-/** It never moves back, and does nothing for a conversation that is gone. */
-export function advance(ctx: Context, threadId: string, mark: keyof Progress, position: number): void {
+/** It does nothing for a conversation that is gone. */
+export function advance(ctx: Context, threadId: string, change: Partial<Progress>): void {
   ctx.store.run(
-    `INSERT INTO consolidation (threadId, ${mark}) SELECT id, @position FROM thread WHERE id = @threadId
-     ON CONFLICT DO UPDATE SET ${mark} = @position WHERE ${mark} < @position`,
-    { threadId, position },
+    `INSERT INTO consolidation SELECT id, @treeEnd, @extractedEnd, @extractedChars FROM thread WHERE id = @threadId
+     ON CONFLICT DO UPDATE SET treeEnd = @treeEnd, extractedEnd = @extractedEnd, extractedChars = @extractedChars`,
+    { ...progressOf(ctx, threadId), ...change, threadId },
   );
 }
 

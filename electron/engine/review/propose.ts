@@ -12,7 +12,7 @@ export interface NewProposal
   extends
     Pick<Proposal, 'change' | 'origin' | 'madeBy'>,
     Partial<Pick<Proposal, 'reason' | 'sources' | 'displacedIds' | 'threadId' | 'batchId'>> {
-  /** Set by `screen`: the memories and proposals that say the same in other words. */
+  /** The memories and proposals that say the same in other words, as its proposer or `screen` found. */
   resembles?: string[];
 }
 

@@ -114,7 +114,7 @@ export function growTree(ctx: Context, threadId: string, end: number): void {
   ctx.store.transaction(() => {
     if (end <= progressOf(ctx, threadId).treeEnd) return;
     reshape(ctx, threadId, end, new Set());
-    advance(ctx, threadId, 'treeEnd', end);
+    advance(ctx, threadId, { treeEnd: end });
   });
 }
 

@@ -28,7 +28,8 @@ async function prepare(ctx: Context, action: Action, provenance: Provenance): Pr
       return () =>
         isPending(ctx, action.proposalId) && amend(ctx, action.proposalId, { draft: action.draft, sources, reason });
     case 'propose': {
-      const screened = await screen(ctx, [{ ...provenance, change: action.change, sources, reason }]);
+      const { change, resembles } = action;
+      const screened = await screen(ctx, [{ ...provenance, change, resembles, sources, reason }]);
       return () => {
         for (const made of screened.map((candidate) => propose(ctx, candidate))) {
           if (made.outcome === 'proposed' && action.supersedesProposal !== undefined)

@@ -8,23 +8,31 @@ import { extractorExamples } from '../../review/index.ts';
 import { findThread } from '../../threads/index.ts';
 import { consolidate, hasModel, type Step } from '../consolidate.ts';
 import { episodesCovering } from '../episodes/covering.ts';
-import { advance, endOf, progressOf } from '../progress.ts';
+import { spanOf } from '../episodes/tree.ts';
+import { advance, type Bookmark, endOf, progressOf } from '../progress.ts';
 import { fitting, type Room, roomFor } from '../room.ts';
 import { showMessage, wordsOf } from '../transcript.ts';
 import { prepareActions } from './carry-out.ts';
 import { judge } from './judge.ts';
-import { type Known, knownFor } from './known.ts';
+import { type Known, knownFor, rejectedSince } from './known.ts';
+import { passageOf } from './passage.ts';
 import { EXTRACT_SYSTEM, Extraction } from './prompt.ts';
 
 export const MESSAGES_PER_CALL = 40;
-export const MOST_EVIDENCE_TOKENS = 4000;
 /** The other side is read only to make sense of the user's replies. */
 export const MOST_CONTEXT_TOKENS = 300;
 const LEAD_IN_MESSAGES = 2;
 const EPISODE_TOKENS = 300;
 const KNOWN_TOKENS = 120;
 /** Of the prompt. The known memories get what the others leave. */
-const SHARE = { messages: 0.55, oneMessage: 0.45, episode: 0.08, leadIn: 0.08, examples: 0.08 } as const;
+const SHARE = {
+  messages: 0.55,
+  oneMessage: 0.45,
+  episode: 0.08,
+  leadIn: 0.08,
+  examples: 0.08,
+  rejected: 0.08,
+} as const;
 
 type Origin = Extract<ProposalOrigin, 'per-turn' | 'background'>;
 
@@ -34,38 +42,65 @@ const SPOKEN = `threadId = ? AND level = 'message' AND status = 'active' AND rol
 const isEvidence = (message: Block): boolean => message.role === 'user';
 
 function show(message: Block, room: Room, key?: string): string {
-  const tokens = Math.min(
-    key === undefined ? MOST_CONTEXT_TOKENS : MOST_EVIDENCE_TOKENS,
-    room.prompt * SHARE.oneMessage,
-  );
-  return showMessage(message, key === undefined ? (message.summary ?? wordsOf(message)) : message.text, tokens, key);
+  const most = room.prompt * SHARE.oneMessage;
+  return key === undefined
+    ? showMessage(message, message.summary ?? wordsOf(message), Math.min(MOST_CONTEXT_TOKENS, most))
+    : showMessage(message, message.text, most, key);
 }
 
 function showKnown([key, { draft, since }]: [string, Known]): string {
   return element('memory', { key, project: draft.scope, since: isoDay(since) }, clipToTokens(draft.text, KNOWN_TOKENS));
 }
 
-/** The messages for one call. They are all that anybody said from one position up to, and not including, another. */
+function keyed(prefix: string, list: readonly Known[]): [string, Known][] {
+  return list.map((known, index) => [`${prefix}${index + 1}`, known]);
+}
+
+/** What one call reads: all that anybody said from one bookmark to the next. That can be a passage of one message. */
 interface Stretch {
   thread: Thread;
   messages: Block[];
-  from: number;
-  end: number;
+  from: Bookmark;
+  to: Bookmark;
 }
 
-function nextStretch(ctx: Context, thread: Thread, from: number, room: Room): Stretch {
+function nextStretch(ctx: Context, thread: Thread, from: Bookmark, room: Room): Stretch {
   const next = selectBlocks(
     ctx,
     `${SPOKEN} AND position >= ? ORDER BY position LIMIT ?`,
     thread.id,
-    from,
+    from.extractedEnd,
     MESSAGES_PER_CALL + 1,
   );
-  const fit = fitting(next, room.prompt * SHARE.messages, (message) =>
+  const after = (count: number): Bookmark => ({
+    extractedEnd: next[count]?.position ?? endOf(ctx, thread.id),
+    extractedChars: 0,
+  });
+  const most = room.prompt * SHARE.oneMessage;
+  const isLong = (message: Block): boolean => isEvidence(message) && estimateTokens(message.text) > most;
+
+  const [first] = next;
+  // The message that was half read may have been forgotten since.
+  const start = first?.position === from.extractedEnd ? from.extractedChars : 0;
+  if (first && (start > 0 || isLong(first))) {
+    const { text, nextStart } = passageOf(first.text, start, most);
+    const to = nextStart === null ? after(1) : { extractedEnd: spanOf(first).position, extractedChars: nextStart };
+    return { thread, messages: [{ ...first, text }], from, to };
+  }
+  const whole = next.slice(0, Math.min(MESSAGES_PER_CALL, ...next.map((one, at) => (isLong(one) ? at : Infinity))));
+  const fit = fitting(whole, room.prompt * SHARE.messages, (message) =>
     show(message, room, isEvidence(message) ? 'm00' : undefined),
   );
-  const count = Math.min(MESSAGES_PER_CALL, Math.max(1, fit.length));
-  return { thread, from, messages: next.slice(0, count), end: next[count]?.position ?? endOf(ctx, thread.id) };
+  const count = Math.max(1, fit.length);
+  return { thread, messages: next.slice(0, count), from, to: after(count) };
+}
+
+/** Per-turn capture and consolidation may both have read a stretch. The first to finish counts. */
+function finish(ctx: Context, { thread, from, to }: Stretch, write?: () => void): void {
+  const { extractedEnd, extractedChars } = progressOf(ctx, thread.id);
+  if (extractedEnd !== from.extractedEnd || extractedChars !== from.extractedChars) return;
+  write?.();
+  advance(ctx, thread.id, to);
 }
 
 /** What the messages are part of: the episode over them, and the turns that led up to them. */
@@ -94,35 +129,37 @@ function settingOf(
   };
 }
 
-async function extractStep(
-  ctx: Context,
-  { thread, messages, from, end }: Stretch,
-  room: Room,
-  origin: Origin,
-): Promise<Step<Extraction>> {
+async function extractStep(ctx: Context, stretch: Stretch, room: Room, origin: Origin): Promise<Step<Extraction>> {
+  const { thread, messages, from, to } = stretch;
   const said = messages.filter(isEvidence);
   const related = await knownFor(ctx, thread, said);
   const keys = new Map(said.map((message, index) => [message, `m${index + 1}`]));
-  const setting = settingOf(ctx, thread.id, from, end, room);
+  const setting = settingOf(ctx, thread.id, from.extractedEnd, to.extractedEnd, room);
   const [examples = ''] = fitting([extractorExamples(ctx)], room.prompt * SHARE.examples, String);
   const turns = messages.map((message) => show(message, room, keys.get(message)));
   const conversation = section('conversation', [...setting.episodes, ...setting.leadIn, ...turns], {
     project: thread.scope,
   });
+  const rejected = fitting(keyed('r', rejectedSince(ctx, thread, said)), room.prompt * SHARE.rejected, showKnown);
+  const declined = section('declined', rejected.map(showKnown));
   const known = fitting(
-    related.map((one, index): [string, Known] => [`k${index + 1}`, one]),
-    room.prompt - estimateTokens(examples + conversation),
+    keyed('k', related),
+    room.prompt - estimateTokens(examples + declined + conversation),
     showKnown,
   );
-  const shown = { evidence: new Map(Array.from(keys, ([message, key]) => [key, message])), known: new Map(known) };
+  const shown = {
+    evidence: new Map(Array.from(keys, ([message, key]) => [key, message])),
+    known: new Map(known),
+    rejected: new Map(rejected),
+  };
   const batchId = said.at(-1)?.importId ?? (said.at(-1)?.origin === 'import' ? thread.importId : null);
 
   return {
-    children: [...messages, ...setting.blocks, ...known.flatMap(([, { blocks }]) => blocks)],
+    children: [...messages, ...setting.blocks, ...[...known, ...rejected].flatMap(([, { blocks }]) => blocks)],
     question: {
       purpose: 'extract',
       system: EXTRACT_SYSTEM,
-      prompt: [examples, section('known', known.map(showKnown)), conversation].filter(Boolean).join('\n\n'),
+      prompt: [examples, section('known', known.map(showKnown)), declined, conversation].filter(Boolean).join('\n\n'),
       schema: Extraction,
       maxTokens: room.reply,
     },
@@ -134,12 +171,7 @@ async function extractStep(
         batchId,
       } as const;
       const write = await prepareActions(ctx, judge(reply, shown), provenance);
-      return () => {
-        // Per-turn capture and consolidation may both have read these messages. The first to finish counts.
-        if (progressOf(ctx, thread.id).extractedEnd !== from) return;
-        write();
-        advance(ctx, thread.id, 'extractedEnd', end);
-      };
+      return () => finish(ctx, stretch, write);
     },
   };
 }
@@ -151,12 +183,12 @@ async function extractStep(
 export async function extractFromThread(ctx: Context, run: Run, threadId: string, origin: Origin): Promise<void> {
   for (;;) {
     const thread = findThread(ctx, threadId);
-    const from = progressOf(ctx, threadId).extractedEnd;
-    if (thread?.kind !== 'conversation' || from >= endOf(ctx, threadId) || !hasModel(ctx)) return;
+    const from = progressOf(ctx, threadId);
+    if (thread?.kind !== 'conversation' || from.extractedEnd >= endOf(ctx, threadId) || !hasModel(ctx)) return;
 
     const room = roomFor(ctx, EXTRACT_SYSTEM);
     const stretch = nextStretch(ctx, thread, from, room);
     if (stretch.messages.some(isEvidence)) await consolidate(ctx, run, await extractStep(ctx, stretch, room, origin));
-    else run.commit(() => advance(ctx, threadId, 'extractedEnd', stretch.end));
+    else run.commit(() => finish(ctx, stretch));
   }
 }

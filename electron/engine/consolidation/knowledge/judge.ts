@@ -13,10 +13,11 @@ const CORRECTION_MS = DAY;
 export interface Shown {
   evidence: ReadonlyMap<string, Block>;
   known: ReadonlyMap<string, Known>;
+  rejected: ReadonlyMap<string, Known>;
 }
 
 export type Action = { sources: Source[]; reason: string } & (
-  | { do: 'propose'; change: Change; supersedesProposal?: string }
+  | { do: 'propose'; change: Change; supersedesProposal?: string; resembles?: string[] }
   | { do: 'confirm'; memoryId: string }
   | { do: 'amend'; proposalId: string; draft: Draft }
   | { do: 'withdraw'; proposalId: string }
@@ -102,7 +103,10 @@ export function judge({ memories, takenBack }: Extraction, shown: Shown): Action
     const draft = claim.relation === 'repeats' && known ? known.draft : draftFor(claim, quoted.message);
     if (!draft) return [];
     if (claim.relation === 'replaces' || claim.relation === 'refines') untouched.delete(key);
-    return [actionFor(claim, quoted, draft, known)];
+    const action = actionFor(claim, quoted, draft, known);
+    // The gate holds it back, unless the user has said it again since.
+    const rejected = claim.relation === 'repeats' ? shown.rejected.get(key) : undefined;
+    return [rejected && action.do === 'propose' ? { ...action, resembles: [rejected.id] } : action];
   });
 
   const withdrawn = takenBack.flatMap((retraction): Action[] => {

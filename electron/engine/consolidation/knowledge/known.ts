@@ -8,11 +8,11 @@ import { isContentTerm, similarTo, termsOf } from '../../recall/index.ts';
 import { draftFrom, selectProposals } from '../../review/index.ts';
 
 const MOST_KNOWN = 40;
+const MOST_REJECTED = 30;
 const NEIGHBOURS_PER_MESSAGE = 5;
 const PROPOSALS_SEARCHED = 5000;
-const READ_CHARS = 2000;
 
-/** A memory, or a pending proposal of one, that new messages might repeat or change. */
+/** A memory, or a proposal of one, that new messages might repeat or change. */
 export interface Known {
   id: string;
   draft: Draft;
@@ -29,6 +29,8 @@ const CURRENT = `level IN ('knowledge', 'core') AND tier = 'ltm' AND status = 'a
 const PENDING = `state = 'pending' AND kind IN ('create', 'revise') AND change ->> '$.draft.level' = 'knowledge'
   AND id NOT IN (SELECT toId FROM proposal_link JOIN proposal newer ON newer.id = fromId
                  WHERE type = 'supersedes' AND newer.state IN ('pending', 'approved'))`;
+const rejectedFrom = (at: Instant): string => `state = 'rejected' AND kind IN ('create', 'revise')
+  AND (SELECT at FROM verdict WHERE verdict.id = verdictId) > ${at}`;
 
 function fromMemory(block: Block): Known {
   const since = block.validFrom ?? block.createdAt;
@@ -58,20 +60,20 @@ async function relatedMemories(ctx: Context, said: readonly Block[], scope: stri
 }
 
 /** Proposals are in no index, so they are ranked here, by the rare words that they share with what was said. */
-function relatedProposals(ctx: Context, said: readonly Block[], scope: string | null): Proposal[] {
-  const wanted = new Set(said.flatMap((message) => termsOf(message.text.slice(0, READ_CHARS))).filter(isContentTerm));
-  const pending = ctx.store
+function relatedProposals(ctx: Context, clause: string, said: readonly Block[], scope: string | null): Proposal[] {
+  const wanted = new Set(said.flatMap((message) => termsOf(message.text)).filter(isContentTerm));
+  const found = ctx.store
     .all<{ id: string; text: string }>(
       `SELECT id, change ->> '$.draft.text' AS text FROM proposal
-       WHERE ${PENDING} AND ${inScope(`change ->> '$.draft.scope'`)} ORDER BY seq DESC LIMIT ${PROPOSALS_SEARCHED}`,
+       WHERE ${clause} AND ${inScope(`change ->> '$.draft.scope'`)} ORDER BY seq DESC LIMIT ${PROPOSALS_SEARCHED}`,
       { scope },
     )
     .map(({ id, text }) => ({ id, shared: [...new Set(termsOf(text)).intersection(wanted)] }));
   const uses = Map.groupBy(
-    pending.flatMap(({ shared }) => shared),
+    found.flatMap(({ shared }) => shared),
     (term) => term,
   );
-  return pending
+  return found
     .map(({ id, shared }) => ({ id, score: shared.reduce((sum, term) => sum + 1 / (uses.get(term)?.length ?? 1), 0) }))
     .sort((a, b) => b.score - a.score)
     .slice(0, MOST_KNOWN)
@@ -82,11 +84,19 @@ function relatedProposals(ctx: Context, said: readonly Block[], scope: string | 
 export async function knownFor(ctx: Context, thread: Thread, said: readonly Block[]): Promise<Known[]> {
   const memories = (await relatedMemories(ctx, said, thread.scope)).map(fromMemory);
   const own = selectProposals(ctx, `threadId = ? AND ${PENDING} ORDER BY seq DESC LIMIT ?`, thread.id, MOST_KNOWN / 4);
-  const others = relatedProposals(ctx, said, thread.scope).flatMap((proposal) => fromProposal(ctx, proposal));
+  const others = relatedProposals(ctx, PENDING, said, thread.scope).flatMap((proposal) => fromProposal(ctx, proposal));
   const inTurn = [memories, others]
     .flatMap((list) => list.map((known, rank) => ({ known, rank })))
     .sort((a, b) => a.rank - b.rank)
     .map(({ known }) => known);
   const all = [...own.flatMap((proposal) => fromProposal(ctx, proposal)), ...inTurn];
   return [...new Map(all.map((known) => [known.id, known])).values()].slice(0, MOST_KNOWN);
+}
+
+/** What has been rejected since these messages were written, most relevant first. What the user says later is said anew. */
+export function rejectedSince(ctx: Context, thread: Thread, said: readonly Block[]): Known[] {
+  const first = Math.min(...said.map((message) => message.createdAt));
+  return relatedProposals(ctx, rejectedFrom(first), said, thread.scope)
+    .slice(0, MOST_REJECTED)
+    .flatMap((proposal) => fromProposal(ctx, proposal));
 }

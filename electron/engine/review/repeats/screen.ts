@@ -101,6 +101,7 @@ export async function screen(ctx: Context, candidates: readonly NewProposal[]): 
       .filter((earlier) =>
         repeats(claim, earlier.claim, earlier.as, cosine(vectors.get(text), vectors.get(earlier.text))),
       )
-      .map((earlier) => earlier.id),
+      .map((earlier) => earlier.id)
+      .concat(candidate.resembles ?? []),
   }));
 }

@@ -10,6 +10,7 @@ import { decide, getProposal, selectProposals } from '../../../engine/review/ind
 import { pastConversation } from '../../../testing/builders.ts';
 import { openRig, type Rig } from '../../../testing/rig.ts';
 import type { SuiteResult } from '../suite.ts';
+import { playRejections } from './rejections.ts';
 import { score, type Tally, type Yielded } from './score.ts';
 import { STORIES_OF_CHANGE } from './stories-of-change.ts';
 import { STORIES_OF_NOISE } from './stories-of-noise.ts';
@@ -54,28 +55,32 @@ async function playSession(rig: Rig, { at, scope, turns }: Session): Promise<{ y
   return { yielded, episode: root?.text ?? '' };
 }
 
-async function play({ name, sessions }: Story, model: LanguageModel): Promise<Played> {
-  // Each conversation overrides the mode, which holds core back until the story's end.
+async function inNewStore<Result>(model: LanguageModel, use: (rig: Rig) => Promise<Result>): Promise<Result> {
+  // Each conversation overrides the mode, which holds core back until a story's end.
   const rig = openRig({ model, settings: { capture: 'manual', review: 'manual' } });
-  const played: Played = { tallies: [], lines: ['', `## ${name}`], spend: [] };
   try {
-    for (const [index, session] of sessions.entries()) {
-      const { yielded, episode } = await playSession(rig, session);
-      const earlier = sessions.slice(0, index).flatMap(({ facts }) => facts);
-      const { tally, lines } = score(yielded, session.facts, earlier);
-      played.tallies.push(tally);
-      played.lines.push(`${session.at}: ${episode}`, ...lines.map((line) => `  ${line}`));
-    }
-    await rig.call('settings.set', { capture: 'background' });
-    await consolidateAll(rig);
-    played.lines.push(
-      ...selectProposals(rig.ctx, `state = 'pending' AND threadId IS NULL`).map(({ text }) => `core: ${text}`),
-    );
-    return { ...played, spend: rig.ctx.store.all('SELECT 1 AS calls, inputTokens, outputTokens FROM model_call') };
+    return await use(rig);
   } finally {
     await rig.close();
     rmSync(rig.home, { recursive: true });
   }
+}
+
+async function play(rig: Rig, { name, sessions }: Story): Promise<Played> {
+  const played: Played = { tallies: [], lines: ['', `## ${name}`], spend: [] };
+  for (const [index, session] of sessions.entries()) {
+    const { yielded, episode } = await playSession(rig, session);
+    const earlier = sessions.slice(0, index).flatMap(({ facts }) => facts);
+    const { tally, lines } = score(yielded, session.facts, earlier);
+    played.tallies.push(tally);
+    played.lines.push(`${session.at}: ${episode}`, ...lines.map((line) => `  ${line}`));
+  }
+  await rig.call('settings.set', { capture: 'background' });
+  await consolidateAll(rig);
+  played.lines.push(
+    ...selectProposals(rig.ctx, `state = 'pending' AND threadId IS NULL`).map(({ text }) => `core: ${text}`),
+  );
+  return { ...played, spend: rig.ctx.store.all('SELECT 1 AS calls, inputTokens, outputTokens FROM model_call') };
 }
 
 function total<Key extends string>(rows: readonly Record<Key, number>[], key: Key): number {
@@ -84,7 +89,10 @@ function total<Key extends string>(rows: readonly Record<Key, number>[], key: Ke
 
 /** The stories run side by side, each in a store of its own. Episodes and core are shown, and not scored. */
 export async function memorySuite(model: LanguageModel): Promise<SuiteResult> {
-  const played = await Promise.all([...STORIES_OF_CHANGE, ...STORIES_OF_NOISE].map((story) => play(story, model)));
+  const [rejections, ...played] = await Promise.all([
+    inNewStore(model, (rig) => playRejections(rig, () => consolidateAll(rig))),
+    ...[...STORIES_OF_CHANGE, ...STORIES_OF_NOISE].map((story) => inNewStore(model, (rig) => play(rig, story))),
+  ]);
   const tallies = played.flatMap((story) => story.tallies);
   const spend = played.flatMap((story) => story.spend);
   const share = (part: keyof Tally, whole: keyof Tally): number =>
@@ -107,7 +115,9 @@ export async function memorySuite(model: LanguageModel): Promise<SuiteResult> {
       calls: total(spend, 'calls'),
       inputTokens: total(spend, 'inputTokens'),
       outputTokens: total(spend, 'outputTokens'),
+      rejectedHeldBack: `${rejections.heldBack} of ${rejections.cases}`,
+      differentFactsProposed: `${rejections.differentProposed} of ${rejections.cases}`,
     },
-    details: played.flatMap((story) => story.lines),
+    details: [...played, rejections].flatMap(({ lines }) => lines),
   };
 }

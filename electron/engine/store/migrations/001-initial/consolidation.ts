@@ -1,9 +1,11 @@
 export const consolidation = `
--- How far each conversation has come. Both are the position of the first message that is still to do.
+-- How far each conversation has come. Each end is the position of the first message that is still to do.
 CREATE TABLE consolidation (
   threadId TEXT PRIMARY KEY REFERENCES thread ON DELETE CASCADE,
   treeEnd INTEGER NOT NULL DEFAULT 0,
-  extractedEnd INTEGER NOT NULL DEFAULT 0
+  extractedEnd INTEGER NOT NULL DEFAULT 0,
+  -- How much has been read of the message at extractedEnd, where it takes several calls.
+  extractedChars INTEGER NOT NULL DEFAULT 0
 ) STRICT, WITHOUT ROWID;
 
 CREATE INDEX block_awaiting_model ON memory_block (threadId, lastPosition, height)
