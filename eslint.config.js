@@ -51,5 +51,22 @@ export default defineConfig(
     rules: { '@typescript-eslint/explicit-function-return-type': 'off' },
   },
   { files: ['*.{js,cjs}', '.*.{js,cjs}'], extends: [tseslint.configs.disableTypeChecked] },
-  { files: TESTS, rules: { '@typescript-eslint/explicit-function-return-type': 'off' } },
+  // Tests need no annotations, so what they leave untyped is no finding.
+  {
+    files: TESTS,
+    rules: Object.fromEntries(
+      [
+        'explicit-function-return-type',
+        'no-unsafe-argument',
+        'no-unsafe-assignment',
+        'no-unsafe-call',
+        'no-unsafe-member-access',
+        'no-unsafe-return',
+        'restrict-template-expressions',
+        'restrict-plus-operands',
+      ].map((rule) => [`@typescript-eslint/${rule}`, 'off']),
+    ),
+  },
+  // A client of MCP's 2025 revisions says who it is only through accessors that the SDK has deprecated.
+  { files: ['electron/hosts/mcp/results.ts'], rules: { '@typescript-eslint/no-deprecated': 'off' } },
 );

@@ -103,6 +103,7 @@ export function createEngine(ports: Ports, hostFeatures: readonly AnyFeature[] =
     async close() {
       if (closing.signal.aborted) return;
       closing.abort();
+      for (const feature of features) await feature.close?.(ctx).catch(report);
       await scheduler.stop().catch(report);
       db.close();
     },

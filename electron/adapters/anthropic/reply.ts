@@ -16,6 +16,7 @@ const STOPS = new Map<string, StopReason>([
   ['schema_enforcement_failed', 'invalid'],
 ]);
 
+const webCitation = z.object({ url: z.httpUrl() });
 const webInput = z.object({ query: z.string().optional(), url: z.string().optional() });
 
 /** Undefined when what arrived is not whole JSON. */
@@ -43,7 +44,9 @@ function toParts(streamed: StreamedBlock): Part[] {
       const text: Part = { type: 'text', text: block.text };
       // Later thinking is signed over this block, citations and all, so they must go back with it.
       const { citations } = block;
-      return citations?.length ? [text, { type: 'opaque', payload: { type: 'citations', citations } }] : [text];
+      if (!citations?.length) return [text];
+      const pages = citations.flatMap((citation) => webCitation.safeParse(citation).data?.url ?? []);
+      return [text, { type: 'opaque', payload: { type: 'citations', citations }, pages }];
     }
     case 'tool_use': {
       const id = block.id === undefined || block.id === '' ? randomUUID() : block.id;

@@ -8,7 +8,7 @@ import { systemCode } from '../system/index.ts';
 const MOST = { fileBytes: 2 * 1024 * 1024, entries: 500, filesSearched: 5000, matches: 100, lineChars: 300 } as const;
 const NOT_SEARCHED = new Set(['.git', 'node_modules']);
 
-export function assertInside(root: string, path: string, asked: string): void {
+function assertInside(root: string, path: string, asked: string): void {
   const way = relative(root, path);
   if (way === '..' || way.startsWith(`..${sep}`) || isAbsolute(way)) {
     throw new ReverieError('forbidden', `${asked} is outside the folder.`);

@@ -9,14 +9,15 @@ import { markAnswered } from './inbox.ts';
 import { withCheckedCitations } from './stream.ts';
 import { dropTurn, type Gathered } from './turn.ts';
 
-export type StoredAnswer = Pick<Answer, 'ending'> & Omit<Gathered, 'askedIds' | 'text'>;
+export type StoredAnswer = Pick<Answer, 'ending'> & Omit<Gathered, 'text'>;
 
 interface Ending extends Pick<Answer, 'ending'> {
   madeBy: string | null;
   unlisted?: boolean;
 }
 
-interface AnswerRow extends Record<'steps' | 'givenIds' | 'proposalIds' | 'forkIds', string>, Pick<Answer, 'ending'> {
+interface AnswerRow
+  extends Record<'steps' | 'askedIds' | 'givenIds' | 'proposalIds' | 'forkIds', string>, Pick<Answer, 'ending'> {
   lexicalOnly: number;
 }
 
@@ -36,6 +37,7 @@ export function storeAnswer(ctx: Context, thread: Thread, gathered: Gathered, { 
     ending,
     lexicalOnly: Number(gathered.lexicalOnly),
     steps: JSON.stringify(gathered.steps.map((step) => ({ ...step, detail: safeToStore(step.detail) }))),
+    askedIds: JSON.stringify(gathered.askedIds),
     givenIds: JSON.stringify([...new Set(gathered.givenIds)]),
     proposalIds: JSON.stringify([...new Set(gathered.proposalIds)]),
     forkIds: JSON.stringify(gathered.forkIds),
@@ -53,6 +55,7 @@ export function findAnswer(ctx: Context, messageId: string): StoredAnswer | unde
       ending: row.ending,
       lexicalOnly: row.lexicalOnly === 1,
       steps: JSON.parse(row.steps) as Answer['steps'],
+      askedIds: JSON.parse(row.askedIds) as string[],
       givenIds: JSON.parse(row.givenIds) as string[],
       proposalIds: JSON.parse(row.proposalIds) as string[],
       forkIds: JSON.parse(row.forkIds) as string[],

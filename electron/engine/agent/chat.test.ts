@@ -163,6 +163,68 @@ describe('a chat turn', () => {
   });
 });
 
+test('an answer from the web lists the pages that it cites', async () => {
+  const fake = await startFakeAnthropic();
+  onTestFinished(() => fake.close());
+  fake.enqueue(reply.webSearch('tides', [{ url: 'https://example.com/tides', title: 'Tides' }], 'High at noon.'));
+  const model = createClaude({ apiKey: fake.apiKey, baseUrl: fake.baseUrl, models: DEFAULT_MODELS });
+  const t = testEngine({ settings: { ...settings, web: true }, model });
+  expect((await t.call('chat.ask', { text: 'Tides?', threadId: 'new' })).answer).toBe(
+    'High at noon.\n\nFrom the web: <https://example.com/tides>',
+  );
+});
+
+describe('a message that is sent while a reply streams', () => {
+  async function overlap() {
+    const first = Promise.withResolvers();
+    const model = scriptedModel((request, onText) =>
+      lastTurnOf(request).endsWith('A') ? (onText('On A'), first.promise) : 'On B',
+    );
+    const t = testEngine({ settings, model });
+    const { threadId } = await t.call('chat.send', { text: 'A', threadId: 'new' });
+    await started(model);
+    const { messageId } = await t.call('chat.send', { text: 'B', threadId });
+    return { t, model, threadId, messageId, finish: () => (first.resolve('On A'), t.idle()) };
+  }
+
+  test('is answered next, and retry replaces only its reply', async () => {
+    const { t, model, threadId, finish } = await overlap();
+    await finish();
+    model.script = (request) => `Again ${lastTurnOf(request).at(-1)}`;
+    await t.call('chat.retry', { threadId });
+    await t.idle();
+    expect(await textsIn(t, threadId)).toEqual(['A', 'B', 'On A', 'Again B']);
+  });
+
+  test('is not swallowed by stop', async () => {
+    const { t, threadId } = await overlap();
+    await t.call('chat.stop', { threadId });
+    await t.idle();
+    expect(await textsIn(t, threadId)).toEqual(['A', 'B', 'On A', 'On B']);
+  });
+
+  test('can be moved without harming that reply', async () => {
+    const { t, threadId, messageId, finish } = await overlap();
+    const moved = await t.call('chat.reroute', { messageId, threadId: 'new' });
+    await finish();
+    expect([await textsIn(t, threadId), await textsIn(t, moved.threadId)]).toEqual([
+      ['A', 'On A'],
+      ['B', 'On B'],
+    ]);
+  });
+});
+
+test('after a refusal that followed a tool call, other words reach the model', async () => {
+  const model = scriptedModel((request) => {
+    if (lastTurnOf(request).endsWith('Other words')) return 'Gladly.';
+    return request.messages.length === 1 ? [toolCall('list_files', {})] : { content: [], stop: 'refused' };
+  });
+  const t = testEngine({ settings, model });
+  const { threadId } = await t.call('chat.send', { text: 'Some words', threadId: 'new' });
+  await t.idle();
+  expect((await t.call('chat.ask', { text: 'Other words', threadId })).answer).toBe('Gladly.');
+});
+
 describe('with no chat model', () => {
   test('a question gets cited passages, and asking again does not bring the question back', async () => {
     const t = testEngine();
@@ -223,7 +285,7 @@ describe('an incognito conversation', () => {
     const t = testEngine({ settings, model });
     pastConversation(t.ctx, ['My locker is number nine.']);
     const { id } = await t.call('conversations.create', { incognito: true });
-    await t.call('chat.ask', { text: 'My locker word is zorvantic', threadId: id });
+    await t.call('chat.ask', { text: 'Zorvantic! Which number is my locker?', threadId: id });
 
     expect(promptOf(model.requests[0])).toContain('number nine');
     expect(model.requests[0].tools.map((tool) => tool.name)).not.toContain('propose_memory');
@@ -233,12 +295,23 @@ describe('an incognito conversation', () => {
     expect(holds(t.home, 'zorvantic')).toBe(false);
   });
 
-  test('is erased after its host is killed, and not before', async () => {
+  test('is erased when its host closes', async () => {
+    const t = testEngine();
+    await t.call('chat.ask', {
+      text: 'zorvantic',
+      threadId: (await t.call('conversations.create', { incognito: true })).id,
+    });
+    await t.close();
+    expect(holds(t.home, 'zorvantic')).toBe(false);
+  });
+
+  test('is erased after its host is killed, and not while that only sleeps', async () => {
     const t = testEngine();
     await t.advance(1);
     await t.call('conversations.create', { incognito: true });
     const other = testEngine({ home: t.home });
-    await other.advance(MINUTE / 2);
+    await other.advance(DAY);
+    await other.advance(MINUTE);
     expect((await other.call('conversations.list', {})).total).toBe(1);
 
     t.crash();

@@ -6,8 +6,9 @@ import { DAY, HOUR, SECOND } from '#shared/time.ts';
 import type { Context, Feature } from '../kernel/index.ts';
 import { getThread, hurryThread } from '../threads/index.ts';
 import { chatHandlers } from './conversations/handlers.ts';
-import { eraseAbandoned } from './conversations/incognito.ts';
-import { cancel, retry } from './conversations/interrupt.ts';
+import { eraseAbandoned, eraseOwn } from './conversations/incognito.ts';
+import { cancel } from './conversations/interrupt.ts';
+import { retry } from './conversations/redo.ts';
 import { clearExpired } from './forks/working-memory.ts';
 import { overview, threadDetail } from './overview.ts';
 
@@ -39,6 +40,7 @@ export const agentFeature: Feature<typeof chatMethods & typeof threadsMethods> =
     'threads.cancel': (ctx, { id }) => cancel(ctx, id),
     'threads.retry': (ctx, { id }) => retryThread(ctx, id),
   },
+  close: eraseOwn,
   chores: {
     'sweep-threads': { everyMs: HOUR, run: sweep },
     'erase-incognito': { everyMs: 15 * SECOND, run: eraseAbandoned },

@@ -13,6 +13,11 @@ function joined(earlier: string, next: string): string {
   return earlier && next ? `${earlier}\n\n${next}` : earlier || next;
 }
 
+function pagesCited({ content }: ModelReply): string {
+  const pages = new Set(content.flatMap((part) => (part.type === 'opaque' ? (part.pages ?? []) : [])));
+  return pages.size === 0 ? '' : `From the web: ${Array.from(pages, (page) => `<${new URL(page).href}>`).join(', ')}`;
+}
+
 function assertUsable(reply: ModelReply, turn: Turn): void {
   if (reply.stop === 'refused')
     throw new ReverieError(
@@ -20,7 +25,10 @@ function assertUsable(reply: ModelReply, turn: Turn): void {
       `The model declined to answer. ${reply.stopDetail ?? 'Try other words.'}`,
     );
   const silent =
-    reply.stop !== 'tool-use' && reply.stop !== 'paused' && textOf(reply).trim() === '' && turn.steps.length === 0;
+    reply.stop !== 'tool-use' &&
+    reply.stop !== 'paused' &&
+    (turn.text + textOf(reply)).trim() === '' &&
+    turn.steps.length === 0;
   if (reply.stop === 'window-full' && silent)
     throw new ReverieError('prompt-too-long', "This is more than the model's window holds. Start a new conversation.");
   if (reply.stop === 'invalid' || silent)
@@ -61,7 +69,7 @@ export async function askForReply(
 /** Adds a reply to its turn, and gives how the turn ends; null if it goes on. */
 export function absorb(turn: Turn, reply: ModelReply): Answer['ending'] | null {
   turn.modelCalls++;
-  turn.text = joined(turn.text, textOf(reply));
+  turn.text = joined(joined(turn.text, textOf(reply)), pagesCited(reply));
   if (reply.content.length > 0) turn.messages.push({ role: 'assistant', content: reply.content });
   for (const part of reply.content)
     if (part.type === 'opaque' && part.step) turn.steps.push({ ...part.step, failed: false });

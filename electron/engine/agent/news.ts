@@ -10,7 +10,9 @@ export function deliverReports(ctx: Context, threadId: string): Block[] {
     .filter((fork) => !isUnfinished(fork))
     .map((fork) => {
       const report = takeReport(ctx, fork);
-      if (fork.state !== 'cancelled') ctx.emit({ type: 'notice', title: report.headline, threadId, desktop: true });
+      // The system may keep a notification, so an incognito fork raises none.
+      if (fork.state !== 'cancelled' && !fork.incognito)
+        ctx.emit({ type: 'notice', title: report.headline, threadId, desktop: true });
       return notify(ctx, threadId, reportText(report));
     });
 }

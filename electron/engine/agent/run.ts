@@ -35,9 +35,13 @@ function gatherAsked(ctx: Context, threadId: string): Block[] {
 /** Hands the model its results, in the order of its calls, and then whatever it has not heard. */
 function addUserTurn(turn: Turn, news: readonly Block[], tokens: number): void {
   const results = callsOf(turn).flatMap((call) => turn.results.filter((result) => result.callId === call.id));
-  const heard = news.map((message): Part => ({ type: 'text', text: spoken(message, tokens) }));
+  const heard = news.map((message) => spoken(message, tokens));
+  const last = results.at(-1);
+  // While a web call of the model's is open, only results may follow it, so the news goes inside the last.
+  if (last && turn.messages.at(-1)?.content.some((part) => part.type === 'opaque' && part.step))
+    last.text = [last.text, ...heard.splice(0)].join('\n\n');
   turn.givenIds.push(...news.flatMap((message) => citedIds(message.text)));
-  turn.messages.push({ role: 'user', content: [...results, ...heard] });
+  turn.messages.push({ role: 'user', content: [...results, ...heard.map((text): Part => ({ type: 'text', text }))] });
   turn.results = [];
 }
 
@@ -47,10 +51,7 @@ function takeReply(ctx: Context, { thread }: Run, turn: Turn, reply: ModelReply,
   const ending: Answer['ending'] | null = absorb(turn, reply) ?? (outOfSteps ? 'cut-off' : null);
   // A fork hears what came while it was finishing, or its result could be out of date on arrival.
   const late = ending === 'complete' && thread.kind === 'fork' && !outOfSteps ? deliverBroadcasts(ctx, thread.id) : [];
-  if (late.length > 0) {
-    addUserTurn(turn, late, tokens);
-    turn.text = '';
-  }
+  if (late.length > 0) addUserTurn(turn, late, tokens);
   saveTurn(ctx, thread.id, turn);
   if (ending === null || late.length > 0) return false;
   const cutShort = outOfSteps && ending === 'cut-off' ? `\n\n(Stopped after ${CAPS.steps} steps.)` : '';

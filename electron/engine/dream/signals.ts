@@ -9,7 +9,7 @@ import { outlook, pressureOf } from './pressure.ts';
 const MOST_BLOCKS_READ = 20_000;
 const RETRIES_THAT_WARN = 5;
 
-export const NOTES = `level = 'knowledge' AND tier = 'stm' AND status = 'active'`;
+const NOTES = `level = 'knowledge' AND tier = 'stm' AND status = 'active'`;
 export const OPEN_RETRIES = `${NOTES} AND type = 'retry' AND resolvedAt IS NULL`;
 const UNVISITED = 'id NOT IN (SELECT blockId FROM dream_visit)';
 

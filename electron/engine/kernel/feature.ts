@@ -50,6 +50,8 @@ export interface Feature<Methods extends Record<string, Method>> {
   chores?: Record<string, Chore>;
   /** Once the store is open, before any call. */
   open?(ctx: Context): void;
+  /** Before the store is closed. A killed process never gets here, so nothing may depend on it. */
+  close?(ctx: Context): Promise<void>;
   /** At each chat turn, hook prompt and MCP call. It must not delay them. */
   wake?(ctx: Context): void;
 }

@@ -1,7 +1,7 @@
 type Attributes = Record<string, string | number | null | undefined>;
 
 /** Leaves nothing in a text that could open or close a tag of the prompt. */
-export function escapeTags(text: string): string {
+function escapeTags(text: string): string {
   return text.replace(/<(?=\s*\/|[\p{L}!?|_])/gu, '&lt;');
 }
 

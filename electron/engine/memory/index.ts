@@ -1,4 +1,4 @@
-export { findBlock, findBlocks, getBlock, insertBlock, type NewBlock, previewOf, selectBlocks } from './blocks.ts';
+export { findBlock, findBlocks, getBlock, insertBlock, previewOf, selectBlocks } from './blocks.ts';
 export { cite } from './citations.ts';
 export { coreBlocks, coreMemory } from './core.ts';
 export { edgesOf, insertEdge } from './edges.ts';

@@ -27,6 +27,8 @@ export interface OpaquePart {
   payload: unknown;
   /** Present when the part is a step that the user should see, such as a web search. */
   step?: { tool: 'web_search' | 'web_fetch'; detail: string };
+  /** The addresses of the web pages that the text before it cites. */
+  pages?: string[];
 }
 
 export type Part = TextPart | ToolCallPart | ToolResultPart | OpaquePart;

@@ -1,10 +1,13 @@
-import { SECOND } from '#shared/time.ts';
+import { DAY, SECOND } from '#shared/time.ts';
 import type { Context } from '../kernel/index.ts';
 import { moveThread } from './lifecycle.ts';
 
 const HEARTBEAT_MS = 10 * SECOND;
 /** A host that has been silent for this long has hung or slept, and loses its threads. */
 export const LEASE_MS = 60 * SECOND;
+
+/** After this long, a process that has its pid is taken to be another. */
+const GONE_MS = 7 * DAY;
 
 export function heartbeat(ctx: Context): void {
   const now = ctx.clock.now();
@@ -15,25 +18,30 @@ export function heartbeat(ctx: Context): void {
 }
 
 /** Lets any host take up what this one held. */
-export function releaseHost(ctx: Context, hostId: string): void {
+function releaseThreads(ctx: Context, hostId: string): void {
   ctx.store.transaction(() => {
-    for (const id of ctx.store.column<string>(`SELECT id FROM thread WHERE state = 'running' AND hostId = ?`, hostId)) {
+    for (const id of ctx.store.column<string>(`SELECT id FROM thread WHERE state = 'running' AND hostId = ?`, hostId))
       moveThread(ctx, id, 'suspended');
-    }
     ctx.store.run(`UPDATE thread SET hostId = NULL WHERE state IN ('queued', 'suspended') AND hostId = ?`, hostId);
-    ctx.store.run('DELETE FROM host WHERE id = ?', hostId);
   });
 }
 
+export function releaseHost(ctx: Context, hostId: string): void {
+  releaseThreads(ctx, hostId);
+  ctx.store.run('DELETE FROM host WHERE id = ?', hostId);
+}
+
 export function releaseLostHosts(ctx: Context): void {
-  const holders = ctx.store.all<{ id: string; pid: number | null; seenAt: number | null }>(
-    `SELECT holder.id, pid, seenAt
-     FROM (SELECT hostId AS id FROM thread WHERE state IN ('queued', 'running', 'suspended') UNION SELECT id FROM host) AS holder
-     LEFT JOIN host USING (id) WHERE holder.id != ?`,
+  const others = ctx.store.all<{ id: string; pid: number; seenAt: number }>(
+    'SELECT * FROM host WHERE id != ?',
     ctx.hostId,
   );
-  for (const { id, pid, seenAt } of holders) {
-    if (pid === null || seenAt === null || ctx.clock.now() - seenAt > LEASE_MS || !ctx.process.isAlive(pid))
-      releaseHost(ctx, id);
-  }
+  const silentMs = ({ seenAt }: { seenAt: number }): number => ctx.clock.now() - seenAt;
+  for (const host of others) if (!ctx.process.isAlive(host.pid) || silentMs(host) > GONE_MS) releaseHost(ctx, host.id);
+  const leased = new Set(others.filter((host) => silentMs(host) <= LEASE_MS).map(({ id }) => id));
+  const holders = ctx.store.column<string>(
+    `SELECT DISTINCT hostId FROM thread WHERE state IN ('queued', 'running', 'suspended') AND hostId != ?`,
+    ctx.hostId,
+  );
+  for (const id of holders) if (!leased.has(id)) releaseThreads(ctx, id);
 }

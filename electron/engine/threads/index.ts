@@ -13,5 +13,5 @@ export {
   takePlace,
   updateThread,
 } from './rows.ts';
-export { createScheduler, type Scheduler } from './scheduler.ts';
+export { createScheduler } from './scheduler.ts';
 export { waitUntil } from './waiting.ts';

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { parse, stringify } from 'smol-toml';
 import { z } from 'zod';
+import { shellWords } from '../desktop/command.ts';
 import { HOOK_EVENTS, type HookEvent } from '../hooks/payload.ts';
 import { readAt, removeAt, writeAt } from './json-file.ts';
 import { HOOK_ENTRY, hookLaunch, mcpLaunch } from './launch.ts';
@@ -28,8 +29,11 @@ function hookFor(event: HookEvent, env: NodeJS.ProcessEnv): object {
   const variables = Object.entries(launch.env).map((pair) => pair.join('='));
   if (variables.length === 0) return { type: 'command', command: launch.command, args: launch.args, ...timing };
   // Only a shell can set a variable before the program starts, as the packaged app needs.
-  const words = [launch.command, ...launch.args].map((word) => `'${word.replaceAll("'", `'\\''`)}'`);
-  return { type: 'command', command: [...variables, ...words].join(' '), ...timing };
+  return {
+    type: 'command',
+    command: [...variables, shellWords([launch.command, ...launch.args])].join(' '),
+    ...timing,
+  };
 }
 
 function editEvent(text: string, event: HookEvent, wanted: object | null): string {

@@ -15,7 +15,7 @@ async function setUp(app, dispatch?) {
     const socket = await listenSocket({ ...t, dispatch: dispatch ?? t.dispatch }, t.ctx.dataFolder.storeFile);
     onTestFinished(() => socket.close());
   }
-  const { env } = scratchUser();
+  const env = { ...scratchUser().env, CLAUDE_PROJECT_DIR: SESSION.cwd };
   /** What it adds to Claude's context. */
   async function hook(event, payload = {}) {
     const ran = await runProgram(
@@ -45,7 +45,7 @@ describe.each([
 
     const [opening, recalled] = [
       await hook('SessionStart'),
-      await hook('UserPromptSubmit', { prompt: 'When do deploys go out?' }),
+      await hook('UserPromptSubmit', { prompt: 'When do deploys go out?', cwd: '/code/oven/src' }),
     ];
 
     expect(opening).toMatch(/Ana[^]*Fridays/);

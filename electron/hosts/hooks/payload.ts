@@ -30,8 +30,10 @@ export function eventOf(named: string | undefined, payload: object): HookEvent |
 }
 
 /** What an event asks of the engine; null where there is nothing to do. */
-export function callFor(event: HookEvent, payload: object): HookCall | null {
-  const session = { sessionId: textAt(payload, 'session_id') ?? 'unknown', cwd: textAt(payload, 'cwd') };
+export function callFor(event: HookEvent, payload: object, env: NodeJS.ProcessEnv): HookCall | null {
+  // The working folder follows each `cd`; the project's stays put.
+  const cwd = textAt(env, 'CLAUDE_PROJECT_DIR') ?? textAt(payload, 'cwd');
+  const session = { sessionId: textAt(payload, 'session_id') ?? 'unknown', cwd };
   if (event === 'SessionStart') return { name: 'hooks.start', input: session };
   if (event === 'UserPromptSubmit') {
     const prompt = textAt(payload, 'prompt');

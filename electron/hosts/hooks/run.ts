@@ -27,7 +27,7 @@ async function respond(env: NodeJS.ProcessEnv, named: string | undefined): Promi
   const payload: unknown = JSON.parse(readFileSync(STREAM.input, 'utf8').trim() || '{}');
   if (typeof payload !== 'object' || payload === null) return;
   const hookEventName = eventOf(named, payload);
-  const call = hookEventName && callFor(hookEventName, payload);
+  const call = hookEventName && callFor(hookEventName, payload, env);
   if (!call) return;
   setTimeout(() => process.exit(0), isBriefing(call) ? DEADLINE_MS.briefing : DEADLINE_MS.intake);
   const { storeFile } = locate(env);

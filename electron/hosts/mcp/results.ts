@@ -22,11 +22,9 @@ const Capabilities = z.object({ elicitation: z.object({ form: z.unknown().option
 /** The newer revision says who is calling in each request; the older one said so once, at the start. */
 export function callerOf({ server }: McpServer, { mcpReq }: ServerContext): { name: string; canAsk: boolean } {
   const envelope = Json.parse(mcpReq.envelope ?? {});
-  /* eslint-disable @typescript-eslint/no-deprecated -- a client of the older revision sends no envelope */
   const info = Info.safeParse(envelope[CLIENT_INFO_META_KEY] ?? server.getClientVersion()).data;
   const dialogs = Capabilities.safeParse(envelope[CLIENT_CAPABILITIES_META_KEY] ?? server.getClientCapabilities()).data
     ?.elicitation;
-  /* eslint-enable @typescript-eslint/no-deprecated */
   return {
     name: info?.name.slice(0, 60) ?? 'an MCP client',
     canAsk: dialogs !== undefined && (dialogs.form !== undefined || dialogs.url === undefined),

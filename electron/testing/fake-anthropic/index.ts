@@ -1,3 +1,3 @@
 export { type FakeReply, reply } from './replies.ts';
 export type { FakeRequest } from './request.ts';
-export { type FakeAnthropic, type FakeHandler, startFakeAnthropic } from './server.ts';
+export { type FakeAnthropic, startFakeAnthropic } from './server.ts';

@@ -2,9 +2,10 @@ import type { chatMethods } from '#shared/api/chat.ts';
 import type { Context, Handlers } from '../../kernel/index.ts';
 import { createThread, updateThread } from '../../threads/index.ts';
 import { eraseIncognito } from './incognito.ts';
-import { reroute, retry, stop } from './interrupt.ts';
+import { stop } from './interrupt.ts';
 import { listConversations } from './list.ts';
 import { messagePage } from './page.ts';
+import { reroute, retry } from './redo.ts';
 import { answerTo, getConversation, send, UNTITLED } from './send.ts';
 
 async function located(ctx: Context, folder: string | null | undefined): Promise<string | null | undefined> {

@@ -11,6 +11,15 @@ export async function eraseIncognito(ctx: Context, threadId: string): Promise<vo
   await Promise.all(family.map(({ id }) => ctx.workspace.scratch(id).remove()));
 }
 
+/** Those that are open in this host, which is closing. */
+export async function eraseOwn(ctx: Context): Promise<void> {
+  for (const id of ctx.store.column<string>(
+    `SELECT id FROM thread WHERE incognito AND kind = 'conversation' AND hostId = ?`,
+    ctx.hostId,
+  ))
+    await eraseIncognito(ctx, id);
+}
+
 /** Those that were open in a host which was killed. */
 export function eraseAbandoned(ctx: Context): void {
   const abandoned = ctx.store.column<string>(

@@ -16,10 +16,10 @@ import {
 } from '../../threads/index.ts';
 import { findAnswer } from '../answers.ts';
 import { awaitAnswer } from '../inbox.ts';
-import { dropTurn, loadTurn } from '../turn.ts';
+import { dropTurn } from '../turn.ts';
 import { route } from './route.ts';
 
-export const NEW = 'new';
+const NEW = 'new';
 export const UNTITLED = 'New conversation';
 const TITLE_CHARS = 60;
 
@@ -32,8 +32,6 @@ export function getConversation(ctx: Context, id: string): Thread {
 
 /** Queues a conversation in this host, with any forks that a host which is gone left behind. */
 export function resume(ctx: Context, thread: Thread): void {
-  // A failed turn that has done nothing yet starts over, with today's model and memory.
-  if (!isUnfinished(thread) && loadTurn(ctx, thread.id)?.modelCalls === 0) dropTurn(ctx, thread.id);
   for (const { id, state } of familyOf(ctx, thread.id))
     if (id === thread.id || state === 'suspended' || state === 'queued') hurryThread(ctx, id);
 }
@@ -49,6 +47,8 @@ export function post(ctx: Context, threadId: string, text: string, scope: string
     const message = appendMessage(ctx, { threadId: thread.id, role: 'user', origin: 'chat', text });
     if (thread.title === UNTITLED) updateThread(ctx, thread.id, { title: preview(message.text, TITLE_CHARS) });
     awaitAnswer(ctx, message);
+    // The turn that failed has never seen this message, and might only fail again.
+    if (thread.state === 'failed') dropTurn(ctx, thread.id);
     resume(ctx, thread);
     return { threadId: thread.id, messageId: message.id };
   });

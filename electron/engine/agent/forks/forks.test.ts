@@ -80,8 +80,19 @@ test('broadcasts reach a fork that was about to finish, in order and once', asyn
 
   const hotels = model.requests.findLast((request) => taskOf(request) === 'Hotels');
   expect(promptOf(hotels).match(/Out Thursday|Back Monday/g)).toEqual(['Out Thursday', 'Back Monday']);
-  expect(lastTurnOf(model.requests.at(-1))).toContain('From Thursday.');
-  expect(lastTurnOf(model.requests.at(-1))).not.toContain('From Friday.');
+  expect(lastTurnOf(model.requests.at(-1))).toMatch(/From Friday[^]*From Thursday/);
+});
+
+test('news does not follow an open web call as text, which the service refuses', async () => {
+  const searching = { type: 'opaque', payload: {}, step: { tool: 'web_search', detail: 'hotels' } };
+  const model = scriptedModel((request) => {
+    if (!isFirst(request)) return 'Done.';
+    return taskOf(request) ? [toolCall('broadcast', { text: 'Out Thursday' })] : [searching, fork('Flights', true)];
+  });
+  await testEngine({ settings, model }).call('chat.ask', { text: 'Trip', threadId: 'new' });
+  expect(model.requests.at(-1).messages.at(-1).content).toMatchObject([
+    { type: 'tool-result', text: expect.stringContaining('Out Thursday') },
+  ]);
 });
 
 test('a model that only ever forks and broadcasts comes to rest within the caps', async () => {

@@ -81,6 +81,6 @@ export function historyOf(ctx: Context, threadId: string, asked: readonly Block[
   };
 }
 
-export function said(role: ModelMessage['role'], text: string): ModelMessage {
+function said(role: ModelMessage['role'], text: string): ModelMessage {
   return { role, content: [{ type: 'text', text }] };
 }

@@ -35,7 +35,8 @@ export async function openTurn(
     scope: thread.scope ?? undefined,
     budget: budget.recalled,
     exclude: (block) =>
-      block.text === cue || (block.threadId === thread.id && (block.position ?? 0) >= history.firstPosition),
+      asked.some(({ text }) => text === block.text || (block.origin === 'fork' && text.endsWith(block.text))) ||
+      (block.threadId === thread.id && (block.position ?? 0) >= history.firstPosition),
     signal,
   });
   const context = section('context', [...situation(ctx, thread, budget.situation), recalled.text].filter(Boolean));

@@ -59,7 +59,11 @@ function allPairs(ctx: Context, entries: readonly Entry[]): Pair[] {
 
 /** The most alike, with room kept for pairs from far apart in time, which nobody would have put side by side. */
 function shortlist(pairs: readonly Pair[], size: number): Pair[] {
-  const some = pairs.filter(({ similarity }) => similarity > 0);
+  // A stock phrase, said word for word in many conversations, would fill the whole list.
+  const some = pairs.filter(
+    ({ similarity, ends: [{ block: a }, { block: b }] }) =>
+      similarity > 0 && !(a.level === 'message' && a.text === b.text),
+  );
   const far = some
     .filter(({ ends: [a, b] }) => Math.abs(a.block.createdAt - b.block.createdAt) >= FAR_APART_MS)
     .slice(0, size * FAR_APART_SHARE);

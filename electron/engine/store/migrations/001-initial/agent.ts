@@ -14,6 +14,7 @@ CREATE TABLE answer (
   ending TEXT NOT NULL,
   lexicalOnly INTEGER NOT NULL,
   steps TEXT NOT NULL,
+  askedIds TEXT NOT NULL,
   givenIds TEXT NOT NULL,
   proposalIds TEXT NOT NULL,
   forkIds TEXT NOT NULL
