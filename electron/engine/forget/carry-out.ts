@@ -44,12 +44,12 @@ function retitle(ctx: Context): void {
 }
 
 function deleteBlocks({ store }: Context, blockIds: ReadonlySet<string>): void {
-  const inBulk = blockIds.size > BULK_BLOCKS;
-  if (inBulk) store.run(`INSERT INTO term_index (term_index, rank) VALUES ('secure-delete', 0)`);
+  const [trigger] = store.column<string>(`SELECT sql FROM sqlite_schema WHERE name = 'unindex_terms'`);
+  const inBulk = trigger !== undefined && blockIds.size > BULK_BLOCKS;
+  if (inBulk) store.db.exec('DROP TRIGGER unindex_terms');
   store.run(`DELETE FROM memory_block WHERE id ${AMONG}`, list(blockIds));
   if (!inBulk) return;
-  store.run(`INSERT INTO term_index (term_index) VALUES ('rebuild')`);
-  store.run(`INSERT INTO term_index (term_index, rank) VALUES ('secure-delete', 1)`);
+  store.db.exec(`DELETE FROM term_tail; INSERT INTO term_index (term_index) VALUES ('rebuild'); ${trigger}`);
 }
 
 function deleteImport({ store }: Context, id: string): void {

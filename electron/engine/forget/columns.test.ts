@@ -3,7 +3,7 @@ import { testEngine } from '../../testing/engine.ts';
 import { TRACES } from './traces.ts';
 
 /** An id, or one of a fixed set of words, in whichever table. */
-const NOT_WORDS = /^(id|\w+Ids?|kind|state|status|level|tier|type|origin|role|madeBy|decision|ending)$/;
+const NOT_WORDS = /^(id|\w+Ids?|kind|state|status|level|tier|type|origin|role|madeBy|decision|ending|stage)$/;
 
 /** Every other column that could hold words, but for those in `TRACES`, and why forgetting need not search it. */
 const ACCOUNTED_FOR: Record<string, string[]> = {
@@ -36,6 +36,8 @@ const ACCOUNTED_FOR: Record<string, string[]> = {
     'model_call.purpose',
     'model_call.model',
     'import.tally',
+    'dream.trigger',
+    'dream.pressure',
     'import_choice.choice',
   ],
 };

@@ -2,9 +2,11 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import type { ForgetTarget } from '#shared/api/forget.ts';
+import { draftOf } from '#shared/proposal.ts';
 import { DAY, HOUR } from '#shared/time.ts';
 import { pastConversation } from '../../testing/builders.ts';
 import { consolidationReply } from '../../testing/consolidator.ts';
+import { dreamReply } from '../../testing/dreamer.ts';
 import { testEngine } from '../../testing/engine.ts';
 import { filesHolding } from '../../testing/fixtures/bytes.ts';
 import { creating, queued, replacing } from '../../testing/proposals.ts';
@@ -39,6 +41,11 @@ function expectSound(t: Rig) {
 /** It copies the word into everything that a model can write, whenever the word is in front of it. */
 function gossip(request: ModelRequest) {
   const knows = promptOf(request).includes('zorvantic');
+  if (request.role === 'dream' && request.schema)
+    return dreamReply(request, /./, knows ? 'Thinks of zorvantic.' : 'Swims.').replaceAll(
+      'The same thing',
+      knows ? 'Zorvantic' : 'That',
+    );
   if (request.purpose === 'extract')
     return consolidationReply(request, {
       memories: [{ quote: SECRET, text: 'The locker word is zorvantic.', reason: 'They said zorvantic.' }],
@@ -75,6 +82,8 @@ async function spreadEverywhere() {
     text: 'What was my locker word?',
     threadId: (await t.call('conversations.create', {})).id,
   });
+  await t.call('dream.run', {});
+  expect(JSON.stringify(await t.call('dream.replay', {}))).toContain('Thinks of zorvantic');
   await t.advance(HOUR);
   await t.advance(DAY);
   expect(filesHolding(t.home, TRACE).join()).toMatch(/backups.*scratch/);
@@ -93,6 +102,7 @@ test.each([
   expect(await forget(t, target, withSources)).toEqual(preview);
 
   expect(filesHolding(t.home, TRACE)).toEqual([]);
+  expect((await t.call('dream.replay', {})).stages).toHaveLength(5);
   expect((await t.call('upkeep.backups', {})).backups).toHaveLength(1);
   expect(textsOf(t, `tier = 'ltm'`)).toEqual(['I keep bees.']);
   expect(textsOf(t, `role = 'user'`)).toContain('What was my locker word?');
@@ -147,6 +157,31 @@ test('what the user typed as a memory does not go with a message that repeated i
   addSources(t.ctx, id, [{ blockId: repeat.id, quote: repeat.text }]);
   await forget(t, { kind: 'block', id: repeat.id });
   expect(textsOf(t, 'TRUE')).toEqual(['I keep bees']);
+});
+
+test.each([
+  ['the user', (t) => t.call('memory.remember', { text: 'I live in Toronto' })],
+  ['a model', (t) => approved(t, creating('I live in Toronto'))],
+])('an older memory by %s goes if a model has since worked the forgotten words into it', async (_, remember) => {
+  const t = testEngine();
+  const { id: targetId } = await remember(t);
+  const draft = draftOf({ text: 'I live on Quillfeather Lane, Toronto' });
+  const { sourceId } = await approved(t, { kind: 'revise', targetId, draft, supersedes: false });
+  expect((await forget(t, { kind: 'block', id: sourceId })).derived.count).toBe(1);
+  expect(filesHolding(t.home, 'quillfeather')).toEqual([]);
+});
+
+test('a scratch file goes if the thread that wrote it was shown the memory, even though its answer kept quiet', async () => {
+  const notes = (name, text) => toolCall('write_file', { name, text });
+  const model = scriptedModel((request) =>
+    lastTurnOf(request).endsWith('down') ? [notes('a.md', 'zorvantic'), notes('b.md', 'Buy quillfeathers')] : 'Done.',
+  );
+  const t = testEngine({ model });
+  const { id } = await t.call('memory.remember', { text: SECRET });
+  await t.call('chat.ask', { text: 'Write my locker word down' });
+  await forget(t, { kind: 'block', id });
+  expect(filesHolding(t.home, TRACE)).toEqual([]);
+  expect(filesHolding(join(t.home, 'scratch'), 'quillfeathers')).toHaveLength(1);
 });
 
 test('a merged memory goes with either of its parts', async () => {

@@ -51,11 +51,11 @@ export function planForgetting(ctx: Context, { target, withSources }: Request): 
     reach,
     threadIds: [...threadIds],
     proposalIds: proposalsReached(ctx, reach, named),
-    traces: findTraces(ctx, reach, named),
+    traces: findTraces(ctx, reach, named, threadIds),
     scratchFiles: ctx.dataFolder
       .scratchFiles()
       .filter((entry) => {
-        const test = reach.threadIds.has(entry.threadId) ? reach.givesAway : named.holdsPhrase;
+        const test = reach.shownTo.has(entry.threadId) ? reach.givesAway : named.holdsPhrase;
         return threadIds.has(entry.threadId) || test?.(entry.read());
       })
       .map(({ file }) => file),

@@ -1,10 +1,10 @@
 import { citedIds } from '#shared/citations.ts';
-import { type Block, MADE_BY_USER } from '#shared/memory.ts';
+import type { Block } from '#shared/memory.ts';
 import type { Context } from '../kernel/index.ts';
 import { findBlocks, selectBlocks, sourcesOf } from '../memory/index.ts';
 import { AMONG, list } from './ids.ts';
 import { blocksOfThreads, type Named, type Test } from './named.ts';
-import { telltalesOf, wordsOf } from './telltale.ts';
+import { isUsersOwn, telltalesOf, wordsOf } from './telltale.ts';
 
 /** How far a forgetting goes. */
 export interface Reach {
@@ -14,6 +14,8 @@ export interface Reach {
   episodeIds: Set<string>;
   /** The conversations and forks that lose a block, with the rest of their families. */
   threadIds: Set<string>;
+  /** Those, and any other thread whose model was shown it. */
+  shownTo: Set<string>;
   isTelltale(word: string): boolean;
   /** Whether a text holds the phrase, or a telltale. */
   givesAway: Test;
@@ -55,11 +57,11 @@ export function falls(ctx: Context, reach: Reach, text: string, sourceIds: reado
 
 function memoriesFalling(ctx: Context, reach: Reach, shownIds: readonly string[]): Block[] {
   const resting = `level IN ('knowledge', 'core') AND id IN (SELECT blockId FROM source WHERE sourceId ${AMONG})`;
-  return selectBlocks(ctx, resting, list(shownIds)).filter(({ id, text, madeBy }) => {
-    const sourceIds = sourcesOf(ctx, id).map(({ blockId }) => blockId);
+  return selectBlocks(ctx, resting, list(shownIds)).filter((memory) => {
+    const sourceIds = sourcesOf(ctx, memory.id).map(({ blockId }) => blockId);
     // What the user typed as a memory is its own source, unless it merges others.
-    const standsAlone = madeBy === MADE_BY_USER && findBlocks(ctx, sourceIds).every(({ level }) => level === 'message');
-    return !standsAlone && falls(ctx, reach, text, sourceIds);
+    const standsAlone = isUsersOwn(ctx, memory) && findBlocks(ctx, sourceIds).every(({ level }) => level === 'message');
+    return !standsAlone && falls(ctx, reach, memory.text, sourceIds);
   });
 }
 
@@ -100,7 +102,9 @@ function spread(ctx: Context, reach: Reach, blockIds: readonly string[]): string
   const episodeIds = episodesOver(ctx, blockIds).filter((id) => !reach.blockIds.has(id));
   for (const id of episodeIds) reach.episodeIds.add(id);
   const shownIds = [...blockIds, ...episodeIds];
-  const repeating = witnessesOf(ctx, reach, shownIds).filter(
+  const witnesses = witnessesOf(ctx, reach, shownIds);
+  for (const id of [...reach.threadIds, ...witnesses.flatMap(({ threadId }) => threadId ?? [])]) reach.shownTo.add(id);
+  const repeating = witnesses.filter(
     ({ text }) => citedIds(text).some((id) => reach.blockIds.has(id)) || reach.givesAway(text),
   );
   const following = [...memoriesFalling(ctx, reach, shownIds), ...repeating].map(({ id }) => id);
@@ -116,6 +120,7 @@ export function reachOf(ctx: Context, { blockIds, threadIds, holdsPhrase }: Name
     blockIds: new Set(),
     episodeIds: new Set(),
     threadIds: new Set(around),
+    shownTo: new Set(around),
     isTelltale,
     givesAway: (text) => holdsPhrase?.(text) === true || [...wordsOf(text)].some(isTelltale),
   };

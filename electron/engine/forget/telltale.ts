@@ -4,20 +4,32 @@ import type { Context } from '../kernel/index.ts';
 import { isContentTerm, termsOf } from '../recall/index.ts';
 import { AMONG, list } from './ids.ts';
 
-type Holder = Pick<Block, 'id' | 'seq' | 'level' | 'role' | 'origin' | 'madeBy' | 'threadId'>;
+type Holder = Pick<Block, 'id' | 'seq' | 'level' | 'role' | 'origin' | 'madeBy' | 'threadId' | 'version'>;
 
 /** A word that so many blocks hold gives nothing away. */
 const MOST_HOLDERS = 1000;
 const TOO_SHORT_TO_TELL = /^[a-z]{1,2}$|^\d$/;
 
 const HOLDERS = `
-  SELECT id, seq, level, role, origin, madeBy, threadId FROM memory_block WHERE level != 'episode' AND seq IN (
+  SELECT id, seq, level, role, origin, madeBy, threadId, version FROM memory_block WHERE level != 'episode' AND seq IN (
     SELECT * FROM (SELECT rowid FROM term_index WHERE term_index MATCH '"' || @term || '"' LIMIT ${MOST_HOLDERS})
     UNION SELECT seq FROM term_tail CROSS JOIN block_terms USING (seq) WHERE instr(terms, ' ' || @term || ' '))`;
 
 export function wordsOf(text: string): Set<string> {
   const terms = termsOf(replaceCitations(text, () => ''));
   return new Set(terms.filter((term) => isContentTerm(term) && !TOO_SHORT_TO_TELL.test(term)));
+}
+
+/** Whether the user made this memory, and no model has reworded it since. */
+export function isUsersOwn({ store }: Context, { id, madeBy }: Pick<Block, 'id' | 'madeBy'>): boolean {
+  if (madeBy !== MADE_BY_USER) return false;
+  const [wordedBy = 'user'] = store.column<string>(
+    `SELECT proposal.origin FROM memory_block AS block JOIN block_version AS old ON blockId = block.id AND old.text = block.text
+       JOIN verdict ON verdict.id = old.verdictId JOIN proposal ON proposal.id = proposalId
+     WHERE block.id = ? ORDER BY old.version LIMIT 1`,
+    id,
+  );
+  return wordedBy === 'user';
 }
 
 /** Each word of what was said or believed, with the seq of the first block that has it. */
@@ -44,10 +56,13 @@ export function telltalesOf(
   let firstSeen: Map<string, number> | undefined;
   const judged = new Map<string, boolean>();
 
-  function isIndependent({ id, seq, role, origin, madeBy, threadId }: Holder, learntAt: number): boolean {
+  function isIndependent(holder: Holder, learntAt: number): boolean {
+    const { id, seq, version, role, origin, threadId } = holder;
     if (named.has(id)) return false;
     const neverShown = origin === 'import' && !threadIds.has(threadId ?? '');
-    return seq < learntAt || role === 'user' || role === 'document' || madeBy === MADE_BY_USER || neverShown;
+    // An older memory that has been revised may have got the word since.
+    const hadItFirst = seq < learntAt && version === 1;
+    return hadItFirst || neverShown || role === 'user' || role === 'document' || isUsersOwn(ctx, holder);
   }
 
   function judge(term: string, learntAt: number): boolean {

@@ -22,9 +22,21 @@ export interface Found {
   rowids: number[];
 }
 
+/** The column of each table that names the block or thread with which a row goes anyway. */
+const OWNERS: Record<string, string> = {
+  memory_block: 'id',
+  block_version: 'blockId',
+  source: 'sourceId',
+  proposal_source: 'blockId',
+  thread: 'id',
+  answer: 'messageId',
+};
+
 const IN_REACH = 'IN (SELECT value FROM json_each(@reached))';
 /** For names and paths, which are given rather than copied. */
 const NOWHERE = 'FALSE';
+/** The `why` of a block that was drawn is one of Reverie's own words. */
+const WRITTEN_BY_MODEL = `happening ->> 'kind' != 'drawn'`;
 const BLANK_FAILURE = (column: string): string => `json_replace(${column}, '$.message', '${FORGOTTEN}')`;
 
 function stringsIn(column: string, keys?: readonly string[]): string {
@@ -63,19 +75,32 @@ export const TRACES: readonly Trace[] = [
   { table: 'broadcast', column: 'text' },
   { table: 'working_memory', column: 'key' },
   { table: 'working_memory', column: 'value' },
+  {
+    table: 'dream_event',
+    column: 'happening',
+    words: stringsIn('happening', ['text', 'reason', 'why', 'quote']),
+    near: WRITTEN_BY_MODEL,
+  },
   { table: 'import', column: 'paths', words: stringsIn('paths'), becomes: `json_array('${FORGOTTEN}')`, near: NOWHERE },
   { table: 'import', column: 'scope', becomes: 'NULL', near: NOWHERE },
   { table: 'import', column: 'refusal', words: `refusal ->> 'message'`, becomes: BLANK_FAILURE('refusal') },
 ];
 
-export function findTraces({ store }: Context, reach: Reach, { holdsPhrase }: Named): Found[] {
+export function findTraces(
+  { store }: Context,
+  reach: Reach,
+  { holdsPhrase }: Named,
+  goingWhole: Iterable<string>,
+): Found[] {
+  const going = list([...reach.blockIds, ...goingWhole]);
   const reached = list([...reach.blockIds, ...reach.episodeIds, ...reach.threadIds]);
   return TRACES.map((trace) => {
     const { table, column, words = `"${column}"`, near = 'TRUE' } = trace;
+    const stays = table in OWNERS ? `${OWNERS[table]} NOT IN (SELECT value FROM json_each(@going))` : 'TRUE';
     const rows = store.all<{ row: number; text: string | null; near: number }>(
       `SELECT rowid AS row, ${words} AS text, ${near} AS near FROM "${table}"
-       WHERE "${column}" IS NOT NULL AND ${holdsPhrase ? 'TRUE' : near}`,
-      { reached },
+       WHERE "${column}" IS NOT NULL AND ${stays} AND ${holdsPhrase ? 'TRUE' : near}`,
+      { reached, going },
     );
     const holding = rows.filter(({ text, near }) => text && (near ? reach.givesAway(text) : holdsPhrase?.(text)));
     return { trace, rowids: holding.map(({ row }) => row) };

@@ -29,6 +29,9 @@ async function stage(dataFolder: DataFolder, file: string, draft: string, signal
   try {
     if (dataFolder.isDatabase(file)) await copyBackup(file, draft);
     else await loadExport(file, dataFolder.readLines(file), draft, signal);
+    // Forgetting clears drafts away, and one that is gone would open as an empty store.
+    if (dataFolder.sizeOf(draft) === null)
+      throw new ReverieError('cancelled', 'Something was forgotten meanwhile, so nothing was restored. Try again.');
     db = openDatabase(draft);
     if (damageIn(db, 'integrity').length > 0 || hasBrokenReferences(db)) throw damagedSource(file);
     // The processes that held its threads know nothing of them now.

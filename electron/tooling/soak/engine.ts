@@ -12,6 +12,7 @@ import type { Ports } from '../../engine/ports/index.ts';
 import type { ModelRequest } from '../../engine/ports/language-model.ts';
 import { locate } from '../../hosts/wiring/paths.ts';
 import { consolidationReply } from '../../testing/consolidator.ts';
+import { dreamReply } from '../../testing/dreamer.ts';
 import { lastTurnOf, type Scripted, scriptedModel, toolCall } from '../../testing/scripted-model.ts';
 
 export interface Soaked extends Engine {
@@ -20,6 +21,8 @@ export interface Soaked extends Engine {
 }
 
 export const FACTS = ['I keep bees', 'My kayak is green', 'Rehearsal is on Fridays', 'My niece plays drums'];
+
+export const LESSON = 'Often sleeps badly after late coffee.';
 
 const DIMENSIONS = 32;
 
@@ -39,6 +42,7 @@ const embedder: Embedder = {
 /** A chat turn calls a tool before it answers, so that a kill can land inside a tool loop. */
 async function reply(request: ModelRequest): Promise<Scripted> {
   await setImmediate();
+  if (request.role === 'dream') return request.schema ? dreamReply(request, /coffee/, LESSON) : 'No verdict.';
   if (request.schema)
     return consolidationReply(request, { memories: FACTS.map((fact) => ({ quote: fact, text: fact })) });
   const question = /Question \d+$/.exec(lastTurnOf(request))?.[0];

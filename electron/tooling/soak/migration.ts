@@ -40,7 +40,7 @@ export const migration: Scenario = {
         ),
     ),
   work(home, { step }) {
-    // As many moments again before it, so that half of the kills land in the backup that comes first.
+    // As many moments again before it, so that half of the kills are sent as the backup begins.
     for (let moment = 0; moment < MESSAGES; moment++) step();
     openStore(portsAt(home), withNextFormat(step)).close();
     return Promise.resolve();

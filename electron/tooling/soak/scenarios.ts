@@ -1,10 +1,12 @@
 import { deepStrictEqual, ok } from 'node:assert';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { STAGES } from '#shared/api/dream.ts';
+import { DAY } from '#shared/time.ts';
 import { pastConversation } from '../../testing/builders.ts';
 import { filesHolding } from '../../testing/fixtures/bytes.ts';
 import { queued, replacing } from '../../testing/proposals.ts';
-import { FACTS, settle, type Soaked } from './engine.ts';
+import { FACTS, LESSON, settle, type Soaked } from './engine.ts';
 import { migration } from './migration.ts';
 import { expectNoRows, onEngine, type Scenario } from './scenario.ts';
 
@@ -84,6 +86,28 @@ const consolidation = onEngine({
   },
 });
 
+const dreams = onEngine({
+  prepare({ ctx }) {
+    ctx.settings.set({ capture: 'manual' });
+    const said = ['Had a coffee at nine and barely slept.', 'Late coffee again, awake until three.', ...FACTS];
+    said.forEach((text, days) => pastConversation(ctx, [text], { createdAt: ctx.clock.now() - (days + 1) * 3 * DAY }));
+  },
+  work: async ({ call }) => void (await call('dream.run', {})),
+  async verify({ call }) {
+    if ((await call('dream.stats', {})).dreams.length === 0) await call('dream.run', {});
+    deepStrictEqual((await call('dream.stats', {})).dreams.length, 1);
+    deepStrictEqual(
+      (await call('dream.replay', {})).stages.map(({ stage }) => stage),
+      [...STAGES],
+    );
+    const { proposals } = await call('proposals.list', {});
+    deepStrictEqual(
+      proposals.flatMap(({ kind, text }) => (kind === 'create' ? text : [])),
+      [LESSON],
+    );
+  },
+});
+
 const verdicts = onEngine({
   async prepare({ call, ctx }) {
     for (const shelf of times(SWAPS)) {
@@ -152,6 +176,7 @@ export const SCENARIOS: Record<string, Scenario> = {
   chat,
   import: importing,
   consolidation,
+  dreams,
   verdicts,
   reindexing,
   migration,
