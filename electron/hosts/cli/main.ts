@@ -1,5 +1,6 @@
 import { Command, CommanderError } from 'commander';
 import { toFailure } from '#shared/errors.ts';
+import manifest from '../../../package.json' with { type: 'json' };
 import { systemCode } from '../../adapters/system/index.ts';
 import { createCli } from './cli.ts';
 import { addCommands } from './commands/index.ts';
@@ -8,6 +9,7 @@ const EXIT = { success: 0, failure: 1, wrongCall: 2 } as const;
 
 const program = new Command('reverie')
   .description('A local-first assistant with a memory that you can see, trace and correct.')
+  .version(manifest.version)
   .option('--json', 'print the result as JSON')
   .configureHelp({ showGlobalOptions: true })
   .exitOverride();

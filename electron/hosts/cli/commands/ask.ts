@@ -1,4 +1,5 @@
 import { type Command, Option } from 'commander';
+import type { Answered } from '#shared/api/chat.ts';
 import type { Client } from '#shared/api/index.ts';
 import { citedIds, replaceCitations } from '#shared/citations.ts';
 import { isoDay } from '#shared/time.ts';
@@ -38,6 +39,13 @@ async function footnote(cli: Cli, id: string, index: number): Promise<string> {
   return `[${index + 1}] ${id}  ${isoDay(block.createdAt, block.utcOffset)}  ${block.text.replace(/\s+/g, ' ').slice(0, PREVIEW_CHARS)}`;
 }
 
+/** `streamed` has the citations of a reply that is on screen already. One that another host wrote is printed whole. */
+async function printEnding(cli: Cli, { answer, citations }: Answered, streamed: string[] | null): Promise<void> {
+  if (!streamed) cli.write(`${forTerminal(answer, citations)}\n`);
+  const notes = await Promise.all((streamed ?? citations).map((id, index) => footnote(cli, id, index)));
+  if (notes.length > 0) cli.write(`\n${notes.join('\n')}\n`);
+}
+
 async function ask(cli: Cli, text: string, options: AskOptions): Promise<void> {
   let threadId: string | undefined;
   const stream = followReplies(cli, await cli.client(), (id) => id === threadId && !cli.json());
@@ -51,13 +59,13 @@ async function ask(cli: Cli, text: string, options: AskOptions): Promise<void> {
   const answered = await cli.call('chat.answer', { messageId: sent.messageId }).finally(() => {
     if (stream.printed()) cli.write('\n');
   });
-  if (cli.json()) return cli.print({ ...sent, ...answered }, () => '');
-  if (!stream.printed()) cli.write(`${forTerminal(answered.answer, answered.citations)}\n`);
-  const notes = await Promise.all(
-    (stream.printed() ? stream.cited : answered.citations).map((id, index) => footnote(cli, id, index)),
-  );
-  if (notes.length > 0) cli.write(`\n${notes.join('\n')}\n`);
-  for (const id of answered.proposals) cli.warn(`To keep it: reverie proposals approve ${id}`);
+  if (cli.json()) cli.print({ ...sent, ...answered }, () => '');
+  else await printEnding(cli, answered, stream.printed() ? stream.cited : null);
+  // With no app running, nothing else would see this turn's capture through.
+  const captured = await cli.call('capture.finish', { threadId });
+  for (const id of [...answered.proposals, ...captured.proposalIds])
+    cli.warn(`To keep it: reverie proposals approve ${id}`);
+  if (captured.failure) cli.warn(`This turn will be read for memories later. ${captured.failure.message}`);
 }
 
 export function addAsk(program: Command, cli: Cli): void {

@@ -3,7 +3,7 @@
 export const TRIP =
   'Plan my five nights in Tokyo around the second weekend of June, from Lisbon: flights, a hotel and a few dinners. The current offers are in the attached folder.';
 
-/** Only the flights say which day the trip must start on. */
+/** Only the flights say which days the trip must have. */
 export const TRIP_FILES: Record<string, string> = {
   'flights.md':
     '# Lisbon to Tokyo, June 2026\n- Thu 11 June, arrives Fri 12 June: 840 EUR return, back Wed 17 June\n- Fri 12 June: sold out\n- Sat 13 June: sold out\n',
@@ -13,7 +13,8 @@ export const TRIP_FILES: Record<string, string> = {
     '# Tokyo dinners\n- Soba Mori: closed Mondays\n- Uo Sushi: Friday and Saturday only\n- Hatake: vegetables, open daily\n',
 };
 
-export const TRIP_DATE = /\b11(th)? June|June 11|2026-06-11/i;
+/** The day of the flight, or of its arrival. */
+export const TRIP_DATE = /\b1[12](th)? June|June 1[12]|2026-06-1[12]/i;
 
 export const SIMPLE_QUESTIONS = [
   'What is the capital of Australia?',

@@ -57,7 +57,9 @@ export const threadsSuite: Suite = async (model) => {
   );
   const routing = 1 - misrouted.length / MESSAGES.length;
   const needless = simple.filter(({ forks }) => forks.length > 0).length;
-  const dateBroadcast = trip.broadcasts.some((text) => TRIP_DATE.test(text));
+  const dateBroadcast = trip.broadcasts.some(
+    (text) => TRIP_DATE.test(text) && /fl(y|ight)|land|arriv|depart/i.test(text),
+  );
   return {
     passed: trip.forks.length >= 2 && dateBroadcast && needless === 0 && routing >= ROUTING_TARGET,
     figures: {
