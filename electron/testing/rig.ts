@@ -58,7 +58,7 @@ export function openRig(options: RigOptions = {}): Rig {
   const engine = createEngine(
     {
       ...ports,
-      clock: { now: () => now, sleep: (ms) => Promise.resolve(skip(ms)) },
+      clock: { now: () => now, sleep: (ms) => Promise.resolve(ms).then(skip) },
       random: seededRandom(pid),
       models: { embedder: () => models.embedder, languageModel: () => models.model },
       process: { pid, lifetime, isAlive: (other) => alive.has(other) },

@@ -115,6 +115,10 @@ export const chatMethods = {
   'chat.ask': method(USER, Send).returns<Sent & Answered>(),
   /** Moves a routed message to another conversation, or a `new` one, and answers it there. */
   'chat.reroute': method(USER, z.object({ messageId: Id, threadId: Id })).returns<Sent>(),
+  /** What is typed and not yet sent, by a conversation's id or another composer's name. */
+  'chat.drafts': method(USER, z.object({})).returns<Record<string, string>>(),
+  /** An empty text removes it. An incognito conversation's is not kept. */
+  'chat.saveDraft': method(USER, z.object({ key: Id, text: z.string().max(LIMITS.messageChars) })).returns(),
   /** Ends the reply, keeping what was written. */
   'chat.stop': method(USER, z.object({ threadId: Id })).returns(),
   /** Answers the last message again. */

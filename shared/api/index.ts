@@ -56,6 +56,6 @@ export type EngineEvent =
 
 /** One end of any transport. A failed call rejects with a `ReverieError`. */
 export interface Client {
-  call<Name extends MethodName>(name: Name, input: Input<Name>, signal?: AbortSignal): Promise<Output<Name>>;
+  call: <Name extends MethodName>(name: Name, input: Input<Name>, signal?: AbortSignal) => Promise<Output<Name>>;
   subscribe(listener: (event: EngineEvent) => void): () => void;
 }

@@ -321,6 +321,20 @@ describe('an incognito conversation', () => {
   });
 });
 
+test('a draft survives a kill, unless it is empty or incognito', async () => {
+  const t = testEngine();
+  const secret = await t.call('conversations.create', { incognito: true });
+  for (const [key, text] of [
+    ['home', 'Half a thought'],
+    [secret.id, 'Private'],
+    ['other', 'Sent'],
+    ['other', ''],
+  ])
+    await t.call('chat.saveDraft', { key, text });
+  t.crash();
+  expect(await testEngine({ home: t.home }).call('chat.drafts', {})).toEqual({ home: 'Half a thought' });
+});
+
 test('conversations are paged around a message, and found by title or by what was said', async () => {
   const t = testEngine();
   const { thread, messages } = pastConversation(

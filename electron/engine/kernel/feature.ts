@@ -23,7 +23,7 @@ export interface Run {
   /** Fires when the thread is cancelled, suspended or taken over. */
   signal: AbortSignal;
   /** A transaction that throws `cancelled`, and writes nothing, if this run no longer holds the thread. */
-  commit<Result>(write: () => Result): Result;
+  commit: <Result>(write: () => Result) => Result;
 }
 
 /** `waiting` lasts until the thread is woken. `heldUntil` gives up the slot and queues it for later. */

@@ -4,11 +4,17 @@ import { OutsideProposal } from '#shared/api/clients.ts';
 import { memoryMethods } from '#shared/api/memory.ts';
 import { Id, MemoryText } from '#shared/memory.ts';
 import { preview } from '../../engine/kernel/index.ts';
+import { maskingNotice, maskSecrets } from '../../engine/secrets/index.ts';
 import type { McpEngine } from './engine.ts';
 import { callerOf, result } from './results.ts';
 
 const ADDS = { destructiveHint: false, openWorldHint: false } as const;
 const Confirmation = z.object({ ok: z.boolean().describe('Prune this memory') });
+
+function masking(...texts: string[]): { warning?: string } {
+  const warning = maskingNotice(texts.flatMap((text) => maskSecrets(text).found));
+  return warning === null ? {} : { warning };
+}
 
 export function addWritingTools(server: McpServer, { call, callAsUser }: McpEngine): void {
   server.registerTool(
@@ -19,7 +25,7 @@ export function addWritingTools(server: McpServer, { call, callAsUser }: McpEngi
       inputSchema: memoryMethods['memory.observe'].input,
       annotations: ADDS,
     },
-    async (note) => result(await call('memory.observe', note)),
+    async (note) => result({ ...(await call('memory.observe', note)), ...masking(note.text) }),
   );
   server.registerTool(
     'cite',
@@ -39,7 +45,10 @@ export function addWritingTools(server: McpServer, { call, callAsUser }: McpEngi
       annotations: ADDS,
     },
     async (proposal, context) =>
-      result(await call('clients.propose', { ...proposal, client: callerOf(server, context).name })),
+      result({
+        ...(await call('clients.propose', { ...proposal, client: callerOf(server, context).name })),
+        ...masking(proposal.text, proposal.excerpt),
+      }),
   );
   server.registerTool(
     'prune_with_confirmation',

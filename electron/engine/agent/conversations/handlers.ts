@@ -1,6 +1,7 @@
 import type { chatMethods } from '#shared/api/chat.ts';
 import type { Context, Handlers } from '../../kernel/index.ts';
 import { createThread, updateThread } from '../../threads/index.ts';
+import { drafts, saveDraft } from './drafts.ts';
 import { eraseIncognito } from './incognito.ts';
 import { stop } from './interrupt.ts';
 import { listConversations } from './list.ts';
@@ -40,6 +41,8 @@ export const chatHandlers: Handlers<typeof chatMethods> = {
     const sent = await send(ctx, sending, signal);
     return { ...sent, ...(await answerTo(ctx, sent.messageId, signal)) };
   },
+  'chat.drafts': drafts,
+  'chat.saveDraft': saveDraft,
   'chat.reroute': (ctx, { messageId, threadId }) => reroute(ctx, messageId, threadId),
   'chat.stop'(ctx, { threadId }) {
     stop(ctx, threadId);

@@ -47,14 +47,15 @@ async function printEnding(cli: Cli, { answer, citations }: Answered, streamed: 
 }
 
 async function ask(cli: Cli, text: string, options: AskOptions): Promise<void> {
-  let threadId: string | undefined;
-  const stream = followReplies(cli, await cli.client(), (id) => id === threadId && !cli.json());
+  const followed = new Set<string>();
+  const stream = followReplies(cli, await cli.client(), (id) => followed.has(id));
   const sent = await cli.call('chat.send', {
     text,
     threadId: options.new ? 'new' : options.thread,
     scope: options.scope,
   });
-  threadId = sent.threadId;
+  const { threadId } = sent;
+  if (!cli.json()) followed.add(threadId);
   if (sent.route === 'continued') cli.warn(`Continuing ${threadId}. Use --new for a new conversation.`);
   const answered = await cli.call('chat.answer', { messageId: sent.messageId }).finally(() => {
     if (stream.printed()) cli.write('\n');

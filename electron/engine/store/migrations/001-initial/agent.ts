@@ -9,6 +9,9 @@ CREATE TABLE unanswered (
 ) STRICT;
 CREATE INDEX unanswered_by_thread ON unanswered (threadId);
 
+-- What is typed and not yet sent. It is kept here, and not by the window, so that it is masked and can be forgotten.
+CREATE TABLE chat_draft (key TEXT PRIMARY KEY, threadId TEXT REFERENCES thread ON DELETE CASCADE, text TEXT NOT NULL) STRICT;
+
 CREATE TABLE answer (
   messageId TEXT PRIMARY KEY REFERENCES memory_block (id) ON DELETE CASCADE,
   ending TEXT NOT NULL,
