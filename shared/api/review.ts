@@ -35,7 +35,7 @@ export interface QueueCounts {
 /** A source, or a message beside one. A long `text` is cut to the part around its quote. */
 export interface Turn extends Pick<
   Block,
-  'id' | 'level' | 'tier' | 'role' | 'speaker' | 'threadId' | 'createdAt' | 'text'
+  'id' | 'level' | 'tier' | 'role' | 'speaker' | 'threadId' | 'createdAt' | 'utcOffset' | 'text'
 > {
   cited: boolean;
   quote: string | null;

@@ -10,9 +10,9 @@ import { promptOf, scriptedModel } from '../../testing/scripted-model.ts';
 
 const BEES = { quote: 'I keep bees', text: 'The user keeps bees.' };
 
-async function conversationIn(capture: CaptureMode, plan: Plan = { memories: [BEES] }) {
+async function conversationIn(capture: CaptureMode, plan: Plan = { memories: [BEES] }, lifetime?: 'short') {
   const model = scriptedModel((request) => (request.role === 'chat' ? 'Noted.' : consolidationReply(request, plan)));
-  const t = testEngine({ model, settings: { capture, review: 'manual' } });
+  const t = testEngine({ model, lifetime, settings: { capture, review: 'manual' } });
   const { id: threadId } = await t.call('conversations.create', { title: 'Hobbies' });
   return {
     t,
@@ -100,4 +100,41 @@ test('nothing is captured from an incognito conversation', async () => {
   await chat.t.idle();
   await expect(chat.t.call('capture.rememberMessage', { messageId })).rejects.toMatchObject({ code: 'forbidden' });
   expect(chat.calls()).toEqual(['chat: chat']);
+});
+
+test('“Remember this” dates a message by its speaker’s calendar', async () => {
+  const model = scriptedModel(() => JSON.stringify({ memories: [{ text: 'The kiln arrived.', type: 'fact' }] }));
+  const t = testEngine({ model });
+  const createdAt = Date.parse('2024-03-01T00:20+09:00');
+  const { messages } = pastConversation(t.ctx, [{ text: 'The kiln arrived yesterday', utcOffset: 540 }], { createdAt });
+  await t.call('capture.rememberMessage', { messageId: messages[0]?.id ?? '' });
+  expect(model.requests.map(promptOf).join()).toContain('date="2024-03-01"');
+});
+
+test('a host that is about to exit begins no capture unless it will wait, and the next app takes over what is left', async () => {
+  const chat = await conversationIn(
+    'per-turn',
+    { memories: [BEES, { quote: 'I play oboe', text: 'The user plays oboe.' }] },
+    'short',
+  );
+  await chat.say('I keep bees on the roof of my flat.');
+  expect(chat.calls()).toEqual(['chat: chat']);
+  const { threadId, model } = chat;
+  expect(await chat.t.call('capture.finish', { threadId })).toMatchObject({
+    proposalIds: { length: 1 },
+    failure: null,
+  });
+
+  await chat.say('I play oboe there, too.');
+  await chat.t.close();
+  const app = testEngine({ model, home: chat.t.home });
+  await app.advance(0);
+  expect((await app.call('proposals.list', { origin: 'per-turn' })).total).toBe(2);
+});
+
+test('a capture that fails is reported, and does not fail the turn that it follows', async () => {
+  const { t, model, threadId, ...chat } = await conversationIn('per-turn', {}, 'short');
+  await chat.say('I keep bees on the roof of my flat.');
+  model.script = () => Promise.reject(new ReverieError('overloaded', 'The service is busy.'));
+  expect(await t.call('capture.finish', { threadId })).toMatchObject({ failure: { code: 'overloaded' } });
 });

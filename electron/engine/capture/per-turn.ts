@@ -1,6 +1,8 @@
+import type { Captured } from '#shared/api/capture.ts';
+import { hasCode, toFailure } from '#shared/errors.ts';
 import { extractFromThread } from '../consolidation/index.ts';
 import type { Context, Job } from '../kernel/index.ts';
-import { findThread, startJob } from '../threads/index.ts';
+import { findThread, type JobRequest, queueJob, runJob, startJob } from '../threads/index.ts';
 
 export const CAPTURE_JOB = 'capture';
 
@@ -10,10 +12,26 @@ function capturesPerTurn(ctx: Context, threadId: string): boolean {
   return (thread.capture ?? ctx.settings.get().capture) === 'per-turn';
 }
 
-/** Only starts a job, so that the reply never waits for it. */
+function jobFor(threadId: string): JobRequest {
+  return { job: CAPTURE_JOB, subjectId: threadId, title: 'Looking for things to remember' };
+}
+
+/** The reply never waits for it. A host that is about to exit only queues it, or it would pay for a call and drop it. */
 export function afterTurn(ctx: Context, threadId: string): void {
-  if (capturesPerTurn(ctx, threadId))
-    startJob(ctx, { job: CAPTURE_JOB, subjectId: threadId, title: 'Looking for things to remember' });
+  if (capturesPerTurn(ctx, threadId)) (ctx.process.lifetime === 'long' ? startJob : queueJob)(ctx, jobFor(threadId));
+}
+
+export async function finishCapture(ctx: Context, threadId: string, signal: AbortSignal): Promise<Captured> {
+  if (ctx.process.lifetime === 'long' || !capturesPerTurn(ctx, threadId)) return { proposalIds: [], failure: null };
+  const newest = ctx.store.number('SELECT coalesce(max(seq), 0) FROM proposal');
+  try {
+    await runJob(ctx, jobFor(threadId), signal);
+  } catch (error) {
+    if (hasCode(error, 'cancelled')) throw error;
+    return { proposalIds: [], failure: toFailure(error) };
+  }
+  const made = `SELECT id FROM proposal WHERE threadId = ? AND seq > ? AND state = 'pending'`;
+  return { proposalIds: ctx.store.column<string>(made, threadId, newest), failure: null };
 }
 
 export const captureJob: Job = {

@@ -38,13 +38,10 @@ function create({ ctx, proposal, verdictId }: Applying, draft: Draft, status: Bl
 function createInOrder(applying: Applying, draft: Draft): void {
   const { ctx, proposal } = applying;
   const newerIds = ctx.store.column<string>(
-    `SELECT fromId FROM proposal_link WHERE toId = ? AND type = 'supersedes'`,
+    `SELECT fromId FROM proposal_link WHERE toId = ? AND type = 'supersedes' ORDER BY rowid`,
     proposal.id,
   );
-  const [newer] = findBlocks(
-    ctx,
-    newerIds.flatMap((id) => getProposal(ctx, id).blockIds),
-  );
+  const [newer] = findBlocks(ctx, newerIds.flatMap((id) => getProposal(ctx, id).blockIds).slice(0, 1));
   if (!newer) return void create(applying, draft);
   const { id } = create(applying, { ...draft, validUntil: newer.validFrom ?? newer.createdAt }, 'superseded');
   ctx.store.run('UPDATE memory_block SET believedUntil = believedFrom WHERE id = ?', id);

@@ -17,7 +17,7 @@ const SIMILAR_FROM = 0.3;
 const MARGIN_CHARS = 400;
 
 function turnOf(block: Block, source: Source | undefined, around: number): Turn {
-  const { id, level, tier, role, speaker, threadId, createdAt } = block;
+  const { id, level, tier, role, speaker, threadId, createdAt, utcOffset } = block;
   const plain = (text: string): string => (role === 'assistant' ? replaceCitations(text, () => '') : text);
   const text = plain(block.text);
   const quote = plain(source?.quote ?? '');
@@ -33,6 +33,7 @@ function turnOf(block: Block, source: Source | undefined, around: number): Turn 
     speaker,
     threadId,
     createdAt,
+    utcOffset,
     text: excerpt,
     quote: quote || null,
     cited: source !== undefined,

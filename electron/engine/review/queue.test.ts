@@ -72,3 +72,10 @@ test('the extractor is shown edits and rejections that stand, and no plain appro
     /I fly business\.[^]*I fly business for work\.[^]*I am tired\.[^]*A passing mood\./,
   );
 });
+
+test('a search ignores case in any script, and takes every mark literally', async () => {
+  const t = testEngine();
+  const id = queued(t.ctx, creating('Élodie живёт в Москве [a*b].'));
+  for (const search of ['élodie', 'МОСКВЕ', '[a*b]']) expect(await t.call('proposals.ids', { search })).toEqual([id]);
+  for (const search of ['?', 'É*e', '[a-z]']) expect(await t.call('proposals.ids', { search })).toEqual([]);
+});

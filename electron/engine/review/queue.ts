@@ -5,12 +5,17 @@ import { selectProposals } from './proposals.ts';
 
 const MATCHES = `state = @state AND (@kind IS NULL OR kind = @kind) AND (@origin IS NULL OR origin = @origin)
   AND (@batchId IS NULL OR batchId = @batchId) AND (@threadId IS NULL OR threadId = @threadId)
-  AND (@search IS NULL OR instr(lower(coalesce(edits ->> '$[0].text', change ->> '$.draft.text', '')), lower(@search))
+  AND (@search IS NULL OR coalesce(edits ->> '$[0].text', change ->> '$.draft.text') GLOB @search
     OR (change ->> '$.draft' IS NULL AND EXISTS (SELECT 1 FROM proposal_target JOIN memory_block ON memory_block.id = blockId
-      WHERE proposalId = proposal.id AND instr(lower(text), lower(@search)))))`;
+      WHERE proposalId = proposal.id AND text GLOB @search)))`;
 
 /** Oldest first, but a large import must not bury the rest, and what was put off comes last. */
 const ORDER = `ORDER BY laterAt NULLS FIRST, origin = 'import', seq`;
+
+/** Matches these very words in either case. SQLite's own `lower` and LIKE know the cases of ASCII alone. */
+function globFor(words: string): string {
+  return `*${words.replace(/[\p{Cased}*?[]/gu, (char) => `[${char}${char.toLowerCase()}${char.toUpperCase()}]`)}*`;
+}
 
 function parameters({ state, kind, origin, batchId, threadId, search }: QueueFilter): Record<string, string | null> {
   return {
@@ -19,7 +24,7 @@ function parameters({ state, kind, origin, batchId, threadId, search }: QueueFil
     origin: origin ?? null,
     batchId: batchId ?? null,
     threadId: threadId ?? null,
-    search: search ?? null,
+    search: search ? globFor(search) : null,
   };
 }
 

@@ -45,10 +45,10 @@ export async function redraft(
     .map(({ turns }) =>
       section(
         'conversation',
-        turns.map(({ role, level, speaker, createdAt, text }) =>
+        turns.map(({ role, level, speaker, createdAt, utcOffset, text }) =>
           element(
             'turn',
-            { by: role ?? level, name: speaker, date: isoDay(createdAt) },
+            { by: role ?? level, name: speaker, date: isoDay(createdAt, utcOffset) },
             clipToTokens(text, DRAFT_TOKENS),
           ),
         ),

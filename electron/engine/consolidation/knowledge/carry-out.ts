@@ -17,6 +17,12 @@ function isPending(ctx: Context, proposalId: string): boolean {
   return selectProposals(ctx, `id = ? AND state = 'pending'`, proposalId).length > 0;
 }
 
+/** The newest fact replaces all those before it, even if the user rejects one in between. */
+function withForerunners(ctx: Context, proposalId: string): string[] {
+  const older = `SELECT toId FROM proposal_link WHERE fromId = ? AND type = 'supersedes'`;
+  return [proposalId, ...ctx.store.column<string>(older, proposalId)];
+}
+
 async function prepare(ctx: Context, action: Action, provenance: Provenance): Promise<() => void> {
   const { sources, reason } = action;
   switch (action.do) {
@@ -28,12 +34,20 @@ async function prepare(ctx: Context, action: Action, provenance: Provenance): Pr
       return () =>
         isPending(ctx, action.proposalId) && amend(ctx, action.proposalId, { draft: action.draft, sources, reason });
     case 'propose': {
-      const { change, resembles } = action;
+      const { change, resembles, supersedesProposal, insteadOfProposal } = action;
       const screened = await screen(ctx, [{ ...provenance, change, resembles, sources, reason }]);
       return () => {
         for (const made of screened.map((candidate) => propose(ctx, candidate))) {
-          if (made.outcome === 'proposed' && action.supersedesProposal !== undefined)
-            linkProposals(ctx, made.id, action.supersedesProposal, 'supersedes', reason);
+          if (made.outcome === 'proposed' && supersedesProposal !== undefined)
+            for (const olderId of withForerunners(ctx, supersedesProposal))
+              linkProposals(ctx, made.id, olderId, 'supersedes', reason);
+          if (
+            insteadOfProposal !== undefined &&
+            isPending(ctx, insteadOfProposal) &&
+            made.outcome !== 'unquoted' &&
+            made.id !== insteadOfProposal
+          )
+            withdraw(ctx, insteadOfProposal);
         }
       };
     }

@@ -17,7 +17,7 @@ export interface Shown {
 }
 
 export type Action = { sources: Source[]; reason: string } & (
-  | { do: 'propose'; change: Change; supersedesProposal?: string; resembles?: string[] }
+  | { do: 'propose'; change: Change; supersedesProposal?: string; insteadOfProposal?: string; resembles?: string[] }
   | { do: 'confirm'; memoryId: string }
   | { do: 'amend'; proposalId: string; draft: Draft }
   | { do: 'withdraw'; proposalId: string }
@@ -86,9 +86,12 @@ function actionFor(claim: Claim, { message, sources }: Quoted, draft: Draft, kno
   const justSaid = known.blocks.some(
     (block) => block.threadId === message.threadId && message.createdAt - block.createdAt < CORRECTION_MS,
   );
-  return supersedes && !justSaid
-    ? { ...create(draft), supersedesProposal: known.id }
-    : { ...why, do: 'amend', proposalId: known.id, draft };
+  if (!supersedes || justSaid) return { ...why, do: 'amend', proposalId: known.id, draft };
+  const { change, stale } = known.proposal;
+  // It changed again before the first change was reviewed. What is believed must go, whatever becomes of that one.
+  return change.kind === 'revise' && !stale
+    ? { ...why, do: 'propose', change: { ...change, draft, supersedes }, insteadOfProposal: known.id }
+    : { ...create(draft), supersedesProposal: known.id };
 }
 
 /** Turns the model's reply into what may be done. Whatever does not quote the user is dropped. */

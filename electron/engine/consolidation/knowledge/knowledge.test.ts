@@ -35,6 +35,13 @@ const FRIDAYS = {
   relation: 'replaces',
   known: 'Mondays',
 } as const;
+const SATURDAYS = {
+  quote: 'now on Saturdays',
+  text: 'Rehearsal is on Saturdays.',
+  relation: 'replaces',
+  known: 'Fridays',
+} as const;
+const MAY = { createdAt: Date.parse('2026-05-10T10:00Z') };
 const MARCH = { createdAt: Date.parse('2026-03-02T10:00Z') };
 const APRIL = { createdAt: Date.parse('2026-04-20T10:00Z') };
 
@@ -126,6 +133,42 @@ test.each(['in order', 'in reverse'])(
     expect(believed()).toMatchObject([{ text: FRIDAYS.text }]);
   },
 );
+
+test.each(['approved', 'pending'])(
+  'a fact that changed twice is replaced by the newest alone, when the first is %s',
+  async (first) => {
+    const { t, talk, pending, approve, believed } = setUp({ memories: [MONDAYS, FRIDAYS, SATURDAYS] });
+    await talk(['Our rehearsal is on Mondays.'], MARCH);
+    if (first === 'approved') approve();
+    await talk(['The rehearsal moved to Fridays.'], APRIL);
+    await talk(['It is now on Saturdays.'], MAY);
+    for (const { id, text } of pending()) if (text === FRIDAYS.text) await t.call('proposals.reject', { id });
+    approve(pending().reverse());
+    expect(believed()).toMatchObject([{ text: SATURDAYS.text }]);
+  },
+);
+
+test('a fact that changed, and changed back, before anyone reviewed it ends as it began', async () => {
+  const back = { ...SATURDAYS, quote: 'back to Mondays', text: MONDAYS.text };
+  const { talk, approve, believed } = setUp({ memories: [MONDAYS, FRIDAYS, back] });
+  await talk(['Our rehearsal is on Mondays.'], MARCH);
+  await talk(['The rehearsal moved to Fridays.'], APRIL);
+  await talk(['We went back to Mondays.'], MAY);
+  approve();
+  expect(believed()).toMatchObject([{ text: MONDAYS.text, ...MAY }]);
+});
+
+test('what the model knows for a rejected memory is held back in any language, until the user says it anew', async () => {
+  const rejected = { quote: 'Não bebo álcool', text: 'O utilizador não bebe álcool.' };
+  const reworded = { quote: 'Sou abstémio', text: 'É abstémio.', relation: 'repeats', known: 'não bebe' } as const;
+  const { t, talk, pending } = setUp({ memories: [rejected, reworded] });
+  await talk(['Não bebo álcool.'], APRIL);
+  await t.call('proposals.reject', { id: pending()[0]?.id ?? '' });
+  await talk(['Sou abstémio.'], MARCH);
+  expect(pending()).toEqual([]);
+  await talk(['Sou abstémio.']);
+  expect(pending()).toMatchObject([{ text: reworded.text }]);
+});
 
 test('an old conversation that arrives late does not overrule the present', async () => {
   const { talk, pending, approve } = setUp({ memories: [MONDAYS, FRIDAYS] });

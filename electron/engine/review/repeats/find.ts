@@ -101,8 +101,14 @@ function proposalsLike(ctx: Context, { change, resembles = [] }: Candidate): Pro
 }
 
 /** Whether approving the earlier proposal would do all that the candidate would. */
-function standsFor(earlier: Proposal, { change }: Candidate): boolean {
-  return !earlier.stale && targetsOf(change).every((id) => targetsOf(earlier.change).includes(id));
+function standsFor(ctx: Context, earlier: Proposal, { change }: Candidate): boolean {
+  // One that a later proposal supersedes would be history, and a fact can come back.
+  const outdated = ctx.store.number(
+    `SELECT count(*) FROM proposal_link JOIN proposal ON id = fromId
+     WHERE toId = ? AND type = 'supersedes' AND state IN ('pending', 'approved')`,
+    earlier.id,
+  );
+  return !earlier.stale && outdated === 0 && targetsOf(change).every((id) => targetsOf(earlier.change).includes(id));
 }
 
 /** The memory that came of an approval in other words. The user has already said what this should be. */
@@ -118,7 +124,7 @@ export function findRepeat(ctx: Context, candidate: Candidate): Repeat | null {
   const known = knownAs(ctx, candidate);
   if (known !== undefined) return { outcome: 'known', id: known };
   const earlier = proposalsLike(ctx, candidate);
-  const pending = earlier.find((proposal) => proposal.state === 'pending' && standsFor(proposal, candidate));
+  const pending = earlier.find((proposal) => proposal.state === 'pending' && standsFor(ctx, proposal, candidate));
   if (pending) return { outcome: 'pending', id: pending.id };
   const rejected = earlier.find((proposal) => proposal.state === 'rejected' && !saidAnew(ctx, candidate, proposal));
   if (rejected) return { outcome: 'rejected-before', id: rejected.id };

@@ -27,6 +27,9 @@ async function chooseImports(cli: Cli, option: ImportChoice | undefined): Promis
       const estimate = await cli.call('consolidation.estimate', { importId });
       const limit = estimate[choice].costUsd > 0 ? ` It stops at ${dollars(estimate.dailyBudgetUsd)} a day.` : '';
       cli.warn(`Estimate for import ${importId}: ${describeWorkload(estimate[choice], estimate.model)}.${limit}`);
+      const undecided = option === undefined && earlier === null && estimate.all.costUsd > 0;
+      if (undecided && process.stdin.isTTY)
+        await cli.confirm('Take in all of it? For less, use "--imports recent" or "--imports none".', false);
     }
     if (choice !== earlier) await cli.call('consolidation.choose', { importId, choice });
   }

@@ -45,8 +45,8 @@ function draftText({ text, type, level, scope, validFrom, validUntil }: Draft): 
   return `${text}\n  (${[type, level, scope ?? 'everywhere', ...dates].filter(Boolean).join(', ')})`;
 }
 
-function turnText({ id, role, level, speaker, createdAt, text, quote, cited }: Turn): string {
-  const heading = `${cited ? '>' : ' '} ${speaker ?? role ?? level}, ${isoDay(createdAt)}, ${id}`;
+function turnText({ id, role, level, speaker, createdAt, utcOffset, text, quote, cited }: Turn): string {
+  const heading = `${cited ? '>' : ' '} ${speaker ?? role ?? level}, ${isoDay(createdAt, utcOffset)}, ${id}`;
   return `${heading}\n${indented(quote === null ? text : text.replace(quote, () => `«${quote}»`))}`;
 }
 
