@@ -20,11 +20,11 @@ function Line({ review: { proposal, advice, applied, appliesAt } }: { review: Ag
     useAction('proposals.reject'),
     useAction('proposals.undo'),
   ];
-  const { id, edits, stale } = proposal;
+  const { id, stale } = proposal;
   const { icon: Icon, ...words } = DECISIONS[advice.decision];
-  // Approving stores the wording that the line shows: the user's own edit, or else the agent's.
-  const edit = (edits ? null : advice.edit) ?? undefined;
-  const text = edits?.map((draft) => draft.text).join(' ') ?? edit?.text ?? proposal.text;
+  // Approving stores the wording that the line shows.
+  const edit = advice.edit ?? undefined;
+  const text = edit?.text ?? proposal.text;
 
   async function decide(done: string, verdict: Promise<unknown>): Promise<void> {
     if (await verdict) toast(done, { body: text, undo: () => undo.run({ id }) });
@@ -40,7 +40,7 @@ function Line({ review: { proposal, advice, applied, appliesAt } }: { review: Ag
         <small className="truncate" title={advice.reason}>
           <b>
             {applied ? words.applied : words.advised}
-            {edit && ', reworded,'} {appliesAt !== null && <RelativeTime at={appliesAt} />}
+            {edit && ' as reworded'} {appliesAt !== null && <RelativeTime at={appliesAt} />}
           </b>{' '}
           {advice.reason}
         </small>
@@ -91,7 +91,10 @@ function useMarkSeen(reviews: readonly AgentReview[]): void {
 function summaryOf(reviews: readonly AgentReview[]): string {
   const applied = reviews.filter((review) => review.applied).length;
   const open = reviews.length - applied;
-  return [applied > 0 && `${formatCount(applied, 'proposal')} decided`, open > 0 && `${open} that you can decide first`]
+  return [
+    applied > 0 && `${formatCount(applied, 'proposal')} decided`,
+    open > 0 && `${formatCount(open, 'proposal')} that you can decide first`,
+  ]
     .filter(Boolean)
     .join(', ');
 }

@@ -47,7 +47,7 @@ export function Overview(): ReactNode {
         {({ warning, dreams, ...today }) => (
           <PageBody>
             {warning !== null && <Callout tone="warning">{warning}</Callout>}
-            <Section title="Pressure" actions={<Link href="/settings/memory">Settings</Link>}>
+            <Section title="Pressure" actions={<Link href="/settings/dreams">Settings</Link>}>
               <Gauge {...today} />
             </Section>
             {dreams.length === 0 ? (

@@ -3,7 +3,7 @@ import type { DreamEvent, Replay } from '#shared/api/dream.ts';
 import { formatCount, LEVELS, openInspector } from '../../../ui/index.ts';
 import styles from './constellation.module.css';
 import { describe } from './describe.ts';
-import { fit, layOut, type Point } from './layout.ts';
+import { fit, layOut, middleOf, type Point } from './layout.ts';
 import { entriesOf, fateOf, ofKind, type Result } from './story.ts';
 import { useSize } from './use-size.ts';
 
@@ -15,13 +15,12 @@ interface ConstellationProps extends Pick<Replay, 'events' | 'blocks'> {
   onSelect: (result: Result) => void;
 }
 
+/** In less room than this, the whole picture shrinks, so that its marks do not crowd. */
+const ROOMY = { width: 600, height: 330 } as const;
+const LEAST_ZOOM = 0.7;
+
 function lines(segments: readonly (readonly Point[])[]): string {
   return segments.map((points) => `M${points.map(({ x, y }) => `${x.toFixed(1)} ${y.toFixed(1)}`).join('L')}`).join('');
-}
-
-function middleOf(points: readonly Point[]): Point {
-  const mean = (axis: keyof Point): number => points.reduce((sum, point) => sum + point[axis], 0) / points.length;
-  return { x: mean('x'), y: mean('y') };
 }
 
 function at({ x, y }: Point): CSSProperties {
@@ -33,7 +32,8 @@ export function Constellation({ events, blocks, played, results, trail, onSelect
   const [ref, { width, height }] = useSize();
   const layouts = useMemo(() => layOut(events), [events]);
   const [drawn, pairs, clusters] = [ofKind(played, 'drawn'), ofKind(played, 'paired'), ofKind(played, 'clustered')];
-  const places = fit(clusters.length > 0 ? layouts.gathered : layouts.loose, width, height);
+  const zoom = Math.max(LEAST_ZOOM, Math.min(1, width / ROOMY.width, height / ROOMY.height));
+  const places = fit(clusters.length > 0 ? layouts.gathered : layouts.loose, width / zoom, height / zoom);
   const pointsOf = (keys: readonly (string | number)[]): Point[] => keys.flatMap((key) => places.get(key) ?? []);
   const related = pairs.filter((pair) => pair.related);
   const joined = new Set(related.flatMap(({ blockIds }) => blockIds));
@@ -53,7 +53,12 @@ export function Constellation({ events, blocks, played, results, trail, onSelect
   return (
     <div ref={ref} className={styles.sky}>
       {width > 0 && (
-        <svg role="img" aria-label={`The dream so far: ${summary}`} width={width} height={height}>
+        <svg
+          role="img"
+          aria-label={`The dream so far: ${summary}`}
+          viewBox={`0 0 ${width / zoom} ${height / zoom}`}
+          data-gathered={clusters.length > 0}
+        >
           {clusters.map((cluster) => (
             // A wide, round stroke between every two members fills their outline.
             <path
@@ -107,6 +112,7 @@ export function Constellation({ events, blocks, played, results, trail, onSelect
           {shown.map((result) => {
             const { first, last, number } = result;
             const points = pointsOf(first.kind === 'found' ? [first.id] : first.blockIds);
+            if (points.length === 0) return null;
             return (
               <g
                 key={first.id}

@@ -18,10 +18,15 @@ const FATES: Record<Fate, string> = {
 
 const ADVICE = { approve: 'would accept it', reject: 'would reject it', leave: 'left it for you' } as const;
 
+/** It may have been selected in the graph, with its row out of sight. */
+function reveal(element: Element | null): void {
+  element?.parentElement?.scrollIntoView({ block: 'nearest' });
+}
+
 function Opened({ result: { first, staging, proposal }, led }: { result: Result; led: number }): ReactNode {
   const advice = proposal?.state === 'pending' ? proposal.advice : null;
   return (
-    <div className={styles.opened}>
+    <div ref={reveal} className={styles.opened}>
       {proposal ? <ProposalCard proposal={proposal} /> : <p dir="auto">{describe(first).text}</p>}
       {!proposal && staging !== null && <small>{STAGINGS[staging].why}</small>}
       {advice && (
@@ -29,7 +34,7 @@ function Opened({ result: { first, staging, proposal }, led }: { result: Result;
           The wake review {ADVICE[advice.decision]}: {advice.reason}
         </small>
       )}
-      <small>{formatCount(led, 'highlighted event')} led here. Stepping follows them.</small>
+      <small>{formatCount(led, 'event')} led here. Step to follow them.</small>
     </div>
   );
 }
