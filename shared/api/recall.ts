@@ -19,6 +19,8 @@ export const RecallQuery = z.object({
 export interface Hit extends BlockPreview {
   score: number;
   signals: { lexical: number; semantic: number; lifecycle: number };
+  /** What the score is made of, summing to 1. `other` is its speaker, date, form, standing and links. */
+  shares: { lexical: number; semantic: number; lifecycle: number; other: number };
   externalId: string | null;
 }
 

@@ -150,6 +150,19 @@ describe('ranking', () => {
     expect(hits[0]?.preview).toContain('Alfama');
   });
 
+  test('a hit says what its score is made of', async () => {
+    const t = testEngine();
+    say(t, 'I keep bees');
+    const {
+      lexical = 0,
+      semantic,
+      lifecycle = 0,
+      other = 0,
+    } = (await t.call('recall.search', { cue: 'Do I keep bees?' })).hits[0]?.shares ?? {};
+    expect([semantic, lexical > other, other > lifecycle, lifecycle > 0]).toEqual([0, true, true, true]);
+    expect(lexical + lifecycle + other).toBeCloseTo(1);
+  });
+
   test('age only breaks ties', async () => {
     const t = testEngine();
     say(t, 'The boiler is loud', on('2023-05-01', 'The boiler code is 4471'), on('2023-05-01', 'The boiler is grey'));

@@ -54,11 +54,12 @@ export async function find(ctx: Context, query: Query): Promise<Found> {
   return { cue, ranked, ms, lexicalOnly: blank ? !ctx.models.embedder() : !meaning };
 }
 
-export function toHit({ block, score, wordShare, cosine, weight }: Ranked): Hit {
+export function toHit({ block, score, shares, wordShare, cosine, weight }: Ranked): Hit {
   return {
     ...previewOf(block),
     score: rounded(1 / (1 + Math.exp((SHOWN.middle - score) / SHOWN.spread))),
     signals: { lexical: rounded(wordShare), semantic: rounded(Math.max(0, cosine)), lifecycle: rounded(weight) },
+    shares,
     externalId: block.externalId,
   };
 }

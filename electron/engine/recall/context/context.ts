@@ -39,6 +39,7 @@ function companion(ctx: Context, block: Block, score: number): Ranked {
   return {
     block,
     score,
+    shares: { lexical: 0, semantic: 0, lifecycle: 0, other: 1 },
     wordShare: 0,
     cosine: 0,
     closeness: 0,

@@ -2,7 +2,8 @@ import type { Store } from '../../store/index.ts';
 import { termsOfBlocks } from '../indexes/words.ts';
 import { Best } from './best.ts';
 import { phrasingOf } from './phrasing.ts';
-import { date, type Evidence, meaning, type Passage, score, speaker, standing, words, wordsNearby } from './signals.ts';
+import { score } from './score.ts';
+import { date, type Evidence, meaning, type Passage, speaker, standing, words, wordsNearby } from './signals.ts';
 import { NEARNESS, type Weights } from './weights.ts';
 
 export interface Scored extends Passage {

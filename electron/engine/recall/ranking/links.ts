@@ -1,5 +1,5 @@
 import { passageOf, type Scored, type Search, study } from './funnel.ts';
-import { match, score } from './signals.ts';
+import { match, score } from './score.ts';
 
 interface Link {
   fromSeq: number;

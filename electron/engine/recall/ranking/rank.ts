@@ -1,3 +1,4 @@
+import type { Hit } from '#shared/api/recall.ts';
 import type { Block } from '#shared/memory.ts';
 import { weightAt } from '#shared/weight.ts';
 import { type Context, perEngine } from '../../kernel/index.ts';
@@ -12,6 +13,7 @@ import { bestBlocks, type Scored, type Search } from './funnel.ts';
 import { glance } from './glance.ts';
 import { followLinks } from './links.ts';
 import { gatherMeaning, noMeaning } from './meaning-evidence.ts';
+import { sharesOf } from './score.ts';
 import { date, type Evidence } from './signals.ts';
 import { REPEAT_PENALTY, WEIGHTS, type Weights } from './weights.ts';
 import { gatherWords } from './word-evidence.ts';
@@ -30,6 +32,7 @@ export interface Ranking extends Filter {
 export interface Ranked {
   block: Block;
   score: number;
+  shares: Hit['shares'];
   /** The share of the cue's words that it has. */
   wordShare: number;
   /** Its cosine with the cue, and how far that is above the usual; both 0 with no vector. */
@@ -81,7 +84,8 @@ function withRepeatsLowered({ phrasing }: Evidence, hits: readonly Scored[]): Sc
 function settle(ctx: Context, { evidence, weights }: Search, hits: readonly Scored[], ranking: Ranking): Ranked[] {
   const settled: Ranked[] = [];
   let bar = -Infinity;
-  for (const { seq, score } of hits) {
+  for (const hit of hits) {
+    const { seq, score } = hit;
     // Weight only breaks near ties, so most blocks need not be read to know that they are out.
     if (score + weights.lifecycle < bar) break;
     const [block] = selectBlocks(ctx, 'seq = ?', seq);
@@ -92,6 +96,7 @@ function settle(ctx: Context, { evidence, weights }: Search, hits: readonly Scor
       block,
       weight,
       score: score + weights.lifecycle * weight,
+      shares: sharesOf(evidence, hit, weights, weights.lifecycle * weight),
       wordShare: evidence.words.share(evidence.words.held[seq] ?? 0),
       cosine: cosine || 0,
       closeness: cosine - evidence.meaning.usual || 0,

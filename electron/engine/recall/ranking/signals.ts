@@ -4,7 +4,7 @@ import { KINDS } from '../indexes/card.ts';
 import type { Catalogue } from '../indexes/catalogue.ts';
 import type { MeaningEvidence } from './meaning-evidence.ts';
 import type { Phrasing } from './phrasing.ts';
-import { MEANING_OF_WORDS, NEARNESS, STANDING, type Weights } from './weights.ts';
+import { MEANING_OF_WORDS, NEARNESS, STANDING } from './weights.ts';
 import type { WordEvidence } from './word-evidence.ts';
 
 /** All that one search knows. Signals are pure functions of it. */
@@ -65,20 +65,20 @@ export function wordsNearby(evidence: Evidence, { seq, nearby }: Passage): numbe
 }
 
 /** The best meaning in its passage: the talk there is on the cue's subject. */
-function meaningNearby(evidence: Evidence, { seq, nearby }: Passage): number {
+export function meaningNearby(evidence: Evidence, { seq, nearby }: Passage): number {
   let best = Math.max(0, meaning(evidence, seq));
   for (const turn of nearby) if (turn !== 0) best = Math.max(best, meaning(evidence, turn));
   return best;
 }
 
 /** The turn before it asks what the cue asks. */
-function answer(evidence: Evidence, { nearby: [previous = 0] }: Passage): number {
+export function answer(evidence: Evidence, { nearby: [previous = 0] }: Passage): number {
   const asked = evidence.phrasing.get(previous)?.asked ?? 0;
   return evidence.cue.isLookup ? 0 : evidence.words.worth(asked) * focus(evidence, previous);
 }
 
 /** It brings the cue's words up, where later turns only repeat them. */
-function firstMention(evidence: Evidence, { seq, nearby }: Passage): number {
+export function firstMention(evidence: Evidence, { seq, nearby }: Passage): number {
   const before = nearby.reduce(
     (set, turn, index) => ((NEARNESS[index]?.[0] ?? 0) < 0 ? set | held(evidence, turn) : set),
     0,
@@ -107,20 +107,20 @@ export function date({ cue, catalogue }: Evidence, seq: number): number {
 }
 
 /** The cue is about a time, and it names one. */
-function saysWhen({ cue, phrasing }: Evidence, seq: number): number {
+export function saysWhen({ cue, phrasing }: Evidence, seq: number): number {
   if (!phrasing.get(seq)?.saysWhen) return 0;
   return cue.asksWhen ? 1 : cue.periods.length > 0 ? 0.6 : 0;
 }
 
 /** A question, or a remark about the listener, tells less than a statement does. */
-function telling({ cue, phrasing, catalogue }: Evidence, seq: number): number {
+export function telling({ cue, phrasing, catalogue }: Evidence, seq: number): number {
   const { asks = false, addresses = false } = phrasing.get(seq) ?? {};
   const advises = KINDS[catalogue.kind[seq] ?? 0]?.role === 'assistant' && cue.voice?.role === 'assistant';
   return cue.isLookup || advises ? 0 : -Number(asks) - Number(addresses);
 }
 
 /** A conversation's subject and its news come first. */
-function opening({ cue, catalogue }: Evidence, seq: number): number {
+export function opening({ cue, catalogue }: Evidence, seq: number): number {
   let turns = 0;
   for (let at = catalogue.previous[seq]; at && turns < OPENING_TURNS; at = catalogue.previous[at]) turns++;
   return cue.isLookup ? 0 : 1 - Math.log1p(turns) / Math.log1p(OPENING_TURNS);
@@ -134,31 +134,4 @@ const STANDING_BY_KIND = Float32Array.from(KINDS, (kind) => {
 /** What has been reviewed comes before what was only said. */
 export function standing({ catalogue }: Evidence, seq: number): number {
   return STANDING_BY_KIND[catalogue.kind[seq] ?? 0] ?? 0;
-}
-
-/** How well a passage matches, whatever its form and whoever said it. */
-export function match(evidence: Evidence, passage: Passage, weights: Weights): number {
-  return (
-    weights.words * words(evidence, passage.seq) +
-    weights.meaning * meaning(evidence, passage.seq) +
-    weights.wordsNearby * wordsNearby(evidence, passage) +
-    weights.meaningNearby * meaningNearby(evidence, passage) +
-    weights.answer * answer(evidence, passage) +
-    weights.firstMention * firstMention(evidence, passage)
-  );
-}
-
-/** A match of this much earns the whole of every boost. A block that does not match gains little by its form. */
-const FULL_MATCH = 2;
-
-export function score(evidence: Evidence, passage: Passage, weights: Weights): number {
-  const { seq } = passage;
-  const matched = match(evidence, passage, weights);
-  const boosts =
-    weights.speaker * speaker(evidence, seq) +
-    weights.saysWhen * saysWhen(evidence, seq) +
-    weights.telling * telling(evidence, seq) +
-    weights.opening * opening(evidence, seq) +
-    weights.standing * standing(evidence, seq);
-  return matched + weights.date * date(evidence, seq) + boosts * Math.max(0.1, Math.min(1, matched / FULL_MATCH));
 }

@@ -1,4 +1,5 @@
 import { stemmer } from 'stemmer';
+import { chunkwise } from './chunk-memo.ts';
 import { PLAIN_FORM, STOP_WORDS } from './english.ts';
 
 /** Scripts that put no space between words or, as Korean does, none before a particle. */
@@ -16,13 +17,9 @@ const CONTRACTION = /\b(?:ca|wo|sha|ai)n['’]t\b|(?<=\p{L})(?:n['’]t|['’](?
 const PLAIN_LETTER: Record<string, string> = { ß: 'ss', æ: 'ae', œ: 'oe', ø: 'o', ł: 'l', đ: 'd', ı: 'i', ς: 'σ' };
 const SENTENCE_END = /([?؟.!。])["”')]?$/;
 const MAX_TERM_CHARS = 80;
-/** A longer slice of a string would keep the whole of that string in memory. */
-const REMEMBERED = { chunks: 100_000, chars: 12 } as const;
 
 /** How a sentence ends. They are kept among a block's terms, and the word index passes over them. */
 export const MARK = { question: '?', stop: '.' } as const;
-
-const termsByChunk = new Map<string, string>();
 
 /** A run of an unspaced script; or words joined as in a path, a version or "C++"; or an emoji. */
 function piecePattern(run: string, word: string, emoji: string): RegExp {
@@ -86,23 +83,8 @@ function termsOfChunk(chunk: string): string {
   return terms.map((term) => `${term} `).join('');
 }
 
-/** Most of what lies between two spaces has been seen before. */
-function rememberedTermsOfChunk(chunk: string): string {
-  if (chunk.length > REMEMBERED.chars) return termsOfChunk(chunk);
-  let terms = termsByChunk.get(chunk);
-  if (terms === undefined) {
-    if (termsByChunk.size >= REMEMBERED.chunks) termsByChunk.clear();
-    termsByChunk.set(chunk, (terms = termsOfChunk(chunk)));
-  }
-  return terms;
-}
-
 /** Terms and marks, with a space on both sides of each, so that a whole term can be looked for as ` term `. */
-export function joinedTermsOf(text: string): string {
-  let joined = ' ';
-  for (const chunk of text.split(/\s+/)) joined += rememberedTermsOfChunk(chunk);
-  return joined;
-}
+export const joinedTermsOf = chunkwise(termsOfChunk);
 
 const isTerm = (piece: string): boolean => piece !== '' && piece !== MARK.question && piece !== MARK.stop;
 

@@ -26,7 +26,7 @@ export interface Figures {
   agreement: number | null;
 }
 
-const CUES = { warmUp: 40, timed: 100, filtered: 30, textbook: 15, exhaustive: 20 } as const;
+const CUES = { warmUp: 40, timed: 100, filtered: 30, textbook: 15, exhaustive: 15 } as const;
 const FLOOR_READS = 20;
 const LARGEST_IN_FULL = 100_000;
 const FILTERS: Record<string, Partial<Query>> = {

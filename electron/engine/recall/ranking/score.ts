@@ -1,0 +1,59 @@
+import type { Hit } from '#shared/api/recall.ts';
+import type { Evidence, Passage } from './signals.ts';
+import * as signal from './signals.ts';
+import type { Weights } from './weights.ts';
+
+/** A block that does not match gains little by its form: only from this much on does it earn each boost in full. */
+const FULL_MATCH = 2;
+const LEAST_BOOST = 0.1;
+
+function byWords(evidence: Evidence, passage: Passage, weights: Weights): number {
+  return (
+    weights.words * signal.words(evidence, passage.seq) +
+    weights.wordsNearby * signal.wordsNearby(evidence, passage) +
+    weights.answer * signal.answer(evidence, passage) +
+    weights.firstMention * signal.firstMention(evidence, passage)
+  );
+}
+
+function byMeaning(evidence: Evidence, passage: Passage, weights: Weights): number {
+  return (
+    weights.meaning * signal.meaning(evidence, passage.seq) +
+    weights.meaningNearby * signal.meaningNearby(evidence, passage)
+  );
+}
+
+/** How well a passage matches, whatever its form and whoever said it. */
+export function match(evidence: Evidence, passage: Passage, weights: Weights): number {
+  return byWords(evidence, passage, weights) + byMeaning(evidence, passage, weights);
+}
+
+/** All but links and life cycle, which are added to the few that are left. */
+export function score(evidence: Evidence, passage: Passage, weights: Weights): number {
+  const { seq } = passage;
+  const matched = match(evidence, passage, weights);
+  const boosts =
+    weights.speaker * signal.speaker(evidence, seq) +
+    weights.saysWhen * signal.saysWhen(evidence, seq) +
+    weights.telling * signal.telling(evidence, seq) +
+    weights.opening * signal.opening(evidence, seq) +
+    weights.standing * signal.standing(evidence, seq);
+  const earned = Math.max(LEAST_BOOST, Math.min(1, matched / FULL_MATCH));
+  return matched + weights.date * signal.date(evidence, seq) + boosts * earned;
+}
+
+/** What a score is made of. Whatever took away from it has no share. */
+export function sharesOf(
+  evidence: Evidence,
+  hit: Passage & { score: number },
+  weights: Weights,
+  lifecycle: number,
+): Hit['shares'] {
+  // With no vector, the meaning that is assumed of a block comes from its words.
+  const embedded = !Number.isNaN(evidence.meaning.cosine[hit.seq]);
+  const semantic = embedded ? Math.max(0, byMeaning(evidence, hit, weights)) : 0;
+  const lexical = Math.max(0, (embedded ? byWords : match)(evidence, hit, weights));
+  const other = Math.max(0, hit.score - match(evidence, hit, weights));
+  const whole = lexical + semantic + lifecycle + other || 1;
+  return { lexical: lexical / whole, semantic: semantic / whole, lifecycle: lifecycle / whole, other: other / whole };
+}
