@@ -114,6 +114,40 @@ describe('a dream', () => {
     ]);
   });
 
+  test('that fails uses nothing up, and is resumed when asked', async () => {
+    const t = testEngine({ settings, model: scriptedModel(({ purpose }) => (purpose === 'merge' ? '{}' : 'Prose.')) });
+    plant(t);
+    takeNote(t.ctx, { type: 'retry', origin: 'agent', text: 'The grinder failed.' });
+    await expect(t.call('dream.run', {})).rejects.toMatchObject({ code: 'bad-reply' });
+    for (const wait of [HOUR, HOUR]) await t.advance(wait);
+    const { pressure, dreams } = await t.call('dream.stats', {});
+    expect([dreams[0].state, pressure.signals.retries.amount]).toEqual(['failed', 1]);
+
+    t.models.model = dreamer();
+    expect(await t.call('dream.run', {})).toMatchObject({ id: dreams[0].id, candidates: { proposed: 1 } });
+  });
+
+  test('does not take one occasion, and the memories drawn from it, for a pattern', async () => {
+    const t = testEngine({ settings, model: dreamer() });
+    const [{ id: blockId }] = pastConversation(t.ctx, ['I drink coffee at nine, and I roast my own beans.']).messages;
+    for (const [text, quote] of [
+      ['Drinks coffee at nine.', 'coffee at nine'],
+      ['Roasts coffee beans.', 'roast my own'],
+    ]) {
+      const { id } = propose(t.ctx, {
+        change: { kind: 'create', draft: draftOf({ text }) },
+        origin: 'background',
+        madeBy: 'a model',
+        sources: [{ blockId, quote }],
+      });
+      await t.call('proposals.approve', { id });
+    }
+    await t.call('dream.run', {});
+    expect((await t.call('dream.replay', {})).events.filter(({ kind }) => kind === 'staged')).toMatchObject([
+      { outcome: 'unsupported' },
+    ]);
+  });
+
   test('does not make a rejected proposal again', async () => {
     const t = testEngine({ settings, model: dreamer() });
     plant(t);
@@ -197,10 +231,10 @@ describe('pressure', () => {
     const dreams = [{ at: -Infinity, turns: -10 }];
     let turns = 0;
     for (const end = t.ctx.clock.now() + 365 * DAY; t.ctx.clock.now() < end;) {
-      t.skip(random() < 0.9 ? 3 * MINUTE : Math.round(random() * 3 * DAY));
+      t.skip(random() < 0.9 ? 3 * MINUTE : Math.round(random() * 8 * DAY));
       appendMessage(t.ctx, { threadId, role: 'user', origin: 'chat', text: 'ok' });
       turns++;
-      if (turns < 500 && random() < 0.05) fail(t, 6);
+      if (turns < 200 && random() < 0.05) fail(t, 6);
       dreamIfDue(t.ctx);
       await t.idle();
       const last = dreams.at(-1);

@@ -36,6 +36,11 @@ export function latestDream(ctx: Context): DreamRow | undefined {
   return selectDreams(ctx, 'true', 1)[0];
 }
 
+/** What comes after this block is new to the next dream. One that did not finish has seen nothing. */
+export function dreamtUpTo(ctx: Context): number {
+  return ctx.store.number('SELECT max(lastSeq) FROM dream WHERE endedAt IS NOT NULL');
+}
+
 export function getDream(ctx: Context, id: string): DreamRow {
   const [dream] = selectDreams(ctx, 'id = ?', 1, id);
   if (!dream) throw new ReverieError('not-found', `There is no dream ${id}.`);

@@ -1,7 +1,7 @@
 import type { Context, Runner } from '../kernel/index.ts';
 import { similarTo } from '../recall/index.ts';
 import { queueJob } from '../threads/index.ts';
-import { latestDream } from './journal.ts';
+import { dreamtUpTo } from './journal.ts';
 
 export const NOVELTY_JOB = 'novelty';
 /** The signal is full long before this many. */
@@ -11,7 +11,7 @@ function unscored(ctx: Context): string[] {
   return ctx.store.column<string>(
     `SELECT id FROM (SELECT id FROM memory_block WHERE level = 'knowledge' AND tier IN ('stm', 'ltm') AND status = 'active' AND +seq > ? ORDER BY +seq DESC LIMIT ?)
      WHERE id NOT IN (SELECT blockId FROM dream_novelty)`,
-    latestDream(ctx)?.lastSeq ?? 0,
+    dreamtUpTo(ctx),
     MOST_SCORED,
   );
 }

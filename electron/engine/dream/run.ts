@@ -1,16 +1,26 @@
 import { type Stage, STAGES, type Trigger } from '#shared/api/dream.ts';
 import { MADE_WITHOUT_MODEL } from '#shared/memory.ts';
+import { UNFINISHED_STATES } from '#shared/thread.ts';
 import { MINUTE } from '#shared/time.ts';
 import type { Context, Run, Runner } from '../kernel/index.ts';
 import { costOfThreads } from '../spend/index.ts';
 import { type JobRequest, queueJob } from '../threads/index.ts';
-import { DREAM_JOB, type DreamRow, eventsOf, getDream, insertDream, logEvent, stagesOf } from './journal.ts';
-import { readOutlook, readPressure, sinceReplyMs, unfinishedDream } from './signals.ts';
+import {
+  DREAM_JOB,
+  type DreamRow,
+  eventsOf,
+  getDream,
+  insertDream,
+  latestDream,
+  logEvent,
+  stagesOf,
+} from './journal.ts';
+import { dreamIn, readOutlook, readPressure, sinceReplyMs } from './signals.ts';
 import { bucketWrite } from './stages/bucket-write.ts';
 import { coactivate } from './stages/coactivate.ts';
 import { edgePropose } from './stages/edge-propose.ts';
 import { reflect } from './stages/reflect.ts';
-import { sample } from './stages/sample.ts';
+import { countVisits, sample } from './stages/sample.ts';
 import { stageInput, type StageWork } from './stages/stage.ts';
 
 const WORK: Record<Stage, StageWork> = {
@@ -52,9 +62,14 @@ export const runDream: Runner = async (ctx, run) => {
       return { heldUntil: ctx.clock.now() + MINUTE };
     await runStage(ctx, run, dream, stage);
   }
-  run.commit(() =>
-    ctx.store.run('UPDATE dream SET endedAt = ? WHERE id = ? AND endedAt IS NULL', ctx.clock.now(), dream.id),
-  );
+  run.commit(() => {
+    const { changes } = ctx.store.run(
+      'UPDATE dream SET endedAt = ? WHERE id = ? AND endedAt IS NULL',
+      ctx.clock.now(),
+      dream.id,
+    );
+    if (changes > 0) countVisits(stageInput(ctx, run, dream, eventsOf(ctx, dream.id)));
+  });
   return 'done';
 };
 
@@ -62,10 +77,15 @@ export const runDream: Runner = async (ctx, run) => {
 export function dreamJob(ctx: Context, trigger: Trigger): Required<JobRequest> {
   return ctx.store.transaction(() => {
     const madeBy = ctx.models.languageModel()?.describe('dream').model ?? MADE_WITHOUT_MODEL;
+    const failed = dreamIn(ctx, ['failed']);
+    const resumable = trigger === 'asked' && failed?.madeBy === madeBy && failed.id === latestDream(ctx)?.id;
+    const open = dreamIn(ctx, UNFINISHED_STATES) ?? (resumable ? failed : undefined);
+    // Once asked for, it no longer waits for quiet.
+    if (open) ctx.store.run('UPDATE dream SET trigger = ? WHERE id = ?', trigger, open.id);
     const request = {
       job: DREAM_JOB,
       title: 'Dreaming',
-      subjectId: unfinishedDream(ctx)?.id ?? insertDream(ctx, trigger, readPressure(ctx), madeBy),
+      subjectId: open?.id ?? insertDream(ctx, trigger, readPressure(ctx), madeBy),
     };
     queueJob(ctx, request);
     return request;

@@ -1,8 +1,9 @@
 import type { Outlook, Pressure } from '#shared/api/dream.ts';
+import { type ThreadState, UNFINISHED_STATES } from '#shared/thread.ts';
 import type { Context } from '../kernel/index.ts';
 import { overBudget } from '../spend/index.ts';
-import { findJob, isUnfinished } from '../threads/index.ts';
-import { DREAM_JOB, type DreamRow, latestDream } from './journal.ts';
+
+import { DREAM_JOB, type DreamRow, dreamtUpTo, latestDream, selectDreams } from './journal.ts';
 import { outlook, pressureOf } from './pressure.ts';
 
 /** Every signal is full long before this, so a large import need not be read again each minute. */
@@ -17,10 +18,21 @@ function count(ctx: Context, clause: string): number {
   return ctx.store.number(`SELECT count(*) FROM memory_block WHERE ${clause}`);
 }
 
-export function unfinishedDream(ctx: Context): DreamRow | undefined {
-  const dream = latestDream(ctx);
-  const thread = dream?.endedAt === null ? findJob(ctx, DREAM_JOB, dream.id) : undefined;
-  return thread && isUnfinished(thread) ? dream : undefined;
+/** The newest dream whose thread is in one of these states. */
+export function dreamIn(ctx: Context, states: readonly ThreadState[]): DreamRow | undefined {
+  const clause =
+    'endedAt IS NULL AND (SELECT state FROM thread WHERE job = ? AND subjectId = dream.id) IN (SELECT value FROM json_each(?))';
+  return selectDreams(ctx, clause, 1, DREAM_JOB, JSON.stringify(states))[0];
+}
+
+function turnsSince(ctx: Context, dream: DreamRow | undefined): number {
+  return ctx.store.number(
+    `SELECT count(*) FROM thread CROSS JOIN memory_block ON threadId = thread.id
+     WHERE kind = 'conversation' AND updatedAt >= ? AND thread.origin IN ('chat', 'hook')
+       AND level = 'message' AND +seq > ? AND role = 'user' AND +status = 'active'`,
+    dream?.startedAt ?? 0,
+    dream?.lastSeq ?? 0,
+  );
 }
 
 /** 0 while a reply is streaming. */
@@ -33,16 +45,13 @@ export function sinceReplyMs(ctx: Context): number {
 }
 
 export function readPressure(ctx: Context): Pressure {
-  const lastSeq = latestDream(ctx)?.lastSeq ?? 0;
-  const since = Math.max(lastSeq, ctx.store.number('SELECT max(seq) FROM memory_block') - MOST_BLOCKS_READ);
-  const said = ctx.store.get<{ work: number; volume: number }>(
-    `SELECT total(role = 'user' AND origin IN ('chat', 'hook')) AS work, total(octet_length(text)) AS volume
-     FROM memory_block WHERE seq > ? AND +level = 'message' AND status = 'active'`,
-    since,
-  );
+  const since = Math.max(dreamtUpTo(ctx), ctx.store.number('SELECT max(seq) FROM memory_block') - MOST_BLOCKS_READ);
   return pressureOf({
-    work: said?.work ?? 0,
-    volume: said?.volume ?? 0,
+    work: turnsSince(ctx, latestDream(ctx)),
+    volume: ctx.store.number(
+      `SELECT total(octet_length(text)) FROM memory_block WHERE seq > ? AND +level = 'message' AND status = 'active'`,
+      since,
+    ),
     retries: count(ctx, `${OPEN_RETRIES} AND ${UNVISITED}`),
     novelty: ctx.store.number(
       'SELECT total(novelty) FROM memory_block JOIN dream_novelty ON blockId = id WHERE seq > ?',
@@ -58,7 +67,7 @@ export function readOutlook(ctx: Context, pressure: Pressure): Outlook {
     turns: pressure.signals.work.amount,
     sinceLastMs: last ? ctx.clock.now() - last.startedAt : null,
     sinceReplyMs: sinceReplyMs(ctx),
-    dreaming: unfinishedDream(ctx) !== undefined,
+    dreaming: dreamIn(ctx, UNFINISHED_STATES) !== undefined,
     overBudget: overBudget(ctx, 'dream'),
   };
   return outlook(pressure, circumstances, ctx.settings.get());

@@ -82,6 +82,7 @@ export async function playStory(
         if (!happening.pending) await decide(user, [], id);
       }
     }
+    for (const note of story.notes) await user.call('memory.observe', note);
     await user.call('settings.set', { review: 'assisted' });
     await user.call('dream.review', {});
   } finally {

@@ -85,13 +85,11 @@ function dream(
 ): object {
   const entry = (words: string): number => Number(keyOf(prompt, 'entry', words) ?? 0);
   const chains = lessons.flatMap(({ quotes }) =>
-    quotes
-      .slice(1)
-      .map((quote, index) => ({
-        a: entry(quotes[index] ?? ''),
-        b: entry(quote),
-        why: 'The same thing happened again.',
-      })),
+    quotes.slice(1).map((quote, index) => ({
+      a: entry(quotes[index] ?? ''),
+      b: entry(quote),
+      why: 'The same thing happened again.',
+    })),
   );
   return {
     related: [...chains, ...edges.map(([a, b, , why]) => ({ a: entry(a), b: entry(b), why }))],

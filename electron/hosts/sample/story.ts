@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { EdgeType, KnowledgeType } from '#shared/memory.ts';
+import { EdgeType, KnowledgeType, NoteType } from '#shared/memory.ts';
 import { packageRoot } from '../transport/renderer-files.ts';
 
 /** Text, in which `{{some words}}` cites the memory that holds them; or tool calls. */
@@ -49,6 +49,7 @@ const Story = z.object({
   forks: z.record(z.string(), z.array(Reply)),
   core: z.array(z.object({ text: z.string(), from: z.array(z.string()) })),
   dreams: z.array(Dream),
+  notes: z.array(z.object({ text: z.string(), type: NoteType, scope: z.string().optional() })),
   advice: z.array(z.object({ on: z.string(), verdict: z.string(), reason: z.string(), text: z.string().optional() })),
 });
 export type Story = z.infer<typeof Story>;

@@ -2,13 +2,28 @@ import type { Finding, Staging } from '#shared/api/dream.ts';
 import type { Block } from '#shared/memory.ts';
 import { type Change, draftOf } from '#shared/proposal.ts';
 import type { Context } from '../../kernel/index.ts';
+import { findBlocks, sourcesOf } from '../../memory/index.ts';
 import { findQuote, type NewProposal, propose, screen } from '../../review/index.ts';
 import { type NewEvent, ofKind } from '../journal.ts';
 import { entriesNamed, type StageInput, type StageWork, wasDreamt } from './stage.ts';
 
+/** The conversations that a block comes from. One that comes from none is an occasion of its own. */
+function occasionsOf(ctx: Context, block: Block): string[] {
+  if (block.threadId !== null) return [block.threadId];
+  const sources =
+    block.type === 'retry'
+      ? []
+      : findBlocks(
+          ctx,
+          sourcesOf(ctx, block.id).map(({ blockId }) => blockId),
+        );
+  const threads = sources.flatMap(({ threadId }) => threadId ?? []);
+  return threads.length > 0 ? threads : [block.id];
+}
+
 /** A pattern is seen on more than one occasion, and never in what a dream itself concluded. */
 function isPattern(ctx: Context, blocks: readonly Block[]): boolean {
-  return new Set(blocks.filter(({ id }) => !wasDreamt(ctx, id)).map(({ id, threadId }) => threadId ?? id)).size >= 2;
+  return new Set(blocks.filter(({ id }) => !wasDreamt(ctx, id)).flatMap((block) => occasionsOf(ctx, block))).size >= 2;
 }
 
 function changeFor(ctx: Context, { kind, text, type, confidence }: Finding, blocks: readonly Block[]): Change | null {

@@ -3,7 +3,7 @@ import { type Context, seededRandom } from '../../kernel/index.ts';
 import { selectBlocks } from '../../memory/index.ts';
 import type { Random } from '../../ports/host.ts';
 import { similarTo } from '../../recall/index.ts';
-import { type EventOf, selectDreams } from '../journal.ts';
+import { dreamtUpTo, type EventOf } from '../journal.ts';
 import { OPEN_RETRIES } from '../signals.ts';
 import { type StageInput, type StageWork, wasDreamt } from './stage.ts';
 
@@ -41,7 +41,7 @@ function longUnvisited(ctx: Context, random: Random, clause: string, ...params: 
 
 function pools({ ctx, dream }: StageInput): [why: Why, share: number, ids: string[]][] {
   const random = seededRandom(dream.seed);
-  const since = selectDreams(ctx, 'rowid < ?', 1, dream.number)[0]?.lastSeq ?? 0;
+  const since = dreamtUpTo(ctx);
   const ids = (clause: string, ...params: unknown[]): string[] =>
     ctx.store.column<string>(`SELECT id FROM memory_block WHERE ${clause}`, ...params);
   const probes = Array.from({ length: Math.min(PROBES, dream.lastSeq) }, (_, index) =>
@@ -81,15 +81,24 @@ async function neighbourOf(ctx: Context, id: string, drawn: ReadonlyMap<string, 
     .flatMap((other) => selectBlocks(ctx, elsewhere, { id, other: other.id }))[0];
 }
 
-/** Counts the visit, and says whether the entry is still fresh. A visit never reinforces. */
-function visit({ ctx, dream, withModel }: StageInput, id: string): boolean {
+function isFresh({ ctx, withModel }: StageInput, id: string): boolean {
   const visits = ctx.store.number(
-    `INSERT INTO dream_visit SELECT id, @number, 1, @withModel FROM memory_block WHERE id = @id
-     ON CONFLICT DO UPDATE SET lastDream = @number, times = times + 1, timesWithModel = timesWithModel + @withModel
-     RETURNING iif(@withModel, timesWithModel, times)`,
-    { id, number: dream.number, withModel: Number(withModel) },
+    'SELECT iif(?, timesWithModel, times) FROM dream_visit WHERE blockId = ?',
+    Number(withModel),
+    id,
   );
-  return visits <= FRESH_VISITS && !wasDreamt(ctx, id);
+  return visits < FRESH_VISITS && !wasDreamt(ctx, id);
+}
+
+/** Only when a dream ends, so that one which failed uses nothing up. A visit never reinforces. */
+export function countVisits({ ctx, dream, withModel, entries }: StageInput): void {
+  for (const id of entries.keys()) {
+    ctx.store.run(
+      `INSERT INTO dream_visit VALUES (@id, @number, 1, @withModel)
+       ON CONFLICT DO UPDATE SET lastDream = @number, times = times + 1, timesWithModel = timesWithModel + @withModel`,
+      { id, number: dream.number, withModel: Number(withModel) },
+    );
+  }
 }
 
 export const sample: StageWork = async (input) => {
@@ -114,6 +123,12 @@ export const sample: StageWork = async (input) => {
   return {
     inputs: new Set(sources.flatMap(([, , ids]) => ids)).size,
     write: () =>
-      Array.from(drawn, ([id, why]) => ({ kind: 'drawn', why, fresh: visit(input, id), blockIds: [id], causeIds: [] })),
+      Array.from(drawn, ([id, why]) => ({
+        kind: 'drawn',
+        why,
+        fresh: isFresh(input, id),
+        blockIds: [id],
+        causeIds: [],
+      })),
   };
 };
