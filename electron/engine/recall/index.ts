@@ -1,4 +1,3 @@
-export { embedBacklog } from './backlog-job.ts';
 export { indexStatus } from './backlog.ts';
 export { recallContext } from './context/context.ts';
 export { recallFeature } from './feature.ts';
@@ -7,5 +6,5 @@ export { indexInBulk, registerIndexFunctions } from './indexes/functions.ts';
 export { rebuildIndexes } from './indexes/rebuild.ts';
 export { vectorOf } from './indexes/vectors.ts';
 export { recall } from './search.ts';
-export { type Similar, similarTo } from './similar.ts';
+export { similarTo } from './similar.ts';
 export { isContentTerm, termOverlap, termsOf } from './text/terms.ts';

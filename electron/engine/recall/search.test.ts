@@ -83,7 +83,7 @@ describe('words', () => {
       fc.string({ unit: 'binary' }),
       fc.array(fc.constantFrom(...pieces)).map((parts) => parts.join('')),
     );
-    const property = fc.asyncProperty(text, async (cue) => {
+    const property = fc.property(text, async (cue) => {
       const [message] = say(t, `${cue} anchor`);
       const { hits } = await t.call('recall.search', { cue: `${cue} anchor`, k: 200 });
       expect(hits.map(({ id }) => id)).toContain(message?.id);

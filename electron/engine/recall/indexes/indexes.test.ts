@@ -24,8 +24,10 @@ function lengthEmbedder(fingerprint = 'one', onTexts: (texts: readonly string[])
     fingerprint,
     dimensions: 256,
     embedQuery: (text) => Promise.resolve(embed(text)),
-    embedDocuments: (texts) =>
-      Promise.resolve(onTexts(texts)).then(() => texts.map((text) => text.split('|').map(embed))),
+    async embedDocuments(texts) {
+      onTexts(texts);
+      return Promise.resolve(texts.map((text) => text.split('|').map(embed)));
+    },
   };
 }
 

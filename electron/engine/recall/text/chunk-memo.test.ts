@@ -6,7 +6,7 @@ test('remembering a translation never changes it, whether it is empty, short or 
   const translate = (chunk: string) => `<${chunk}>`.repeat(chunk.length % 4);
   const translated = chunkwise(translate);
   const chunks = fc.array(fc.string({ unit: fc.constantFrom('a', 'b', 'é', '茶', '🎻'), minLength: 1 }));
-  const property = fc.asyncProperty(chunks, fc.constantFrom(' ', '\n', ' \t '), (list, gap) => {
+  const property = fc.property(chunks, fc.constantFrom(' ', '\n', ' \t '), (list, gap) => {
     expect(translated([...list, ...list].join(gap))).toBe(` ${[...list, ...list].map(translate).join('')}`);
   });
   await fc.assert(property, { seed: 1, numRuns: 300 });
