@@ -103,8 +103,9 @@ export function createEngine(ports: Ports, hostFeatures: readonly AnyFeature[] =
     async close() {
       if (closing.signal.aborted) return;
       closing.abort();
-      for (const feature of features) await feature.close?.(ctx).catch(report);
+      // At once: a call that sees the abort first would take it for the user's, and cancel its job.
       await scheduler.stop().catch(report);
+      for (const feature of features) await feature.close?.(ctx).catch(report);
       db.close();
     },
   };
