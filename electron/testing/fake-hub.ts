@@ -1,57 +1,11 @@
-import { createHash } from 'node:crypto';
-import { once } from 'node:events';
-import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
-import { basename } from 'node:path';
 import { onTestFinished } from 'vitest';
+import { type FakeHub, openFakeHub } from './hub-server.ts';
 
-type Mischief = (response: ServerResponse, bytes: Buffer) => void;
+export { type FakeHub, stallHalfway } from './hub-server.ts';
 
-export interface FakeHub {
-  endpoint: string;
-  /** By file name. Any other is refused with 403. */
-  files: Map<string, Buffer>;
-  /** Each takes the place of one answer from the CDN, in turn. */
-  mischief: Mischief[];
-  requests: { to: 'hub' | 'cdn'; range: string | undefined; authorization: string | undefined }[];
-}
-
-/** A model hub on loopback that, like Hugging Face, gives the checksum and redirects to a CDN on another origin. */
+/** A hub that goes when the Vitest test ends. */
 export async function startFakeHub(files: Record<string, Buffer> = {}): Promise<FakeHub> {
-  const hub: FakeHub = { endpoint: '', files: new Map(Object.entries(files)), mischief: [], requests: [] };
-  const lookUp = (to: 'hub' | 'cdn', { url = '', headers }: IncomingMessage): Buffer | undefined => {
-    hub.requests.push({ to, range: headers.range, authorization: headers.authorization });
-    return hub.files.get(basename(url));
-  };
-  const cdn = await listen((request, response) => {
-    const bytes = lookUp('cdn', request) ?? Buffer.alloc(0);
-    const mischief = hub.mischief.shift();
-    const from = Number(/\d+/.exec(request.headers.range ?? '')?.[0] ?? 0);
-    if (mischief) mischief(response, bytes);
-    else if (from >= bytes.length) response.writeHead(416).end();
-    else response.writeHead(from > 0 ? 206 : 200, { 'content-length': bytes.length - from }).end(bytes.subarray(from));
-  });
-  hub.endpoint = await listen((request, response) => {
-    const bytes = lookUp('hub', request);
-    if (bytes) {
-      const etag = `"${createHash('sha256').update(bytes).digest('hex')}"`;
-      response.writeHead(302, { location: `${cdn}${request.url ?? ''}`, 'x-linked-etag': etag }).end();
-    } else response.writeHead(403).end();
-  });
+  const hub = await openFakeHub(files);
+  onTestFinished(hub.close);
   return hub;
-}
-
-/** Sends half of the file, then nothing more. */
-export const stallHalfway: Mischief = (response, bytes) => {
-  response.writeHead(200, { 'content-length': bytes.length }).write(bytes.subarray(0, bytes.length >> 1));
-};
-
-async function listen(answer: (request: IncomingMessage, response: ServerResponse) => void): Promise<string> {
-  const server = createServer(answer).listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  onTestFinished(() => {
-    server.close().closeAllConnections();
-  });
-  const address = server.address();
-  if (address === null || typeof address === 'string') throw new Error('The fake hub has no port');
-  return `http://127.0.0.1:${address.port}`;
 }
