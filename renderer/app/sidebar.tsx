@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { Link, useRoute } from 'wouter';
 import { ConversationList } from '../features/chat/index.ts';
 import { BackgroundStatus } from '../features/consolidation/index.ts';
+import { Downloads } from '../features/settings/index.ts';
 import { formatNumber, Logo, useQuery } from '../ui/index.ts';
 import { CommandCentre } from './command-centre.tsx';
 import styles from './sidebar.module.css';
@@ -14,7 +15,7 @@ function PendingCount(): ReactNode {
 
 function ViewLink({ view: { name, icon: Icon, path, params } }: { view: View }): ReactNode {
   // An open conversation is marked in its own list.
-  const [current] = useRoute(path === '/chat' ? path : path + params);
+  const [current] = useRoute(path === '/chat' ? /^\/chat(\/new|\/incognito)?$/ : path + params);
   return (
     <Link href={path} aria-current={current ? 'page' : undefined} className={styles.link}>
       <Icon aria-hidden />
@@ -38,6 +39,7 @@ export function Sidebar(): ReactNode {
       </nav>
       <ConversationList />
       <div className={styles.foot}>
+        <Downloads />
         <BackgroundStatus />
       </div>
     </aside>

@@ -100,6 +100,9 @@ export function BrainChooser({ settings, status }: PanelProps & { status: Models
     <div className={styles.loose}>
       <Choices tiled label="Brain" value={shown} choices={choices} onChange={pick} />
       {shown === 'claude' && kind !== 'local' && problem && <Callout tone="warning">{problem.message}</Callout>}
+      {shown !== inUse && shown !== 'none' && inUse !== 'none' && (
+        <p className={styles.faint}>Until this is set up, the brain marked “In use” goes on answering.</p>
+      )}
       {panels[shown]}
     </div>
   );

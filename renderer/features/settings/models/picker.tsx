@@ -77,8 +77,9 @@ export function ModelPicker({ kind, current, problem }: PickerProps): ReactNode 
   if (!offers.data) return <Loading label="Measuring this machine…" />;
 
   const { hardware, [kind]: listed } = offers.data;
-  const named = (name: string | null): ModelOffer | undefined => listed.find((offer) => offer.name === name);
-  const chosen = named(installation?.model ?? picked ?? current) ?? listed.find(({ recommended }) => recommended);
+  const named = (name: string | undefined): ModelOffer | undefined => listed.find((offer) => offer.name === name);
+  const best = listed.find(({ recommended }) => recommended);
+  const chosen = named(installation?.model ?? picked ?? current ?? best?.name);
   const working = problem ? null : current;
 
   function get({ name, recommended }: ModelOffer): void {
@@ -104,7 +105,7 @@ export function ModelPicker({ kind, current, problem }: PickerProps): ReactNode 
         disabled={installation !== null}
         onChange={setPicked}
       />
-      {!chosen && <Callout tone="warning">None of these suits this machine, but you can try one all the same.</Callout>}
+      {!best && <Callout tone="warning">None of these suits this machine, but you can try one all the same.</Callout>}
       {working !== null && !named(working) && (
         <Callout tone="success">
           In use: <code>{working}</code>

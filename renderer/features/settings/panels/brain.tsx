@@ -9,8 +9,8 @@ import { type PanelProps, useChange } from '../use-change.ts';
 
 const ROLES = [
   { name: 'chatModel', label: 'Chat', hint: 'Answers you, and works in threads.' },
-  { name: 'consolidationModel', label: 'Consolidation', hint: 'Summarises and extracts. It runs often: go cheap.' },
-  { name: 'dreamModel', label: 'Dreams', hint: 'Looks for patterns. It runs seldom: go strong.' },
+  { name: 'consolidationModel', label: 'Consolidation', hint: 'Runs often, so choose a cheap one.' },
+  { name: 'dreamModel', label: 'Dreams', hint: 'Runs seldom, so choose a strong one.' },
 ] as const;
 
 function Roles({ settings }: PanelProps): ReactNode {
@@ -56,7 +56,7 @@ export function BrainPanel({ settings }: PanelProps): ReactNode {
     <Loaded query={useQuery('models.status', {})}>
       {(status) => (
         <>
-          <Section title="Brain" hint="What answers you, summarises and dreams. Your memory stays when you change it.">
+          <Section title="Brain" hint="What answers, summarises and dreams. Your memory outlives any of them.">
             <OfflineNotice />
             <BrainChooser settings={settings} status={status} />
           </Section>

@@ -14,7 +14,7 @@ function Used({ limitUsd, spentUsd, reached }: SpendSummary['budget']): ReactNod
       <Progress
         className={styles.wide}
         label="Daily budget used"
-        share={reached || limitUsd === 0 ? 1 : spentUsd / limitUsd}
+        share={reached ? 1 : spentUsd / limitUsd}
         colour={reached ? 'var(--warning)' : undefined}
       />
     </Row>

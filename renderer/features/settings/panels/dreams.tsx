@@ -4,7 +4,7 @@ import { Rows, TypedRow } from '../controls/rows.tsx';
 import type { PanelProps } from '../use-change.ts';
 
 const STARTS = [
-  { name: 'dreamThreshold', label: 'At a pressure of', hint: 'Lower dreams more often, and costs more.', unit: '' },
+  { name: 'dreamThreshold', label: 'At a pressure of', hint: 'The lower it is, the more often they come.', unit: '' },
   { name: 'dreamEveryTurns', label: 'Or at the latest after', hint: 'However low the pressure is.', unit: 'turns' },
 ] as const;
 

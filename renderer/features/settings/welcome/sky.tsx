@@ -52,7 +52,7 @@ const CAPTIONS = [
   'What you say is kept, word for word.',
   'Conversations settle into episodes.',
   'What matters is proposed, with its source.',
-  'What you approve is who Reverie knows.',
+  'What you approve becomes what it knows.',
 ];
 
 /** The four levels of memory as a constellation, in which each step lights one more. */
@@ -62,9 +62,7 @@ export function Sky({ step }: { step: number }): ReactNode {
       <svg aria-hidden viewBox="0 0 244 210">
         {LAYERS.map(({ level, stars }, layer) => (
           <g key={level} className={styles.links} data-lit={layer < step}>
-            {stars.map(
-              ({ at, into }) => into && <path key={at[0]} pathLength={1} d={`M${at.join()}L${into.join()}`} />,
-            )}
+            {stars.map(({ at, into }) => into && <path key={at[0]} d={`M${at.join()}L${into.join()}`} />)}
           </g>
         ))}
         {LAYERS.map(({ level, size, stars }, layer) => (
