@@ -69,21 +69,26 @@ function store(ctx: Context, threadId: string, { parts }: Batch, reply: Record<s
   const position = Math.min(...parts.map((block) => spanOf(block).position));
   const lastPosition = Math.max(...parts.map((block) => spanOf(block).lastPosition));
   const reach = [position, lastPosition, countMessages(ctx, threadId, position, lastPosition)];
-  parts.forEach((block, index) => {
-    const text = safeToStore(clipToTokens(reply[keyAt(index)] ?? '', SUMMARY_TOKENS * 2));
-    const { changes } =
-      block.level === 'message'
-        ? ctx.store.run('UPDATE memory_block SET summary = ? WHERE id = ?', text, block.id)
-        : // An episode that has grown meanwhile stays an extract, for the next call.
-          ctx.store.run(
-            'UPDATE memory_block SET text = ?, madeBy = ? WHERE id = ? AND lastPosition = ?',
-            text,
-            madeBy,
-            block.id,
-            block.lastPosition,
-          );
-    if (changes > 0) ctx.store.run('INSERT OR REPLACE INTO summary_reach VALUES (?, ?, ?, ?)', block.id, ...reach);
-  });
+  const summaries = JSON.stringify(
+    parts.map((block, index) => [
+      block.id,
+      safeToStore(clipToTokens(reply[keyAt(index)] ?? '', SUMMARY_TOKENS * 2)),
+      block.lastPosition,
+    ]),
+  );
+  // All in one statement, since the full-text index is flushed after each.
+  const write = (assignments: string, only: string): string[] =>
+    ctx.store.column<string>(
+      `UPDATE memory_block SET ${assignments} FROM json_each(@summaries)
+       WHERE memory_block.id = value ->> 0 AND ${only} RETURNING id`,
+      { summaries, madeBy },
+    );
+  const written = [
+    ...write('summary = value ->> 1', `+level = 'message'`),
+    // An episode that has grown meanwhile stays an extract, for the next call.
+    ...write('text = value ->> 1, madeBy = @madeBy', `+level = 'episode' AND lastPosition = value ->> 2`),
+  ];
+  for (const id of written) ctx.store.run('INSERT OR REPLACE INTO summary_reach VALUES (?, ?, ?, ?)', id, ...reach);
 }
 
 /** The next extracts of a conversation for the model to rewrite, if any are left. */

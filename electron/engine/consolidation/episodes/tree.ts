@@ -1,6 +1,7 @@
 import { type Block, MADE_WITHOUT_MODEL } from '#shared/memory.ts';
 import type { Context } from '../../kernel/index.ts';
 import { addSources, findBlocks, insertBlock, selectBlocks } from '../../memory/index.ts';
+import { indexInBulk } from '../../recall/index.ts';
 import { safeToStore } from '../../secrets/index.ts';
 import { advance, progressOf } from '../progress.ts';
 import { extractText } from './extract-text.ts';
@@ -111,7 +112,7 @@ function reshape(ctx: Context, threadId: string, end: number, spoilt: ReadonlySe
 
 /** Puts every listed message before `end` under one root. It needs no model, so the tree is whole at every moment. */
 export function growTree(ctx: Context, threadId: string, end: number): void {
-  ctx.store.transaction(() => {
+  indexInBulk(ctx, () => {
     if (end <= progressOf(ctx, threadId).treeEnd) return;
     reshape(ctx, threadId, end, new Set());
     advance(ctx, threadId, { treeEnd: end });
