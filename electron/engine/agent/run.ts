@@ -51,7 +51,10 @@ function takeReply(ctx: Context, { thread }: Run, turn: Turn, reply: ModelReply,
   const ending: Answer['ending'] | null = absorb(turn, reply) ?? (outOfSteps ? 'cut-off' : null);
   // A fork hears what came while it was finishing, or its result could be out of date on arrival.
   const late = ending === 'complete' && thread.kind === 'fork' && !outOfSteps ? deliverBroadcasts(ctx, thread.id) : [];
-  if (late.length > 0) addUserTurn(turn, late, tokens);
+  if (late.length > 0) {
+    addUserTurn(turn, late, tokens);
+    turn.text += '\n\nThat was before a broadcast arrived. Anything below takes its place where they differ.';
+  }
   saveTurn(ctx, thread.id, turn);
   if (ending === null || late.length > 0) return false;
   const cutShort = outOfSteps && ending === 'cut-off' ? `\n\n(Stopped after ${CAPS.steps} steps.)` : '';
