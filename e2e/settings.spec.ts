@@ -25,6 +25,7 @@ test('each choice is saved as it is made, and a bad one is explained and left ou
 
   await page.getByRole('radio', { name: /A local server/ }).check();
   await page.getByLabel('Server address').fill(app.fake.baseUrl);
+  await expect(page.getByText(/^Connected/)).toBeHidden();
   await press(page, 'Connect');
   await expect(page.getByText(/Connected. It serves \d+ models/)).toBeVisible();
   await saved(app).toMatchObject({ brain: 'claude', baseUrl: app.fake.baseUrl });

@@ -1,9 +1,16 @@
 import { type ReactNode, useState } from 'react';
+import type { RemoteModel } from '#shared/api/models.ts';
 import { Button, Callout, Field, formatCount, Input, useAction } from '../../../ui/index.ts';
 import { readTyped } from '../controls/typed.ts';
 import styles from '../settings.module.css';
 import type { PanelProps } from '../use-change.ts';
 import { useRemoteModels } from './use-remote-models.ts';
+
+function Reach({ data, error }: { data?: RemoteModel[]; error: Error | null }): ReactNode {
+  if (error)
+    return <Callout tone="warning">The address is saved, but its models cannot be listed. {error.message}</Callout>;
+  return data && <Callout tone="success">Connected. It serves {formatCount(data.length, 'model')}.</Callout>;
+}
 
 export function ServerPanel({ settings, hasKey }: PanelProps & { hasKey: boolean }): ReactNode {
   const [address, setAddress] = useState(settings.baseUrl ?? '');
@@ -53,13 +60,7 @@ export function ServerPanel({ settings, hasKey }: PanelProps & { hasKey: boolean
           </Button>
         </div>
       </Field>
-      {remote.error ? (
-        <Callout tone="warning">The address is saved, but its models cannot be listed. {remote.error.message}</Callout>
-      ) : (
-        remote.data && (
-          <Callout tone="success">Connected. It serves {formatCount(remote.data.length, 'model')}.</Callout>
-        )
-      )}
+      {settings.baseUrl !== null && <Reach data={remote.data} error={remote.error} />}
     </form>
   );
 }

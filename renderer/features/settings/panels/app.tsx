@@ -49,7 +49,7 @@ export function AppPanel({ settings }: PanelProps): ReactNode {
     <>
       <Section title="Appearance">
         <Rows>
-          <Field row label="Theme" hint="Light, dark, or as the system is.">
+          <Field row label="Theme" hint="For every view.">
             <Segmented
               label="Theme"
               value={settings.theme}
