@@ -3,6 +3,7 @@ import type { Context } from '../../kernel/index.ts';
 import { findThread, getThread } from '../../threads/index.ts';
 import { AMONG_IDS, type Lens, lensParams, nodeOf } from './lens.ts';
 
+const EXCERPT_CHARS = 400;
 const MESSAGES = `FROM memory_block INDEXED BY block_by_thread WHERE level = 'message' AND status = 'active' AND createdAt <= @asOf`;
 
 export function conversationNode(ctx: Context, threadId: string, depth: number, lens: Lens): MapNode | null {
@@ -16,6 +17,17 @@ export function conversationNode(ctx: Context, threadId: string, depth: number, 
   const messages = ctx.store.number(`SELECT count(*) ${MESSAGES} AND threadId = @threadId`, params);
   const conversation = { title: thread.title, messages };
   return { ...nodeOf(ctx, first, depth, lens), conversation, subject: null, position: null };
+}
+
+/** At most so many of its messages, evenly spread, and of a long one only the start. */
+export function excerptsOf(ctx: Context, threadId: string, most: number): { id: string; text: string }[] {
+  return ctx.store.all<{ id: string; text: string }>(
+    `SELECT id, substr(text, 1, @chars) AS text FROM memory_block INDEXED BY block_by_thread
+     WHERE threadId = @threadId AND level = 'message' AND status = 'active'
+       AND position % (SELECT 1 + CAST((nextPosition - 1) / @most AS INTEGER) FROM thread WHERE id = @threadId) = 0
+     ORDER BY position LIMIT @most`,
+    { threadId, most, chars: EXCERPT_CHARS },
+  );
 }
 
 /** The newest first. */

@@ -6,6 +6,7 @@ import { testEngine } from '../../../testing/engine.ts';
 import { creating, queued, replacing } from '../../../testing/proposals.ts';
 import type { Rig } from '../../../testing/rig.ts';
 import { addSources, insertBlock } from '../../memory/index.ts';
+import { keywordsOf } from './keywords.ts';
 import { findSubjects } from './subjects.ts';
 
 const texts = ({ nodes }: Graph) => nodes.map(({ preview }) => preview);
@@ -101,6 +102,21 @@ describe('the map', () => {
     expect(subjects.get('Marathon')).toHaveLength(2);
   });
 
+  test('conversations are grouped by what they go on to say, not by their greetings', async () => {
+    const t = testEngine();
+    const talks = {
+      A: ['Morning, old friend!', 'My sourdough is flat.', 'Feed the sourdough more.'],
+      B: ['Morning, old friend!', 'The marathon is soon.', 'Rest before a marathon.'],
+      C: ['Evening, neighbour!', 'Is rye fine in sourdough?', 'Sourdough thrives on it.'],
+      D: ['Evening, neighbour!', 'Which shoes for a marathon?', 'No marathon in stiff ones.'],
+    };
+    for (const [title, turns] of Object.entries(talks))
+      pastConversation(t.ctx, [...turns, ...turns.slice(1)], { title });
+    const { nodes } = await t.call('memory.map', {});
+    const subjects = nodes.map(({ conversation, subject }) => `${conversation?.title} ${subject?.split(' · ')[0]}`);
+    expect(subjects.sort()).toEqual(['A Sourdough', 'B Marathon', 'C Sourdough', 'D Marathon']);
+  });
+
   test('a memory is joined to its conversation, which stands in for a message that a search found', async () => {
     const t = testEngine();
     const { memoryId, messageId } = await consolidated(t);
@@ -160,7 +176,12 @@ describe('the map', () => {
 
 test('texts with no word in common share a subject when their vectors are close', () => {
   const vectors = { Lisbon: [1, 0.1], Portugal: [0.9, 0], Python: [0, 1], Django: [0.1, 0.9] };
-  const items = Object.entries(vectors).map(([text, vector]) => ({ id: text, text, scope: null, vector }));
+  const items = Object.entries(vectors).map(([text, vector]) => ({
+    id: text,
+    words: keywordsOf(text),
+    scope: null,
+    vector,
+  }));
   expect(new Set(findSubjects(items, []).values())).toEqual(new Set(['Lisbon · Portugal', 'Python · Django']));
   expect(
     findSubjects(

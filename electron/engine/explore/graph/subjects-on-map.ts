@@ -1,11 +1,47 @@
 import { hash } from 'node:crypto';
 import type { GraphLink, MapNode } from '#shared/api/explore.ts';
+import { replaceCitations } from '#shared/citations.ts';
 import { type Context, perEngine } from '../../kernel/index.ts';
 import { vectorOf } from '../../recall/index.ts';
-import { findSubjects } from './subjects.ts';
+import { excerptsOf } from './conversations.ts';
+import { gistsOf } from './gist.ts';
+import { keywordsOf } from './keywords.ts';
+import { findSubjects, type Item } from './subjects.ts';
+
+/** How many messages are read for the whole map, and how many of them for one conversation. */
+const EXCERPTS = { inAll: 1000, most: 40 } as const;
 
 /** The window asks again after every write, and most writes change nothing on the map. */
 const lastFound = perEngine(() => ({ fingerprint: '', subjects: new Map<string, string>() }));
+
+function meanOf(vectors: readonly Float32Array[]): Float32Array | null {
+  return (
+    vectors[0]?.map((_, axis) => vectors.reduce((sum, vector) => sum + (vector[axis] ?? 0), 0) / vectors.length) ?? null
+  );
+}
+
+/** A conversation is known by messages from all through it, since its first is often only a greeting. */
+function conversationItems(ctx: Context, nodes: readonly MapNode[]): Item[] {
+  const each = Math.min(EXCERPTS.most, Math.ceil(EXCERPTS.inAll / nodes.length));
+  const talks = nodes.map(({ id, scope, threadId, conversation }) => {
+    const excerpts = threadId === null ? [] : excerptsOf(ctx, threadId, each);
+    const vectors = excerpts.flatMap((excerpt) => vectorOf(ctx, excerpt.id) ?? []);
+    const text = [conversation?.title, ...excerpts.map((excerpt) => replaceCitations(excerpt.text, () => ''))].join(
+      '\n',
+    );
+    return { id, scope, text, vector: meanOf(vectors) };
+  });
+  const gists = gistsOf(talks.map(({ text }) => text));
+  return talks.map(({ id, scope, vector }, index) => ({ id, scope, vector, words: gists[index] ?? keywordsOf('') }));
+}
+
+function itemsOf(ctx: Context, nodes: readonly MapNode[]): Item[] {
+  const { memories = [], talks = [] } = Object.groupBy(nodes, (node) => (node.conversation ? 'talks' : 'memories'));
+  return [
+    ...memories.map(({ id, scope, preview }) => ({ id, scope, words: keywordsOf(preview), vector: vectorOf(ctx, id) })),
+    ...conversationItems(ctx, talks),
+  ];
+}
 
 /** Core has no subject: it is the middle, which every subject is drawn around. */
 export function subjectsOnMap(
@@ -13,23 +49,15 @@ export function subjectsOnMap(
   nodes: readonly MapNode[],
   links: readonly GraphLink[],
 ): Map<string, string> {
-  const items = nodes
-    .filter((node) => node.level !== 'core')
-    .map(({ id, scope, preview, conversation }) => ({
-      id,
-      scope,
-      text: conversation ? `${conversation.title}. ${preview}` : preview,
-    }))
-    .sort((one, other) => (one.id < other.id ? -1 : 1));
+  const around = nodes.filter((node) => node.level !== 'core').sort((one, other) => (one.id < other.id ? -1 : 1));
+  const said = around.map(({ id, scope, preview, conversation }) => [id, scope, preview, conversation]);
   const pairs = links.map(({ fromId, toId }): [string, string] => [fromId, toId]);
   const model = ctx.models.embedder()?.name;
   const embedded = ctx.store.number('SELECT max(slot) FROM block_vector');
   // Vectors are slow to read, so they count as changed only when there are about twice as many.
-  const fingerprint = hash('sha256', JSON.stringify([items, pairs, model, Math.round(Math.log2(embedded + 1))]));
+  const fingerprint = hash('sha256', JSON.stringify([said, pairs, model, Math.round(Math.log2(embedded + 1))]));
   const last = lastFound(ctx);
-  if (last.fingerprint !== fingerprint) {
-    const withVectors = items.map((item) => ({ ...item, vector: vectorOf(ctx, item.id) }));
-    Object.assign(last, { fingerprint, subjects: findSubjects(withVectors, pairs) });
-  }
+  if (last.fingerprint !== fingerprint)
+    Object.assign(last, { fingerprint, subjects: findSubjects(itemsOf(ctx, around), pairs) });
   return last.subjects;
 }

@@ -1,14 +1,12 @@
 import { addTie, communitiesOf, type Ties } from './communities.ts';
-import { keywordsOf } from './keywords.ts';
+import type { Keywords } from './keywords.ts';
 
-interface Item {
+export interface Item {
   id: string;
-  text: string;
+  words: Keywords;
   scope: string | null;
   vector: ArrayLike<number> | null;
 }
-
-type Keywords = Map<string, string>;
 
 const NEAREST = 4;
 const TIE = { link: 1, words: 2, meaning: 1, scope: 0.15 } as const;
@@ -96,7 +94,7 @@ function tellingWords(members: readonly Keywords[], holders: Map<string, number[
       score: ((used.length - 0.9) * used.length) / (holders.get(stem)?.length ?? Infinity),
     }))
     .sort((one, other) => other.score - one.score)
-    .map(({ word }) => word.charAt(0).toUpperCase() + word.slice(1));
+    .map(({ word }) => word);
 }
 
 function sharedScope(members: readonly Item[]): string | undefined {
@@ -108,7 +106,7 @@ function sharedScope(members: readonly Item[]): string | undefined {
 export function findSubjects(items: readonly Item[], links: readonly [string, string][]): Map<string, string> {
   const ties: Ties = items.map(() => new Map<number, number>());
   const indexOf = new Map(items.map((item, index) => [item.id, index]));
-  const keywords = items.map((item) => keywordsOf(item.text));
+  const keywords = items.map((item) => item.words);
   for (const [one, other] of links.map((ends) => ends.map((id) => indexOf.get(id))))
     if (one !== undefined && other !== undefined) addTie(ties, one, other, TIE.link);
   tieByWords(ties, items, keywords);
@@ -116,16 +114,18 @@ export function findSubjects(items: readonly Item[], links: readonly [string, st
 
   const communities = communitiesOf(ties);
   const holders = holdersOf(keywords);
-  const described = items.map((item, index) => ({ ...item, words: keywords[index] ?? keywordsOf('') }));
   const subjects = new Map<string, string>();
-  for (const members of Map.groupBy(described, (_, index) => communities[index]).values()) {
+  for (const members of Map.groupBy(items, (_, index) => communities[index]).values()) {
     const words = tellingWords(
       members.map((member) => member.words),
       holders,
     );
     const scope = sharedScope(members);
     const parts = scope ? [scope, ...words.filter((word) => word.toLowerCase() !== scope.toLowerCase())] : words;
-    const name = parts.slice(0, 2).join(' · ');
+    const name = parts
+      .slice(0, 2)
+      .map((word) => word.charAt(0).toUpperCase() + word.slice(1))
+      .join(' · ');
     if (members.length > 1 && name) for (const { id } of members) subjects.set(id, name);
   }
   return subjects;
