@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Locator, Page } from '@playwright/test';
 import { z } from 'zod';
@@ -181,6 +181,7 @@ test.describe('with Claude', () => {
     await expect(app.page.getByRole('article', { name: 'You' })).toContainText(['Is this thing on?']);
 
     await composer(app.page).fill('Half a thought');
+    await expect.poll(async () => Object.values(await app.client.call('chat.drafts', {}))).toEqual(['Half a thought']);
     await app.restart();
     await conversations(app.page).getByRole('link').click();
     await expect(composer(app.page)).toHaveValue('Half a thought');
@@ -234,6 +235,7 @@ test('an incognito conversation is erased when it is left', async ({ app: { page
   await expect(answers(page)).toBeVisible();
   const id = new URL(page.url()).pathname.replace('/chat/', '');
   await composer(page).fill('and a cake');
+  expect(await client.call('chat.drafts', {})).toEqual({});
   expect(await page.evaluate(() => JSON.stringify(localStorage))).not.toMatch(/surprise|cake/);
 
   await page.getByRole('link', { name: 'Threads' }).click();
@@ -268,4 +270,26 @@ test('a long conversation opens at its end, and keeps its place as earlier messa
 
   await page.getByRole('button', { name: 'Latest' }).click();
   await expect(log.getByText('Turn 999.')).toBeInViewport();
+});
+
+test('a folder and a capture mode are kept, and unfolding what was recalled keeps the place', async ({ app }) => {
+  const { page, client } = app;
+  for (let hive = 1; hive <= 12; hive++) await client.call('memory.remember', { text: `Hive ${hive} has bees.` });
+  await page.setViewportSize({ width: 900, height: 420 });
+  await page.getByRole('combobox', { name: 'When memories are proposed' }).click();
+  await page.getByRole('option', { name: /^Only when asked/ }).click();
+  // The desktop asks for a folder with a dialog of the system's.
+  const folder = app.kind === 'browser' ? realpathSync(app.home) : null;
+  if (folder !== null) {
+    await page.getByRole('button', { name: 'Attach folder' }).click();
+    await page.getByRole('dialog').getByRole('textbox').fill(folder);
+    await page.keyboard.press('Enter');
+  }
+  await say(page, 'Which hive has bees?');
+
+  const fold = page.getByText(/^Recalled 12 memories/);
+  await fold.click();
+  await expect(page.getByRole('button', { name: 'Latest' })).toBeVisible();
+  await expect(fold).toBeInViewport();
+  expect((await client.call('conversations.list', {})).conversations).toMatchObject([{ capture: 'manual', folder }]);
 });

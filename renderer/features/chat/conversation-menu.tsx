@@ -11,6 +11,7 @@ import {
   navigate,
   toast,
   useAction,
+  useClient,
 } from '../../ui/index.ts';
 import { ForgetDialog } from '../forget/index.ts';
 import { setDraft } from './composer/drafts.ts';
@@ -21,13 +22,14 @@ export function isOnScreen(threadId: string): boolean {
 
 /** Lives above the row or the header that asks for it, since deleting a conversation takes those away. */
 export function useDeleteConversation(): [(id: string) => void, ReactNode] {
+  const client = useClient();
   const [id, setId] = useState<string | null>(null);
   const dialog = id !== null && (
     <ForgetDialog
       target={{ kind: 'conversation', id }}
       onClose={() => setId(null)}
       onForgotten={() => {
-        setDraft(id, '');
+        setDraft(client, id, '');
         if (isOnScreen(id)) navigate('/chat', { replace: true });
       }}
     />

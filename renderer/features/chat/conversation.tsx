@@ -1,4 +1,4 @@
-import { CornerLeftUp, Import, MessageCircleOff, VenetianMask } from 'lucide-react';
+import { ArrowLeft, CornerLeftUp, Import, MessageCircleOff, VenetianMask } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { hasCode } from '#shared/errors.ts';
 import { type Thread, UNFINISHED_STATES } from '#shared/thread.ts';
@@ -26,7 +26,14 @@ import { compose } from './start.ts';
 import { useMessageWindow } from './transcript/message-window.ts';
 import { Transcript } from './transcript/transcript.tsx';
 
-function Header({ thread, onDelete }: { thread: Thread; onDelete: (id: string) => void }): ReactNode {
+interface HeaderProps {
+  thread: Thread;
+  /** It was opened at a message, as from a citation. */
+  followed: boolean;
+  onDelete: (id: string) => void;
+}
+
+function Header({ thread, followed, onDelete }: HeaderProps): ReactNode {
   const { parentId } = thread;
   if (thread.kind !== 'conversation') {
     const up = parentId !== null && (
@@ -47,7 +54,14 @@ function Header({ thread, onDelete }: { thread: Thread; onDelete: (id: string) =
         thread.incognito ? (
           <Button onClick={() => compose('routed')}>Leave and erase</Button>
         ) : (
-          <ConversationMenu thread={thread} label="Conversation actions" onDelete={onDelete} />
+          <>
+            {followed && (
+              <Button variant="ghost" icon={ArrowLeft} onClick={() => history.back()}>
+                Back
+              </Button>
+            )}
+            <ConversationMenu thread={thread} label="Conversation actions" onDelete={onDelete} />
+          </>
         )
       }
     >
@@ -120,7 +134,7 @@ export function Conversation({ threadId, messageId }: { threadId: string; messag
         <Loaded query={messages.query}>
           {(page) => (
             <>
-              <Header thread={page.thread} onDelete={askToDelete} />
+              <Header thread={page.thread} followed={messageId !== undefined} onDelete={askToDelete} />
               {!page.thread.incognito && <WakeDigest />}
               <Transcript page={page} messages={messages} highlightedId={messageId} />
               {page.thread.kind === 'conversation' && <Reply thread={page.thread} onSent={messages.showNewest} />}

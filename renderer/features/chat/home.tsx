@@ -23,10 +23,11 @@ const WORDS: Record<Start, { title: string; note: string }> = {
 };
 
 function Suggestions({ draftKey, start }: { draftKey: string; start: Start }): ReactNode {
+  const client = useClient();
   const pending = useQuery('proposals.count', {}).data?.pending ?? 0;
   const brain = useQuery('models.status', {}).data?.brain;
   const begin = (): void => {
-    setDraft(draftKey, 'Remember that ');
+    setDraft(client, draftKey, 'Remember that ');
     compose(start);
   };
   return (

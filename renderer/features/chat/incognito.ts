@@ -10,7 +10,7 @@ export function useEraseWhenLeft({ id, kind, incognito }: Thread): void {
   useEffect(() => {
     if (!incognito || kind !== 'conversation') return;
     const erase = (): void => {
-      setDraft(id, '');
+      setDraft(client, id, '', { secret: true });
       client.call('conversations.close', { id }).then(() => toast('The incognito conversation was erased'), toastError);
     };
     addEventListener('pagehide', erase);

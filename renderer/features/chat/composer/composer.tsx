@@ -2,7 +2,7 @@ import { clsx } from 'clsx';
 import { ArrowUp, Square } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from 'react';
 import { toFailure } from '#shared/errors.ts';
-import { Callout, IconButton } from '../../../ui/index.ts';
+import { Callout, IconButton, useClient } from '../../../ui/index.ts';
 import { useComposeRequests } from '../start.ts';
 import styles from './composer.module.css';
 import { dropSent, setDraft, useDraft } from './drafts.ts';
@@ -20,6 +20,7 @@ interface ComposerProps {
 }
 
 export function Composer({ draftKey, placeholder, incognito, onSend, onStop, children }: ComposerProps): ReactNode {
+  const client = useClient();
   const draft = useDraft(draftKey);
   const [sending, setSending] = useState(false);
   const [problem, setProblem] = useState<string | null>(null);
@@ -39,7 +40,7 @@ export function Composer({ draftKey, placeholder, incognito, onSend, onStop, chi
     field.current?.focus();
     try {
       await onSend(draft);
-      dropSent(draftKey, draft, { secret: incognito });
+      dropSent(client, draftKey, draft, { secret: incognito });
     } catch (error) {
       setProblem(toFailure(error).message);
     }
@@ -67,7 +68,7 @@ export function Composer({ draftKey, placeholder, incognito, onSend, onStop, chi
           aria-label="Message"
           placeholder={placeholder}
           value={draft}
-          onChange={(event) => setDraft(draftKey, event.target.value, { secret: incognito })}
+          onChange={(event) => setDraft(client, draftKey, event.target.value, { secret: incognito })}
           onKeyDown={onKeyDown}
         />
         <div className={styles.bar}>

@@ -1,24 +1,45 @@
 import { create } from 'zustand';
+import type { Client } from '#shared/api/index.ts';
+import { hasCode } from '#shared/errors.ts';
+import { LIMITS } from '#shared/limits.ts';
+import { toastError, useQuery } from '../../../ui/index.ts';
 
-const STORAGE_PREFIX = 'reverie.draft.';
-/** The browser gives a page about five million characters in all, so a longer draft lasts only as long as the window. */
-const MOST_STORED_CHARS = 500_000;
+const SAVE_AFTER_MS = 400;
 
-const drafts = create<Record<string, string>>(() => ({}));
+/** What has been typed in this window. The rest is in the store, where forgetting can reach it. */
+const typed = create<Record<string, string>>(() => ({}));
+const unsaved = new Map<string, { timer: number; save: () => void }>();
+
+addEventListener('pagehide', () => {
+  for (const { save } of unsaved.values()) save();
+});
 
 export function useDraft(key: string): string {
-  return drafts((all) => all[key]) ?? localStorage.getItem(STORAGE_PREFIX + key) ?? '';
+  const stored = useQuery('chat.drafts', {}).data?.[key];
+  return typed((all) => all[key]) ?? stored ?? '';
 }
 
-/** A secret draft is never written to disk. */
-export function setDraft(key: string, text: string, { secret = false } = {}): void {
-  drafts.setState({ [key]: text });
-  if (secret || text === '' || text.length > MOST_STORED_CHARS) localStorage.removeItem(STORAGE_PREFIX + key);
-  else localStorage.setItem(STORAGE_PREFIX + key, text);
+/** A secret draft, or one too long to be sent, lasts only as long as the window. */
+export function setDraft(client: Client, key: string, text: string, { secret = false } = {}): void {
+  typed.setState({ [key]: text });
+  if (secret) return;
+  function save(): void {
+    clearTimeout(unsaved.get(key)?.timer);
+    unsaved.delete(key);
+    client
+      .call('chat.saveDraft', { key, text: text.length > LIMITS.messageChars ? '' : text })
+      .catch((error: unknown) => {
+        // A banner already says that the engine is out of reach, and the text is still on screen.
+        if (!hasCode(error, 'unavailable')) toastError(error);
+      });
+  }
+  clearTimeout(unsaved.get(key)?.timer);
+  if (text === '') save();
+  else unsaved.set(key, { save, timer: window.setTimeout(save, SAVE_AFTER_MS) });
 }
 
 /** Takes what was sent out of a draft, and leaves what has been typed since. */
-export function dropSent(key: string, sent: string, options: { secret: boolean }): void {
-  const current = drafts.getState()[key] ?? sent;
-  if (current.startsWith(sent)) setDraft(key, current.slice(sent.length), options);
+export function dropSent(client: Client, key: string, sent: string, options: { secret: boolean }): void {
+  const current = typed.getState()[key] ?? sent;
+  if (current.startsWith(sent)) setDraft(client, key, current.slice(sent.length), options);
 }

@@ -12,6 +12,10 @@ interface Scrolling {
   away: boolean;
 }
 
+function distanceToEnd({ scrollTop, scrollHeight, clientHeight }: Element): number {
+  return scrollHeight - clientHeight - scrollTop;
+}
+
 /** Follows the end until the user scrolls away, shows a highlighted message, and slides the window near its edges. */
 export function useScrolling(page: MessagePage, messages: MessageWindow, highlightedId?: string): Scrolling {
   const scroller = useRef<HTMLDivElement>(null);
@@ -28,7 +32,21 @@ export function useScrolling(page: MessagePage, messages: MessageWindow, highlig
       if (following.current) element.scrollTop = element.scrollHeight;
     });
     for (const resizing of [element, ...element.children]) observer.observe(resizing);
-    return () => observer.disconnect();
+    // What the user unfolds is read from its top, so the end is followed again only if it is still in sight.
+    const onUnfold = ({ target }: Event): void => {
+      const folded = target instanceof Element && target.closest('details:not([open]) > summary');
+      if (!folded || !following.current) return;
+      following.current = false;
+      requestAnimationFrame(() => {
+        following.current = distanceToEnd(element) < AT_END_PX;
+        setScrolledUp(!following.current);
+      });
+    };
+    element.addEventListener('click', onUnfold);
+    return () => {
+      observer.disconnect();
+      element.removeEventListener('click', onUnfold);
+    };
   }, []);
 
   useLayoutEffect(() => {
@@ -48,8 +66,8 @@ export function useScrolling(page: MessagePage, messages: MessageWindow, highlig
   function onScroll(): void {
     const element = scroller.current;
     if (!element) return;
-    const { scrollTop, scrollHeight, clientHeight } = element;
-    const below = scrollHeight - clientHeight - scrollTop;
+    const { scrollTop } = element;
+    const below = distanceToEnd(element);
     const upwards = scrollTop < lastTop.current;
     lastTop.current = scrollTop;
     if (below < AT_END_PX) following.current ||= !page.hasLater;
