@@ -5,6 +5,15 @@ export const ZOOM = { least: 0.08, most: 4, mostFitted: 1.2, leastForTree: 0.35 
 /** In pixels, for labels and for the controls that lie over the canvas. */
 const MARGIN = { x: 120, top: 56, bottom: 84, rows: 390 } as const;
 
+/** In steps, so that a text is not set again for each pixel of a pan. */
+const ROWS = { least: 120, step: 40, gap: 28 } as const;
+
+/** The width that the text of a tree's messages can take before it meets the edge of the view. */
+export function roomForRows(points: readonly Point[], view: { x: number; zoom: number; width: number }): number {
+  const left = Math.max(...points.map(({ x }) => x)) * view.zoom + view.x + ROWS.gap;
+  return Math.max(ROWS.least, Math.floor((view.width - left) / ROWS.step) * ROWS.step);
+}
+
 /** The zoom and pan that show all of these points. A tree too long to read whole is shown from its root. */
 export function framingOf(
   kind: Picture['kind'],

@@ -17,6 +17,8 @@ export type Label = Words & { box: Box; side: Side };
 
 interface Setting extends Picture, Attention {
   zoom: number;
+  /** The pixels that are left to the right of a tree's messages. */
+  rowRoom: number;
   typeset: Typesetter;
 }
 
@@ -39,12 +41,13 @@ function boxAround(nodes: readonly PlacedNode[], zoom: number): Box {
   return { x: middle.x * zoom, y: ((top + bottom) / 2) * zoom, width: reach * zoom, height: (bottom - top) * zoom };
 }
 
-function nameOf(node: PlacedNode, { kind, zoom, pointed, typeset }: Setting): Words {
+function nameOf(node: PlacedNode, { kind, zoom, pointed, rowRoom, typeset }: Setting): Words {
   const row = isTree(kind) && node.level === 'message';
   const sides: Side[] = row ? ['right'] : isTree(kind) ? ['above', 'below', 'left'] : AROUND;
-  const insists = pointed.includes(node.id);
-  const face = insists ? 'pointed' : row ? 'row' : node.level === 'core' ? 'core' : 'node';
-  return { ...typeset(titleOf(node), face), beside: boxOf(node, zoom), sides, insists };
+  const [isPointed, isCore] = [pointed.includes(node.id), node.level === 'core'];
+  const face = isPointed ? 'pointed' : row ? 'row' : isCore ? 'core' : 'node';
+  const words = typeset(titleOf(node), face, { room: row ? rowRoom : undefined });
+  return { ...words, beside: boxOf(node, zoom), sides, insists: isPointed || isCore };
 }
 
 function subjectNames({ nodes, zoom, lit, typeset }: Setting): Words[] {
@@ -72,7 +75,7 @@ function edgeTypes(shown: Map<string, PlacedNode>, { nodes, links, zoom, near, t
     if (!from || !to || type === 'source' || !(all || near.has(id))) return [];
     const beside = { ...centreOf([boxOf(from, zoom), boxOf(to, zoom)]), width: 0, height: 0 };
     const text = state === 'proposed' ? `${type}?` : type;
-    return [{ ...typeset(text, 'link', LINK_LOOKS[type].token), beside, sides: ['over'], insists: false }];
+    return [{ ...typeset(text, 'link', { token: LINK_LOOKS[type].token }), beside, sides: ['over'], insists: false }];
   });
 }
 
@@ -88,8 +91,9 @@ export function chooseLabels(setting: Setting): Label[] {
     .slice(0, Math.min(room, MOST_LABELS));
   const names = (some: PlacedNode[]): Words[] => some.map((node) => nameOf(node, setting));
   const first = names(pointed.flatMap((id) => byId.get(id) ?? []));
+  const { core = [], rest = [] } = Object.groupBy(named, ({ level }) => (level === 'core' ? 'core' : 'rest'));
   return placeLabels(
-    [...first, ...subjectNames(setting), ...names(named), ...edgeTypes(byId, setting)],
+    [...first, ...names(core), ...subjectNames(setting), ...names(rest), ...edgeTypes(byId, setting)],
     shown.map((node) => boxOf(node, zoom)),
   );
 }

@@ -6,7 +6,7 @@ const FACES = {
   subject: { font: '600 13px', line: 17, width: 190, lines: 1, token: '--text' },
   core: { font: '500 11.5px', line: 14, width: 118, lines: 2, token: LEVELS.core.token },
   node: { font: '400 11px', line: 14, width: 124, lines: 2, token: '--text-muted' },
-  row: { font: '400 12px', line: 15, width: 360, lines: 1, token: '--text-muted' },
+  row: { font: '400 12px', line: 15, width: 360, lines: 2, token: '--text-muted' },
   pointed: { font: '500 12px', line: 16, width: 230, lines: 4, token: '--text' },
   link: { font: '500 10px', line: 12, width: 100, lines: 1, token: '--text-faint' },
 } as const;
@@ -24,7 +24,8 @@ export interface Lettering {
   stamp: (pen: CanvasRenderingContext2D, x: number, y: number, align: number) => void;
 }
 
-export type Typesetter = (text: string, face: Face, token?: Token) => Lettering;
+/** `room` is the most width that there is, where that may be less than the face would take. */
+export type Typesetter = (text: string, face: Face, options?: { token?: Token; room?: number }) => Lettering;
 
 /** Outlined text is slow to draw, so each is drawn once and then copied. */
 export function createTypesetter(): Typesetter {
@@ -33,8 +34,8 @@ export function createTypesetter(): Typesetter {
   const ruler = createPen();
   const kept = new Map<string, Lettering>();
 
-  function set(text: string, face: Face, token: Token): Lettering {
-    const { line, width: widest, lines: most } = FACES[face];
+  function set(text: string, face: Face, token: Token, widest: number): Lettering {
+    const { line, lines: most } = FACES[face];
     const font = (ruler.font = `${FACES[face].font} ${family}`);
     const lines = wrap(text, most, (candidate) => ruler.measureText(candidate).width <= widest);
     const [width, height] = [Math.max(...lines.map((one) => ruler.measureText(one).width)), lines.length * line];
@@ -78,10 +79,11 @@ export function createTypesetter(): Typesetter {
     };
   }
 
-  return (text, face, token = FACES[face].token) => {
+  return (text, face, { token = FACES[face].token, room = Infinity } = {}) => {
     if (kept.size > TEXTS_KEPT) kept.clear();
-    const key = `${face} ${token} ${text}`;
-    const lettering = kept.get(key) ?? set(text, face, token);
+    const widest = Math.min(FACES[face].width, room);
+    const key = `${face} ${token} ${widest} ${text}`;
+    const lettering = kept.get(key) ?? set(text, face, token, widest);
     kept.set(key, lettering);
     return lettering;
   };

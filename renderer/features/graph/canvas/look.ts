@@ -16,7 +16,14 @@ export const LINK_LOOKS = {
 /** So that a memory which has faded right away can still be found. */
 const LEAST_OPACITY = 0.35;
 
-export function elementsOf({ kind, nodes, links }: Picture): ElementDefinition[] {
+/** Among so many links, and from so far, an arrowhead is a speck, and most of the work of drawing. */
+const DISTANT = { links: 200, zoom: 0.6 } as const;
+
+export function isDistant({ links }: Picture, zoom: number): boolean {
+  return links.length > DISTANT.links && zoom < DISTANT.zoom;
+}
+
+export function elementsOf({ kind, nodes, links }: Picture, distant: boolean): ElementDefinition[] {
   const quoted = (link: GraphLink): boolean => link.type === 'source' && link.reason !== null;
   return [
     ...nodes.map((node) => ({
@@ -33,6 +40,7 @@ export function elementsOf({ kind, nodes, links }: Picture): ElementDefinition[]
     })),
     ...links.map((link) => ({
       group: 'edges' as const,
+      classes: distant ? 'distant' : '',
       data: {
         id: link.id,
         source: link.fromId,
@@ -92,6 +100,7 @@ export function stylesheet(): StylesheetJson {
         style: { 'line-color': colour, 'target-arrow-color': colour, 'target-arrow-shape': arrow },
       };
     }),
+    { selector: 'edge.distant', style: { 'curve-style': 'haystack', 'target-arrow-shape': 'none' } },
     { selector: 'edge[type = "source"]', style: { width: 1, 'line-opacity': 0.25, 'curve-style': 'haystack' } },
     {
       selector: 'edge[?branch]',

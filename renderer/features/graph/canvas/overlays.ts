@@ -1,7 +1,8 @@
 import type { Point } from '#shared/api/explore.ts';
 import { tokenValue } from '../../../ui/index.ts';
-import { diameterOf, type Picture } from '../picture.ts';
+import { diameterOf, isTree, type Picture } from '../picture.ts';
 import type { Attention } from './attention.ts';
+import { roomForRows } from './framing.ts';
 import { type Glow, glowOf } from './glow.ts';
 import { chooseLabels, drawLabels, type Label } from './labels.ts';
 import { createTypesetter, type Typesetter } from './lettering.ts';
@@ -76,9 +77,10 @@ export function createOverlays(): Overlays {
       if (glow) below.drawImage(glow.image, glow.left * zoom, glow.top * zoom, glow.width * zoom, glow.height * zoom);
 
       prepare(above, viewport, devicePixelRatio);
-      // Panning is not among the causes, so labels hold still as the map moves.
-      const labels = labelsFor([picture, zoom, attention, theme], () =>
-        chooseLabels({ ...picture, ...attention, zoom, typeset: theme.typeset }),
+      // Panning is not among the causes, so the labels of a map hold still as it moves.
+      const rowRoom = isTree(picture.kind) ? roomForRows(picture.nodes, viewport) : 0;
+      const labels = labelsFor([picture, zoom, attention, theme, rowRoom], () =>
+        chooseLabels({ ...picture, ...attention, zoom, rowRoom, typeset: theme.typeset }),
       );
       drawLabels(above, labels, { x: width / 2 - x, y: height / 2 - y, width, height });
       drawRings(picture, zoom, attention.selected);

@@ -1,12 +1,13 @@
-import cytoscape, { type CollectionReturnValue, type EventObject, type EventObjectNode } from 'cytoscape';
+import cytoscape, { type EventObject, type EventObjectNode } from 'cytoscape';
 import type { Point } from '#shared/api/explore.ts';
 import { tokenValue } from '../../../ui/index.ts';
 import type { Emphasis, Picture } from '../picture.ts';
 import { type Attention, attentionOf } from './attention.ts';
 import { framingOf, ZOOM } from './framing.ts';
-import { elementsOf, stylesheet } from './look.ts';
+import { elementsOf, isDistant, stylesheet } from './look.ts';
 import { createOverlays } from './overlays.ts';
 import { createPen } from './pen.ts';
+import { update } from './update.ts';
 
 const GLIDE_MS = 320;
 /** So that the map does not flicker as the pointer crosses it. */
@@ -35,11 +36,6 @@ export interface Scene {
   destroy(): void;
 }
 
-/** Moving a node, even to where it is, has Cytoscape draw it again. One that is being dragged is left alone. */
-function isElsewhere(node: CollectionReturnValue, { x, y }: Point): boolean {
-  return node.nonempty() && !node.grabbed() && (node.position('x') !== x || node.position('y') !== y);
-}
-
 export function createScene(host: HTMLElement, gestures: Gestures): Scene {
   const overlays = createOverlays();
   const container = document.createElement('div');
@@ -56,21 +52,31 @@ export function createScene(host: HTMLElement, gestures: Gestures): Scene {
   let emphasis: Emphasis = { selected: [], lit: null };
   let attention: Attention = { ...emphasis, pointed: [], near: new Set() };
   let hovered: string | null = null;
+  let distant = false;
   let hoverTimer: number | undefined;
 
   function attend(): void {
     if (!picture) return;
+    const before = attention;
     attention = attentionOf(picture, emphasis, hovered);
     const { lit, near } = attention;
+    const plain = [before, attention].every((either) => either.lit === null && either.near.size === 0);
     const faded = (ends: string[]): boolean => lit !== null && !ends.every((id) => lit.has(id));
-    cy.batch(() => {
-      for (const node of cy.nodes()) node.toggleClass('faded', faded([node.id()]));
-      for (const edge of cy.edges())
-        edge
-          .toggleClass('near', near.has(edge.id()))
-          .toggleClass('faded', faded([edge.source().id(), edge.target().id()]));
-    });
+    if (!plain)
+      cy.batch(() => {
+        for (const node of cy.nodes()) node.toggleClass('faded', faded([node.id()]));
+        for (const edge of cy.edges())
+          edge
+            .toggleClass('near', near.has(edge.id()))
+            .toggleClass('faded', faded([edge.source().id(), edge.target().id()]));
+      });
     draw();
+  }
+
+  function chooseDetail(): void {
+    if (!picture || isDistant(picture, cy.zoom()) === distant) return;
+    distant = !distant;
+    cy.edges().toggleClass('distant', distant);
   }
 
   function draw(): void {
@@ -103,10 +109,13 @@ export function createScene(host: HTMLElement, gestures: Gestures): Scene {
   const isAdding = ({ originalEvent: keys }: EventObject): boolean => keys.shiftKey || keys.metaKey || keys.ctrlKey;
   let width = cy.width();
   cy.on('render', draw);
+  cy.on('zoom', chooseDetail);
   cy.on('resize', () => {
-    // What was in the middle stays there as the inspector or the outline opens.
+    if (cy.width() === width) return;
+    // As the inspector or the outline opens, what was in the middle stays there, and a small picture stays whole.
     cy.panBy({ x: (cy.width() - width) / 2, y: 0 });
     width = cy.width();
+    if (picture?.kind === 'trace' || picture?.kind === 'focus') fit(undefined, true);
   });
   cy.on('mouseover', 'node, edge', (event: EventObjectNode) => hover(idOf(event)));
   cy.on('mouseout', 'node, edge', () => hover(null));
@@ -122,22 +131,13 @@ export function createScene(host: HTMLElement, gestures: Gestures): Scene {
   return {
     show(next) {
       const before = picture;
-      const elements = elementsOf(next);
-      const wanted = new Set(elements.map(({ data }) => data.id));
       picture = next;
-      cy.batch(() => {
-        cy.remove(cy.elements().filter((element) => !wanted.has(element.id())));
-        for (const { data, position } of elements) {
-          const present = cy.$id(data.id ?? '');
-          if (Object.entries(data).some(([key, value]) => present.data(key) !== value)) present.data(data);
-          if (position && isElsewhere(present, position)) present.position(position);
-        }
-        cy.add(elements.filter(({ data }) => !cy.hasElementWithId(data.id ?? '')));
-      });
       if (before?.framing !== next.framing || before.nodes.length === 0) {
         hovered = null;
         fit(undefined, before?.kind !== next.kind || before.nodes.length === 0);
       }
+      chooseDetail();
+      update(cy, elementsOf(next, distant));
       attend();
     },
     emphasise(next) {
