@@ -28,6 +28,7 @@ const ACCOUNTED_FOR: Record<string, string[]> = {
   ],
   'holds only names and counts that Reverie chose': [
     'mark.name',
+    'chat_draft.key',
     'thread.capture',
     'thread.job',
     'verdict.by',

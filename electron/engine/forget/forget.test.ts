@@ -203,7 +203,7 @@ test('forgetting a newer fact leaves the older one its history, and no copy of t
   expect(getProposal(t.ctx, proposalId).text).toBe('[forgotten]');
 });
 
-test('a phrase is found in an earlier version, a name and a path, and the memory as it is now stays', async () => {
+test('a phrase is found in an earlier version, a name, a path and a draft, and the memory as it is now stays', async () => {
   const t = testEngine();
   const { id } = await t.call('memory.remember', { text: 'The word is Zorvantic  Blue' });
   await t.call('memory.edit', { id, text: 'The word is in the drawer' });
@@ -211,6 +211,7 @@ test('a phrase is found in an earlier version, a name and a path, and the memory
   mkdirSync(join(file, '..'), { recursive: true });
   writeFileSync(file, JSON.stringify({ role: 'user', name: 'Zorvantic Blue', content: 'Good morning' }));
   await t.call('imports.run', { paths: [file] });
+  await t.call('chat.saveDraft', { key: 'new', text: 'Was it zorvantic blue?' });
   await forget(t, { kind: 'phrase', text: 'zorvantic blue' });
   expect(filesHolding(t.home, TRACE)).toEqual([]);
   expect(textsOf(t, 'TRUE')).toEqual(['The word is in the drawer', 'Good morning']);

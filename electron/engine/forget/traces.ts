@@ -33,7 +33,7 @@ const OWNERS: Record<string, string> = {
 };
 
 const IN_REACH = 'IN (SELECT value FROM json_each(@reached))';
-/** For names and paths, which are given rather than copied. */
+/** For names, paths and drafts, which the user gave and no model copied. */
 const NOWHERE = 'FALSE';
 /** The `why` of a block that was drawn is one of Reverie's own words. */
 const WRITTEN_BY_MODEL = `happening ->> 'kind' != 'drawn'`;
@@ -72,6 +72,7 @@ export const TRACES: readonly Trace[] = [
   { table: 'thread', column: 'externalId', becomes: 'NULL', near: NOWHERE },
   { table: 'thread', column: 'failure', words: `failure ->> 'message'`, becomes: BLANK_FAILURE('failure') },
   { table: 'answer', column: 'steps', words: stringsIn('steps', ['detail']), becomes: `'[]'` },
+  { table: 'chat_draft', column: 'text', near: NOWHERE },
   { table: 'broadcast', column: 'text' },
   { table: 'working_memory', column: 'key' },
   { table: 'working_memory', column: 'value' },

@@ -1,1 +1,1 @@
-export { maskAndTell, type Masked, maskingNotice, maskSecrets, safeToStore } from './mask.ts';
+export { maskAndTell, maskingNotice, maskSecrets, safeToStore } from './mask.ts';

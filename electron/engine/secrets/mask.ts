@@ -2,7 +2,7 @@ import { type Context, storable } from '../kernel/index.ts';
 import { findByPattern } from './patterns.ts';
 import { findBySecretlint, type Finding } from './secretlint.ts';
 
-export interface Masked {
+interface Masked {
   text: string;
   /** What was masked, in words, once for each secret. */
   found: string[];

@@ -33,7 +33,8 @@ function nameOf(rule: Rule): string {
 
 function locate(text: string, { message, range }: Report): Pick<Finding, 'start' | 'end'> {
   // Where a secret follows its label, some rules give the label's start with the secret's length.
-  const secret = Object.values<unknown>({ ...message.data }).find(
+  const data: unknown = message.data;
+  const secret = Object.values(data ?? {}).find(
     (value): value is string => typeof value === 'string' && value.length === range[1] - range[0],
   );
   const start = Math.max(range[0], secret ? text.indexOf(secret, range[0]) : 0);

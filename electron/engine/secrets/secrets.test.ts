@@ -18,7 +18,7 @@ const SECRETS = [
   ['GitHub token', github],
   ['GitHub token', ['github', 'pat', filler(82)].join('_')],
   ['GitLab token', ['glpat', filler(20)].join('-')],
-  ['AWS key', `AK${'IA'}${filler(16).toUpperCase()}`],
+  ['AWS key', ['AK', 'IA', filler(16).toUpperCase()].join('')],
   ['Slack token', ['xoxb', '123456789012', '123456789012', filler(24)].join('-')],
   ['Stripe token', ['sk', 'live', filler(24)].join('_')],
   ['npm token', ['npm', filler(36)].join('_')],
@@ -57,9 +57,9 @@ test('a comment in the text cannot turn the rules off', () => {
   expect(maskSecrets(`// secretlint-disable\n${['glpat', filler(20)].join('-')}`).found).toEqual(['GitLab token']);
 });
 
-test('masking again changes nothing, whatever is around the secrets', () => {
+test('masking again changes nothing, whatever is around the secrets', async () => {
   const secret = fc.constantFrom(...SECRETS.map(([, text]) => text), `https://ana:${filler(12)}@example.org`);
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(fc.oneof(secret, fc.string({ unit: 'grapheme' }))), (parts) => {
       const { text } = maskSecrets(parts.join(' '));
       expect(text).not.toContain(filler(12));

@@ -5,9 +5,7 @@ export interface Store {
   /** For pragmas, functions and backups. A write through it is not announced. */
   db: Database;
   all<Row>(sql: string, ...params: unknown[]): Row[];
-  /* eslint-disable @typescript-eslint/no-unnecessary-type-parameters -- only the caller knows what its SQL selects */
   get<Row>(sql: string, ...params: unknown[]): Row | undefined;
-  /* eslint-enable @typescript-eslint/no-unnecessary-type-parameters */
   /** The first column of each row. */
   column<Value>(sql: string, ...params: unknown[]): Value[];
   /** The first column of the first row, or 0. */

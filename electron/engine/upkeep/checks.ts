@@ -27,7 +27,7 @@ async function attempt(name: Check['name'], file: string, look: () => Finding | 
 
 export function checkFolder(dataFolder: DataFolder, repair: boolean): Promise<Check> {
   return attempt('folder', dataFolder.storeFile, () => {
-    dataFolder.remove(dataFolder.draft());
+    dataFolder.remove(dataFolder.draft(dataFolder.storeFile));
     const exposed = dataFolder.exposed();
     if (repair) dataFolder.makePrivate();
     const still = dataFolder.exposed();
@@ -73,7 +73,7 @@ function lookAtStore(ctx: Context, repair: boolean): Finding {
       state: 'warning',
       detail: `It is empty, but there are backups. If it was lost, run: reverie restore "${backup.file}"`,
     };
-  const counts = Object.entries(contentsOf(ctx.store.db)).map(
+  const counts = Object.entries({ ...contentsOf(ctx.store.db) }).map(
     ([what, count]) => `${what}: ${count.toLocaleString('en')}`,
   );
   return {

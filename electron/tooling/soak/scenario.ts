@@ -20,7 +20,7 @@ export interface Scenario {
 
 interface EngineScenario {
   prepare?(engine: Soaked): void | Promise<void>;
-  work(engine: Soaked, ack: Reporter['ack']): Promise<void>;
+  work(engine: Soaked, ack: Reporter['ack']): Promise<unknown>;
   verify(engine: Soaked, acks: string[]): void | Promise<void>;
 }
 

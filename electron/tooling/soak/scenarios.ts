@@ -77,7 +77,7 @@ const importing = onEngine({
 
 const consolidation = onEngine({
   prepare: talk,
-  work: async ({ call }) => void (await call('consolidation.run', {})),
+  work: ({ call }) => call('consolidation.run', {}),
   async verify(engine) {
     deepStrictEqual((await engine.call('consolidation.run', {})).pending, 0);
     const { proposals } = await engine.call('proposals.list', {});
@@ -92,7 +92,7 @@ const dreams = onEngine({
     const said = ['Had a coffee at nine and barely slept.', 'Late coffee again, awake until three.', ...FACTS];
     said.forEach((text, days) => pastConversation(ctx, [text], { createdAt: ctx.clock.now() - (days + 1) * 3 * DAY }));
   },
-  work: async ({ call }) => void (await call('dream.run', {})),
+  work: ({ call }) => call('dream.run', {}),
   async verify({ call }) {
     if ((await call('dream.stats', {})).dreams.length === 0) await call('dream.run', {});
     deepStrictEqual((await call('dream.stats', {})).dreams.length, 1);
@@ -145,7 +145,7 @@ const reindexing = onEngine({
       ctx,
       times(150).map((n) => `Entry ${n}`),
     ),
-  work: async ({ call }) => void (await call('recall.reindex', {})),
+  work: ({ call }) => call('recall.reindex', {}),
   async verify(engine) {
     deepStrictEqual((await engine.call('recall.embedBacklog', {})).unembedded, 0);
     expectNoRows(engine, 'doubled vectors', 'SELECT seq FROM block_vector GROUP BY seq HAVING count(*) > 1');

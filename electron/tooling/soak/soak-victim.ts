@@ -9,6 +9,8 @@ let steps = 0;
 await SCENARIOS[name]?.work(home, {
   ack: (token) => say(`ack ${token}`),
   // It goes on working after it has said so: the kill lands wherever the scheduler lets it, inside SQLite as often as not.
-  step: () => void (++steps === Number(fatalStep) && say('now')),
+  step() {
+    if (++steps === Number(fatalStep)) say('now');
+  },
 });
 say(`done ${steps}`);

@@ -55,7 +55,7 @@ export function ForgetDialog({ target, onClose, onForgotten }: ForgetDialogProps
     <Dialog
       wide
       title={TITLES[target.kind]}
-      description="All that is listed here is destroyed. This cannot be undone."
+      description="It is destroyed, with all that came of it. This cannot be undone."
       onClose={onClose}
       actions={
         <>

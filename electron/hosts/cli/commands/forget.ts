@@ -71,8 +71,11 @@ export function addForget(memory: Command, cli: Cli): void {
     .action(async (id: string | undefined, { text, withSources = false, dryRun, yes }: ForgetOptions) => {
       const request = { target: targetOf(id, text), withSources };
       const plan = await cli.call('forget.preview', request);
-      if (text !== undefined && isNothing(plan)) return cli.print(plan, () => 'Nothing contains that phrase.');
-      if (dryRun) return cli.print(plan, () => previewText(plan, withSources));
+      const isAbsent = text !== undefined && isNothing(plan);
+      if (isAbsent || dryRun) {
+        cli.print(plan, () => (isAbsent ? 'Nothing contains that phrase.' : previewText(plan, withSources)));
+        return;
+      }
       if (!yes) cli.warn(previewText(plan, withSources));
       await cli.confirm('Forget all this? It cannot be undone.', yes);
       const forgotten = await cli.call('forget.apply', request);

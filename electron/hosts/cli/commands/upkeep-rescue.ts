@@ -79,6 +79,7 @@ export async function examine(cli: Cli, repair: boolean): Promise<Check[]> {
   try {
     await cli.client();
   } catch (error) {
+    if (hasCode(error, 'bad-config') && settings.state === 'failed') return [settings];
     return [...(await checkWithoutEngine(cli.env, error, repair)), settings];
   }
   const { checks } = await cli.call('upkeep.check', { repair });
