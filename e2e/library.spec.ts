@@ -34,6 +34,14 @@ test('the library pages, searches, and changes several memories with one undo', 
   }).toPass();
   expect(await list.getByRole('option').count()).toBeLessThan(60);
 
+  const order = page.getByRole('combobox');
+  await order.click();
+  await expect(page.getByRole('option', { name: 'Core first' })).toBeFocused();
+  await expectAccessible(page);
+  await page.keyboard.press('Tab');
+  await expect(order).toBeFocused();
+  await expect(order).toHaveAttribute('aria-expanded', 'false');
+
   await page.getByRole('searchbox', { name: 'Search the library' }).fill('TEA dri');
   await expect(list.getByRole('option')).toHaveCount(2);
   await list.press('ControlOrMeta+a');
@@ -54,10 +62,7 @@ test('the library pages, searches, and changes several memories with one undo', 
 
   await list.press('ControlOrMeta+a');
   await page.getByRole('button', { name: 'Forget…' }).click();
-  const forget = page.getByRole('dialog').getByRole('button', { name: /^Forget/ });
-  await forget.click();
-  await expect(page.getByText('1 selected')).toBeVisible();
-  await forget.click();
+  await page.getByRole('dialog', { name: 'Forget these?' }).getByRole('button', { name: 'Forget' }).click();
   await expect(page.getByRole('heading', { name: 'Nothing matches' })).toBeVisible();
 });
 
@@ -81,6 +86,7 @@ test('the inspector says why a memory is believed, and keeps each version of it'
 
   await quote.click();
   await expect(page).toHaveURL(/\/chat\/.+\/stm_/);
+  await expect(inspector, 'in a narrow window it would hide where it led').toBeHidden();
 });
 
 test('About me is edited in place within its budget, and the bench explains a hit', async ({ app }) => {
@@ -103,5 +109,7 @@ test('About me is edited in place within its budget, and the bench explains a hi
   await page.getByRole('searchbox', { name: 'Cue' }).fill('oolong');
   const hit = page.getByRole('list', { name: 'Hits' }).getByRole('listitem').first();
   await expect(hit).toContainText(/I drink oolong tea.*Lexical [1-9]\d*%.*Semantic 0%.*Life cycle \d+%/);
+  const shares = (await hit.innerText()).match(/\d+(?=%)/g)?.map(Number) ?? [];
+  expect(shares.reduce((sum, share) => sum + share, 0)).toBeCloseTo(100, -1);
   await expectAccessible(page);
 });

@@ -20,6 +20,8 @@ export function CommandCentre(): ReactNode {
     {
       ...Object.fromEntries(VIEWS.map(({ keys, path }) => [keys, () => navigate(path)])),
       [NEW_CONVERSATION_KEYS]: () => compose('new'),
+      '$mod+[': () => history.back(),
+      '$mod+]': () => history.forward(),
       [PALETTE_KEYS]: () => setShowing('palette'),
     },
     { everywhere: true },

@@ -1,6 +1,6 @@
 import { Unplug } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
-import { Redirect, Route, Switch } from 'wouter';
+import { Redirect, Route, Switch, useLocation } from 'wouter';
 import { ImportDropZone } from '../features/imports/index.ts';
 import { InspectorPanel } from '../features/memory/index.ts';
 import { SampleBanner } from '../features/settings/index.ts';
@@ -9,6 +9,9 @@ import { Boundary } from './boundary.tsx';
 import styles from './frame.module.css';
 import { Sidebar } from './sidebar.tsx';
 import { VIEWS } from './views.ts';
+
+/** As in frame.module.css. */
+const INSPECTOR_COVERS_VIEW = '(width < 1240px)';
 
 function ConnectionBanner(): ReactNode {
   const platform = usePlatform();
@@ -23,10 +26,15 @@ function ConnectionBanner(): ReactNode {
 }
 
 function Inspector({ id }: { id: string }): ReactNode {
+  const [path] = useLocation();
+  const [openedAt] = useState(path);
   useHotkeys({ Escape: closeInspector });
+  useEffect(() => {
+    if (path !== openedAt && matchMedia(INSPECTOR_COVERS_VIEW).matches) closeInspector();
+  }, [path, openedAt]);
   return (
     <aside aria-label="Inspector" className={styles.inspector}>
-      <Boundary key={id}>
+      <Boundary>
         <InspectorPanel id={id} onClose={closeInspector} />
       </Boundary>
     </aside>
@@ -54,7 +62,7 @@ export function Frame(): ReactNode {
               <Redirect to="/chat" replace />
             </Switch>
           </main>
-          {inspectedId !== null && <Inspector id={inspectedId} />}
+          {inspectedId !== null && <Inspector key={inspectedId} id={inspectedId} />}
         </div>
       </div>
       <ImportDropZone />

@@ -8,7 +8,7 @@ export function EmbeddingProgress(): ReactNode {
   if (!status || status.unembedded === 0) return null;
   if (status.model === null) {
     return (
-      <Callout actions={<Button onClick={() => navigate('/settings')}>Choose a model</Button>}>
+      <Callout actions={<Button onClick={() => navigate('/settings/recall')}>Choose a model</Button>}>
         Your history can be searched by its words. Searching by meaning needs an embedding model.
       </Callout>
     );

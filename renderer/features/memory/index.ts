@@ -4,4 +4,4 @@ export { HealthView } from './health/health-view.tsx';
 export { InspectorPanel } from './inspector/inspector-panel.tsx';
 export { JoinActions } from './join-actions.tsx';
 export { LibraryView } from './library/library-view.tsx';
-export { EDGE_WORDS, graphPath, speakerOf, STATUS_LABELS } from './words.ts';
+export { EDGE_WORDS, graphPath, STATUS_LABELS } from './words.ts';

@@ -4,7 +4,7 @@ import { Select as BaseSelect } from '@base-ui/react/select';
 import { Tabs as BaseTabs } from '@base-ui/react/tabs';
 import { clsx } from 'clsx';
 import { Check, ChevronDown, type LucideIcon } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type KeyboardEvent, type ReactNode, useState } from 'react';
 import popup from '../overlays/popup.module.css';
 import styles from './choice.module.css';
 
@@ -41,8 +41,19 @@ export function Select<Value extends string | number>({
   disabled,
   className,
 }: SelectProps<Value>): ReactNode {
+  const [open, setOpen] = useState(false);
+
+  // As in a native select, Tab closes the list. It then needs no focus guards, which are hidden tab stops.
+  function closeOnTab(event: KeyboardEvent): void {
+    if (event.key !== 'Tab') return;
+    event.preventDefault();
+    setOpen(false);
+  }
+
   return (
     <BaseSelect.Root
+      open={open}
+      onOpenChange={setOpen}
       value={value}
       disabled={disabled}
       onValueChange={(next) => {
@@ -55,8 +66,13 @@ export function Select<Value extends string | number>({
         <ChevronDown size={13} aria-hidden />
       </BaseSelect.Trigger>
       <BaseSelect.Portal>
-        <BaseSelect.Positioner sideOffset={4} align="start" alignItemWithTrigger={false} className={popup.positioner}>
-          <BaseSelect.Popup data-popup aria-label={label} className={popup.popup}>
+        <BaseSelect.Positioner
+          sideOffset={4}
+          align="start"
+          alignItemWithTrigger={false}
+          className={clsx(popup.positioner, styles.list)}
+        >
+          <BaseSelect.Popup data-popup aria-label={label} className={popup.popup} onKeyDown={closeOnTab}>
             {options.map((option) => (
               <BaseSelect.Item key={option.value} value={option.value} className={popup.item}>
                 {option.icon && <option.icon aria-hidden />}

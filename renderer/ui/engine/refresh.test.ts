@@ -9,13 +9,13 @@ afterEach(() => void vi.useRealTimers());
 function watchCounter(readMs: number) {
   const queries = new QueryClient();
   const refresh = createRefresher(queries);
-  const store = { value: 0, reads: 0 };
+  const store = { value: 0, reads: 0, readMs };
   const observer = new QueryObserver(queries, {
     queryKey: ['counter'],
     queryFn: () => {
       const { value } = store;
       store.reads++;
-      return new Promise<number>((resolve) => setTimeout(resolve, readMs, value));
+      return new Promise<number>((resolve) => setTimeout(resolve, store.readMs, value));
     },
   });
   observer.subscribe(() => undefined);
@@ -41,5 +41,17 @@ test('under a stream of changes a slow view is read seldom, and ends up current'
   }
   await vi.advanceTimersByTimeAsync(3000);
   expect(shown()).toBe(500);
-  expect(store.reads).toBeLessThan(8);
+  expect(store.reads).toBeLessThan(10);
+});
+
+test('one read that waited for a busy engine does not hold back the next', async () => {
+  const { store, change, shown } = watchCounter(5);
+  await vi.advanceTimersByTimeAsync(10);
+  store.readMs = 2000;
+  change();
+  await vi.advanceTimersByTimeAsync(2000);
+  store.readMs = 5;
+  change();
+  await vi.advanceTimersByTimeAsync(500);
+  expect(shown()).toBe(2);
 });

@@ -8,6 +8,7 @@ const PAUSE_PER_MS_SPENT = 10;
 export function createRefresher(queries: QueryClient): () => void {
   const busy = new WeakSet<Query>();
   const outdated = new WeakSet<Query>();
+  const lastMs = new WeakMap<Query, number>();
 
   async function refresh(query: Query): Promise<void> {
     outdated.add(query);
@@ -18,7 +19,10 @@ export function createRefresher(queries: QueryClient): () => void {
       if (query.state.fetchStatus !== 'fetching') outdated.delete(query);
       const startedAt = performance.now();
       await queries.refetchQueries({ queryKey: query.queryKey, exact: true, type: 'active' }, { cancelRefetch: false });
-      const earned = query.meta?.urgent === true ? 0 : (performance.now() - startedAt) * PAUSE_PER_MS_SPENT;
+      const ms = performance.now() - startedAt;
+      // One slow read may only have waited for a busy engine, so it takes two in a row to slow a view down.
+      const earned = query.meta?.urgent === true ? 0 : Math.min(ms, lastMs.get(query) ?? 0) * PAUSE_PER_MS_SPENT;
+      lastMs.set(query, ms);
       await new Promise((resolve) => setTimeout(resolve, Math.max(LEAST_PAUSE_MS, earned)));
     }
     busy.delete(query);

@@ -26,7 +26,9 @@ export function Figures({ stats }: { stats: Stats }): ReactNode {
         {formatCount(stm.knowledge, 'note')}
       </Figure>
       <Figure name="Dream bucket" value={dreamBucket}>
-        of {formatCount(pendingProposals, 'proposal')} to review
+        {pendingProposals === 0
+          ? 'Nothing waits for review'
+          : `of ${formatCount(pendingProposals, 'proposal')} to review`}
         <Progress label="Share of the queue that came from dreams" share={dreamBucket / (pendingProposals || 1)} />
       </Figure>
       <Figure name="Not yet embedded" value={unembedded}>

@@ -16,9 +16,7 @@ const BUTTONS = [
 export function BulkActions({ blocks, onClear }: { blocks: readonly BlockPreview[]; onClear: () => void }): ReactNode {
   const move = useMove();
   const [running, setRunning] = useState<Move | null>(null);
-  const [toForget, setToForget] = useState<readonly string[]>([]);
-  // Each is confirmed in turn, since each may take other things with it.
-  const forgetting = toForget.find((id) => blocks.some((block) => block.id === id));
+  const [forgetting, setForgetting] = useState(false);
 
   async function run(name: Move): Promise<void> {
     setRunning(name);
@@ -42,16 +40,15 @@ export function BulkActions({ blocks, onClear }: { blocks: readonly BlockPreview
         </Button>
       ))}
       <JoinActions blocks={blocks} onDone={onClear} />
-      <Button size="sm" icon={Eraser} onClick={() => setToForget(blocks.map(({ id }) => id))}>
+      <Button size="sm" icon={Eraser} onClick={() => setForgetting(true)}>
         Forget…
       </Button>
       <IconButton size="sm" icon={X} label="Clear the selection" onClick={onClear} />
-      {forgetting !== undefined && (
+      {forgetting && (
         <ForgetDialog
-          key={forgetting}
-          target={{ kind: 'block', id: forgetting }}
-          onForgotten={() => setToForget(toForget.filter((id) => id !== forgetting))}
-          onClose={() => setToForget((left) => (left.includes(forgetting) ? [] : left))}
+          target={{ kind: 'blocks', ids: blocks.map(({ id }) => id) }}
+          onForgotten={onClear}
+          onClose={() => setForgetting(false)}
         />
       )}
     </div>

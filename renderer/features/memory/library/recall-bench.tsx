@@ -32,16 +32,17 @@ const TIERS: Option<Tier | 'any'>[] = [
 const SIGNALS = [
   { key: 'lexical', name: 'Lexical', hint: 'same words', colour: 'var(--starlight)' },
   { key: 'semantic', name: 'Semantic', hint: 'same meaning', colour: 'var(--accent-solid)' },
-  { key: 'lifecycle', name: 'Life cycle', hint: 'its weight', colour: 'var(--text-faint)' },
+  { key: 'lifecycle', name: 'Life cycle', hint: 'its weight', colour: 'var(--success)' },
+  { key: 'other', name: 'Other', hint: 'who, when', colour: 'var(--text-faint)' },
 ] as const;
 
-function Signals({ signals }: Hit): ReactNode {
+function Shares({ shares }: Hit): ReactNode {
   return SIGNALS.map(({ key, name, colour }) => (
     <span key={key} className={styles.signal}>
       <span className="visually-hidden">{name} </span>
-      {formatPercent(signals[key])}
+      {formatPercent(shares[key])}
       <span aria-hidden className={styles.track}>
-        <i style={{ width: `${signals[key] * 100}%`, background: colour }} />
+        <i style={{ width: `${shares[key] * 100}%`, background: colour }} />
       </span>
     </span>
   ));
@@ -72,7 +73,7 @@ function Hits({ hits, ms, lexicalOnly, unembedded }: Recalled): ReactNode {
           <li key={hit.id} className={styles.hit}>
             <b title="Score">{hit.score.toFixed(2)}</b>
             <BlockRow block={hit} />
-            <Signals {...hit} />
+            <Shares {...hit} />
           </li>
         ))}
       </ol>
@@ -109,7 +110,8 @@ export function RecallBench(): ReactNode {
       <PageBody>
         {cue === '' ? (
           <EmptyState icon={FlaskConical} title="See what a question brings to mind">
-            Each hit shows how well its words and its meaning match, and what it weighs. Trying a cue changes nothing.
+            Each hit shows what share of its score came from its words, its meaning and its weight. Trying a cue changes
+            nothing.
           </EmptyState>
         ) : (
           <Loaded query={recalled}>{(result) => <Hits {...result} />}</Loaded>
