@@ -1,6 +1,7 @@
 import { ReverieError } from '#shared/errors.ts';
 import type { Block, EdgeType } from '#shared/memory.ts';
 import { type Draft, draftsOf, type Proposal } from '#shared/proposal.ts';
+import type { Instant } from '#shared/time.ts';
 import type { Context } from '../kernel/index.ts';
 import {
   addSources,
@@ -43,7 +44,7 @@ function createInOrder(applying: Applying, draft: Draft): void {
   );
   const [newer] = findBlocks(ctx, newerIds.flatMap((id) => getProposal(ctx, id).blockIds).slice(0, 1));
   if (!newer) return void create(applying, draft);
-  const { id } = create(applying, { ...draft, validUntil: newer.validFrom ?? newer.createdAt }, 'superseded');
+  const { id } = create(applying, { ...draft, validUntil: endBy(newer, draft) }, 'superseded');
   ctx.store.run('UPDATE memory_block SET believedUntil = believedFrom WHERE id = ?', id);
 }
 
@@ -58,6 +59,11 @@ function rewrite({ ctx, proposal, verdictId }: Applying, id: string, draft: Draf
     tier === 'ltm' ? { ...draft, tier, status } : { text: draft.text, scope: draft.scope },
   );
   addSources(ctx, id, proposal.sources, verdictId);
+}
+
+/** When a fact stopped holding, given the one that replaces it: not before it began, nor after an end that it had. */
+function endBy(newer: Block, { validFrom, validUntil }: Pick<Draft, 'validFrom' | 'validUntil'>): Instant {
+  return Math.max(validFrom ?? -Infinity, Math.min(validUntil ?? Infinity, newer.validFrom ?? newer.createdAt));
 }
 
 function retire({ ctx, verdictId }: Applying, id: string, successor: Block, validUntil: Block['validUntil']): void {
@@ -101,7 +107,7 @@ function applyChange(applying: Applying): void {
     for (const id of change.targetIds) retire(applying, id, merged, getBlock(ctx, id).validUntil);
   } else if (change.kind === 'revise' && change.supersedes) {
     const newer = create(applying, draft);
-    retire(applying, change.targetId, newer, newer.validFrom ?? newer.createdAt);
+    retire(applying, change.targetId, newer, endBy(newer, getBlock(ctx, change.targetId)));
   } else {
     rewrite(applying, change.targetId, draft, change.kind === 'promote' ? 'ltm' : getBlock(ctx, change.targetId).tier);
   }
@@ -125,7 +131,7 @@ function joinLinkedProposals(applying: Applying): void {
     if (!fromId || !toId || fromId === toId) continue;
     const newer = getBlock(ctx, fromId);
     if (link.type === 'supersedes' && canChange(applying, getBlock(ctx, toId)))
-      retire(applying, toId, newer, newer.validFrom ?? newer.createdAt);
+      retire(applying, toId, newer, endBy(newer, getBlock(ctx, toId)));
     else insertEdge(ctx, { ...link, fromId, toId, state: 'approved', verdictId });
   }
 }

@@ -66,7 +66,7 @@ function Spend({ spend: { today, month, budget }, paused }: { spend: SpendSummar
       <p className={styles.faint}>
         Background work has used {formatMoney(budget.spentUsd)} of today’s {formatMoney(budget.limitUsd)}.{' '}
         {paused && 'It goes on tomorrow; chat is not affected. '}
-        <Link href="/settings">{paused ? 'Raise the budget' : 'Change'}</Link>
+        <Link href="/settings/budget">{paused ? 'Raise the budget' : 'Change'}</Link>
       </p>
     </section>
   );

@@ -316,3 +316,20 @@ test('in manual mode episodes are made and nothing is extracted; a change of mod
   }
   expect([prompts().length, pending().length]).toEqual([1, 1]);
 });
+
+test.each([
+  { old: { validUntil: '2026-03-31' }, newer: {}, ends: '2026-03-31' },
+  { old: { validFrom: '2026-06-01' }, newer: { validFrom: '2026-05-01' }, ends: '2026-06-01' },
+])('a replaced fact neither outlasts its own end nor ends before it began: $ends', async ({ old, newer, ends }) => {
+  const { t, talk, approve } = setUp({
+    memories: [
+      { ...MONDAYS, ...old },
+      { ...FRIDAYS, ...newer },
+    ],
+  });
+  await talk(['Our rehearsal is on Mondays.'], MARCH);
+  const oldId = approve()[0]?.blockIds[0] ?? '';
+  await talk(['The rehearsal moved to Fridays.'], APRIL);
+  approve();
+  expect(getBlock(t.ctx, oldId)).toMatchObject({ status: 'superseded', validUntil: Date.parse(ends) });
+});

@@ -14,6 +14,18 @@ function indented(text: string): string {
   return text.replace(/^/gm, '    ');
 }
 
+/** In $EDITOR, a line of three dashes splits a proposal. */
+export function joinParts(drafts: readonly Draft[]): string {
+  return drafts.map((draft) => draft.text).join('\n---\n');
+}
+
+export function splitParts(text: string): string[] {
+  return text
+    .split(/^ *--- *$/m)
+    .map((part) => part.trim())
+    .filter(Boolean);
+}
+
 export function queueText(proposals: readonly Proposal[]): string {
   return table(
     proposals.map(({ id, kind, origin, text, stale }) => [
@@ -53,11 +65,13 @@ function turnText({ id, role, level, speaker, createdAt, utcOffset, text, quote,
 export function detailText({ proposal, passages, targets, displaced, appliesAt, verdicts }: ProposalDetail): string {
   const { id, kind, state, origin, madeBy, createdAt, reason, change, edits, stale, advice } = proposal;
   const drafts = draftsOf(proposal);
+  const replaces = change.kind === 'revise' && change.supersedes;
+  const verb = kind === 'link' ? 'Links' : replaces ? 'Replaces' : 'Changes';
   return [
     `${id}: ${kind}, ${state}\nProposed ${isoDay(createdAt)} (${origin}) by ${madeBy}`,
     drafts.length > 0 ? drafts.map(draftText).join('\n') : proposal.text,
     edits && 'draft' in change && `As proposed:\n${indented(change.draft.text)}`,
-    ...targets.map((target) => `${kind === 'link' ? 'Links' : 'Changes'} ${target.id}:\n${indented(target.text)}`),
+    ...targets.map((target) => `${verb} ${target.id}:\n${indented(target.text)}`),
     ...displaced.map((block) => `Moves ${block.id} out of core:\n${indented(block.text)}`),
     stale && `What it would change has changed since. To see it against that: reverie proposals update ${id}`,
     reason && `Why: ${reason}`,

@@ -15,13 +15,10 @@ import type { Cli } from '../cli.ts';
 import { editInEditor } from '../editor.ts';
 import { wholeNumber } from '../options.ts';
 import { type EditOptions, patchFrom, withEditOptions } from './change.ts';
-import { detailText, historyText, queueText } from './proposals-text.ts';
+import { detailText, historyText, joinParts, queueText, splitParts } from './proposals-text.ts';
 
 type Filter = Partial<Pick<QueueFilter, 'kind' | 'origin' | 'search'>>;
 type Choice = Filter & { all?: boolean };
-
-/** In $EDITOR, a line of three dashes splits a proposal. */
-const SPLIT = '\n---\n';
 
 function withFilters(command: Command): Command {
   return command
@@ -40,7 +37,7 @@ function editedDrafts(cli: Cli, proposal: Proposal, options: EditOptions): Draft
     );
   const patch = patchFrom(options);
   if (patch) return [patchDraft(first, patch), ...others];
-  const texts = editInEditor(cli.env, drafts.map((draft) => draft.text).join(SPLIT)).split(SPLIT);
+  const texts = splitParts(editInEditor(cli.env, joinParts(drafts)));
   return texts.map((text, index) => ({ ...(drafts[index] ?? first), text }));
 }
 
