@@ -45,7 +45,7 @@ test('each choice is saved as it is made, and a bad one is explained and left ou
   await page.getByLabel('Daily budget', { exact: true }).fill('2.5');
 
   await open(page, 'Capture and review');
-  await page.getByRole('radio', { name: /After each turn/ }).check();
+  await page.getByRole('radio', { name: /After each turn/ }).click();
   await open(page, 'Threads and web');
   await page.getByRole('switch', { name: 'Search and read the web' }).click();
   await open(page, 'App');

@@ -49,7 +49,7 @@ test('the welcome checks a key and starts a download, and the app can be used wh
   await expect(page.getByText(/kB of \d+ kB/)).toBeVisible();
   await press('Continue');
 
-  await page.getByRole('radio', { name: /I decide everything/ }).check();
+  await page.getByRole('radio', { name: /I decide everything/ }).click();
   await expect(page.getByText('Waits for you', { exact: true })).toBeVisible();
   await expectAccessible(page);
   await press('Continue');
