@@ -22,6 +22,7 @@ export interface Soaked extends Engine {
 
 export const FACTS = ['I keep bees', 'My kayak is green', 'Rehearsal is on Fridays', 'My niece plays drums'];
 
+export const LATE_COFFEES = ['Had a coffee at nine and barely slept.', 'Late coffee again, awake until three.'];
 export const LESSON = 'Often sleeps badly after late coffee.';
 
 const DIMENSIONS = 32;

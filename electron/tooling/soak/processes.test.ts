@@ -13,7 +13,7 @@ import { fileOf, jsonLines } from '../../testing/import-files.ts';
 import { BUILT } from '../../testing/program.ts';
 import { scriptedModel } from '../../testing/scripted-model.ts';
 import { scratchUser } from '../../testing/scratch-user.ts';
-import { FACTS, openAt, settle } from './engine.ts';
+import { LATE_COFFEES, openAt, settle } from './engine.ts';
 
 const SERVER = [join(BUILT, 'cli.js'), 'mcp'];
 const EACH = 200;
@@ -33,7 +33,7 @@ test('the app, the command line and two MCP servers each write 200 items during 
   const app = openAt(user.env.REVERIE_HOME);
   onTestFinished(() => app.close());
   app.ctx.settings.set({ capture: 'manual' });
-  FACTS.forEach((fact, n) => pastConversation(app.ctx, [fact], { createdAt: Date.now() - (n + 1) * DAY }));
+  LATE_COFFEES.forEach((said, n) => pastConversation(app.ctx, [said], { createdAt: Date.now() - (n + 1) * DAY }));
   const [dreaming, written] = [Promise.withResolvers(), Promise.withResolvers()];
   const model = scriptedModel(async (request) => {
     if (request.role !== 'dream') return consolidationReply(request);
@@ -45,7 +45,7 @@ test('the app, the command line and two MCP servers each write 200 items during 
   const heartbeat = setInterval(() => app.tick(), 1000);
   onTestFinished(() => clearInterval(heartbeat));
   const dream = app.call('dream.run', {});
-  await dreaming.promise;
+  expect(await Promise.race([dreaming.promise, dream]), 'The dream ended without asking the model').toBeNull();
 
   const history = fileOf(
     'history.jsonl',

@@ -6,7 +6,7 @@ import { DAY } from '#shared/time.ts';
 import { pastConversation } from '../../testing/builders.ts';
 import { filesHolding } from '../../testing/fixtures/bytes.ts';
 import { queued, replacing } from '../../testing/proposals.ts';
-import { FACTS, LESSON, settle, type Soaked } from './engine.ts';
+import { FACTS, LATE_COFFEES, LESSON, settle, type Soaked } from './engine.ts';
 import { migration } from './migration.ts';
 import { expectNoRows, onEngine, type Scenario } from './scenario.ts';
 
@@ -89,7 +89,7 @@ const consolidation = onEngine({
 const dreams = onEngine({
   prepare({ ctx }) {
     ctx.settings.set({ capture: 'manual' });
-    const said = ['Had a coffee at nine and barely slept.', 'Late coffee again, awake until three.', ...FACTS];
+    const said = [...LATE_COFFEES, ...FACTS];
     said.forEach((text, days) => pastConversation(ctx, [text], { createdAt: ctx.clock.now() - (days + 1) * 3 * DAY }));
   },
   work: ({ call }) => call('dream.run', {}),
