@@ -1,6 +1,15 @@
 import { type ReactNode, useMemo, useState } from 'react';
 import { toFailure } from '#shared/errors.ts';
-import { Callout, ErrorState, Loading, navigate, openInspector, useHotkeys, useInspectedId } from '../../ui/index.ts';
+import {
+  Callout,
+  ErrorState,
+  Loading,
+  navigate,
+  openInspector,
+  useAction,
+  useHotkeys,
+  useInspectedId,
+} from '../../ui/index.ts';
 import { filtersIn } from '../memory/index.ts';
 import { GraphCanvas } from './canvas/graph-canvas.tsx';
 import type { Scene } from './canvas/scene.ts';
@@ -23,6 +32,7 @@ export function GraphView(): ReactNode {
   const { view } = viewing;
   const { controls, adjust, expanded, setExpanded, query, current, found, searchError } = useExploration(view);
   const { picture, error, move, tidy } = usePicture(view, current, JSON.stringify([controls.filter, controls.limit]));
+  const place = useAction('memory.place');
   const maker = useSceneMaker();
   const [scene, setScene] = useState<Scene | null>(null);
   const [picked, setPicked] = useState<string[]>([]);
@@ -53,6 +63,15 @@ export function GraphView(): ReactNode {
   function open(id: string): void {
     const node = nodeOf(id);
     if (node) navigate(openingPath(node));
+  }
+
+  /** Subjects give way to kept places, so those are dropped first. */
+  async function regroup(): Promise<void> {
+    if (view.kind === 'overview') {
+      await place.run({ places: [], afresh: true });
+      await query.refetch();
+    }
+    tidy();
   }
 
   function stage(): ReactNode {
@@ -89,7 +108,7 @@ export function GraphView(): ReactNode {
       <Header
         {...{ viewing, controls, adjust, scene, outlined }}
         onOutline={setOutlined}
-        onTidy={tidy}
+        onTidy={() => void regroup()}
         onSearchEnter={() => scene?.fit(found ?? undefined)}
       />
       {searchError && <Callout tone="danger">{toFailure(searchError).message}</Callout>}

@@ -19,7 +19,7 @@ interface Exploration {
   adjust: (change: Partial<Controls>) => void;
   expanded: string[];
   setExpanded: Dispatch<SetStateAction<string[]>>;
-  query: { data: MemoryMap | undefined; error: Error | null; refetch: () => unknown };
+  query: { data: MemoryMap | undefined; error: Error | null; refetch: () => Promise<unknown> };
   /** Missing while the map on screen is still that of the last question. */
   current: MemoryMap | undefined;
   /** The nodes that a search found, best first; null with no search. */

@@ -7,7 +7,7 @@ import { creating, queued, replacing } from '../../../testing/proposals.ts';
 import type { Rig } from '../../../testing/rig.ts';
 import { addSources, insertBlock } from '../../memory/index.ts';
 import { keywordsOf } from './keywords.ts';
-import { findSubjects } from './subjects.ts';
+import { groupsOf, subjectsOf } from './subjects.ts';
 
 const texts = ({ nodes }: Graph) => nodes.map(({ preview }) => preview);
 
@@ -117,6 +117,27 @@ describe('the map', () => {
     expect(subjects.sort()).toEqual(['A Sourdough', 'B Marathon', 'C Sourdough', 'D Marathon']);
   });
 
+  test('a subject is never scattered: where kept places disagree with it, what lies together is named', async () => {
+    const t = testEngine();
+    const xs = { 'Bees swarm': 0, 'Bees sting': 900, 'Rye bread': 60, 'Rye flour': 960 };
+    const places = [];
+    for (const [text, x] of Object.entries(xs)) places.push({ id: await remember(t, text), x, y: 0 });
+    const groups = async () =>
+      [...Map.groupBy((await t.call('memory.map', {})).nodes, ({ subject }) => subject).values()]
+        .map((nodes) =>
+          nodes
+            .map(({ preview }) => preview)
+            .sort()
+            .join(),
+        )
+        .sort();
+
+    await t.call('memory.place', { places });
+    expect(await groups()).toEqual(['Bees sting,Rye flour', 'Bees swarm,Rye bread']);
+    await t.call('memory.place', { places: [], afresh: true });
+    expect(await groups()).toEqual(['Bees sting,Bees swarm', 'Rye bread,Rye flour']);
+  });
+
   test('a memory is joined to its conversation, which stands in for a message that a search found', async () => {
     const t = testEngine();
     const { memoryId, messageId } = await consolidated(t);
@@ -182,11 +203,7 @@ test('texts with no word in common share a subject when their vectors are close'
     scope: null,
     vector,
   }));
-  expect(new Set(findSubjects(items, []).values())).toEqual(new Set(['Lisbon · Portugal', 'Python · Django']));
-  expect(
-    findSubjects(
-      items.map((item) => ({ ...item, vector: null })),
-      [],
-    ).size,
-  ).toBe(0);
+  expect(new Set(subjectsOf(groupsOf(items, [])).values())).toEqual(new Set(['Lisbon · Portugal', 'Python · Django']));
+  const unembedded = items.map((item) => ({ ...item, vector: null }));
+  expect(subjectsOf(groupsOf(unembedded, [])).size).toBe(0);
 });

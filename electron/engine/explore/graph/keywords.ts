@@ -6,7 +6,7 @@ const UNSPACED = /[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Thai}\p{sc=Laoo}\p{sc=K
 /** Worth searching for, but found in a memory about anything, so never its subject. */
 const EVERYDAY = new Set(
   termsOf(`user prefers likes wants needs uses keeps makes takes plans asked decided help always never every since rather
-    instead one two three first last next new good best time day week month year
+    instead one two three first last next early late new good best time day week month year
     lives eats goes gets gives says tells talks thinks knows feels looks sounds means tries loves
     hey hello thanks please sorry sure yes yeah okay wow glad great nice cool awesome amazing
     really actually definitely totally still even much lot long way thing stuff something towards

@@ -57,13 +57,10 @@ function wholeMap(ctx: Context, { limit, including, expanded }: MapQuery, lens: 
   const picked = overview(ctx, lens, limit);
   const { nodes, omitted } = widen(ctx, picked, guests(ctx, including, lens), expanded, lens);
   const links = linksAmong(ctx, nodes, lens);
-  const subjects = subjectsOnMap(ctx, picked.nodes, links);
-  const placed = nodes.map((node) => ({
-    ...node,
-    subject: subjects.get(node.id) ?? null,
-    position: placeOf(ctx, node.id),
-  }));
-  return { nodes: placed, links, omitted };
+  const placed = nodes.map((node) => ({ ...node, position: placeOf(ctx, node.id) }));
+  // Visitors come last, and belong to no subject.
+  const subjects = subjectsOnMap(ctx, placed.slice(0, picked.nodes.length), links);
+  return { nodes: placed.map((node) => ({ ...node, subject: subjects.get(node.id) ?? null })), links, omitted };
 }
 
 function graphFor(ctx: Context, query: MapQuery): Graph<MapNode> {

@@ -4,15 +4,16 @@ import { replaceCitations } from '#shared/citations.ts';
 import { type Context, perEngine } from '../../kernel/index.ts';
 import { vectorOf } from '../../recall/index.ts';
 import { excerptsOf } from './conversations.ts';
+import { gathered } from './gathering.ts';
 import { gistsOf } from './gist.ts';
 import { keywordsOf } from './keywords.ts';
-import { findSubjects, type Item } from './subjects.ts';
+import { groupsOf, type Item, subjectsOf } from './subjects.ts';
 
 /** How many messages are read for the whole map, and how many of them for one conversation. */
 const EXCERPTS = { inAll: 1000, most: 40 } as const;
 
 /** The window asks again after every write, and most writes change nothing on the map. */
-const lastFound = perEngine(() => ({ fingerprint: '', subjects: new Map<string, string>() }));
+const lastFound = perEngine((): { fingerprint: string; groups: Item[][] } => ({ fingerprint: '', groups: [] }));
 
 function meanOf(vectors: readonly Float32Array[]): Float32Array | null {
   return (
@@ -58,6 +59,7 @@ export function subjectsOnMap(
   const fingerprint = hash('sha256', JSON.stringify([said, pairs, model, Math.round(Math.log2(embedded + 1))]));
   const last = lastFound(ctx);
   if (last.fingerprint !== fingerprint)
-    Object.assign(last, { fingerprint, subjects: findSubjects(itemsOf(ctx, around), pairs) });
-  return last.subjects;
+    Object.assign(last, { fingerprint, groups: groupsOf(itemsOf(ctx, around), pairs) });
+  const places = new Map(around.map(({ id, position }) => [id, position]));
+  return subjectsOf(gathered(last.groups, ({ id }) => places.get(id) ?? null));
 }

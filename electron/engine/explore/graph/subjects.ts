@@ -14,7 +14,7 @@ const TIE = { link: 1, words: 2, meaning: 1, scope: 0.15 } as const;
 const COMMON = { share: 0.3, least: 8 } as const;
 /** Every pair is compared, so only the head of a vector is: enough to tell neighbours from strangers. */
 const DIMENSIONS = 128;
-const LEAST_LIKENESS = 0.25;
+const LEAST_LIKENESS = 0.35;
 
 function holdersOf(keywords: readonly Keywords[]): Map<string, number[]> {
   const holders = new Map<string, number[]>();
@@ -76,7 +76,7 @@ function tieByMeaning(ties: Ties, items: readonly Item[]): void {
     const likeness: [number, number][] = [];
     for (const other of units) {
       const alike = dot(unit, other.unit);
-      if (alike > LEAST_LIKENESS) likeness.push([other.index, alike]);
+      if (alike > LEAST_LIKENESS) likeness.push([other.index, (alike - LEAST_LIKENESS) / (1 - LEAST_LIKENESS)]);
     }
     tieToNearest(ties, index, likeness, TIE.meaning);
   }
@@ -102,8 +102,8 @@ function sharedScope(members: readonly Item[]): string | undefined {
   return groups.find(([, group]) => group.length > members.length / 2)?.[0] ?? undefined;
 }
 
-/** Groups items by their links, words and meaning, and names each group. One that is like no other has no subject. */
-export function findSubjects(items: readonly Item[], links: readonly [string, string][]): Map<string, string> {
+/** By their links, words and meaning. */
+export function groupsOf(items: readonly Item[], links: readonly [string, string][]): Item[][] {
   const ties: Ties = items.map(() => new Map<number, number>());
   const indexOf = new Map(items.map((item, index) => [item.id, index]));
   const keywords = items.map((item) => item.words);
@@ -113,9 +113,14 @@ export function findSubjects(items: readonly Item[], links: readonly [string, st
   tieByMeaning(ties, items);
 
   const communities = communitiesOf(ties);
-  const holders = holdersOf(keywords);
+  return [...Map.groupBy(items, (_, index) => communities[index]).values()];
+}
+
+/** The name of its group, by each item's id. One that is like no other has no subject. */
+export function subjectsOf(groups: readonly Item[][]): Map<string, string> {
+  const holders = holdersOf(groups.flat().map((item) => item.words));
   const subjects = new Map<string, string>();
-  for (const members of Map.groupBy(items, (_, index) => communities[index]).values()) {
+  for (const members of groups) {
     const words = tellingWords(
       members.map((member) => member.words),
       holders,

@@ -3,7 +3,7 @@ import { isTree, type Picture } from '../picture.ts';
 
 export const ZOOM = { least: 0.08, most: 4, mostFitted: 1.2, leastForTree: 0.35 } as const;
 /** In pixels, for labels and for the controls that lie over the canvas. */
-const MARGIN = { x: 120, top: 56, bottom: 84, rows: 390 } as const;
+const MARGIN = { x: 140, top: 56, bottom: 84, rows: 390 } as const;
 
 /** In steps, so that a text is not set again for each pixel of a pan. */
 const ROWS = { least: 120, step: 40, gap: 28 } as const;
