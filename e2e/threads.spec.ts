@@ -90,7 +90,10 @@ test('a trip is planned by three forks, and the hotel thread hears the flight’
     await expect(page.getByRole('region', { name: 'Broadcasts' })).toContainText(DEPARTURE);
     await expect(page.getByRole('region', { name: 'Working memory' })).toContainText('tokyo.departure · 24 h left');
 
-    await tree.getByRole('link', { name: 'Hotels' }).click();
+    await page
+      .locator('rect', { hasText: /^Hotels:/ })
+      .first()
+      .dispatchEvent('click');
     await page.getByRole('button', { name: 'hotels.md' }).click();
     await expect(page.getByRole('dialog')).toContainText('Gracery, from Thursday');
     await page.keyboard.press('Escape');

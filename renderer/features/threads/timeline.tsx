@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Broadcast, Run } from '#shared/api/threads.ts';
 import type { Instant } from '#shared/time.ts';
-import { formatDuration, useWidth } from '../../ui/index.ts';
+import { formatDuration, navigate, useWidth } from '../../ui/index.ts';
 import type { Lane } from './lanes.ts';
 import { timeAxis } from './time-axis.ts';
 import styles from './tree.module.css';
@@ -71,6 +71,7 @@ export function Timeline({ lanes, runs, broadcasts, now }: TimelineProps): React
                 width={Math.max(LEAST_BAR_WIDTH, x(until) - x(startedAt))}
                 height={BAR_HEIGHT}
                 rx={3}
+                onClick={() => navigate(`/threads/${encodeURIComponent(threadId)}`)}
               >
                 <title>{`${row.thread.title}: ${formatDuration(until - startedAt)} from ${CLOCK.format(startedAt)}`}</title>
               </rect>
