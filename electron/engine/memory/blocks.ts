@@ -83,7 +83,7 @@ export function insertBlock(ctx: Context, fields: NewBlock): Block {
     version: 1,
     verdictId: fields.verdictId ?? null,
   };
-  return { ...row, seq: ctx.store.insert('memory_block', row) };
+  return Object.assign(row, { seq: ctx.store.insert('memory_block', row) });
 }
 
 export function knownScopes(ctx: Context): string[] {

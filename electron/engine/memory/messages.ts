@@ -11,15 +11,23 @@ export type NewMessage = Pick<Block, 'text' | 'origin'> & {
 } & Partial<Pick<Block, 'speaker' | 'externalId' | 'importId' | 'createdAt' | 'utcOffset' | 'madeBy'>>;
 
 /** It takes its thread's scope, and is unlisted if the thread is incognito. */
-export function appendMessage(ctx: Context, { unlisted = false, ...message }: NewMessage): Block {
+export function appendMessage(ctx: Context, message: NewMessage): Block {
   const write = (): Block => {
     const createdAt = message.createdAt ?? ctx.clock.now();
     const { position, scope, incognito } = takePlace(ctx, message.threadId, createdAt);
     return insertBlock(ctx, {
-      ...message,
+      // Field by field: spreading it was a twentieth of an import's time.
+      text: message.text,
+      origin: message.origin,
+      threadId: message.threadId,
+      role: message.role,
+      speaker: message.speaker,
+      externalId: message.externalId,
+      importId: message.importId,
+      madeBy: message.madeBy,
       level: 'message',
       type: 'message',
-      status: unlisted || incognito ? 'unlisted' : 'active',
+      status: message.unlisted || incognito ? 'unlisted' : 'active',
       position,
       scope,
       createdAt,

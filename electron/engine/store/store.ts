@@ -21,6 +21,7 @@ const STATEMENTS_KEPT = 1000;
 
 export function createStore(db: Database, onWrite: () => void): Store {
   const statements = new Map<string, Statement>();
+  const insertions = new Map<string, { columns: string[]; sql: string }>();
   const transact = db.transaction((work: () => unknown) => work());
 
   function prepared<Row>(sql: string): Statement<unknown[], Row> {
@@ -42,6 +43,16 @@ export function createStore(db: Database, onWrite: () => void): Store {
     return { changes, lastInsertRowid: Number(lastInsertRowid) };
   };
 
+  /** An import inserts rows of one shape by the million, so each table's last statement is kept. */
+  function insertion(table: string, columns: string[]): string {
+    const last = insertions.get(table);
+    if (last?.columns.length === columns.length && last.columns.every((name, index) => name === columns[index]))
+      return last.sql;
+    const sql = `INSERT INTO ${table} ("${columns.join('", "')}") VALUES (${columns.map(() => '?').join(', ')})`;
+    insertions.set(table, { columns, sql });
+    return sql;
+  }
+
   return {
     db,
     all: <Row>(sql: string, ...params: unknown[]) => reader<Row>(sql, false).all(...params),
@@ -49,11 +60,7 @@ export function createStore(db: Database, onWrite: () => void): Store {
     column: <Value>(sql: string, ...params: unknown[]) => reader<Value>(sql, true).all(...params),
     number: (sql, ...params) => reader<number | null>(sql, true).get(...params) ?? 0,
     run,
-    insert(table, row) {
-      const columns = Object.keys(row);
-      const sql = `INSERT INTO ${table} ("${columns.join('", "')}") VALUES (${columns.map(() => '?').join(', ')})`;
-      return run(sql, Object.values(row)).lastInsertRowid;
-    },
+    insert: (table, row) => run(insertion(table, Object.keys(row)), Object.values(row)).lastInsertRowid,
     transaction: <Result>(work: () => Result) => transact.immediate(work) as Result,
   };
 }

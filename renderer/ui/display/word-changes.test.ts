@@ -10,9 +10,9 @@ test('a reworded phrase is one change', () => {
   ]);
 });
 
-test('both texts can be read back from the changes', () => {
+test('both texts can be read back from the changes', async () => {
   const text = fc.array(fc.constantFrom('bee', 'hive', ' ', ' ', '.', '\n')).map((pieces) => pieces.join(''));
-  fc.assert(
+  await fc.assert(
     fc.property(text, text, (before, after) => {
       const read = (side: 'removed' | 'added') =>
         wordChanges(before, after)
