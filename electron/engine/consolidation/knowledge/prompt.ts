@@ -14,7 +14,7 @@ For each memory:
 - text: the fact, in one sentence that stands alone, in the language of the quote. Say "the user" (in that language), or the speaker's name if the message has one. Name people and things, not "it" or "there". Add nothing that was not said. Give dates, never "yesterday": count from the message's day. If the user corrects themselves, give only the final version.
 - relation, known: compare it with <known>, and give that key, or null for "new". Where two say it, give the one that says least else.
   "repeats": the user states a known fact again, in any words or language. Asking about it is not stating it. Check <declined> too, and give the key of one that means the same; another fact on its subject is "new".
-  "replaces": the same attribute of the same subject has changed, so that both cannot be true now (moved house, a new meeting day, gave it up). Its text must itself show that the known one has ended: where the user has given something up, say so, and make what they took up a "new" memory. If part of the known one still holds, add that part as a "new" memory.
+  "replaces": the same attribute of the same subject has changed, so that both cannot be true now (moved house, a new meeting day, gave it up). A change is one fact: write one memory, which says what holds now and, if that would not rule the known one out, also that it has ended. If part of the known one still holds, add that part as a "new" memory.
   "refines": it corrects or narrows the known wording. Write the whole improved memory.
   "new": anything else. A second hobby, another person's habit or a one-off exception replaces nothing. In doubt, choose "new".
 - scope: "project" if it holds only in this conversation's project, else "everywhere".
