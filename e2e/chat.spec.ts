@@ -293,3 +293,16 @@ test('a folder and a capture mode are kept, and unfolding what was recalled keep
   await expect(fold).toBeInViewport();
   expect((await client.call('conversations.list', {})).conversations).toMatchObject([{ capture: 'manual', folder }]);
 });
+
+test('a citation that was followed has a way back', async ({ app }) => {
+  const { page } = app;
+  const file = join(app.home, 'bees.jsonl');
+  writeFileSync(file, JSON.stringify({ conversation: 'bees', role: 'user', content: 'The queen is marked blue.' }));
+  await app.cli('import', file);
+  await startWith(page, 'How is the queen marked?');
+  await page.getByText(/^Recalled 1 memory/).click();
+  await page.getByRole('list', { name: 'Recalled memories' }).getByRole('button').click();
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText('bees');
+  await page.getByRole('button', { name: 'Back', exact: true }).click();
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText('How is the queen marked?');
+});
