@@ -44,7 +44,7 @@ function gapWords({ turns, sinceLastMs }: Circumstances, settings: Settings): st
 export function outlook({ score }: Pressure, now: Circumstances, settings: Settings): Outlook {
   const due = score >= settings.dreamThreshold ? 'pressure' : now.turns >= settings.dreamEveryTurns ? 'floor' : null;
   const held = (heldBy: Outlook['heldBy'], words: string): Outlook => ({ due, heldBy, words });
-  if (now.dreaming) return held('dreaming', 'A dream is under way.');
+  if (now.dreaming) return held('dreaming', 'A dream has started, and has not finished.');
   if (due === null) {
     const when = `when the pressure reaches ${settings.dreamThreshold}, or in ${settings.dreamEveryTurns - now.turns} more turns`;
     return held(

@@ -14,5 +14,12 @@ export function parseInput<Schema extends z.ZodType>(schema: Schema, input: unkn
       `${field} is too long: the limit is ${issue.maximum.toLocaleString('en')} ${unit}.`,
     );
   }
+  if (issue?.code === 'too_small' && issue.origin === 'number') {
+    throw new ReverieError(
+      'invalid-input',
+      `${field} must be ${issue.inclusive ? 'at least' : 'more than'} ${issue.minimum}.`,
+    );
+  }
+  if (issue?.code === 'too_big') throw new ReverieError('invalid-input', `${field} must be at most ${issue.maximum}.`);
   throw new ReverieError('invalid-input', `${field} is not valid. ${issue?.message ?? ''}`);
 }

@@ -63,7 +63,7 @@ async function askForFindings(input: StageInput, clusters: readonly Cluster[]): 
   const { ctx, run, entries } = input;
   const earlier = selectProposals(
     ctx,
-    `origin = 'dream' AND kind != 'link' AND state != 'withdrawn' ORDER BY seq DESC LIMIT ?`,
+    `(origin = 'dream' OR state = 'rejected') AND kind != 'link' AND state != 'withdrawn' ORDER BY seq DESC LIMIT ?`,
     Math.min(MOST.earlierFindings, entries.size),
   );
   const prompt = [
