@@ -1,8 +1,7 @@
 import { userInfo } from 'node:os';
 import { join } from 'node:path';
 import { hubFromEnv, installModel, LIGHT, type ModelSource } from '../adapters/hub/index.ts';
-import { ModelSupervisor, openChatModel, openEmbedder, type LocalEmbedder } from '../adapters/llama/index.ts';
-import type { LanguageModel } from '../engine/ports/language-model.ts';
+import { ModelSupervisor, openEmbedder, type LocalEmbedder } from '../adapters/llama/index.ts';
 
 /** It streams and obeys a grammar, but its answers are poor: it proves the plumbing, never a prompt. */
 const TEST_CHAT_MODEL: ModelSource = {
@@ -35,10 +34,4 @@ export function testChatModelFile(): Promise<string> {
 export async function lightEmbedder(): Promise<LocalEmbedder & Closable> {
   const supervisor = new ModelSupervisor();
   return { ...openEmbedder(supervisor, LIGHT.name, await lightModelFile()), close: () => supervisor.close() };
-}
-
-export async function testChatModel(): Promise<LanguageModel & Closable> {
-  // Threads that share a token spin while they wait for each other, which on a loaded machine takes minutes.
-  const supervisor = new ModelSupervisor({ threads: 1 });
-  return { ...openChatModel(supervisor, 'SmolLM2', await testChatModelFile()), close: () => supervisor.close() };
 }

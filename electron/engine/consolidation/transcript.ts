@@ -10,7 +10,7 @@ export function wordsOf(block: Block): string {
 }
 
 /** The day on the speaker's own calendar, which is the one that "yesterday" counts from. */
-export function dayOf({ createdAt, utcOffset }: Pick<Block, 'createdAt' | 'utcOffset'>): string {
+function dayOf({ createdAt, utcOffset }: Pick<Block, 'createdAt' | 'utcOffset'>): string {
   const day = isoDay(createdAt, utcOffset);
   return `${WEEKDAY.format(new Date(day))} ${day}`;
 }

@@ -11,7 +11,7 @@ export { DIMENSIONS, madeUpEmbedder, vectorFor } from './language.ts';
 
 const OPENINGS = ['What was the', 'When did I', 'What did you say about the', 'How is my', 'Last month, why was the'];
 
-export function storesFolder(): string {
+function storesFolder(): string {
   return process.env.REVERIE_BENCH_STORES ?? join(tmpdir(), 'reverie-bench-stores');
 }
 

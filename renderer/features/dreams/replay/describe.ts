@@ -11,7 +11,7 @@ const DRAWS: Record<EventOf<'drawn'>['why'], string> = {
   neighbour: 'It resembles another entry that was drawn.',
 };
 
-export const FINDINGS: Record<Finding['kind'], string> = {
+const FINDINGS: Record<Finding['kind'], string> = {
   lesson: 'Lesson',
   merge: 'Merge',
   contradiction: 'Contradiction',
