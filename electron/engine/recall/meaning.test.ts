@@ -1,8 +1,10 @@
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
+import { DAY } from '#shared/time.ts';
+import { pastConversation } from '../../testing/builders.ts';
 import { testEngine } from '../../testing/engine.ts';
 import { lightEmbedder } from '../../testing/models.ts';
-import type { Rig } from '../../testing/rig.ts';
+import { RIG_START, type Rig } from '../../testing/rig.ts';
 import { importHistory, readHistories } from '../../tooling/bench/histories.ts';
 import { mean } from '../../tooling/bench/report.ts';
 
@@ -47,6 +49,11 @@ test('what was just remembered is found by meaning with no app running, and only
   const { hits, lexicalOnly } = await t.call('recall.context', { cue: 'What should I cook tonight?' });
   expect([hits[0]?.preview, lexicalOnly]).toEqual([DIET, false]);
   expect(hits.length).toBeLessThan(10);
+  for (const cue of ['Suggest a restaurant for dinner', 'Give me a recipe']) {
+    const advice = await t.call('recall.context', { cue });
+    expect(advice.text).toContain(DIET);
+    expect(advice.hits.length).toBeLessThanOrEqual(3);
+  }
   for (const cue of ['What is the derivative of a logarithm?', 'Explain TCP congestion control', 'thanks!'])
     expect((await t.call('recall.context', { cue })).text).toBe('');
 });
@@ -56,6 +63,16 @@ test('a lone memory is given when it is relevant, and not otherwise', async () =
   await t.call('memory.remember', { text: DIET });
   expect((await t.call('recall.context', { cue: 'What should I cook tonight?' })).text).toContain(DIET);
   expect((await t.call('recall.context', { cue: 'How do I rebase a branch?' })).text).toBe('');
+});
+
+test('an old message that speaks of yesterday is not taken for what was said yesterday', async () => {
+  const t = testEngine({ embedder });
+  pastConversation(t.ctx, ['As I said yesterday, it rained'], { createdAt: RIG_START - 800 * DAY });
+  pastConversation(t.ctx, ['The kiln is fixed'], { createdAt: RIG_START - DAY });
+  await t.advance(0);
+  await t.idle();
+  const { hits, unembedded } = await t.call('recall.search', { cue: 'What did I say yesterday' });
+  expect([hits[0]?.preview, unembedded]).toEqual(['The kiln is fixed', 0]);
 });
 
 test('on a long history most evidence is in the first ten, and a memory still stands out', async ({ skip }) => {

@@ -30,6 +30,9 @@ describe('words', () => {
     ['กาแฟ', 'ฉันชอบดื่มกาแฟทุกเช้า'],
     ['МОСКВА', 'Мы едем в Москву'],
     ['قهوة', 'أشرب قَهْوَة كل صباح'],
+    ['שלום', 'אמרתי שָׁלוֹם לשכן'],
+    ['قاهرة', 'سافرت إلى القاهرة'],
+    ['الألعاب', 'عندي ألعاب كثيرة'],
     ['किताब', 'मेरी किताब मेज़ पर है'],
     ['cafe zurich', 'The café in Zürich'],
     ['Straße', 'Die Strasse ist gesperrt'],
@@ -132,6 +135,14 @@ describe('ranking', () => {
     const { hits } = await t.call('recall.search', { cue });
     expect(hits[0]?.id).toBe(messages[days.indexOf(day)]?.id);
     expect(hits).toHaveLength(days.length);
+  });
+
+  test('a relative date finds what was said then, and not the messages that use its words', async () => {
+    const t = testEngine({ now: new Date('2026-05-15T12:00').getTime() });
+    say(t, on('2024-02-02', 'It rained yesterday and last week'), on('2026-05-14', 'The kiln is fixed'));
+    expect(await found(t, 'What did I say yesterday')).toEqual(['The kiln is fixed']);
+    expect(await found(t, 'What did I say last week?')).not.toContain('It rained yesterday and last week');
+    expect(await found(t, 'yesterday')).toContain('It rained yesterday and last week');
   });
 
   test('the speaker that a cue names comes first, and the others still come', async () => {

@@ -6,7 +6,7 @@ import { countUnembedded } from './backlog.ts';
 import { type Cue, readCue } from './cue/cue.ts';
 import { catalogueOf } from './indexes/catalogue.ts';
 import { meanDirection } from './indexes/vectors.ts';
-import { tryMeaning } from './meaning.ts';
+import { type Meaning, tryMeaning } from './meaning.ts';
 import { rank, type Ranked, type Ranking } from './ranking/rank.ts';
 
 export interface Query extends Partial<Ranking> {
@@ -20,6 +20,7 @@ export interface Query extends Partial<Ranking> {
 
 export interface Found extends Pick<Recalled, 'ms' | 'lexicalOnly'> {
   cue: Cue;
+  meaning: Meaning | null;
   ranked: Ranked[];
 }
 
@@ -51,7 +52,7 @@ export async function find(ctx: Context, query: Query): Promise<Found> {
   query.signal?.throwIfAborted();
   const ranked = rank(ctx, cue, meaning, { ...query, k: query.k ?? DEFAULT_HITS });
   const ms = { embed: rounded(embed), search: rounded(performance.now() - startedAt - embed) };
-  return { cue, ranked, ms, lexicalOnly: blank ? !ctx.models.embedder() : !meaning };
+  return { cue, meaning, ranked, ms, lexicalOnly: blank ? !ctx.models.embedder() : !meaning };
 }
 
 export function toHit({ block, score, shares, wordShare, cosine, weight }: Ranked): Hit {

@@ -113,3 +113,36 @@ test('with no model, a request for advice is given what the user likes', async (
   expect(await given(t, 'What should I cook tonight?')).toContain("I'm vegetarian, but I eat fish");
   expect(await given(t, 'How tall is Everest?')).toEqual([]);
 });
+
+test('with no model, what the user is or cannot have is a preference whatever its type, and no fact pads it', async () => {
+  const t = testEngine();
+  const standing = ["I'm vegetarian, but I eat fish", 'I have a nut allergy', 'The user dislikes loud rooms'];
+  for (const text of [...standing, "I'm painting the shed"]) await t.call('memory.remember', { text });
+  for (let n = 0; n < 30; n++) await t.call('memory.remember', { text: `Locker ${n} is mine` });
+  for (const cue of ['Suggest a restaurant for dinner', 'Give me a recipe'])
+    expect(await given(t, cue)).toEqual(standing);
+  expect(await given(t, 'Which restaurant did you suggest?')).toEqual([]);
+});
+
+test('with no model, advice is given the newest facts only when nothing better is known', async () => {
+  const t = testEngine();
+  await t.call('memory.remember', { text: 'The oven is broken' });
+  expect(await given(t, 'What should I cook?')).toEqual(['The oven is broken']);
+  await t.call('memory.remember', { text: 'Sam cooks on Fridays' });
+  expect(await given(t, 'What should I cook?')).toEqual(['Sam cooks on Fridays']);
+});
+
+test('few memories are given for a passing word, and all of them for the subject', async () => {
+  const t = testEngine();
+  for (let n = 0; n < 6; n++) await t.call('memory.remember', { text: `Invoice ${n} has a due date` });
+  for (let n = 0; n < 100; n++) await t.call('memory.remember', { text: `Locker ${n} is mine` });
+  expect(await given(t, 'write a regex for dates')).toHaveLength(3);
+  expect(await given(t, 'Which invoices are due?')).toHaveLength(6);
+});
+
+test('messages on the subject do not crowd a preference out of the budget', async () => {
+  const t = testEngine();
+  await t.call('memory.remember', { text: "I can't eat gluten" });
+  for (let n = 0; n < 60; n++) pastConversation(t.ctx, [`Recipe number ${n} came out well`]);
+  expect(await given(t, 'Give me a recipe', 300)).toContain("I can't eat gluten");
+});

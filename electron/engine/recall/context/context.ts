@@ -2,12 +2,14 @@ import type { RecalledContext } from '#shared/api/recall.ts';
 import type { Block } from '#shared/memory.ts';
 import { weightAt } from '#shared/weight.ts';
 import { type Context, estimateTokens } from '../../kernel/index.ts';
-import { messagesBefore, selectBlocks } from '../../memory/index.ts';
+import { messagesBefore } from '../../memory/index.ts';
 import type { Cue } from '../cue/cue.ts';
 import { admitsBlock } from '../filter.ts';
 import { catalogueIsDear } from '../indexes/catalogue.ts';
-import type { Ranked } from '../ranking/rank.ts';
+import type { Meaning } from '../meaning.ts';
+import { rank, type Ranked } from '../ranking/rank.ts';
 import { find, type Query, toHit } from '../search.ts';
+import { BY_MEANING, closestForAdvice, standingForAdvice } from './advice.ts';
 import { entryFor, excerpt, textOf } from './entry.ts';
 import { relevant } from './relevance.ts';
 import { replacementsOf } from './replaced.ts';
@@ -31,9 +33,6 @@ const HITS = { least: 10, most: 300, tokensEach: 40 } as const;
 const LONGEST = { share: 0.2, tokens: 60, question: 60 } as const;
 /** The first hits always come with their question; a later one, only if it is too short to stand alone. */
 const WITH_QUESTION = { hits: 3, chars: 80 } as const;
-const ASKS_ADVICE =
-  /\b(?:(?:what|where|which)(?: \w+){0,2} (?:should|shall|can|could) (?:I|we)|recommend|suggest|ideas? for)\b/i;
-const PREFERENCES_OFFERED = 8;
 
 function companion(ctx: Context, block: Block, score: number): Ranked {
   return {
@@ -88,17 +87,20 @@ function questionBefore(ctx: Context, { level, threadId, position, role }: Block
   );
 }
 
-/** With no model, nothing ties "cook" to "vegetarian". Advice should still heed what the user is known to like. */
-function preferences(ctx: Context, scope: string | null): Ranked[] {
-  return selectBlocks(
-    ctx,
-    `level = 'knowledge' AND tier = 'ltm' AND status = 'active' AND type IN ('preference', 'fact')
-     AND (@scope IS NULL OR scope IS NULL OR scope = @scope) ORDER BY seq DESC LIMIT ${HITS.most}`,
-    { scope },
-  )
-    .filter(({ type }, index) => type === 'preference' || index < PREFERENCES_OFFERED / 2)
-    .slice(0, PREFERENCES_OFFERED)
-    .map((block) => companion(ctx, block, 0));
+/** What a request for advice should heed, beside what is plainly relevant to it. */
+function forAdvice(
+  { ctx, cue, admits }: Packing,
+  meaning: Meaning | null,
+  scope: string | null,
+  foundNothing: boolean,
+): Ranked[] {
+  if (!meaning)
+    return standingForAdvice(ctx, scope, foundNothing)
+      .filter(admits)
+      .map((block) => companion(ctx, block, 0));
+  // Ranked apart, since messages on the subject may fill the hits.
+  const memories = rank(ctx, cue, meaning, { tier: 'ltm', level: 'knowledge', scope, k: BY_MEANING.read });
+  return closestForAdvice(memories.filter(({ block }) => admits(block)));
 }
 
 /** What a turn is given: the relevant hits that fit the budget, in order of time. Core is in the prompt already. */
@@ -107,19 +109,21 @@ export async function recallContext(ctx: Context, query: ContextQuery): Promise<
   const filter = { scope, level: ['message', 'episode', 'knowledge'] } as const;
   const k = Math.min(HITS.most, Math.max(HITS.least, Math.ceil(budget / HITS.tokensEach)));
   const atAGlance = query.lexicalOnly && ctx.process.lifetime === 'short' && catalogueIsDear(ctx);
-  const { cue, ranked, lexicalOnly } = await find(ctx, { ...query, ...filter, k, atAGlance });
+  const { cue, meaning, ranked, lexicalOnly } = await find(ctx, { ...query, ...filter, k, atAGlance });
   const admits = (block: Block): boolean => admitsBlock(filter, block) && !query.exclude?.(block);
   const packing: Packing = { ctx, cue, budget, admits, entries: new Map() };
   const longest = Math.max(LONGEST.tokens, budget * LONGEST.share);
 
-  relevant(cue, ranked).forEach((hit, place) => {
+  const hits = relevant(cue, ranked);
+  const heeded = cue.asksAdvice && !query.lexicalOnly ? forAdvice(packing, meaning, scope, hits.length === 0) : [];
+  // Straight after the first hits, since the rest may fill the budget.
+  const offered = heeded.map((memory) => hits.find(({ block }) => block.id === memory.block.id) ?? memory);
+  hits.toSpliced(WITH_QUESTION.hits, 0, ...offered).forEach((hit, place) => {
     if (!add(packing, hit, longest) || (place >= WITH_QUESTION.hits && hit.block.text.length > WITH_QUESTION.chars))
       return;
     const question = questionBefore(ctx, hit.block);
     if (question && admits(question)) add(packing, companion(ctx, question, hit.score), LONGEST.question);
   });
-  if (lexicalOnly && !query.lexicalOnly && ASKS_ADVICE.test(query.cue))
-    for (const hit of preferences(ctx, scope)) if (admits(hit.block)) add(packing, hit, longest);
 
   const entries = [...packing.entries.values()];
   const text = entries

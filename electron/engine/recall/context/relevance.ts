@@ -6,6 +6,8 @@ const ENOUGH = {
   longTerm: { closeness: 0.17, wordShare: 0.2 },
   other: { closeness: 0.28, wordShare: 0.4 },
 } as const;
+/** Among many memories, some always meet that lower bar by chance: only the best few such are given. */
+const WEAK_MEMORIES = 3;
 /** How far below the best relevant hit another may score, and still be worth its tokens. */
 const SCORE_RANGE = 8;
 /** What a turn must score beside that hit, if it does not bear on the cue by itself. */
@@ -19,9 +21,17 @@ function bearsOnCue(cue: Cue, { block, closeness, wordShare, inPeriod }: Ranked)
   );
 }
 
+/** A memory that neither its words nor its meaning would bring in, were it a message. */
+function isWeakMemory(cue: Cue, { block, closeness, wordShare, inPeriod }: Ranked): boolean {
+  const plain = (inPeriod && cue.asks) || closeness >= ENOUGH.other.closeness || wordShare >= ENOUGH.other.wordShare;
+  return block.tier === 'ltm' && !plain;
+}
+
 /** Something always ranks first, so rank cannot say whether anything is relevant. */
 export function relevant(cue: Cue, hits: readonly Ranked[]): Ranked[] {
-  const anchors = cue.isSmallTalk ? [] : hits.filter((hit) => bearsOnCue(cue, hit));
+  const bearing = cue.isSmallTalk ? [] : hits.filter((hit) => bearsOnCue(cue, hit));
+  const surplus = bearing.filter((hit) => isWeakMemory(cue, hit)).slice(WEAK_MEMORIES);
+  const anchors = bearing.filter((hit) => !surplus.includes(hit));
   const [best] = anchors;
   if (!best) return [];
   const threads = new Set(anchors.flatMap(({ block }) => block.threadId ?? []));

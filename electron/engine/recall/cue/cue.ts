@@ -16,6 +16,9 @@ export interface Cue {
   periods: Period[];
   asks: boolean;
   asksWhen: boolean;
+  asksAdvice: boolean;
+  /** It names a time, and no subject: "What did I say yesterday?" */
+  isOnlyATime: boolean;
   /** A word or a name to be found, rather than a question to be answered. */
   isLookup: boolean;
   /** Nothing but a greeting, thanks or stop words. */
@@ -41,6 +44,18 @@ const I_SAID = new RegExp(`\\bI (?:\\w+ )?${TELLING}`, 'i');
 const ABOUT_ME = /\b(?:I|my)\b/i;
 const ASKS = /[?？]|^\W*(?:wh\w+|how|did|was|were|tell|show|list|summari[sz]e|remind)\b/i;
 const ASKS_WHEN = /^\W*(?:when|how long)\b|\b(?:what|which) (?:year|month|date|day)\b/i;
+const ASKS_ADVICE = new RegExp(
+  [
+    String.raw`(?:what|where|which)(?: \w+){0,2} (?:can|could) (?:I|we)|(?:should|shall) (?:I|we)`,
+    String.raw`recommend(?:ations?)?|suggest(?:ions?)?|advi[cs]e|(?:ideas?|tips) (?:for|on)|any (?:ideas?|tips)`,
+    String.raw`(?:give|find|get|book|plan) (?:me|us) (?:an?|some\w*)|help (?:me|us) (?:choose|pick|plan|decide)`,
+    String.raw`wh(?:at|ere)(?:['’]s| is| are) (?:a|some) good`,
+  ]
+    .map((pattern) => String.raw`\b(?:${pattern})\b`)
+    .join('|'),
+  'i',
+);
+const ASKS_WHAT_WAS = /^\W*(?:\w+ ){0,3}did\b/i;
 const CARRIES_ON = /^\W*(?:and|but|also|what about|how about|what else)\b/i;
 const PRONOUN = /\b(?:it|its|that|those|they|them|their|there|he|she|him|his|her)\b/i;
 
@@ -76,13 +91,17 @@ export async function readCue(
     .join('\n')
     .trim();
 
-  const own = contentTerms(text);
-  const terms = new Map(
-    (own.length > 0 || leadUp ? own : termsOf(text)).map((term): [string, number] => [term, EMPHASIS.own]),
-  );
+  // An old message's "yesterday" was another day, so such words are neither looked for nor embedded.
+  const relative = isLookup ? [] : dates.relative;
+  const subject = relative.reduce((rest, date) => rest.replace(date, ' '), text);
+  const own = contentTerms(subject);
+  const isSmallTalk = own.length === 0 && !leadUp && relative.length === 0;
+  const terms = new Map((isSmallTalk ? termsOf(text) : own).map((term): [string, number] => [term, EMPHASIS.own]));
   for (const term of contentTerms(leadUp)) if (!terms.has(term)) terms.set(term, EMPHASIS.leadUp);
-  if (dates.periods.length > 0) for (const term of contentTerms(dates.text)) terms.set(term, EMPHASIS.date);
+  if (dates.periods.length > 0)
+    for (const term of contentTerms(dates.text)) if (terms.has(term)) terms.set(term, EMPHASIS.date);
   for (const term of names.flatMap(contentTerms)) terms.set(term, EMPHASIS.speaker);
+  const isOnlyATime = relative.length > 0 && terms.size === 0;
 
   return {
     terms,
@@ -91,14 +110,17 @@ export async function readCue(
     periods: dates.periods,
     asks: ASKS.test(text),
     asksWhen: ASKS_WHEN.test(text),
+    asksAdvice: ASKS_ADVICE.test(text) && !ASKS_WHAT_WAS.test(text) && !YOU_SAID.test(text),
+    isOnlyATime,
     isLookup,
-    isSmallTalk: own.length === 0 && !leadUp,
+    isSmallTalk,
     // People speak of themselves as "I", and a name would draw the vector to the turns that greet them.
-    wording: isLookup
-      ? text
-      : text.replace(WORD, (whole, word: string, possessive?: string) =>
-          isName(word) ? (possessive ? 'my' : 'I') : whole,
-        ),
+    wording:
+      isLookup || isOnlyATime
+        ? text
+        : subject.replace(WORD, (whole, word: string, possessive?: string) =>
+            isName(word) ? (possessive ? 'my' : 'I') : whole,
+          ),
     leadUp: leadUp || null,
   };
 }

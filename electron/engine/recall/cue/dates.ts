@@ -12,6 +12,8 @@ export interface Dates {
   periods: Period[];
   /** The words that named them. */
   text: string;
+  /** Those of the dates that count back from now, such as "yesterday", as they were written. */
+  relative: string[];
 }
 
 type Unit = 'day' | 'week' | 'month' | 'year';
@@ -28,6 +30,7 @@ const MAY_BE_DATE = new RegExp(
 const YEAR = /\b(?:in|during|of|since|from|summer|autumn|winter|spring) ((?:19|20)\d\d)\b/i;
 const IN_DIGITS = /^\D*\d{1,2}[-./]\d{1,2}[-./]\d{2,4}/;
 const ABOUT_THE_PAST = /\b(?:did|was|were|had|have|has|said|told|\w{2,}[^e\W]ed)\b/i;
+const RELATIVE = /\b(?:yesterday|today|ago|last|past|this)\b/i;
 const UP_TO_NOW = /\b(?:past|last) (?:\d+|few|couple|two|three|four|five|six)\b|\bpast\b/i;
 
 /** In this machine's time zone. A week starts on Monday. */
@@ -69,7 +72,7 @@ function periodsOf({ text, start, end }: ParsedResult, now: Instant): Period[] {
 /** The times at which what the cue asks about may have been said. */
 export async function readDates(whole: string, now: Instant): Promise<Dates> {
   const cue = whole.slice(0, CHARS_READ);
-  if (!MAY_BE_DATE.test(cue)) return { periods: [], text: '' };
+  if (!MAY_BE_DATE.test(cue)) return { periods: [], text: '', relative: [] };
   const { casual, GB } = await import('chrono-node/en');
   const monthFirst = casual.parse(cue, new Date(now)).filter(({ text }) => MAY_BE_DATE.test(text));
   const dayFirst = monthFirst
@@ -80,5 +83,7 @@ export async function readDates(whole: string, now: Instant): Promise<Dates> {
   if (year) periods.push(periodAround(new Date(Number(year), 0), 'year'));
   // "What should I do today?" does not ask what was said today.
   const past = periods.filter(({ from, until }) => until <= now || (from <= now && ABOUT_THE_PAST.test(cue)));
-  return { periods: past, text: year ?? monthFirst.map(({ text }) => text).join(' ') };
+  const written = monthFirst.map(({ text }) => text);
+  const relative = past.length > 0 ? written.filter((text) => RELATIVE.test(text)) : [];
+  return { periods: past, text: year ?? written.join(' '), relative };
 }

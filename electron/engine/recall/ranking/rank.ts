@@ -58,7 +58,8 @@ function gather(ctx: Context, cue: Cue, meaning: Meaning | null, ranking: Rankin
   }
   const words = gatherWords(openWordIndex(store), end, cue.terms, arrays.held.fill(0));
   const cosine = arrays.cosine.fill(NaN);
-  const model = meaning && storedModel(store, meaning.embedder);
+  // With no subject, whatever is close to the cue is so by chance.
+  const model = meaning && !cue.isOnlyATime && storedModel(store, meaning.embedder);
   return {
     cue,
     words,

@@ -12,7 +12,10 @@ const JOINERS = /[-_./\\:@]+/;
 const CAMEL_HUMP = /(?<=\p{Ll}{2})(?=\p{Lu})/u;
 const WORD_OF_ITS_OWN = /[\p{sc=Han}\p{sc=Hang}]/u;
 /** Accents, the optional vowels of Hebrew and Arabic, and marks that only choose a glyph. */
-const IGNORED_MARKS = /[\u0300-\u036f]|[\u0591-\u05bd]|[\u064b-\u065f]|[\ufe00-\ufe0f]|\u00ad|\u0640/g;
+const IGNORED_MARKS =
+  /[\u0300-\u036f]|[\u0591-\u05bd]|\u05bf|\u05c1|\u05c2|\u05c4|\u05c5|\u05c7|[\u064b-\u065f]|\u0670|[\ufe00-\ufe0f]|\u00ad|\u0640/g;
+/** It may seem to come twice, before a word whose own first letters are the same. */
+const ARABIC_ARTICLE = /^(?:ال)+(?=.{2})/;
 const CONTRACTION = /\b(?:ca|wo|sha|ai)n['’]t\b|(?<=\p{L})(?:n['’]t|['’](?:s|m|d|re|ve|ll))\b/giu;
 const PLAIN_LETTER: Record<string, string> = { ß: 'ss', æ: 'ae', œ: 'oe', ø: 'o', ł: 'l', đ: 'd', ı: 'i', ς: 'σ' };
 const SENTENCE_END = /([?؟.!。])["”')]?$/;
@@ -39,7 +42,8 @@ function lowered(word: string): string {
 }
 
 function stem(word: string): string {
-  if (STOP_WORDS.has(word) || !/^[a-z]+$/.test(word)) return word;
+  if (STOP_WORDS.has(word)) return word;
+  if (!/^[a-z]+$/.test(word)) return word.replace(ARABIC_ARTICLE, '');
   const stemmed = stemmer(PLAIN_FORM.get(word) ?? word);
   // "use" must not become "us".
   return STOP_WORDS.has(stemmed) ? `${stemmed}_` : stemmed;
