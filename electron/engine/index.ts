@@ -81,7 +81,14 @@ export function createEngine(ports: Ports, hostFeatures: readonly AnyFeature[] =
     if (seen.some((value, index) => value !== before[index])) ctx.emit({ type: 'changed' });
   }
 
-  for (const feature of features) feature.open?.(ctx);
+  try {
+    for (const feature of features) feature.open?.(ctx);
+  } catch (error) {
+    // A store that is left open cannot be set aside by a restore.
+    closing.abort();
+    db.close();
+    throw explainStoreError(error, ports.dataFolder.storeFile);
+  }
 
   return {
     ctx,

@@ -9,6 +9,7 @@ import { FIXTURE_MEMORY, liveALittle } from '../../testing/fixtures/stores.ts';
 import { scratchFolder } from '../../testing/gguf.ts';
 import type { Rig } from '../../testing/rig.ts';
 import { checkIndexes } from '../recall/index.ts';
+import { restoreOverDamaged } from './index.ts';
 import { exportedTables } from './tables.ts';
 
 const rowsOf = ({ ctx: { store } }: Rig) =>
@@ -144,4 +145,22 @@ test('the checks find indexes that disagree with the store, and rebuild them onl
   expect(await statesOf(t, false)).toMatchObject({ store: 'ok', indexes: 'failed', backups: 'ok' });
   expect(await statesOf(t, true)).toMatchObject({ store: 'ok', indexes: 'repaired' });
   expect(await recalled(t, 'rehearsal')).toEqual([FIXTURE_MEMORY]);
+});
+
+test('damage that shows only as the engine starts is named, and leaves the store free to be set aside', async () => {
+  const t = testEngine();
+  await t.call('memory.remember', { text: 'I keep bees' });
+  await t.advance(HOUR);
+  const [{ file }] = await backupsOf(t);
+  const { store, dataFolder } = t.ctx;
+  const pageBytes = store.number('PRAGMA page_size');
+  const pages = store.column<number>(`SELECT rootpage FROM sqlite_schema WHERE tbl_name = 'memory_block' AND rootpage`);
+  await t.close();
+  const bytes = readFileSync(dataFolder.storeFile);
+  for (const page of pages) bytes.fill(7, (page - 1) * pageBytes, page * pageBytes);
+  writeFileSync(dataFolder.storeFile, bytes);
+
+  expect(() => testEngine({ home: t.home })).toThrow(expect.objectContaining({ code: 'store-damaged' }));
+  await restoreOverDamaged(t.ctx, file);
+  expect(await recalled(testEngine({ home: t.home }), 'bees')).toEqual(['I keep bees']);
 });
