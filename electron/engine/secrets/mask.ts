@@ -8,8 +8,8 @@ interface Masked {
   found: string[];
 }
 
-/** Every secret has a long unbroken run or sits in an address, so most prose is passed without running a rule. */
-const COULD_HOLD_SECRET = /(?:^|[^\w+/=-])[\w+/=-]{20}|:\/\/[^\s:/]{1,256}:[^\s@]{1,256}@/;
+/** Every secret has a long unbroken run or sits in an address or a header, so most prose is passed without running a rule. */
+const COULD_HOLD_SECRET = /(?:^|[^\w+/=-])[\w+/=-]{20}|:\/\/[^\s:/]{0,256}:[^\s@]{1,256}@|[Bb]asic [\w+/]{8}/;
 /** A rule wants no letter just before a key, but Chinese has no spaces, and pasted JSON has `\n` for a line break. */
 const NOT_PART_OF_A_KEY = /[^\0-\x7f]|\\[nrt]/g;
 

@@ -15,6 +15,11 @@ const SECRETS = [
   ['Anthropic key', ['sk', 'ant', 'api03', `${filler(93)}AA`].join('-')],
   ['Anthropic key', ['sk', 'ant', 'oat01', filler(30)].join('-')],
   ['OpenAI key', ['sk', 'proj', filler(74) + btoa('OpenAI') + filler(74)].join('-')],
+  ['OpenRouter key', ['sk', 'or', 'v1', filler(64)].join('-')],
+  ['xAI key', ['xai', filler(80)].join('-')],
+  ['Google client secret', ['GOCSPX', filler(28)].join('-')],
+  ['Telegram token', ['1234567890', `AA${filler(33)}`].join(':')],
+  ['private key', ['AGE', 'SECRET', 'KEY', `1${filler(58).toUpperCase()}`].join('-')],
   ['GitHub token', github],
   ['GitHub token', ['github', 'pat', filler(82)].join('_')],
   ['GitLab token', ['glpat', filler(20)].join('-')],
@@ -42,6 +47,24 @@ test('a label and an address stay, and only the secret in them goes', () => {
 });
 
 test.each([
+  ['redis://:#@cache', 'tr0ut', 'password'],
+  ['amqp://ana:#@queue.example.org', filler(9), 'password'],
+  ['Authorization: Basic #', btoa('ana:tr0ut'), 'password'],
+  ['{"authorization": "Basic #"}', btoa(`ana:${filler(21)}`), 'password'],
+  ['API_KEY=#', filler(32), 'key'],
+  ['client_secret: "#"', '0f3a'.repeat(8), 'key'],
+  ['https://example.org/bot#/getMe', ['123456789', `AA${filler(33)}`].join(':'), 'Telegram token'],
+])('in %s the secret is known by its place', (around, secret, name) => {
+  expect(maskSecrets(around.replace('#', secret)).text).toBe(around.replace('#', `[masked ${name}]`));
+});
+
+test.each([
+  'Authorization: Basic authentication is what the router wants.',
+  'API_KEY=YOUR_32_CHARACTER_API_KEY_GOES_HERE',
+  'const apiKey = base64EncodedKeyForTheProductionServer;',
+  'token = read2ndTokenFromTheEnvironmentOrFail(process.env)',
+  'private_key: /home/ana/projects/oauth2/secrets/signing',
+  'redis://:${REDIS_PASSWORD}@cache and amqp://user:<password>@queue',
   'I forgot my password',
   'My API key is in the drawer, and the token is for the launderette.',
   'Anthropic keys begin with sk-ant- and GitHub tokens with ghp_.',
@@ -70,7 +93,16 @@ test('masking again changes nothing, whatever is around the secrets', async () =
 });
 
 test('a key at the end of a 2 MB paste is found, after any number of false starts', () => {
-  for (const noise of ['A', 'eyJ-', 'https://a:', `${armour('BEGIN', 'RSA')} `, 'Bearer ', 'secret_access_key '])
+  for (const noise of [
+    'A',
+    'eyJ-',
+    'https://a:',
+    `${armour('BEGIN', 'RSA')} `,
+    'Bearer ',
+    'secret_access_key ',
+    'token=',
+    '1',
+  ])
     expect(maskSecrets(`${noise.repeat(2e6 / noise.length)} ${github}`).found).toEqual(['GitHub token']);
 });
 
