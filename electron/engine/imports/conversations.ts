@@ -4,7 +4,14 @@ import { type Context, storable } from '../kernel/index.ts';
 import { appendMessage } from '../memory/index.ts';
 import { createThread } from '../threads/index.ts';
 import { countMasking, type Destination, label, projectScope } from './destination.ts';
-import { isKnown, recordConversation, recordKey, threadOfConversation, threadOfMessage } from './ledger.ts';
+import {
+  isKnown,
+  recordConversation,
+  recordIdentity,
+  recordKey,
+  threadOfConversation,
+  threadOfMessage,
+} from './ledger.ts';
 import type { FoundConversation } from './reading/found.ts';
 import { countMessage } from './tally.ts';
 
@@ -59,6 +66,7 @@ export function storeConversation(
       utcOffset: said?.utcOffsetMinutes,
     });
     recordKey(ctx, message.key, block.seq);
+    recordIdentity(ctx, message.identity, block.seq);
     added.push(block);
     countMessage(tally, message);
     countMasking(tally, message.text, block);

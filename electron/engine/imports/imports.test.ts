@@ -101,6 +101,13 @@ describe('conversations', () => {
     });
   });
 
+  test('an export of Reverie’s own is pointed to restore', async () => {
+    const t = testEngine();
+    const file = join(folderOf({}), 'all.jsonl');
+    await t.call('upkeep.export', { file });
+    await expect(run(t, file)).rejects.toThrow('reverie restore');
+  });
+
   test('valid JSON in an unknown shape is refused by name, and leaves nothing behind', async () => {
     const t = testEngine();
     const odd = fileOf('staff.json', [{ name: 'Ana', role: 'baker', content: 'Early shift' }]);
@@ -357,5 +364,34 @@ describe('running', () => {
     expect(summaries()).not.toContain('Zorvantic');
     expect(texts(t).filter((text) => text.includes('turn'))).toEqual(turns(8));
     expect(memories(t).map(({ text }) => text)).toEqual(['Likes figs']);
+  });
+});
+
+describe('a file that has changed since', () => {
+  const lines = (...said: string[]) => jsonLines(...said.map((content) => ({ role: 'user', content })));
+
+  test.each([
+    ['locker.md', 'The word is quillomar.\n', 'The word is quillomar.\nIt is by the pool.\n'],
+    ['chat.jsonl', lines('Hello', 'It is quillomar'), lines('Hello', 'Inserted', 'It is quillomar')],
+    ['chat.jsonl', lines('Hello', 'It is quillomar'), lines('Inserted', 'Hello', 'It is quillomar')],
+  ])('%s does not bring back what was forgotten, and the import says so', async (name, before, after) => {
+    const t = testEngine();
+    const file = fileOf(name, before);
+    await run(t, file);
+    await t.call('forget.apply', { target: { kind: 'phrase', text: 'quillomar' } });
+    writeFileSync(file, after);
+    expect((await run(t, file)).skipped).toMatchObject([{ reason: expect.stringContaining('forgotten'), count: 1 }]);
+    expect(texts(t).join()).not.toContain('quillomar');
+    expect(texts(t).includes('Inserted')).toBe(after.includes('Inserted'));
+  });
+
+  test('a note that was rejected, and its import undone, comes in', async () => {
+    const t = testEngine();
+    const file = fileOf('bees.md', 'Two hives.\n');
+    const first = await run(t, file);
+    await t.call('proposals.reject', { id: (await pending(t))[0].id });
+    await t.call('imports.undo', idOf(first));
+    writeFileSync(file, 'Three hives.\n');
+    expect(await run(t, file)).toMatchObject({ memories: 1 });
   });
 });

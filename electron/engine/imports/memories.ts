@@ -5,7 +5,7 @@ import { appendMessage, findBlocks } from '../memory/index.ts';
 import { getProposal, linkProposals, propose, withdraw } from '../review/index.ts';
 import { createThread } from '../threads/index.ts';
 import { countMasking, type Destination, label, projectScope } from './destination.ts';
-import { isKnown, recordConversation, recordKey, threadOfConversation } from './ledger.ts';
+import { isKnown, recordConversation, recordIdentity, recordKey, threadOfConversation } from './ledger.ts';
 import { type FoundMemory, keyOf } from './reading/found.ts';
 
 /** A longer note is proposed in parts, each small enough to be given to a chat turn. */
@@ -79,6 +79,7 @@ function storeDocument(ctx: Context, memory: FoundMemory & { file: string }, int
     utcOffset: memory.said?.utcOffsetMinutes,
   });
   recordKey(ctx, memory.key, document.seq);
+  recordIdentity(ctx, memory.identity, document.seq);
   countMasking(into.tally, memory.text, document);
   return document;
 }

@@ -5,6 +5,7 @@ import { LIMITS } from '#shared/limits.ts';
 import { isoDay } from '#shared/time.ts';
 import type { Context } from '../kernel/index.ts';
 import type { ImportFile } from '../ports/import-files.ts';
+import { wouldComeBack } from './ledger.ts';
 import { type Found, type FoundConversation, type FoundMemory, type Skip, skip } from './reading/found.ts';
 import { readFile } from './reading/read.ts';
 import { countSkip, type Tally } from './tally.ts';
@@ -22,6 +23,7 @@ const BATCH_CHARACTERS = 400_000;
 /** What a row costs beside its text, in characters. */
 const ROW_COST = { message: 500, memory: 4000, skip: 100 };
 const STRETCH_MESSAGES = 200;
+const FORGOTTEN = skip('', 'something that you had forgotten, in a file that has changed since');
 
 /** Reads the paths in batches, giving way to other work after each. What is not to be stored goes into the tally. */
 export async function* scan(ctx: Context, paths: string[], tally: Tally, signal: AbortSignal): AsyncGenerator<Batch> {
@@ -81,10 +83,11 @@ async function* readOrRefuse(
     const { format, found } = await readFile(file, onBytes);
     if (!tally.formats.includes(format)) tally.formats.push(format);
     for await (const item of found) {
-      if (item.kind === 'conversation') yield* stretchesOf(item, format);
+      if (item.kind === 'conversation') yield* stretchesOf(ctx, item, format);
       else if (item.kind !== 'memory') yield item;
       else if (item.text.length > LIMITS.messageChars) yield tooLong();
       else if ((item.expiresAt ?? Infinity) < ctx.clock.now()) yield skip('', 'a memory that has expired');
+      else if (wouldComeBack(ctx, item)) yield FORGOTTEN;
       else yield { ...item, file: file.name };
     }
   } catch (error) {
@@ -94,9 +97,13 @@ async function* readOrRefuse(
   }
 }
 
-function* stretchesOf(conversation: FoundConversation, format: ImportFormat): Generator<Scanned> {
-  const messages = conversation.messages.filter(({ text }) => text.length <= LIMITS.messageChars);
-  for (let count = messages.length; count < conversation.messages.length; count++) yield tooLong();
+function* stretchesOf(ctx: Context, conversation: FoundConversation, format: ImportFormat): Generator<Scanned> {
+  const messages: FoundConversation['messages'] = [];
+  for (const message of conversation.messages) {
+    if (message.text.length > LIMITS.messageChars) yield tooLong();
+    else if (wouldComeBack(ctx, message)) yield FORGOTTEN;
+    else messages.push(message);
+  }
   const said = messages[0]?.said;
   const untitled = said ? `${FORMAT_NAMES[format]}, ${isoDay(said.at, said.utcOffsetMinutes)}` : FORMAT_NAMES[format];
   const title = conversation.title?.trim() ? conversation.title : untitled;

@@ -36,6 +36,12 @@ export function nextKey(trail: KeyTrail, message: Unkeyed): string {
   return trail.previous;
 }
 
+/** For a message whose key rests on what comes before it. The file's name keeps it apart from another file's "thanks". */
+export function identityOf(fileStem: string, { label }: KeyTrail, message: Unkeyed): string | undefined {
+  const keyStandsAlone = message.said !== null && (message.externalId !== null || label !== null);
+  return keyStandsAlone ? undefined : keyOf(fileStem, fingerprint(label, message));
+}
+
 function fingerprint(label: string | null, { externalId, role, speaker, text, said }: Unkeyed): string {
   return keyOf('plain', label, externalId, role, speaker, text, said?.at);
 }

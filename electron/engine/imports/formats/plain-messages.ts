@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { anything, isObject, maybe, maybeId, maybeText, unwrap, wordsOf, type Format } from '../reading/format.ts';
 import { skip, type Found, type FoundConversation, type FoundMessage } from '../reading/found.ts';
 import { readMoment } from '../reading/time.ts';
-import { nextKey, startTrail, type KeyTrail } from './plain-keys.ts';
+import { identityOf, nextKey, startTrail, type KeyTrail } from './plain-keys.ts';
 
 const Message = z.object({
   role: z.string().trim().toLowerCase(),
@@ -75,7 +75,11 @@ export const plainMessages: Format = {
             messages: [],
           };
         }
-        stretch.messages.push({ ...message, key: nextKey(trail, message) });
+        stretch.messages.push({
+          ...message,
+          key: nextKey(trail, message),
+          identity: identityOf(source.stem, trail, message),
+        });
       }
     }
     if (stretch) yield stretch;

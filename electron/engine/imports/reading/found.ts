@@ -4,6 +4,8 @@ import type { Moment } from './time.ts';
 export interface FoundMessage {
   /** The same in every export that holds this message, and in no other. */
   key: string;
+  /** Survives an edit elsewhere in the file, where the key may not. */
+  identity?: string;
   externalId: string | null;
   role: 'user' | 'assistant';
   speaker: string | null;

@@ -63,6 +63,7 @@ async function formatOf(file: ImportFile, source: Source): Promise<Format> {
   let sampled = 0;
   for await (const record of readRecords(source.head, file.text())) {
     const { value } = record;
+    if (isObject(value) && value.reverie === 'export') throw ownExport(file);
     const format = value === undefined ? undefined : FORMATS.find((each) => each.recognises(value, source));
     if (format) return format;
     first ??= value;
@@ -78,6 +79,13 @@ async function formatOf(file: ImportFile, source: Source): Promise<Format> {
   }
   if (!isJson) throw refusal(file, 'it is not JSON, JSON Lines, Markdown or a zip of those');
   throw refusal(file, problem ?? (sampled === 0 ? 'it is an empty list' : 'it is JSON, but not of a known shape'));
+}
+
+function ownExport({ name }: ImportFile): ReverieError {
+  return new ReverieError(
+    'unknown-format',
+    `${name} is Reverie's own export, which is restored rather than imported. Run "reverie restore" on it, or restore it from Settings. That replaces all that is stored.`,
+  );
 }
 
 function refusal(file: ImportFile, reason: string): ReverieError {
