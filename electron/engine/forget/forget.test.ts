@@ -303,3 +303,48 @@ test('only the user can forget', async () => {
   for (const caller of ['agent', 'client'] as const)
     await expect(t.client(caller).call('forget.apply', { target })).rejects.toMatchObject({ code: 'forbidden' });
 });
+
+test('a note that shares a rare word with it goes only if its thread was shown it', async () => {
+  const model = scriptedModel((request) => {
+    if (lastTurnOf(request).endsWith('Japan')) return [toolCall('note', { text: 'Hotels fill up early' })];
+    return lastTurnOf(request).endsWith('Biscuit') ? [toolCall('note', { text: 'The dog is up early' })] : 'Done.';
+  });
+  const t = testEngine({ model });
+  const { id } = await t.call('memory.remember', { text: 'Biscuit wakes early' });
+  for (const text of ['Plan for Japan', 'Think about Biscuit'])
+    await t.call('chat.ask', { text, threadId: (await t.call('conversations.create', {})).id });
+  expect(textsOf(t, `level = 'knowledge' AND tier = 'stm'`)).toHaveLength(2);
+  await forget(t, { kind: 'block', id });
+  expect(textsOf(t, `level = 'knowledge'`)).toEqual(['Hotels fill up early']);
+});
+
+test('a phrase is found with or without its accents, and accents alone find nothing', async () => {
+  const t = testEngine();
+  pastConversation(t.ctx, ['Ask Zürbrücke of Łódź', { role: 'user', text: 'Ask Zurbrucke of Lodz' }]);
+  const found = async (text: string) =>
+    (await t.call('forget.preview', { target: { kind: 'phrase', text } })).named.count;
+  expect([await found('zurbrucke of lodz'), await found('ZÜRBRÜCKE'), await found('\u0301\u0308')]).toEqual([2, 2, 0]);
+});
+
+test.each(['block', 'phrase'] as const)(
+  'the backups of a lost store stay, unless they hold the %s that is forgotten',
+  async (kind) => {
+    const lost = testEngine();
+    await lost.call('memory.remember', { text: SECRET });
+    await lost.advance(HOUR);
+    const backups = lost.ctx.dataFolder.backups();
+    await lost.close();
+    writeFileSync(lost.ctx.dataFolder.storeFile, '');
+
+    const t = testEngine({ home: lost.home, now: lost.ctx.clock.now() + HOUR });
+    const rememberAndForget = async (text: string) => {
+      const { id } = await t.call('memory.remember', { text });
+      return forget(t, kind === 'block' ? { kind, id } : { kind, text });
+    };
+    expect(await rememberAndForget('I keep goats')).toMatchObject({ backups: 0 });
+    expect(t.ctx.dataFolder.backups()).toEqual(backups);
+    expect(t.events).toContainEqual(expect.objectContaining({ title: 'The backups of an earlier store were kept' }));
+    expect(await rememberAndForget(SECRET)).toMatchObject({ backups: 1 });
+    expect(filesHolding(t.home, TRACE)).toEqual([]);
+  },
+);

@@ -13,23 +13,25 @@ function previewForgetting(ctx: Context, request: Request): Forgetting {
 }
 
 /** Takes it out of the store, with all that came of it. The file's bytes and the backups are left as they are. */
-export function unlearn(ctx: Context, request: Request): Forgetting {
-  return ctx.store.transaction(() => {
-    const plan = planForgetting(ctx, request);
-    const described = describePlan(ctx, plan);
-    carryOut(ctx, plan);
-    return described;
-  });
+export function unlearn(ctx: Context, request: Request): void {
+  ctx.store.transaction(() => carryOut(ctx, planForgetting(ctx, request)));
 }
 
 function forget(ctx: Context, request: Request): Forgetting {
-  const forgotten = ctx.store.transaction(() => {
-    const unlearnt = unlearn(ctx, request);
+  const { forgotten, spared } = ctx.store.transaction(() => {
+    const plan = planForgetting(ctx, request);
+    const described = describePlan(ctx, plan);
+    carryOut(ctx, plan);
     // A mistyped phrase must not cost the backups.
-    if (request.target.kind !== 'phrase' || !isNothing(unlearnt)) oweScrub(ctx);
-    return unlearnt;
+    if (request.target.kind !== 'phrase' || !isNothing(described)) oweScrub(ctx, plan.sparedBackups);
+    return { forgotten: described, spared: plan.sparedBackups };
   });
   finishForgetting(ctx);
+  const kept = ctx.dataFolder.backups().find(({ file }) => spared.includes(file));
+  if (kept) {
+    const body = `What was forgotten was not found in them. The newest is ${kept.file}`;
+    ctx.emit({ type: 'notice', title: 'The backups of an earlier store were kept', body });
+  }
   return forgotten;
 }
 

@@ -17,12 +17,24 @@ export interface Named {
 
 const NOTHING: Named = { blockIds: [], threadIds: [], importId: null, holdsPhrase: null };
 
+/** What recall overlooks too: accents, the optional vowels of Hebrew and Arabic, and marks that only choose a glyph. */
+const IGNORED_MARKS = /[\u0300-\u036f]|[\u0591-\u05bd]|[\u064b-\u065f]|[\ufe00-\ufe0f]|\u00ad|\u0640/g;
+const PLAIN_LETTER: Record<string, string> = { ß: 'ss', æ: 'ae', œ: 'oe', ø: 'o', ł: 'l', đ: 'd', ı: 'i', ς: 'σ' };
+const NOT_PLAIN = new RegExp(`[${Object.keys(PLAIN_LETTER).join('')}]`, 'g');
+
+function fold(text: string): string {
+  const bare = text.normalize('NFKD').toLowerCase().replace(IGNORED_MARKS, '').normalize();
+  return bare.replace(NOT_PLAIN, (letter) => PLAIN_LETTER[letter] ?? letter);
+}
+
 function phraseTest(phrase: string): Test {
-  const words = storable(phrase).normalize().toLowerCase().split(/\s+/);
+  const words = fold(storable(phrase)).trim().split(/\s+/);
   const whole = words.join(' ');
+  // A phrase of nothing but accents folds to nothing, which every text contains.
+  if (whole === '') return () => false;
   return (text) => {
-    const lowered = text.normalize().toLowerCase();
-    return words.every((word) => lowered.includes(word)) && lowered.replace(/\s+/g, ' ').includes(whole);
+    const folded = fold(text);
+    return words.every((word) => folded.includes(word)) && folded.replace(/\s+/g, ' ').includes(whole);
   };
 }
 

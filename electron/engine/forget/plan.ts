@@ -1,6 +1,7 @@
 import type { ForgetTarget, Forgetting, Listed } from '#shared/api/forget.ts';
 import type { Context } from '../kernel/index.ts';
 import { previewOf, selectBlocks } from '../memory/index.ts';
+import { backupsSpared } from './earlier-store.ts';
 import { AMONG, list } from './ids.ts';
 import { type Named, namedBy, sourcesBehind } from './named.ts';
 import { proposalsReached } from './proposals.ts';
@@ -22,6 +23,7 @@ export interface Plan {
   proposalIds: string[];
   traces: Found[];
   scratchFiles: string[];
+  sparedBackups: string[];
 }
 
 const BLOCKS_LISTED = 30;
@@ -59,6 +61,7 @@ export function planForgetting(ctx: Context, { target, withSources }: Request): 
         return threadIds.has(entry.threadId) || test?.(entry.read());
       })
       .map(({ file }) => file),
+    sparedBackups: backupsSpared(ctx, named),
   };
 }
 
@@ -94,6 +97,6 @@ export function describePlan(ctx: Context, { named, reach, ...plan }: Plan): For
     ),
     proposals: plan.proposalIds.length,
     traces: plan.traces.reduce((sum, { rowids }) => sum + rowids.length, plan.scratchFiles.length),
-    backups: ctx.dataFolder.backups().length,
+    backups: ctx.dataFolder.backups().length - plan.sparedBackups.length,
   };
 }

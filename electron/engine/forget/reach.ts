@@ -65,23 +65,44 @@ function memoriesFalling(ctx: Context, reach: Reach, shownIds: readonly string[]
   });
 }
 
-/** What a model wrote when it could have had one of these in front of it. */
-function witnessesOf(ctx: Context, reach: Reach, shownIds: readonly string[]): Block[] {
-  const shown = list(shownIds);
-  const since = ctx.store.number(`SELECT min(seq) FROM memory_block WHERE id ${AMONG}`, shown);
+/** What a model said when it could have had one of these in front of it. */
+function answersAfterSeeing(ctx: Context, reach: Reach, shown: string, since: number): Block[] {
   return ctx.store
     .column<string>(
       `SELECT id FROM memory_block WHERE threadId ${AMONG} AND role IN ('assistant', 'system') AND seq > ?
-       UNION SELECT id FROM memory_block WHERE level = 'knowledge' AND tier = 'stm' AND origin = 'agent' AND seq > ?
        UNION SELECT messageId FROM answer, json_each(givenIds) AS given WHERE given.value ${AMONG}
        UNION SELECT answerId FROM citation WHERE blockId ${AMONG} AND answerId IS NOT NULL`,
       list(reach.threadIds),
-      since,
       since,
       shown,
       shown,
     )
     .flatMap((id) => (reach.blockIds.has(id) ? [] : findBlocks(ctx, [id])));
+}
+
+/** A note's sources are the messages that its thread was answering. A reply still in the making has no answer yet. */
+function notesAfterSeeing(ctx: Context, threadIds: readonly string[], shown: string, since: number): Block[] {
+  return selectBlocks(
+    ctx,
+    `level = 'knowledge' AND tier = 'stm' AND origin = 'agent' AND seq > ? AND EXISTS (
+       SELECT 1 FROM source JOIN memory_block AS asked ON asked.id = sourceId
+       WHERE blockId = memory_block.id AND (asked.threadId ${AMONG} OR asked.threadId IN (
+         SELECT turn.threadId FROM turn, json_each(turn.state, '$.givenIds') AS given WHERE given.value ${AMONG})))`,
+    since,
+    list(threadIds),
+    shown,
+  );
+}
+
+function witnessesOf(ctx: Context, reach: Reach, shownIds: readonly string[]): Block[] {
+  const shown = list(shownIds);
+  const since = ctx.store.number(`SELECT min(seq) FROM memory_block WHERE id ${AMONG}`, shown);
+  const answers = answersAfterSeeing(ctx, reach, shown, since);
+  const answering = familiesAround(
+    ctx,
+    answers.map(({ id }) => id),
+  );
+  return [...answers, ...notesAfterSeeing(ctx, [...reach.threadIds, ...answering], shown, since)];
 }
 
 /** A fork cannot outlive its task. */

@@ -1,9 +1,12 @@
+import { basename } from 'node:path';
 import { ReverieError, toFailure } from '#shared/errors.ts';
 import type { Context } from '../kernel/index.ts';
 import { backUpNow, explainStoreError, nextCount, readMark, vacuum, writeMark } from '../store/index.ts';
 
 const FORGETTINGS = 'forget:done';
 const SCRUBBED = 'forget:scrubbed';
+/** Followed by a backup's name. Its value is the last forgetting that spared it. */
+const SPARED = 'forget:spared:';
 
 /** FTS5 finds each page by the start of its first word, and keeps that key when the word is deleted. */
 const STALE_KEY = `
@@ -15,9 +18,17 @@ export function forgettingsSoFar({ store }: Context): number {
   return readMark(store, FORGETTINGS);
 }
 
+function isSpared(ctx: Context, file: string): boolean {
+  return readMark(ctx.store, SPARED + basename(file)) === forgettingsSoFar(ctx);
+}
+
 /** In the transaction that deletes, so that a crash cannot leave the files unscrubbed for good. */
-export function oweScrub({ store }: Context): void {
-  nextCount(store, FORGETTINGS);
+export function oweScrub(ctx: Context, sparedBackups: readonly string[] = []): void {
+  const { store } = ctx;
+  const owedAlready = readMark(store, SCRUBBED) !== forgettingsSoFar(ctx);
+  const spared = sparedBackups.filter((file) => !owedAlready || isSpared(ctx, file));
+  const forgetting = nextCount(store, FORGETTINGS);
+  for (const file of spared) writeMark(store, SPARED + basename(file), forgetting);
 }
 
 function emptyLog({ store, dataFolder }: Context): void {
@@ -29,10 +40,12 @@ function emptyLog({ store, dataFolder }: Context): void {
 function replaceBackups(ctx: Context): void {
   const { dataFolder, store } = ctx;
   dataFolder.removeDrafts('all');
-  const old = dataFolder.backups();
+  const files = dataFolder.backups().map(({ file }) => file);
+  const spared = files.filter((file) => isSpared(ctx, file));
+  const old = files.filter((file) => !spared.includes(file));
   const worthKeeping = old.length > 0 && store.number('SELECT 1 FROM memory_block LIMIT 1') === 1;
-  const fresh = worthKeeping ? backUpNow(ctx, store.db, 'daily') : null;
-  for (const { file } of old) if (file !== fresh) dataFolder.remove(file);
+  const fresh = worthKeeping ? backUpNow(ctx, store.db, 'daily', spared) : null;
+  for (const file of old) if (file !== fresh) dataFolder.remove(file);
 }
 
 function scrub(ctx: Context): void {

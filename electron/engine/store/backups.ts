@@ -47,23 +47,28 @@ export async function copyStore(db: Database, draft: string, signal: AbortSignal
   finishCopy(draft);
 }
 
-/** Makes a finished draft one of the backups, and only then lets the oldest of its kind go. */
-export function keepBackup({ dataFolder, clock, settings }: Keeping, draft: string, reason: BackupReason): string {
+/** Makes a finished draft one of the backups, and only then lets the oldest of its kind go, unless it is spared. */
+export function keepBackup(
+  { dataFolder, clock, settings }: Keeping,
+  draft: string,
+  reason: BackupReason,
+  spared: readonly string[] = [],
+): string {
   const file = dataFolder.backupFile(reason, clock.now());
   dataFolder.publish(draft, file);
   const earlier = dataFolder.backups().filter((backup) => backup.reason === reason && backup.file !== file);
   const kept = reason === 'daily' ? settings.get().backupsKept : KEPT;
-  for (const backup of earlier.slice(kept - 1)) dataFolder.remove(backup.file);
+  for (const backup of earlier.slice(kept - 1)) if (!spared.includes(backup.file)) dataFolder.remove(backup.file);
   return file;
 }
 
 /** In one step, for when nothing may happen to the store until it is done. */
-export function backUpNow(ports: Keeping, db: Database, reason: BackupReason): string {
+export function backUpNow(ports: Keeping, db: Database, reason: BackupReason, spared: readonly string[] = []): string {
   const draft = ports.dataFolder.draft();
   try {
     db.prepare('VACUUM INTO ?').run(draft);
     finishCopy(draft);
-    return keepBackup(ports, draft, reason);
+    return keepBackup(ports, draft, reason, spared);
   } finally {
     ports.dataFolder.remove(draft);
   }
