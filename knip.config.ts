@@ -17,8 +17,8 @@ export default {
     'electron/tooling/pack/{installers,prove-installs}.ts',
   ],
   project: ['{bin,e2e,electron,renderer,shared}/**/*.{js,ts,tsx,css}'],
-  // It is run as a program.
-  ignoreDependencies: ['electron-builder'],
+  // The first is run as a program. The types of secretlint's rules import the second, without depending on it.
+  ignoreDependencies: ['electron-builder', '@secretlint/types'],
   ignoreExportsUsedInFile: { interface: true, type: true },
   compilers: { css: (text: string): string => text.match(/(?<=@)import '[^']+';/g)?.join('\n') ?? '' },
 } satisfies KnipConfig;
