@@ -43,10 +43,10 @@ function lastFromUser(ctx: Context, threadId: string): Block | undefined {
 
 function askAgain(ctx: Context, threadId: string): void {
   const [last] = messagesBefore(ctx, threadId, 1);
-  if (last && findAnswer(ctx, last.id)) return takeBack(ctx, last);
   const asked = lastFromUser(ctx, threadId);
-  if (!asked) throw new ReverieError('invalid-input', 'There is no message to answer yet.');
-  awaitAnswer(ctx, asked);
+  if (last && findAnswer(ctx, last.id)) takeBack(ctx, last);
+  else if (asked) awaitAnswer(ctx, asked);
+  else throw new ReverieError('invalid-input', 'There is no message to answer yet.');
 }
 
 /** After a passing failure the turn goes on where it was. Otherwise the last reply gives way to a new one. */
