@@ -82,7 +82,9 @@ export function useTriage(filter: Filter, linkedId: string | undefined): Triage 
     selectAll() {
       // The rows at once, so that a key pressed straight after does not fall on the open proposal alone.
       select(rows.map((row) => row.id));
-      if (rows.length < total) client.call('proposals.ids', filter).then(select, toastError);
+      if (rows.length >= total) return;
+      // The store may not have had the last few verdicts yet.
+      client.call('proposals.ids', filter).then((ids) => select(new Set(ids).difference(verdicts.leaving)), toastError);
     },
     clearSelection: () => select([]),
     choose(choice, { openOnly, ...options }) {
