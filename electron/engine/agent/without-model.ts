@@ -19,7 +19,7 @@ const PASSAGES_SHOWN = 5;
 type Finish = () => Gathered;
 
 function plainMarkdown(text: string): string {
-  return text.replace(/[\\`*_[\]<>~|&]|:(?=\/\/)|(?<=www)\.|@/gi, '\\$&');
+  return text.replace(/[\\`*_[\]<>~|]|&(?=#?\w+;)|:(?=\/\/)|(?<=www)\.|@/gi, '\\$&');
 }
 
 function passage({ id, level, speaker, role, createdAt, preview }: BlockPreview): string {
