@@ -91,7 +91,9 @@ export const chatMethods = {
   'conversations.list': method(
     USER,
     z.object({ query: z.string().max(LIMITS.cueChars).optional(), limit: z.int().min(1).max(20_000).default(200) }),
-  ).returns<{ conversations: Thread[]; total: number }>(),
+  )
+    .reads('memory', 'threads', 'index')
+    .returns<{ conversations: Thread[]; total: number }>(),
   'conversations.create': method(USER, Options.extend({ incognito: z.boolean().default(false) })).returns<Thread>(),
   'conversations.update': method(USER, Options.extend({ id: Id })).returns<Thread>(),
   /** Marks it as ended, so that it is consolidated. An incognito conversation is erased. */
@@ -106,7 +108,9 @@ export const chatMethods = {
       after: z.int().optional(),
       limit: z.int().min(1).max(2000).default(60),
     }),
-  ).returns<MessagePage>(),
+  )
+    .reads('memory', 'proposals', 'threads')
+    .returns<MessagePage>(),
   /** Returns once the message is stored. The reply streams as `chat.delta`; a failure shows on the thread. */
   'chat.send': method(USER, Send).returns<Sent>(),
   /** Waits for the reply to a message, and for any forks that it started. A failed reply rejects. */
@@ -116,7 +120,7 @@ export const chatMethods = {
   /** Moves a routed message to another conversation, or a `new` one, and answers it there. */
   'chat.reroute': method(USER, z.object({ messageId: Id, threadId: Id })).returns<Sent>(),
   /** What is typed and not yet sent, by a conversation's id or another composer's name. */
-  'chat.drafts': method(USER, z.object({})).returns<Record<string, string>>(),
+  'chat.drafts': method(USER, z.object({})).reads('drafts').returns<Record<string, string>>(),
   /** An empty text removes it. An incognito conversation's is not kept. */
   'chat.saveDraft': method(USER, z.object({ key: Id, text: z.string().max(LIMITS.messageChars) })).returns(),
   /** Ends the reply, keeping what was written. */

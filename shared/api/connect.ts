@@ -22,10 +22,12 @@ export interface FileChange {
 }
 
 export const connectMethods = {
-  'connect.list': method(USER, z.object({})).returns<Connection[]>(),
+  'connect.list': method(USER, z.object({})).reads('machine').returns<Connection[]>(),
   /** With no changes, it was already so. */
   'connect.set': method(
     USER,
     z.object({ client: ClientName, connected: z.boolean(), preview: z.boolean().default(false) }),
-  ).returns<{ changes: FileChange[] }>(),
+  )
+    .reads('machine')
+    .returns<{ changes: FileChange[] }>(),
 };

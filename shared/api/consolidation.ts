@@ -64,8 +64,12 @@ export interface ConsolidationReport {
 }
 
 export const consolidationMethods = {
-  'consolidation.status': method(USER, z.object({})).returns<ConsolidationStatus>(),
-  'consolidation.estimate': method(USER, z.object({ importId: Id })).returns<Estimate>(),
+  'consolidation.status': method(USER, z.object({}))
+    .reads('memory', 'threads', 'consolidation', 'spend', 'settings')
+    .returns<ConsolidationStatus>(),
+  'consolidation.estimate': method(USER, z.object({ importId: Id }))
+    .reads('memory', 'threads', 'consolidation', 'settings')
+    .returns<Estimate>(),
   /** An import is left alone until this is called. It can be called again, to change the choice. */
   'consolidation.choose': method(USER, z.object({ importId: Id, choice: ImportChoice })).returns(),
   /** Does all that is pending, quiet or not, and waits for it. A failure is in the report, and is not thrown. */

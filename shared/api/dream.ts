@@ -114,13 +114,17 @@ export interface Replay {
 }
 
 export const dreamMethods = {
-  'dream.stats': method(USER, z.object({ limit: z.int().min(1).max(1000).default(30) })).returns<DreamStats>(),
+  'dream.stats': method(USER, z.object({ limit: z.int().min(1).max(1000).default(30) }))
+    .reads('memory', 'proposals', 'threads', 'dreams', 'spend', 'settings')
+    .returns<DreamStats>(),
   /** Starts a dream, or hurries the one that is unfinished. */
   'dream.start': method(USER, z.object({})).returns<Dream>(),
   /** The same, and waits for it. */
   'dream.run': method(USER, z.object({})).returns<Dream>(),
   /** Of the latest dream, if none is named. */
-  'dream.replay': method(USER, z.object({ id: Id.optional() })).returns<Replay>(),
+  'dream.replay': method(USER, z.object({ id: Id.optional() }))
+    .reads('memory', 'proposals', 'threads', 'dreams', 'spend')
+    .returns<Replay>(),
   /** Runs the wake review now, and gives the proposals that it looked at. */
   'dream.review': method(USER, z.object({})).returns<{ proposals: Proposal[] }>(),
 };

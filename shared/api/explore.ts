@@ -172,9 +172,11 @@ export const exploreMethods = {
     z.object({ tier: Tier.default('ltm'), after: SnapshotCursor.optional() }),
   ).returns<SnapshotPart>(),
 
-  'memory.list': method(USER, ListQuery).returns<BlockPage>(),
-  'memory.health': method(USER, z.object({ days: z.int().min(1).max(366).default(30) })).returns<Health>(),
-  'memory.map': method(USER, MapQuery).returns<MemoryMap>(),
+  'memory.list': method(USER, ListQuery).reads('memory').returns<BlockPage>(),
+  'memory.health': method(USER, z.object({ days: z.int().min(1).max(366).default(30) }))
+    .reads('memory', 'proposals', 'index', 'settings')
+    .returns<Health>(),
+  'memory.map': method(USER, MapQuery).reads('memory', 'proposals', 'threads', 'index').returns<MemoryMap>(),
   /** Saves places on the overview. With `afresh`, every other place is dropped. */
   'memory.place': method(
     USER,

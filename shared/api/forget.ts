@@ -50,7 +50,9 @@ export function isNothing({ named, conversations, proposals, traces }: Forgettin
 const request = z.object({ target: ForgetTarget, withSources: z.boolean().default(false) });
 
 export const forgetMethods = {
-  'forget.preview': method(USER, request).returns<Forgetting>(),
+  'forget.preview': method(USER, request)
+    .reads('memory', 'proposals', 'threads', 'drafts', 'dreams', 'imports', 'consolidation', 'index', 'machine')
+    .returns<Forgetting>(),
   /** It cannot be undone. When it answers, no file in the data folder holds what was forgotten. */
   'forget.apply': method(USER, request).returns<Forgetting>(),
 };

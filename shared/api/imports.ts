@@ -87,7 +87,9 @@ export const importsMethods = {
   /** Aborting the call cancels the import, and keeps what has been added. */
   'imports.run': method(USER, Request).returns<ImportReport>(),
   'imports.cancel': method(USER, z.object({ id: Id })).returns(),
-  'imports.list': method(USER, z.object({})).returns<{ imports: PastImport[] }>(),
+  'imports.list': method(USER, z.object({}))
+    .reads('memory', 'proposals', 'threads', 'imports')
+    .returns<{ imports: PastImport[] }>(),
   /** Approves all of its pending proposals. */
   'imports.approve': method(USER, z.object({ id: Id })).returns<{ approved: number }>(),
   /** Removes all that it added. Unlike forgetting, this lets the same files be imported again. */

@@ -9,7 +9,7 @@ import { exploreMethods } from './explore.ts';
 import { forgetMethods } from './forget.ts';
 import { type ImportsEvent, importsMethods } from './imports.ts';
 import { memoryMethods } from './memory.ts';
-import type { OutputOf } from './method.ts';
+import type { OutputOf, Topic } from './method.ts';
 import { type ModelsEvent, modelsMethods } from './models.ts';
 import { type RecallEvent, recallMethods } from './recall.ts';
 import { reviewMethods } from './review.ts';
@@ -41,12 +41,14 @@ export const api = {
 
 export type Api = typeof api;
 export type MethodName = keyof Api;
+/** The methods that say what they read, which a view may show. */
+export type QueryName = { [Name in MethodName]: Api[Name] extends { reads: unknown } ? Name : never }[MethodName];
 export type Input<Name extends MethodName> = z.input<Api[Name]['input']>;
 export type Output<Name extends MethodName> = OutputOf<Api[Name]>;
 
 export type EngineEvent =
-  /** The store or the settings changed, in this process or another: what is on screen may be out of date. */
-  | { type: 'changed' }
+  /** What is on screen may be out of date. With no `topics`, anything may have changed, as by another process. */
+  | { type: 'changed'; topics?: Topic[] }
   /** Something to tell the user once. With `desktop`, it is worth a system notification. */
   | { type: 'notice'; title: string; body?: string; threadId?: string; desktop?: boolean }
   | ChatEvent

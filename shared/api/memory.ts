@@ -42,10 +42,16 @@ export interface CoreMemory {
 }
 
 export const memoryMethods = {
-  'memory.inspect': method(ANYONE, z.object({ id: Id })).returns<Inspection>(),
-  'memory.trace': method(ANYONE, z.object({ id: Id })).returns<TraceNode>(),
-  'memory.core': method(ANYONE, z.object({ scope: Name.optional() })).returns<CoreMemory>(),
-  'memory.scopes': method(ANYONE, z.object({})).returns<string[]>(),
+  'memory.inspect': method(ANYONE, z.object({ id: Id }))
+    .reads('memory', 'proposals')
+    .returns<Inspection>(),
+  'memory.trace': method(ANYONE, z.object({ id: Id }))
+    .reads('memory', 'threads')
+    .returns<TraceNode>(),
+  'memory.core': method(ANYONE, z.object({ scope: Name.optional() }))
+    .reads('memory', 'settings')
+    .returns<CoreMemory>(),
+  'memory.scopes': method(ANYONE, z.object({})).reads('memory', 'threads').returns<string[]>(),
   /** Takes a short-term note. */
   'memory.observe': method(
     ANYONE,

@@ -101,9 +101,9 @@ export type ModelsEvent =
 const nothing = z.object({});
 
 export const modelsMethods = {
-  'models.status': method(USER, nothing).returns<ModelsStatus>(),
+  'models.status': method(USER, nothing).reads('settings', 'machine').returns<ModelsStatus>(),
   /** The first call measures the machine, which takes a few seconds. */
-  'models.offers': method(USER, nothing).returns<ModelOffers>(),
+  'models.offers': method(USER, nothing).reads('settings', 'machine').returns<ModelOffers>(),
   /**
    * Downloads a model if need be, tests it, and makes it the one in use. It answers when all that is done, and sends
    * `models.progress` meanwhile. `model` is an offer's name or a GGUF file's absolute path; the default is the one in use,

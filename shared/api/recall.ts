@@ -54,14 +54,14 @@ export interface RecallEvent {
 }
 
 export const recallMethods = {
-  'recall.search': method(ANYONE, RecallQuery).returns<Recalled>(),
+  'recall.search': method(ANYONE, RecallQuery).reads('memory', 'index').returns<Recalled>(),
   'recall.context': method(
     ANYONE,
     RecallQuery.pick({ cue: true, scope: true, lexicalOnly: true }).extend({
       budget: z.int().min(1).max(100_000).optional(),
     }),
   ).returns<RecalledContext>(),
-  'recall.status': method(ANYONE, z.object({})).returns<IndexStatus>(),
+  'recall.status': method(ANYONE, z.object({})).reads('index').returns<IndexStatus>(),
   /** Embeds all that is waiting, now, and reports `recall.progress`. */
   'recall.embedBacklog': method(USER, z.object({})).returns<IndexStatus>(),
   'recall.reindex': method(USER, z.object({})).returns<IndexStatus>(),

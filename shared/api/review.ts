@@ -93,28 +93,35 @@ export interface Changed {
 }
 
 export const reviewMethods = {
-  'proposals.list': method(ANYONE, QueueFilter.extend({ limit: z.int().min(0).optional() })).returns<{
-    proposals: Proposal[];
-    total: number;
-  }>(),
+  'proposals.list': method(ANYONE, QueueFilter.extend({ limit: z.int().min(0).optional() }))
+    .reads('memory', 'proposals')
+    .returns<{
+      proposals: Proposal[];
+      total: number;
+    }>(),
   'proposals.ids': method(USER, QueueFilter).returns<string[]>(),
-  'proposals.count': method(ANYONE, z.object({})).returns<{ pending: number }>(),
-  'proposals.counts': method(USER, z.object({})).returns<QueueCounts>(),
+  'proposals.count': method(ANYONE, z.object({})).reads('proposals').returns<{ pending: number }>(),
+  'proposals.counts': method(USER, z.object({})).reads('proposals').returns<QueueCounts>(),
   /** `around` is the number of turns on each side of a source. */
-  'proposals.show': method(
-    USER,
-    z.object({ id: Id, around: z.int().min(0).max(100).default(1) }),
-  ).returns<ProposalDetail>(),
-  'proposals.similar': method(USER, z.object({ id: Id })).returns<SimilarMemory[]>(),
+  'proposals.show': method(USER, z.object({ id: Id, around: z.int().min(0).max(100).default(1) }))
+    .reads('memory', 'proposals', 'threads', 'settings')
+    .returns<ProposalDetail>(),
+  'proposals.similar': method(USER, z.object({ id: Id }))
+    .reads('memory', 'proposals', 'index')
+    .returns<SimilarMemory[]>(),
   'proposals.history': method(
     USER,
     z.object({ by: z.enum(['user', 'agent']).optional(), limit: z.int().min(1).default(100) }),
-  ).returns<HistoryEntry[]>(),
+  )
+    .reads('memory', 'proposals')
+    .returns<HistoryEntry[]>(),
   /** The agent's verdicts that stand and its advice that waits, newest first. */
   'proposals.byAgent': method(
     USER,
     z.object({ since: InstantInput.default(0), limit: z.int().min(1).max(1000).default(50) }),
-  ).returns<AgentReview[]>(),
+  )
+    .reads('memory', 'proposals', 'settings')
+    .returns<AgentReview[]>(),
   /** Says that the user is looking at the queue or the digest, which starts their day to decide first. */
   'proposals.seen': method(USER, z.object({})).returns(),
 

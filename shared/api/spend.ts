@@ -19,5 +19,5 @@ export interface SpendSummary {
 }
 
 export const spendMethods = {
-  'spend.summary': method(USER, z.object({})).returns<SpendSummary>(),
+  'spend.summary': method(USER, z.object({})).reads('spend', 'settings').returns<SpendSummary>(),
 };

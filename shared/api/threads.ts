@@ -55,9 +55,15 @@ export interface ThreadDetail {
 }
 
 export const threadsMethods = {
-  'threads.overview': method(USER, z.object({ windowMs: z.int().positive().default(HOUR) })).returns<ThreadsOverview>(),
-  'threads.show': method(USER, z.object({ id: Id })).returns<ThreadDetail>(),
-  'threads.readFile': method(USER, z.object({ id: Id, name: z.string().min(1).max(1000) })).returns<{ text: string }>(),
+  'threads.overview': method(USER, z.object({ windowMs: z.int().positive().default(HOUR) }))
+    .reads('threads', 'settings')
+    .returns<ThreadsOverview>(),
+  'threads.show': method(USER, z.object({ id: Id }))
+    .reads('threads', 'spend', 'machine')
+    .returns<ThreadDetail>(),
+  'threads.readFile': method(USER, z.object({ id: Id, name: z.string().min(1).max(1000) }))
+    .reads('threads', 'machine')
+    .returns<{ text: string }>(),
   /** Cancels its forks too. */
   'threads.cancel': method(USER, z.object({ id: Id })).returns<Thread>(),
   /** Queues a failed or cancelled job again. */

@@ -53,7 +53,9 @@ const destination = z.object({ file, overwrite: z.boolean().default(false) });
 
 export const upkeepMethods = {
   /** Newest first. */
-  'upkeep.backups': method(USER, z.object({})).returns<{ storeFile: string; contents: Contents; backups: Backup[] }>(),
+  'upkeep.backups': method(USER, z.object({}))
+    .reads('memory', 'threads', 'machine')
+    .returns<{ storeFile: string; contents: Contents; backups: Backup[] }>(),
   /** A consistent copy of the store. Without `overwrite`, a file that is there already is a `conflict`. */
   'upkeep.backup': method(USER, destination).returns<Written>(),
   /** Everything but the indexes, as JSON Lines. */

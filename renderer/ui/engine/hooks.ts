@@ -6,7 +6,7 @@ import {
   type UseQueryResult,
 } from '@tanstack/react-query';
 import { useCallback, useEffect, useEffectEvent } from 'react';
-import type { EngineEvent, Input, MethodName, Output } from '#shared/api/index.ts';
+import type { EngineEvent, Input, MethodName, Output, QueryName } from '#shared/api/index.ts';
 import { toastError } from '../overlays/toast.tsx';
 import { useClient } from './provider.tsx';
 
@@ -20,8 +20,8 @@ interface QueryOptions {
   everyMs?: number;
 }
 
-/** Reads from the engine, and reads again whenever the store changes. Its cache key is `[name, input]`. */
-export function useQuery<Name extends MethodName>(
+/** Reads from the engine, and reads again whenever what the method `reads` changes. Its cache key is `[name, input]`. */
+export function useQuery<Name extends QueryName>(
   name: Name,
   input: Input<Name>,
   { enabled = true, keepPrevious = false, urgent = false, everyMs }: QueryOptions = {},

@@ -28,7 +28,8 @@ export function EngineProvider({ connection, children }: { connection: Connectio
   useEffect(() => {
     const refresh = createRefresher(queries);
     const stopEvents = connection.client.subscribe((event) => {
-      if (event.type === 'changed' || event.type === 'models.changed') refresh();
+      if (event.type === 'changed') refresh(event.topics);
+      if (event.type === 'models.changed') refresh();
     });
     const stopWatching = connection.platform.onConnection((connected) => {
       if (connected) refresh();

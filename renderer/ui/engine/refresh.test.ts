@@ -55,3 +55,27 @@ test('one read that waited for a busy engine does not hold back the next', async
   await vi.advanceTimersByTimeAsync(500);
   expect(shown()).toBe(2);
 });
+
+test('only what rests on a changed topic is read again, and topics that come in a burst all count', async () => {
+  const queries = new QueryClient();
+  const refresh = createRefresher(queries);
+  const reads: string[] = [];
+  for (const name of ['chat.drafts', 'proposals.list', 'spend.summary'])
+    new QueryObserver(queries, { queryKey: [name, {}], queryFn: () => reads.push(name) }).subscribe(() => undefined);
+  const readAfter = async (...events: Parameters<typeof refresh>[0][]) => {
+    await vi.advanceTimersByTimeAsync(1000);
+    reads.length = 0;
+    for (const topics of events) refresh(topics);
+    await vi.advanceTimersByTimeAsync(1000);
+    return reads.toSorted();
+  };
+
+  expect(await readAfter(['drafts'])).toEqual(['chat.drafts']);
+  expect(await readAfter(['dreams'], [])).toEqual([]);
+  expect(await readAfter(['memory'], ['proposals'], ['memory'], ['spend'])).toEqual([
+    'proposals.list',
+    'proposals.list',
+    'spend.summary',
+  ]);
+  expect(await readAfter(undefined)).toEqual(['chat.drafts', 'proposals.list', 'spend.summary']);
+});

@@ -1,11 +1,23 @@
 import type { Query, QueryClient } from '@tanstack/react-query';
+import { api } from '#shared/api/index.ts';
+import type { Method, Topic } from '#shared/api/method.ts';
 
 const LEAST_PAUSE_MS = 200;
 /** So that no view takes more than about a tenth of the engine's time while a long job keeps changing the store. */
 const PAUSE_PER_MS_SPENT = 10;
 
-/** Returns a function that refetches what is on screen, each query at its own pace. No change is missed. */
-export function createRefresher(queries: QueryClient): () => void {
+const METHODS = new Map<unknown, Method>(Object.entries(api));
+
+/** A query's key begins with its method's name. */
+function restsOn({ queryKey: [name] }: Query, topics: readonly Topic[]): boolean {
+  return METHODS.get(name)?.reads?.some((topic) => topics.includes(topic)) ?? false;
+}
+
+/**
+ * Returns a function that refetches what is on screen and rests on the topics, or with none all of it. Each query goes
+ * at its own pace, and one that is resting stays outdated whatever topics come next, so no change is missed.
+ */
+export function createRefresher(queries: QueryClient): (topics?: readonly Topic[]) => void {
   const busy = new WeakSet<Query>();
   const outdated = new WeakSet<Query>();
   const lastMs = new WeakMap<Query, number>();
@@ -28,7 +40,8 @@ export function createRefresher(queries: QueryClient): () => void {
     busy.delete(query);
   }
 
-  return () => {
-    for (const query of queries.getQueryCache().findAll({ type: 'active' })) void refresh(query);
+  return (topics) => {
+    for (const query of queries.getQueryCache().findAll({ type: 'active' }))
+      if (!topics || restsOn(query, topics)) void refresh(query);
   };
 }
