@@ -9,7 +9,7 @@ export { Logo } from './display/logo.tsx';
 export { Markdown } from './display/markdown.tsx';
 export { Card, PageBody, PageHeader, RelativeTime, Section, Toolbar } from './display/page.tsx';
 export { Progress, Spinner } from './display/progress.tsx';
-export { Callout, EmptyState, ErrorState, Loaded, Loading } from './display/states.tsx';
+export { Callout, EmptyState, ErrorState, Loaded, Loading, WaysToBegin } from './display/states.tsx';
 export { VirtualList } from './display/virtual-list.tsx';
 export { WordDiff } from './display/word-diff.tsx';
 export { useAction, useEngineEvent, useQuery } from './engine/hooks.ts';

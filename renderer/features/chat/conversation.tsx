@@ -1,5 +1,5 @@
 import { ArrowLeft, CornerLeftUp, Import, MessageCircleOff, VenetianMask } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect } from 'react';
 import { hasCode } from '#shared/errors.ts';
 import { type Thread, UNFINISHED_STATES } from '#shared/thread.ts';
 import {
@@ -10,17 +10,19 @@ import {
   Loaded,
   navigate,
   PageHeader,
+  toast,
+  toastError,
   useAction,
   useClient,
 } from '../../ui/index.ts';
 import { WakeDigest } from '../dreams/index.ts';
 import { StateBadge } from '../threads/index.ts';
 import { Composer } from './composer/composer.tsx';
+import { setDraft } from './composer/drafts.ts';
 import { OptionControls } from './composer/options.tsx';
-import { ConversationMenu, useDeleteConversation } from './conversation-menu.tsx';
+import { ConversationMenu, isOnScreen, useDeleteConversation } from './conversation-menu.tsx';
 import styles from './conversation.module.css';
 import { ForkDialog } from './fork-dialog.tsx';
-import { useEraseWhenLeft } from './incognito.ts';
 import { dismissRouting, RoutingNotice } from './routing.tsx';
 import { compose } from './start.ts';
 import { useMessageWindow } from './transcript/message-window.ts';
@@ -31,6 +33,24 @@ interface HeaderProps {
   /** It was opened at a message, as from a citation. */
   followed: boolean;
   onDelete: (id: string) => void;
+}
+
+/** Closes an incognito conversation, which erases it, when the user goes elsewhere or the window goes away. */
+function useEraseWhenLeft({ id, kind, incognito }: Thread): void {
+  const client = useClient();
+  useEffect(() => {
+    if (!incognito || kind !== 'conversation') return;
+    const erase = (): void => {
+      setDraft(client, id, '', { secret: true });
+      client.call('conversations.close', { id }).then(() => toast('The incognito conversation was erased'), toastError);
+    };
+    addEventListener('pagehide', erase);
+    return () => {
+      removeEventListener('pagehide', erase);
+      // React also cleans up an effect that it is about to run again.
+      if (!isOnScreen(id)) erase();
+    };
+  }, [client, id, kind, incognito]);
 }
 
 function Header({ thread, followed, onDelete }: HeaderProps): ReactNode {

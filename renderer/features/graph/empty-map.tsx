@@ -1,6 +1,6 @@
 import { Eraser, SearchX, Waypoints } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Button, EmptyState, navigate } from '../../ui/index.ts';
+import { Button, EmptyState, navigate, WaysToBegin } from '../../ui/index.ts';
 
 export function EmptyMap({ narrowed, onClear }: { narrowed: boolean; onClear: () => void }): ReactNode {
   return narrowed ? (
@@ -8,18 +8,7 @@ export function EmptyMap({ narrowed, onClear }: { narrowed: boolean; onClear: ()
       No memory fits these filters on this day.
     </EmptyState>
   ) : (
-    <EmptyState
-      icon={Waypoints}
-      title="The map is empty"
-      actions={
-        <>
-          <Button variant="primary" onClick={() => navigate('/chat')}>
-            Start a conversation
-          </Button>
-          <Button onClick={() => navigate('/import')}>Import your history</Button>
-        </>
-      }
-    >
+    <EmptyState icon={Waypoints} title="The map is empty" actions={<WaysToBegin />}>
       What Reverie learns will gather here, with who you are in the middle.
     </EmptyState>
   );

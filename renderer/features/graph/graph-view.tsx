@@ -1,8 +1,11 @@
+import { useQuery, type UseQueryResult } from '@tanstack/react-query';
+import { Minus, Plus, Scan } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
 import { toFailure } from '#shared/errors.ts';
 import {
   Callout,
   ErrorState,
+  IconButton,
   Loading,
   navigate,
   openInspector,
@@ -12,12 +15,12 @@ import {
 } from '../../ui/index.ts';
 import { filtersIn } from '../memory/index.ts';
 import { GraphCanvas } from './canvas/graph-canvas.tsx';
-import type { Scene } from './canvas/scene.ts';
-import { useSceneMaker } from './canvas/use-scene-maker.ts';
+import type { createScene, Scene } from './canvas/scene.ts';
 import { EmptyMap, Missing } from './empty-map.tsx';
 import { Footer } from './footer.tsx';
 import styles from './graph.module.css';
 import { Header } from './header.tsx';
+import { startLayoutWorker } from './layout/off-thread.ts';
 import { Legend } from './legend.tsx';
 import { Outline } from './outline.tsx';
 import type { PlacedNode } from './picture.ts';
@@ -25,7 +28,27 @@ import { openingPath, SelectionCard } from './selection-card.tsx';
 import { useExploration } from './use-exploration.ts';
 import { usePicture } from './use-picture.ts';
 import { useView } from './use-view.ts';
-import { ZoomButtons } from './zoom-buttons.tsx';
+
+const ZOOM_STEP = 1.5;
+
+function ZoomButtons({ scene }: { scene: Scene }): ReactNode {
+  const zoomIn = (): void => scene.zoomBy(ZOOM_STEP);
+  const zoomOut = (): void => scene.zoomBy(1 / ZOOM_STEP);
+  const fit = (): void => scene.fit();
+  useHotkeys({ '=': zoomIn, '-': zoomOut, '0': fit });
+  return (
+    <div className={styles.zoom}>
+      <IconButton size="sm" icon={Plus} label="Zoom in" keys="=" onClick={zoomIn} />
+      <IconButton size="sm" icon={Minus} label="Zoom out" keys="-" onClick={zoomOut} />
+      <IconButton size="sm" icon={Scan} label="Fit to the window" keys="0" onClick={fit} />
+    </div>
+  );
+}
+
+/** Cytoscape is as large as the rest of the app, so it loads only here, while the engine is reading the map. */
+function useSceneMaker(): UseQueryResult<typeof createScene> {
+  return useQuery({ queryKey: ['cytoscape'], queryFn: async () => (await import('./canvas/scene.ts')).createScene });
+}
 
 export function GraphView(): ReactNode {
   const viewing = useView();
@@ -128,4 +151,10 @@ export function GraphView(): ReactNode {
       {query.data && <Footer {...{ view, controls, adjust, found }} map={query.data} />}
     </>
   );
+}
+
+/** So that the first visit to the graph does not wait for its code. */
+export function preloadGraph(): void {
+  startLayoutWorker();
+  import('./canvas/scene.ts').catch((error: unknown) => console.warn('The graph was not preloaded.', error));
 }

@@ -1,2 +1,1 @@
-export { GraphView } from './graph-view.tsx';
-export { preloadGraph } from './preload.ts';
+export { GraphView, preloadGraph } from './graph-view.tsx';

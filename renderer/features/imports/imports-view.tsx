@@ -1,11 +1,48 @@
 import type { ReactNode } from 'react';
-import { Callout, Loaded, PageBody, PageHeader, Section, useQuery } from '../../ui/index.ts';
+import { SECOND } from '#shared/time.ts';
+import {
+  Button,
+  Callout,
+  Card,
+  formatNumber,
+  Loaded,
+  navigate,
+  PageBody,
+  PageHeader,
+  Progress,
+  Section,
+  useQuery,
+} from '../../ui/index.ts';
 import { Chooser } from './chooser.tsx';
-import { EmbeddingProgress } from './embedding.tsx';
 import { isWorking, useFlow } from './flow.ts';
 import styles from './imports.module.css';
 import { PastImportRow } from './past-import.tsx';
 import { PreviewCard, ResultCard, WorkingCard } from './steps.tsx';
+
+function EmbeddingProgress(): ReactNode {
+  const status = useQuery('recall.status', {}, { everyMs: 2 * SECOND }).data;
+  if (!status || status.unembedded === 0) return null;
+  if (status.model === null) {
+    return (
+      <Callout actions={<Button onClick={() => navigate('/settings/recall')}>Choose a model</Button>}>
+        Your history can be searched by its words. Searching by meaning needs an embedding model.
+      </Callout>
+    );
+  }
+  const total = status.embedded + status.unembedded;
+  return (
+    <Card className={styles.step}>
+      <div className={styles.row}>
+        <h2>Embedding, newest first</h2>
+        <span className={styles.end}>
+          {formatNumber(status.embedded)} of {formatNumber(total)}
+        </span>
+      </div>
+      <Progress label="Embedding" share={status.embedded / total} />
+      <p className={styles.faint}>Everything can already be found by its words. This adds search by meaning.</p>
+    </Card>
+  );
+}
 
 function CurrentStep(): ReactNode {
   const flow = useFlow();

@@ -3,6 +3,7 @@ import { CircleAlert, CircleCheck, Info, type LucideIcon, TriangleAlert } from '
 import type { ReactNode } from 'react';
 import { toFailure } from '#shared/errors.ts';
 import { Button } from '../controls/button.tsx';
+import { navigate } from '../navigation.ts';
 import type { Tone } from './badge.tsx';
 import { Spinner } from './progress.tsx';
 import styles from './states.module.css';
@@ -24,6 +25,18 @@ export function EmptyState({ icon: Icon, title, actions, children }: EmptyStateP
       {children && <p className={styles.body}>{children}</p>}
       {actions && <div className={styles.actions}>{actions}</div>}
     </div>
+  );
+}
+
+/** The actions of a view that is empty because nothing is remembered yet. */
+export function WaysToBegin(): ReactNode {
+  return (
+    <>
+      <Button variant="primary" onClick={() => navigate('/chat')}>
+        Start a conversation
+      </Button>
+      <Button onClick={() => navigate('/import')}>Import your history</Button>
+    </>
   );
 }
 

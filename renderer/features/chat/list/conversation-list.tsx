@@ -2,6 +2,7 @@ import { SquarePen, VenetianMask } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Link, useRoute } from 'wouter';
 import { type Thread, UNFINISHED_STATES } from '#shared/thread.ts';
+import { DAY, type Instant, startOfLocalDay } from '#shared/time.ts';
 import {
   Button,
   conversationPath,
@@ -16,11 +17,21 @@ import { StateIcon, STATES } from '../../threads/index.ts';
 import { ConversationMenu, useDeleteConversation } from '../conversation-menu.tsx';
 import { compose, NEW_CONVERSATION_KEYS } from '../start.ts';
 import styles from './conversation-list.module.css';
-import { periodOf } from './period.ts';
 
 const PAGE = 200;
 const MOST_LISTED = 20_000;
 const ROW_HEIGHT = 29;
+
+const MONTH = new Intl.DateTimeFormat(undefined, { month: 'long', year: 'numeric' });
+
+/** The heading under which a conversation is listed. */
+function periodOf(at: Instant, now: Instant): string {
+  // Rounded, since a day on which the clocks change is not 24 hours long.
+  const daysAgo = Math.round((startOfLocalDay(now) - startOfLocalDay(at)) / DAY);
+  if (daysAgo <= 0) return 'Today';
+  if (daysAgo === 1) return 'Yesterday';
+  return daysAgo < 7 ? 'Past week' : MONTH.format(at);
+}
 
 function Row({
   thread,

@@ -1,11 +1,10 @@
-import { type CSSProperties, type ReactNode, useMemo } from 'react';
+import { type CSSProperties, type ReactNode, type RefCallback, useCallback, useMemo, useState } from 'react';
 import type { DreamEvent, Replay } from '#shared/api/dream.ts';
 import { formatCount, LEVELS, openInspector } from '../../../ui/index.ts';
 import styles from './constellation.module.css';
 import { describe } from './describe.ts';
 import { fit, layOut, middleOf, type Point } from './layout.ts';
 import { entriesOf, fateOf, ofKind, type Result } from './story.ts';
-import { useSize } from './use-size.ts';
 
 interface ConstellationProps extends Pick<Replay, 'events' | 'blocks'> {
   /** The events that have played. */
@@ -18,6 +17,18 @@ interface ConstellationProps extends Pick<Replay, 'events' | 'blocks'> {
 /** In less room than this, the whole picture shrinks, so that its marks do not crowd. */
 const ROOMY = { width: 600, height: 330 } as const;
 const LEAST_ZOOM = 0.7;
+
+/** Gives a ref, and the width and height of the element that takes it. */
+function useSize(): [RefCallback<Element>, { width: number; height: number }] {
+  const [size, setSize] = useState({ width: 0, height: 0 });
+  const ref = useCallback((element: Element | null) => {
+    if (!element) return;
+    const observer = new ResizeObserver(() => setSize({ width: element.clientWidth, height: element.clientHeight }));
+    observer.observe(element);
+    return () => observer.disconnect();
+  }, []);
+  return [ref, size];
+}
 
 function lines(segments: readonly (readonly Point[])[]): string {
   return segments.map((points) => `M${points.map(({ x, y }) => `${x.toFixed(1)} ${y.toFixed(1)}`).join('L')}`).join('');

@@ -3,7 +3,6 @@ import type { Point } from '#shared/api/explore.ts';
 import { openInspector, useTheme } from '../../../ui/index.ts';
 import styles from '../graph.module.css';
 import type { Emphasis, Picture } from '../picture.ts';
-import { nearestToward } from './nearest.ts';
 import type { createScene, Gestures, Scene } from './scene.ts';
 
 const ARROWS: Record<string, Point> = {
@@ -19,6 +18,19 @@ interface GraphCanvasProps extends Gestures {
   emphasis: Emphasis;
   scene: Scene | null;
   onScene: (scene: Scene | null) => void;
+}
+
+/** A step to the side costs this many steps ahead. */
+const SIDEWAYS_COST = 2.5;
+
+/** The point that an arrow key should move to. */
+function nearestToward<Spot extends Point>(spots: readonly Spot[], from: Point, way: Point): Spot | undefined {
+  const costed = spots.flatMap((spot) => {
+    const [x, y] = [spot.x - from.x, spot.y - from.y];
+    const ahead = x * way.x + y * way.y;
+    return ahead > 0 ? { spot, cost: ahead + Math.abs(x * way.y - y * way.x) * SIDEWAYS_COST } : [];
+  });
+  return costed.sort((one, other) => one.cost - other.cost)[0]?.spot;
 }
 
 export function GraphCanvas({ create, picture, emphasis, scene, onScene, ...gestures }: GraphCanvasProps): ReactNode {

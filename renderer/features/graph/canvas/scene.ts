@@ -1,4 +1,5 @@
 import cytoscape, { type EventObject, type EventObjectNode } from 'cytoscape';
+import type { Core, ElementDefinition } from 'cytoscape';
 import type { Point } from '#shared/api/explore.ts';
 import { tokenValue } from '../../../ui/index.ts';
 import type { Emphasis, Picture } from '../picture.ts';
@@ -7,7 +8,6 @@ import { framingOf, ZOOM } from './framing.ts';
 import { elementsOf, isDistant, stylesheet } from './look.ts';
 import { createOverlays } from './overlays.ts';
 import { createPen } from './pen.ts';
-import { update } from './update.ts';
 
 const GLIDE_MS = 320;
 /** So that the map does not flicker as the pointer crosses it. */
@@ -34,6 +34,24 @@ export interface Scene {
   /** What is in view, as one image. */
   capture(): HTMLCanvasElement;
   destroy(): void;
+}
+
+/** Makes the canvas hold these elements. Whatever is set is drawn again, so only what differs is touched. */
+function update(cy: Core, elements: readonly ElementDefinition[]): void {
+  const wanted = new Set(elements.map(({ data }) => data.id));
+  cy.batch(() => {
+    cy.remove(cy.elements().filter((element) => !wanted.has(element.id())));
+    const { kept = [], added = [] } = Object.groupBy(elements, ({ data }) =>
+      cy.hasElementWithId(data.id ?? '') ? 'kept' : 'added',
+    );
+    for (const { data, position } of kept) {
+      const present = cy.$id(data.id ?? '');
+      if (Object.entries(data).some(([key, value]) => present.data(key) !== value)) present.data(data);
+      const moved = position && (present.position('x') !== position.x || present.position('y') !== position.y);
+      if (moved && !present.grabbed()) present.position(position);
+    }
+    cy.add(added);
+  });
 }
 
 export function createScene(host: HTMLElement, gestures: Gestures): Scene {

@@ -1,5 +1,6 @@
 import { ArrowLeft, Eraser, X } from 'lucide-react';
 import { type ReactNode, useEffect, useRef } from 'react';
+import { create } from 'zustand';
 import type { Inspection } from '#shared/api/memory.ts';
 import { toFailure } from '#shared/errors.ts';
 import {
@@ -17,10 +18,25 @@ import { Details } from './details.tsx';
 import { Edges } from './edges.tsx';
 import styles from './inspector.module.css';
 import { Statement } from './statement.tsx';
-import { useTrail } from './trail.ts';
 import { Usage } from './usage.tsx';
 import { Versions } from './versions.tsx';
 import { WhyBelieved } from './why-believed.tsx';
+
+const KEPT = 50;
+
+/** Outside the panel, which is made afresh for each memory. */
+const trail = create<string[]>(() => []);
+
+/** The memory that was inspected before this one. Going back to it shortens the trail. */
+function useTrail(id: string): string | undefined {
+  useEffect(() => {
+    trail.setState((ids) => {
+      if (ids.at(-1) === id) return ids;
+      return ids.at(-2) === id ? ids.slice(0, -1) : [...ids.slice(-KEPT), id];
+    }, true);
+  }, [id]);
+  return trail((ids) => (ids.at(-1) === id ? ids.at(-2) : undefined));
+}
 
 function Body({ inspection, onForgotten }: { inspection: Inspection; onForgotten: () => void }): ReactNode {
   const { block, versions } = inspection;

@@ -7,7 +7,6 @@ import {
   EmptyState,
   formatCount,
   Loaded,
-  navigate,
   type Option,
   SearchField,
   Segmented,
@@ -16,6 +15,7 @@ import {
   useClient,
   useDebounced,
   useHotkeys,
+  WaysToBegin,
 } from '../../../ui/index.ts';
 import { FilterMenu, filtersIn } from '../filter-menu.tsx';
 import { BlockList } from './block-list.tsx';
@@ -42,18 +42,7 @@ function Nothing({ narrowed, onClear }: { narrowed: boolean; onClear: () => void
       The library looks for the exact words. The recall bench also searches by meaning.
     </EmptyState>
   ) : (
-    <EmptyState
-      icon={LibraryIcon}
-      title="Nothing is remembered yet"
-      actions={
-        <>
-          <Button variant="primary" onClick={() => navigate('/chat')}>
-            Start a conversation
-          </Button>
-          <Button onClick={() => navigate('/import')}>Import your history</Button>
-        </>
-      }
-    >
+    <EmptyState icon={LibraryIcon} title="Nothing is remembered yet" actions={<WaysToBegin />}>
       Every message, summary and memory will be listed here.
     </EmptyState>
   );
