@@ -1,9 +1,9 @@
 import { api, type Client } from '#shared/api/index.ts';
 import type { Caller, Method } from '#shared/api/method.ts';
 import { ReverieError } from '#shared/errors.ts';
+import { explainStoreError } from './data/index.ts';
 import type { AnyFeature } from './features.ts';
-import { type Call, type Context, parseInput } from './kernel/index.ts';
-import { explainStoreError } from './store/index.ts';
+import { type Call, type Context, parseInput, StoreHeld } from './kernel/index.ts';
 
 export type Dispatch = (caller: Caller, name: string, input: unknown, signal?: AbortSignal) => Promise<unknown>;
 
@@ -19,14 +19,15 @@ export function createDispatch(ctx: Context, features: readonly AnyFeature[], cl
     const handler = handlers.get(name);
     if (!method || !handler) throw new ReverieError('not-found', `There is no method "${name.slice(0, 100)}".`);
     if (!method.callers.includes(caller)) throw new ReverieError('forbidden', `Only the user can call ${name}.`);
-    if (closing.aborted) throw new ReverieError('unavailable', 'Reverie is closing. Start it again.');
-    try {
-      return await handler(ctx, parseInput(method.input, input ?? {}), {
-        caller,
-        signal: signal ? AbortSignal.any([signal, closing]) : closing,
-      });
-    } catch (error) {
-      throw explainStoreError(error, ctx.dataFolder.storeFile);
+    const call = { caller, signal: signal ? AbortSignal.any([signal, closing]) : closing };
+    for (;;) {
+      if (closing.aborted) throw new ReverieError('unavailable', 'Reverie is closing. Start it again.');
+      try {
+        return await handler(ctx, parseInput(method.input, input ?? {}), call);
+      } catch (error) {
+        if (!(error instanceof StoreHeld)) throw explainStoreError(error, ctx.dataFolder.storeFile);
+        await ctx.writable();
+      }
     }
   };
 }

@@ -1,3 +1,6 @@
+import type { settingsMethods } from '#shared/api/settings.ts';
+import { settingNamed } from '#shared/setting-named.ts';
+import { Settings } from '#shared/settings.ts';
 import { agentFeature } from './agent/index.ts';
 import { captureFeature } from './capture/index.ts';
 import { clientsFeature } from './clients/index.ts';
@@ -6,15 +9,26 @@ import { dreamFeature } from './dream/index.ts';
 import { exploreFeature } from './explore/index.ts';
 import { forgetFeature } from './forget/index.ts';
 import { importsFeature } from './imports/index.ts';
-import type { Feature } from './kernel/index.ts';
+import { type Context, type Feature, parseInput } from './kernel/index.ts';
+import { maintenanceFeature } from './maintenance/index.ts';
 import { memoryFeature } from './memory/index.ts';
+import { spendFeature } from './models/index.ts';
 import { recallFeature } from './recall/index.ts';
 import { reviewFeature } from './review/index.ts';
-import { settingsFeature } from './settings/index.ts';
-import { spendFeature } from './spend/index.ts';
-import { upkeepFeature } from './upkeep/index.ts';
 
 export type AnyFeature = Omit<Feature<Record<string, never>>, 'handlers'> & { handlers: object };
+
+function changeSettings(ctx: Context, changes: Record<string, unknown>): Settings {
+  const keys = Object.keys(changes).map(settingNamed);
+  const valid = parseInput(Settings, changes);
+  ctx.settings.set(Object.fromEntries(keys.map((key) => [key, valid[key]])));
+  ctx.announce(['settings']);
+  return ctx.settings.get();
+}
+
+const settingsFeature: Feature<typeof settingsMethods> = {
+  handlers: { 'settings.get': (ctx) => ctx.settings.get(), 'settings.set': changeSettings },
+};
 
 export const FEATURES: readonly AnyFeature[] = [
   settingsFeature,
@@ -30,5 +44,5 @@ export const FEATURES: readonly AnyFeature[] = [
   clientsFeature,
   exploreFeature,
   forgetFeature,
-  upkeepFeature,
+  maintenanceFeature,
 ];

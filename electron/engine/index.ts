@@ -1,13 +1,15 @@
 import { setMaxListeners } from 'node:events';
 import type { Client, EngineEvent } from '#shared/api/index.ts';
-import type { Caller } from '#shared/api/method.ts';
+import type { Caller, Topic } from '#shared/api/method.ts';
 import { toFailure } from '#shared/errors.ts';
+import { createListeners } from '#shared/listeners.ts';
 import { runAgent } from './agent/index.ts';
+import { explainStoreError, type Opening, outsideVersion } from './data/index.ts';
 import { clientOver, createDispatch, type Dispatch } from './dispatch.ts';
 import { type AnyFeature, FEATURES } from './features.ts';
-import { type Context, newId } from './kernel/index.ts';
+import { type Context, newId, StoreHeld } from './kernel/index.ts';
+import { maintainerOf, openStore } from './maintenance/index.ts';
 import type { Ports } from './ports/index.ts';
-import { createStore, explainStoreError, openStore } from './store/index.ts';
 import { createScheduler, runChoreIfDue } from './threads/index.ts';
 
 export interface Engine {
@@ -23,26 +25,37 @@ export interface Engine {
 }
 
 /** `hostFeatures` answer the methods that are about the machine rather than the memory. */
-export function createEngine(ports: Ports, hostFeatures: readonly AnyFeature[] = []): Engine {
+export function createEngine(
+  ports: Ports,
+  hostFeatures: readonly AnyFeature[] = [],
+  opening: Pick<Opening, 'lockPatienceMs' | 'disposable'> = {},
+): Engine {
   const features = [...FEATURES, ...hostFeatures];
-  const listeners = new Set<(event: EngineEvent) => void>();
+  const listeners = createListeners<EngineEvent>();
   const closing = new AbortController();
   setMaxListeners(0, closing.signal);
-  const db = openStore(ports);
+  const changed = new Set<Topic>();
   let announcement: NodeJS.Immediate | undefined;
   let lastTrouble = '';
 
   const ctx: Context = {
     ...ports,
     hostId: newId(ports.random, 'host'),
-    store: createStore(db, () => (announcement ??= setImmediate(announce))),
-    emit: (event) => [...listeners].forEach((listener) => listener(event)),
-    subscribe(listener) {
-      listeners.add(listener);
-      return () => listeners.delete(listener);
-    },
+    store: openStore(ports, {
+      ...opening,
+      before(writes) {
+        if (writes && maintainer.isHeld()) throw new StoreHeld();
+      },
+      wrote: announce,
+    }),
+    emit: listeners.emit,
+    subscribe: listeners.add,
+    announce,
     wake: () => features.forEach((feature) => guarded(() => feature.wake?.(ctx))),
+    maintain: (task, input, signal) => maintainer.maintain(task, input, signal),
+    writable: () => maintainer.writable(),
   };
+  const maintainer = maintainerOf(ctx);
   const jobs = Object.fromEntries(features.flatMap((feature) => Object.entries(feature.jobs ?? {})));
   const chores =
     ports.process.lifetime === 'long' ? features.flatMap((feature) => Object.entries(feature.chores ?? {})) : [];
@@ -52,7 +65,7 @@ export function createEngine(ports: Ports, hostFeatures: readonly AnyFeature[] =
   /** Background work has no caller to throw to, so its trouble is told to the user, once. */
   function report(error: unknown): void {
     const { code, message } = toFailure(explainStoreError(error, ports.dataFolder.storeFile));
-    if (message === lastTrouble) return;
+    if (message === lastTrouble || error instanceof StoreHeld) return;
     lastTrouble = message;
     ports.log('background-trouble', { code });
     ctx.emit({ type: 'notice', title: 'Background work ran into trouble', body: message });
@@ -66,15 +79,22 @@ export function createEngine(ports: Ports, hostFeatures: readonly AnyFeature[] =
     }
   }
 
-  function announce(): void {
-    announcement = undefined;
-    if (closing.signal.aborted) return;
-    guarded(() => scheduler.step());
-    ctx.emit({ type: 'changed' });
+  function announce(topics: readonly Topic[]): void {
+    for (const topic of topics) changed.add(topic);
+    if (changed.size === 0) return;
+    announcement ??= setImmediate(() => {
+      announcement = undefined;
+      if (closing.signal.aborted) return;
+      const event = { type: 'changed', topics: [...changed] } as const satisfies EngineEvent;
+      changed.clear();
+      guarded(() => scheduler.step());
+      ctx.emit(event);
+    });
   }
 
-  const outside = (): unknown[] => [db.pragma('data_version', { simple: true }), ports.settings.get()];
+  const outside = (): unknown[] => [outsideVersion(ctx), ports.settings.get()];
   let seen = outside();
+
   function noticeOutsideChanges(): void {
     const before = seen;
     seen = outside();
@@ -86,15 +106,15 @@ export function createEngine(ports: Ports, hostFeatures: readonly AnyFeature[] =
   } catch (error) {
     // A store that is left open cannot be set aside by a restore.
     closing.abort();
-    db.close();
+    ctx.store.close();
     throw explainStoreError(error, ports.dataFolder.storeFile);
   }
 
   return {
     ctx,
     dispatch,
-    subscribe: (listener) => ctx.subscribe(listener),
-    client: (caller) => clientOver(dispatch, (listener) => ctx.subscribe(listener), caller),
+    subscribe: listeners.add,
+    client: (caller) => clientOver(dispatch, listeners.add, caller),
     tick() {
       if (closing.signal.aborted) return;
       guarded(noticeOutsideChanges);
@@ -110,10 +130,13 @@ export function createEngine(ports: Ports, hostFeatures: readonly AnyFeature[] =
     async close() {
       if (closing.signal.aborted) return;
       closing.abort();
+      const maintained = maintainer.stop();
+      if (maintainer.isHeld()) await maintained;
       // At once: a call that sees the abort first would take it for the user's, and cancel its job.
       await scheduler.stop().catch(report);
+      await maintained;
       for (const feature of features) await feature.close?.(ctx).catch(report);
-      db.close();
+      ctx.store.close();
     },
   };
 }

@@ -2,8 +2,10 @@ import type { Block } from '#shared/memory.ts';
 import type { Thread } from '#shared/thread.ts';
 import { MINUTE } from '#shared/time.ts';
 import type { Context } from '../engine/kernel/index.ts';
-import { appendMessage, type NewMessage } from '../engine/memory/index.ts';
-import { createThread, type NewThread } from '../engine/threads/index.ts';
+import type { NewMessage } from '../engine/memory/blocks.ts';
+import { appendMessage } from '../engine/memory/index.ts';
+import { createThread } from '../engine/threads/index.ts';
+import type { NewThread } from '../engine/threads/lifecycle.ts';
 
 export type Turn = string | (Pick<NewMessage, 'text'> & Partial<NewMessage>);
 

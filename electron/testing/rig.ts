@@ -11,6 +11,7 @@ import type { Embedder } from '../engine/ports/embedder.ts';
 import type { LanguageModel } from '../engine/ports/language-model.ts';
 import { locate } from '../hosts/wiring/paths.ts';
 import { localPorts } from '../hosts/wiring/ports.ts';
+import { maintenanceInWorker } from '../hosts/worker/maintenance.ts';
 
 export interface RigOptions {
   /** An existing data folder: to restart on it, or to be a second process. */
@@ -21,6 +22,8 @@ export interface RigOptions {
   now?: Instant;
   lifetime?: 'long' | 'short';
   features?: AnyFeature[];
+  /** Long work goes to a thread of its own, as in the app. Starting one takes a second from the sources. */
+  worker?: boolean;
 }
 
 /** A real engine on a real store, with a clock that stands still until it is moved. */
@@ -49,7 +52,8 @@ export function openRig(options: RigOptions = {}): Rig {
   alive.add(pid);
   const home = options.home ?? mkdtempSync(join(tmpdir(), 'reverie-'));
   const lifetime = options.lifetime ?? 'long';
-  const ports = localPorts(locate({ REVERIE_HOME: home }), lifetime);
+  const paths = locate({ REVERIE_HOME: home });
+  const ports = { ...localPorts(paths, lifetime), ...(options.worker && { maintenance: maintenanceInWorker(paths) }) };
   if (options.settings) ports.settings.set(options.settings);
   const models = { model: options.model ?? null, embedder: options.embedder ?? null };
   let now = options.now ?? RIG_START;
@@ -64,9 +68,9 @@ export function openRig(options: RigOptions = {}): Rig {
       process: { pid, lifetime, isAlive: (other) => alive.has(other) },
     },
     options.features,
+    // No test cuts the power, and waiting for the disk would be most of their time.
+    { disposable: true },
   );
-  // No test cuts the power, and waiting for the disk would be most of their time.
-  engine.ctx.store.db.pragma('synchronous = OFF');
   const events: EngineEvent[] = [];
   engine.subscribe((event) => {
     if (event.type !== 'changed') events.push(event);
@@ -87,7 +91,7 @@ export function openRig(options: RigOptions = {}): Rig {
     },
     crash() {
       alive.delete(pid);
-      engine.ctx.store.db.close();
+      engine.ctx.store.close();
       void engine.close();
     },
     async close() {

@@ -16,7 +16,7 @@ import { reviewMethods } from './review.ts';
 import { settingsMethods } from './settings.ts';
 import { spendMethods } from './spend.ts';
 import { threadsMethods } from './threads.ts';
-import { upkeepMethods } from './upkeep.ts';
+import { type UpkeepEvent, upkeepMethods } from './upkeep.ts';
 
 /** The whole API. IPC, HTTP, the socket, the CLI and MCP are thin views of it. */
 export const api = {
@@ -54,7 +54,8 @@ export type EngineEvent =
   | ChatEvent
   | ImportsEvent
   | ModelsEvent
-  | RecallEvent;
+  | RecallEvent
+  | UpkeepEvent;
 
 /** One end of any transport. A failed call rejects with a `ReverieError`. */
 export interface Client {

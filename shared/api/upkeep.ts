@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { Id } from '../memory.ts';
 import type { Instant } from '../time.ts';
 import { method, USER } from './method.ts';
 
@@ -43,6 +44,22 @@ export interface Checkup {
   checks: Check[];
 }
 
+/** Forgetting, undoing an import, a backup, a restore, a check or a rebuild, while it is under way. */
+export interface LongWork {
+  id: string;
+  title: string;
+  step: string;
+  /** Of this step, from 0 to 1, where that is known. */
+  share: number | null;
+  /** False once it has committed. */
+  cancellable: boolean;
+}
+
+export interface UpkeepEvent {
+  type: 'maintenance.progress';
+  running: LongWork[];
+}
+
 /** On the engine's machine, in full. */
 const file = z
   .string()
@@ -52,6 +69,10 @@ const file = z
 const destination = z.object({ file, overwrite: z.boolean().default(false) });
 
 export const upkeepMethods = {
+  /** What is under way in this host. `maintenance.progress` tells of each change. */
+  'upkeep.running': method(USER, z.object({})).returns<LongWork[]>(),
+  /** The call that started it then fails as `cancelled`, unless it had committed. */
+  'upkeep.cancel': method(USER, z.object({ id: Id })).returns(),
   /** Newest first. */
   'upkeep.backups': method(USER, z.object({}))
     .reads('memory', 'threads', 'machine')

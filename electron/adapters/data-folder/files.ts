@@ -88,10 +88,10 @@ export function isDatabase(file: string): boolean {
   return start.toString('latin1') === SQLITE_HEADER;
 }
 
-export async function writeLines(file: string, lines: Iterable<string>, signal: AbortSignal): Promise<void> {
+export async function writeLines(file: string, lines: Iterable<string>): Promise<void> {
   try {
     const ended = Readable.from(Iterator.from(lines).map((line) => `${line}\n`));
-    await pipeline(ended, createWriteStream(file, { mode: PRIVATE.file }), { signal });
+    await pipeline(ended, createWriteStream(file, { mode: PRIVATE.file }));
   } catch (error) {
     throw explainWriteError(error, file);
   }

@@ -7,6 +7,7 @@ import type { Log } from '../../engine/ports/host.ts';
 import { isAlive } from '../system/index.ts';
 import { writing } from './errors.ts';
 import * as files from './files.ts';
+import { readInbox } from './inbox.ts';
 import { openLog } from './log.ts';
 import { closeToOthers, isExposed, makeFolder, prepareFolders } from './privacy.ts';
 
@@ -89,6 +90,7 @@ export function openDataFolder(paths: DataPaths): DataFolder & { log: Log } {
       for (const upload of files.namesIn(uploadsFolder).map((name) => join(uploadsFolder, name)))
         if (!except.some((file) => dirname(file) === upload)) rmSync(upload, { recursive: true, force: true });
     },
+    waitingTranscripts: () => readInbox(scratchFolder),
     freeBytes() {
       const { bavail, bsize } = statfsSync(dirname(storeFile));
       return bavail * bsize;

@@ -3,13 +3,13 @@ import type { threadsMethods } from '#shared/api/threads.ts';
 import { ReverieError } from '#shared/errors.ts';
 import type { Thread } from '#shared/thread.ts';
 import { DAY, HOUR, SECOND } from '#shared/time.ts';
+import { dropBroadcastsBefore, dropExpiredWorking, dropRunsBefore, getThread } from '../data/index.ts';
 import type { Context, Feature } from '../kernel/index.ts';
-import { getThread, hurryThread } from '../threads/index.ts';
+import { hurryThread } from '../threads/index.ts';
 import { chatHandlers } from './conversations/handlers.ts';
 import { eraseAbandoned, eraseOwn } from './conversations/incognito.ts';
 import { cancel } from './conversations/interrupt.ts';
 import { retry } from './conversations/redo.ts';
-import { clearExpired } from './forks/working-memory.ts';
 import { overview, threadDetail } from './overview.ts';
 
 const TIMELINE_KEPT_MS = 30 * DAY;
@@ -24,9 +24,9 @@ function retryThread(ctx: Context, id: string): Thread {
 }
 
 function sweep(ctx: Context): void {
-  clearExpired(ctx);
-  ctx.store.run('DELETE FROM thread_run WHERE endedAt < ?', ctx.clock.now() - TIMELINE_KEPT_MS);
-  ctx.store.run('DELETE FROM broadcast WHERE at < ?', ctx.clock.now() - TIMELINE_KEPT_MS);
+  dropExpiredWorking(ctx, ctx.clock.now());
+  dropRunsBefore(ctx, ctx.clock.now() - TIMELINE_KEPT_MS);
+  dropBroadcastsBefore(ctx, ctx.clock.now() - TIMELINE_KEPT_MS);
 }
 
 export const agentFeature: Feature<typeof chatMethods & typeof threadsMethods> = {

@@ -2,5 +2,5 @@ export { restartTurn } from './conversations/interrupt.ts';
 export { agentFeature } from './handlers.ts';
 export { runAgent } from './run.ts';
 export { toolsNamed } from './tools/index.ts';
-export { defineTool, type Tool } from './tools/tool.ts';
+export { type AgentTool, defineTool } from './tools/tool.ts';
 export { nothingGathered } from './turn.ts';

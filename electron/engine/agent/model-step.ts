@@ -1,8 +1,8 @@
 import type { Answer } from '#shared/api/chat.ts';
 import { ReverieError } from '#shared/errors.ts';
 import type { Context, Run } from '../kernel/index.ts';
+import { callModel, textOf } from '../models/index.ts';
 import type { ModelInfo, ModelReply } from '../ports/language-model.ts';
-import { callModel, textOf } from '../spend/index.ts';
 import { assertForkMaySpend } from './forks/start.ts';
 import { replyTokens } from './prompt/budget.ts';
 import { showPartialReply } from './stream.ts';
@@ -66,11 +66,10 @@ export async function askForReply(
   return reply;
 }
 
-/** Adds a reply to its turn, and gives how the turn ends; null if it goes on. */
+/** Adds a reply's words and steps to its turn, and gives how the turn ends; null if it goes on. */
 export function absorb(turn: Turn, reply: ModelReply): Answer['ending'] | null {
-  turn.modelCalls++;
   turn.text = joined(joined(turn.text, textOf(reply)), pagesCited(reply));
-  if (reply.content.length > 0) turn.messages.push({ role: 'assistant', content: reply.content });
+
   for (const part of reply.content)
     if (part.type === 'opaque' && part.step) turn.steps.push({ ...part.step, failed: false });
   if (reply.stop === 'tool-use' || reply.stop === 'paused') return null;

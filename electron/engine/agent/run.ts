@@ -2,57 +2,52 @@ import type { Answer } from '#shared/api/chat.ts';
 import { citedIds } from '#shared/citations.ts';
 import { hasCode, ReverieError } from '#shared/errors.ts';
 import { type Block, MADE_WITHOUT_MODEL } from '#shared/memory.ts';
+import type { Thread } from '#shared/thread.ts';
 import { SECOND } from '#shared/time.ts';
 import { afterTurn } from '../capture/index.ts';
-import type { Context, Outcome, Run, Runner } from '../kernel/index.ts';
-import type { ModelInfo, ModelReply, Part } from '../ports/language-model.ts';
-import { storeAnswer } from './answers.ts';
-import { deliverBroadcasts } from './forks/broadcasts.ts';
-import { CAPS } from './forks/caps.ts';
-import { unreportedForks } from './forks/reports.ts';
-import { awaitAnswer, markAnswered, unansweredIn } from './inbox.ts';
+import { awaitAnswer, chatIn, dropTurn, insertTurn, markAnswered, settleRetries, unansweredIn } from '../data/index.ts';
+import { clipToTokens, type Context, element, type Outcome, preview, type Run, type Runner } from '../kernel/index.ts';
+import { takeNote } from '../memory/index.ts';
+import { addResult, addUserTurn, runToolLoop } from '../models/index.ts';
+import type { ModelInfo, ModelReply } from '../ports/language-model.ts';
+import { isUnfinished } from '../threads/index.ts';
+import { deliverBroadcasts, deliverReports, reportText, takeReport, unreportedForks } from './forks/news.ts';
+import { CAPS } from './forks/start.ts';
 import { absorb, askForReply } from './model-step.ts';
-import { deliverReports } from './news.ts';
 import { toolResultTokens } from './prompt/budget.ts';
 import { spoken } from './prompt/history.ts';
 import { openTurn } from './prompt/open-turn.ts';
 import { endStream, showReply } from './stream.ts';
-import { runOpenCalls } from './tool-loop.ts';
-import { callsOf, dropTurn, insertTurn, loadTurn, saveTurn, type Turn } from './turn.ts';
+import { toolsNamed } from './tools/index.ts';
+import { loadTurn, saveTurn, storeAnswer, type Turn } from './turn.ts';
 import { replyWithoutModel } from './without-model.ts';
 
 const FORK_SETBACKS = 4;
 const FORK_BACKOFF_MS = 2 * SECOND;
 
 /** The messages that a new turn must answer. A broadcast rides along, but never starts a turn. */
-function gatherAsked(ctx: Context, threadId: string): Block[] {
-  for (const report of deliverReports(ctx, threadId)) awaitAnswer(ctx, report);
-  if (unansweredIn(ctx, threadId).length === 0) return [];
-  for (const heard of deliverBroadcasts(ctx, threadId)) awaitAnswer(ctx, heard);
-  return unansweredIn(ctx, threadId);
+function gatherAsked(ctx: Context, thread: Thread): Block[] {
+  const threadId = thread.id;
+  for (const report of deliverReports(ctx, threadId)) awaitAnswer(ctx, report.id);
+  if (unansweredIn(ctx, chatIn(thread), threadId).length === 0) return [];
+  for (const heard of deliverBroadcasts(ctx, threadId)) awaitAnswer(ctx, heard.id);
+  return unansweredIn(ctx, chatIn(thread), threadId);
 }
 
-/** Hands the model its results, in the order of its calls, and then whatever it has not heard. */
-function addUserTurn(turn: Turn, news: readonly Block[], tokens: number): void {
-  const results = callsOf(turn).flatMap((call) => turn.results.filter((result) => result.callId === call.id));
-  const heard = news.map((message) => spoken(message, tokens));
-  const last = results.at(-1);
-  // While a web call of the model's is open, only results may follow it, so the news goes inside the last.
-  if (last && turn.messages.at(-1)?.content.some((part) => part.type === 'opaque' && part.step))
-    last.text = [last.text, ...heard.splice(0)].join('\n\n');
+/** Messages from other threads, as the model reads them. What they cite, it may cite in turn. */
+function hear(turn: Turn, news: readonly Block[], tokens: number): string[] {
   turn.givenIds.push(...news.flatMap((message) => citedIds(message.text)));
-  turn.messages.push({ role: 'user', content: [...results, ...heard.map((text): Part => ({ type: 'text', text }))] });
-  turn.results = [];
+  return news.map((message) => spoken(message, tokens));
 }
 
 /** Stores a reply, and says whether the turn is over. */
 function takeReply(ctx: Context, { thread }: Run, turn: Turn, reply: ModelReply, tokens: number): boolean {
-  const outOfSteps = turn.modelCalls + 1 >= CAPS.steps;
+  const outOfSteps = turn.modelCalls >= CAPS.steps;
   const ending: Answer['ending'] | null = absorb(turn, reply) ?? (outOfSteps ? 'cut-off' : null);
   // A fork hears what came while it was finishing, or its result could be out of date on arrival.
   const late = ending === 'complete' && thread.kind === 'fork' && !outOfSteps ? deliverBroadcasts(ctx, thread.id) : [];
   if (late.length > 0) {
-    addUserTurn(turn, late, tokens);
+    addUserTurn(turn, hear(turn, late, tokens));
     turn.text += '\n\nThat was before a broadcast arrived. Anything below takes its place where they differ.';
   }
   saveTurn(ctx, thread.id, turn);
@@ -64,28 +59,65 @@ function takeReply(ctx: Context, { thread }: Run, turn: Turn, reply: ModelReply,
   return true;
 }
 
+/** A failure is noted, so that a dream can see one recur, until the same tool works. */
+function recordStep(
+  ctx: Context,
+  { id, scope, incognito }: Thread,
+  turn: Turn,
+  tool: string,
+  detail: string,
+  failure: string | null,
+): void {
+  const subject = `${id}:${tool}`;
+  turn.steps.push({ tool, detail, failed: failure !== null });
+  if (failure === null) settleRetries(ctx, ctx.clock.now(), subject);
+  else if (!incognito) {
+    const text = preview(`The tool ${tool} failed${detail && ` on "${detail}"`}: ${failure}`, 500);
+    const sources = turn.askedIds.map((blockId) => ({ blockId, quote: null }));
+    takeNote(ctx, { type: 'retry', origin: 'agent', text, scope, sources, subject });
+  }
+}
+
+/** Takes the results of the forks that its calls wait for, and gives the calls whose forks are still at work. */
+function collectForks(ctx: Context, threadId: string, turn: Turn, tokens: number): (string | null)[] {
+  const awaited = unreportedForks(ctx, threadId).filter((fork) => turn.forkIds.includes(fork.id));
+  for (const fork of awaited) {
+    if (fork.callId === null || isUnfinished(fork)) continue;
+    const report = takeReport(ctx, fork);
+    turn.givenIds.push(...report.citedIds);
+    addResult(
+      turn,
+      fork.callId,
+      element('result', {}, clipToTokens(reportText(report), tokens)),
+      fork.state !== 'done',
+    );
+  }
+  return awaited.map((fork) => fork.callId);
+}
+
 /** Goes on until the reply is stored, and then gives null; or until the thread must give up its slot. */
 async function continueTurn(ctx: Context, run: Run, turn: Turn, model: ModelInfo): Promise<Outcome | null> {
-  const { thread, commit } = run;
+  const { thread, signal, commit } = run;
   const tokens = toolResultTokens(model.contextTokens);
-  for (;;) {
-    if (callsOf(turn).length > 0) {
-      if (!(await runOpenCalls(ctx, run, turn, tokens))) return 'waiting';
-      commit(() => {
-        addUserTurn(turn, [...deliverBroadcasts(ctx, thread.id), ...deliverReports(ctx, thread.id)], tokens);
-        saveTurn(ctx, thread.id, turn);
-      });
-    }
-    try {
-      const reply = await askForReply(ctx, run, turn, model);
-      if (commit(() => takeReply(ctx, run, turn, reply, tokens))) return null;
-    } catch (error) {
-      // Nobody is at hand to press Retry for a fork.
-      const passing = hasCode(error, 'rate-limited', 'overloaded', 'connection-lost');
-      if (!passing || thread.kind !== 'fork' || ++turn.setbacks > FORK_SETBACKS) throw error;
-      commit(() => saveTurn(ctx, thread.id, turn));
-      return { heldUntil: ctx.clock.now() + FORK_BACKOFF_MS * 2 ** turn.setbacks };
-    }
+  try {
+    const outcome = await runToolLoop(run, {
+      exchange: turn,
+      tools: toolsNamed(turn.tools),
+      setting: ({ id }) => ({ ctx, audience: chatIn(thread), thread, turn, callId: id, signal, tokens }),
+      ask: () => askForReply(ctx, run, turn, model),
+      replied: (reply) => takeReply(ctx, run, turn, reply, tokens),
+      called: ({ name }, detail, failure) => recordStep(ctx, thread, turn, name, detail, failure),
+      collect: () => collectForks(ctx, thread.id, turn, tokens),
+      news: () => hear(turn, [...deliverBroadcasts(ctx, thread.id), ...deliverReports(ctx, thread.id)], tokens),
+      save: () => saveTurn(ctx, thread.id, turn),
+    });
+    return outcome === 'done' ? null : outcome;
+  } catch (error) {
+    // Nobody is at hand to press Retry for a fork.
+    const passing = hasCode(error, 'rate-limited', 'overloaded', 'connection-lost');
+    if (!passing || thread.kind !== 'fork' || ++turn.setbacks > FORK_SETBACKS) throw error;
+    commit(() => saveTurn(ctx, thread.id, turn));
+    return { heldUntil: ctx.clock.now() + FORK_BACKOFF_MS * 2 ** turn.setbacks };
   }
 }
 
@@ -94,7 +126,7 @@ async function answerWithoutModel(ctx: Context, run: Run): Promise<void> {
   if (thread.kind === 'fork')
     throw new ReverieError('no-model', 'A thread needs a chat model. Choose one in Settings.');
   commit(() => dropTurn(ctx, thread.id));
-  for (const message of commit(() => gatherAsked(ctx, thread.id))) {
+  for (const message of commit(() => gatherAsked(ctx, thread))) {
     if (message.role !== 'user') {
       commit(() => markAnswered(ctx, [message.id]));
       continue;
@@ -113,11 +145,11 @@ async function nextTurn(ctx: Context, run: Run, model: ModelInfo): Promise<Turn 
   const { thread, commit } = run;
   const resumed = loadTurn(ctx, thread.id);
   if (resumed) return resumed;
-  const asked = commit(() => gatherAsked(ctx, thread.id));
+  const asked = commit(() => gatherAsked(ctx, thread));
   if (asked.length === 0) return undefined;
   const turn = await openTurn(ctx, run, asked, model);
   turn.givenIds.push(...asked.filter(({ role }) => role === 'system').flatMap(({ text }) => citedIds(text)));
-  commit(() => insertTurn(ctx, thread.id, turn));
+  commit(() => insertTurn(ctx, { threadId: thread.id, state: turn }));
   return turn;
 }
 

@@ -1,30 +1,36 @@
-import type { ToolStep } from '#shared/api/chat.ts';
+import type { Answer } from '#shared/api/chat.ts';
+import { citedIds } from '#shared/citations.ts';
 import { ReverieError } from '#shared/errors.ts';
+import type { Block } from '#shared/memory.ts';
+import type { Thread } from '#shared/thread.ts';
+import {
+  BOOKKEEPING,
+  chatIn,
+  dropTurn,
+  insertAnswer,
+  markAnswered,
+  type StoredAnswer,
+  turnState,
+  unansweredIn,
+  updateTurn,
+} from '../data/index.ts';
 import type { Context } from '../kernel/index.ts';
-import type { ModelMessage, ToolCallPart, ToolResultPart } from '../ports/language-model.ts';
+import { appendMessage, cite } from '../memory/index.ts';
+import type { Exchange } from '../models/index.ts';
+import type { Proposed } from '../review/index.ts';
+import { safeToStore } from '../secrets/index.ts';
+import { withCheckedCitations } from './stream.ts';
 
 /** What a reply has gathered so far. */
-export interface Gathered {
-  /** The messages that it answers. */
-  askedIds: string[];
+export interface Gathered extends Omit<StoredAnswer, 'ending'> {
   text: string;
-  steps: ToolStep[];
-  /** Every memory that the model has been shown, and so may cite. */
-  givenIds: string[];
-  proposalIds: string[];
-  forkIds: string[];
-  lexicalOnly: boolean;
 }
 
-/** A reply in the making. Thinking is signed over the whole prompt, so `messages` only grows, and the rest is frozen. */
-export interface Turn extends Gathered {
+/** A reply in the making. All but its exchange with the model is frozen. */
+export interface Turn extends Gathered, Exchange {
   system: string;
   tools: string[];
   web: boolean;
-  messages: ModelMessage[];
-  /** Of the calls in the last message that have finished. None of them is ever run again. */
-  results: ToolResultPart[];
-  modelCalls: number;
   broadcasts: number;
   setbacks: number;
 }
@@ -34,28 +40,69 @@ export function nothingGathered(askedIds: string[]): Gathered {
 }
 
 export function loadTurn(ctx: Context, threadId: string): Turn | undefined {
-  const [state] = ctx.store.column<string>('SELECT state FROM turn WHERE threadId = ?', threadId);
-  return state === undefined ? undefined : (JSON.parse(state) as Turn);
-}
-
-export function insertTurn(ctx: Context, threadId: string, turn: Turn): void {
-  ctx.store.insert('turn', { threadId, state: JSON.stringify(turn) });
+  const state = turnState(ctx, threadId);
+  return state === null ? undefined : (JSON.parse(state) as Turn);
 }
 
 export function saveTurn(ctx: Context, threadId: string, turn: Turn): void {
-  const { changes } = ctx.store.run('UPDATE turn SET state = ? WHERE threadId = ?', JSON.stringify(turn), threadId);
-  if (changes === 0) throw new ReverieError('cancelled', 'The reply was dropped.');
+  if (updateTurn(ctx, { threadId, state: turn }) === 0) throw new ReverieError('cancelled', 'The reply was dropped.');
 }
 
-export function dropTurn(ctx: Context, threadId: string): void {
-  ctx.store.run('DELETE FROM turn WHERE threadId = ?', threadId);
+interface Ending extends Pick<Answer, 'ending'> {
+  madeBy: string | null;
+  unlisted?: boolean;
 }
 
-/** The calls in the model's last message, finished or not. */
-export function callsOf(turn: Turn): ToolCallPart[] {
-  return turn.messages.at(-1)?.content.filter((part) => part.type === 'tool-call') ?? [];
+/** Ends a turn: its reply becomes a message, and what it cited is reinforced. */
+export function storeAnswer(ctx: Context, thread: Thread, gathered: Gathered, { ending, ...message }: Ending): Block {
+  const text = withCheckedCitations(gathered.text, gathered.givenIds).trim();
+  const answer = appendMessage(ctx, {
+    ...message,
+    unlisted: message.unlisted === true || text === '',
+    threadId: thread.id,
+    role: 'assistant',
+    origin: thread.kind === 'fork' ? 'fork' : 'chat',
+    text,
+  });
+  insertAnswer(ctx, {
+    messageId: answer.id,
+    ending,
+    lexicalOnly: gathered.lexicalOnly,
+    steps: gathered.steps.map((step) => ({ ...step, detail: safeToStore(step.detail) })),
+    askedIds: gathered.askedIds,
+    givenIds: [...new Set(gathered.givenIds)],
+    proposalIds: [...new Set(gathered.proposalIds)],
+    forkIds: gathered.forkIds,
+  });
+  if (!thread.incognito) cite(ctx, chatIn(thread), citedIds(text), answer.id);
+  markAnswered(ctx, gathered.askedIds);
+  dropTurn(ctx, thread.id);
+  return answer;
 }
 
-export function openCalls(turn: Turn): ToolCallPart[] {
-  return callsOf(turn).filter((call) => !turn.results.some((result) => result.callId === call.id));
+/** A message from Reverie itself. Its first line is its summary. It is unlisted, so it is never taken as evidence. */
+export function notify(ctx: Context, threadId: string, text: string): Block {
+  return appendMessage(ctx, { threadId, role: 'system', origin: 'fork', text, unlisted: true });
+}
+
+/** The ids of the messages in a thread that no turn has taken up. */
+export function unansweredIds(ctx: Context, threadId: string): string[] {
+  return unansweredIn(ctx, BOOKKEEPING, threadId).map(({ id }) => id);
+}
+
+/** Says what became of a proposal, and adds it to the reply so that it shows in the chat. */
+export function proposalNews(proposed: Proposed, gathered: Gathered): string {
+  switch (proposed.outcome) {
+    case 'proposed':
+    case 'pending':
+      gathered.proposalIds.push(proposed.id);
+      return 'That is proposed as a memory. It is kept once it has been approved, and can be edited first.';
+    case 'known':
+      gathered.givenIds.push(proposed.id);
+      return `That is already remembered [[${proposed.id}]].`;
+    case 'rejected-before':
+      return 'That was rejected earlier, so it was not proposed again. The verdict can be undone in Review.';
+    case 'unquoted':
+      return 'Those words were not found in this conversation, so nothing was proposed.';
+  }
 }

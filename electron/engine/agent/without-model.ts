@@ -3,13 +3,13 @@ import { LIMITS } from '#shared/limits.ts';
 import { type Block, type BlockPreview, MADE_WITHOUT_MODEL } from '#shared/memory.ts';
 import { draftOf } from '#shared/proposal.ts';
 import { isoDay } from '#shared/time.ts';
+import { chatIn, coreBlocks } from '../data/index.ts';
 import type { Context, Run } from '../kernel/index.ts';
-import { coreBlocks, previewOf } from '../memory/index.ts';
+import { previewOf } from '../memory/index.ts';
 import { recallContext } from '../recall/index.ts';
 import { propose, screen } from '../review/index.ts';
 import { cueOf } from './prompt/open-turn.ts';
-import { proposalNews } from './proposal-news.ts';
-import { type Gathered, nothingGathered } from './turn.ts';
+import { type Gathered, nothingGathered, proposalNews } from './turn.ts';
 
 const REMEMBER =
   /^\s*(?:please,?\s+|(?:can|could)\s+you\s+(?:please\s+)?(?=remember\s+that\b))?remember(?:\s+(?:that|this)\b)?[\s:,]+(?!(?:when|what|where|who|how|why)\b[^]*\?\s*$)(\S[^]*)$/i;
@@ -22,7 +22,7 @@ function plainMarkdown(text: string): string {
   return text.replace(/[\\`*_[\]<>~|]|&(?=#?\w+;)|:(?=\/\/)|(?<=www)\.|@/gi, '\\$&');
 }
 
-function passage({ id, level, speaker, role, createdAt, preview }: BlockPreview): string {
+function listItem({ id, level, speaker, role, createdAt, preview }: BlockPreview): string {
   const who =
     level === 'message'
       ? (speaker ?? (role === 'user' ? 'You' : role === 'assistant' ? 'Assistant' : 'A note'))
@@ -72,7 +72,7 @@ async function citePassages(
   const cue = cueOf(asked);
   const { hits, lexicalOnly } = await recallContext(ctx, {
     cue,
-    scope: thread.scope ?? undefined,
+    audience: chatIn(thread),
     budget: ctx.settings.get().contextTokens,
     // An earlier question of the user's is like the cue, and answers nothing.
     exclude: ({ id, origin, role, text }) =>
@@ -81,7 +81,7 @@ async function citePassages(
       (origin === 'chat' && role === 'user' && /^[^.!\n]*[?？]\s*$/.test(text)),
     signal,
   });
-  const core = coreBlocks(ctx, thread.scope).map(previewOf);
+  const core = coreBlocks(ctx, chatIn(thread)).map(previewOf);
   const ranked = hits.toSorted((a, b) => b.score - a.score);
   // What the user approved is shown even where chatter outranks it.
   const shown = ranked.filter(
@@ -91,9 +91,9 @@ async function citePassages(
     shown.length > 0
       ? 'There is no chat model, so here is what memory holds on that:'
       : 'There is no chat model, and nothing in memory matches that. Your message is kept, and "Remember that…" proposes a memory.',
-    shown.map(passage).join('\n'),
+    shown.map(listItem).join('\n'),
     shown.length === 0 && core.length > 0
-      ? `Always known about you:\n\n${core.slice(0, PASSAGES_SHOWN).map(passage).join('\n')}`
+      ? `Always known about you:\n\n${core.slice(0, PASSAGES_SHOWN).map(listItem).join('\n')}`
       : '',
   ];
   return () => ({

@@ -2,10 +2,9 @@ import { replaceCitations } from '#shared/citations.ts';
 import { ReverieError } from '#shared/errors.ts';
 import { type Block, MADE_WITHOUT_MODEL } from '#shared/memory.ts';
 import { type Draft, draftOf } from '#shared/proposal.ts';
+import { findThread, getBlock, THE_USER } from '../data/index.ts';
 import type { Context } from '../kernel/index.ts';
-import { getBlock } from '../memory/index.ts';
 import { propose, redraft, screen } from '../review/index.ts';
-import { findThread } from '../threads/index.ts';
 
 /** Of a longer message, only the start is quoted and proposed. */
 const QUOTE_CHARS = 2000;
@@ -44,7 +43,7 @@ export async function rememberMessage(
   messageId: string,
   signal: AbortSignal,
 ): Promise<{ proposalIds: string[] }> {
-  const message = getBlock(ctx, messageId);
+  const message = getBlock(ctx, THE_USER, messageId);
   const { threadId } = message;
   const quote = message.text
     .trim()

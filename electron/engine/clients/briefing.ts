@@ -2,9 +2,8 @@ import type { Session } from '#shared/api/clients.ts';
 import type { Block } from '#shared/memory.ts';
 import { projectOf } from '#shared/project.ts';
 import { HOUR, isoDay } from '#shared/time.ts';
-
+import { callerIn, coreBlocks, projectKnowledge, threadOfSession } from '../data/index.ts';
 import { type Context, element, estimateTokens, section } from '../kernel/index.ts';
-import { coreBlocks, selectBlocks } from '../memory/index.ts';
 import { recallContext } from '../recall/index.ts';
 
 /** Claude Code swaps anything over 10,000 characters for a preview. */
@@ -20,14 +19,10 @@ function injected(about: string, elements: readonly string[]): string {
 
 export function openingBriefing(ctx: Context, { cwd }: Session): string {
   const scope = projectOf(cwd);
-  const project = selectBlocks(
-    ctx,
-    `level = 'knowledge' AND tier = 'ltm' AND status = 'active' AND scope = ? ORDER BY citations DESC, seq DESC LIMIT ?`,
-    scope,
-    PROJECT_MEMORIES,
-  );
+  const audience = callerIn('client', scope);
+  const project = projectKnowledge(ctx, audience, scope, PROJECT_MEMORIES);
   let left: number = TOKENS.start;
-  const elements = [...coreBlocks(ctx, scope), ...project]
+  const elements = [...coreBlocks(ctx, audience), ...project]
     .map(({ id, type, scope, createdAt, text }) =>
       element('memory', { id, type, project: scope, date: isoDay(createdAt) }, text),
     )
@@ -40,12 +35,12 @@ export async function promptBriefing(
   { sessionId, cwd, prompt }: Session & { prompt: string },
   lexicalOnly: boolean,
 ): Promise<string> {
-  const [own] = ctx.store.column<string>('SELECT threadId FROM client_session WHERE id = ?', sessionId);
+  const own = threadOfSession(ctx, sessionId);
   const inSession = (block: Block): boolean =>
-    block.threadId === own && ctx.clock.now() - block.createdAt < STILL_IN_SESSION_MS;
+    own !== null && block.threadId === own && ctx.clock.now() - block.createdAt < STILL_IN_SESSION_MS;
   const { text } = await recallContext(ctx, {
     cue: prompt,
-    scope: projectOf(cwd),
+    audience: callerIn('client', projectOf(cwd)),
     budget: TOKENS.prompt,
     exclude: inSession,
     lexicalOnly,
@@ -55,13 +50,4 @@ export async function promptBriefing(
 
 export function retrySubject({ sessionId, tool }: Session & { tool: string }): string {
   return `${sessionId}:${tool}`;
-}
-
-export function hasOpenRetry(ctx: Context, subject: string): boolean {
-  return (
-    ctx.store.number(
-      'SELECT count(*) FROM retry JOIN memory_block ON id = blockId WHERE subject = ? AND resolvedAt IS NULL',
-      subject,
-    ) > 0
-  );
 }

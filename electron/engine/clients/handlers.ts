@@ -1,12 +1,16 @@
 import { setTimeout } from 'node:timers/promises';
-import type { clientsMethods, Session } from '#shared/api/clients.ts';
+import { z } from 'zod';
+import { clientsMethods, type Session } from '#shared/api/clients.ts';
+import { hasCode } from '#shared/errors.ts';
 import { projectOf } from '#shared/project.ts';
+import { SECOND } from '#shared/time.ts';
 import { afterTurn } from '../capture/index.ts';
+import { callerIn, setSessionThread, settleRetries } from '../data/index.ts';
 import { takeInTranscript } from '../imports/index.ts';
-import { type Context, type Feature, preview } from '../kernel/index.ts';
-import { settleRetries, takeNote } from '../memory/index.ts';
+import { type Context, type Feature, type Outcome, parseInput, preview, type Run } from '../kernel/index.ts';
+import { takeNote } from '../memory/index.ts';
 import { safeToStore } from '../secrets/index.ts';
-import { updateThread } from '../threads/index.ts';
+import { startJob, updateThread } from '../threads/index.ts';
 import { openingBriefing, promptBriefing, retrySubject } from './briefing.ts';
 import { proposeFromOutside, proposePrune } from './proposals.ts';
 
@@ -22,6 +26,40 @@ async function briefPrompt(ctx: Context, session: Session & { prompt: string }):
   return text;
 }
 
+const Transcript = clientsMethods['hooks.transcript'].input;
+const INBOX_JOB = { job: 'inbox', title: 'Taking in transcripts' };
+
+async function takeInSession(
+  ctx: Context,
+  { sessionId, path, ended }: z.output<typeof Transcript>,
+  signal: AbortSignal,
+): Promise<{ added: number }> {
+  const { threadId, added } = await takeInTranscript(ctx, path, { signal });
+  if (threadId === null) return { added: 0 };
+  await ctx.writable();
+  ctx.store.transaction(() => {
+    setSessionThread(ctx, sessionId, threadId);
+    if (added.length > 0) afterTurn(ctx, threadId);
+    if (ended) updateThread(ctx, threadId, { closedAt: ctx.clock.now() });
+  });
+  return { added: added.length };
+}
+
+/** Takes in the transcripts whose hooks could not wait. Taking one in twice adds nothing. */
+async function emptyInbox(ctx: Context, { signal }: Pick<Run, 'signal'>): Promise<Outcome> {
+  for (const { file, call } of ctx.dataFolder.waitingTranscripts()) {
+    try {
+      await takeInSession(ctx, parseInput(Transcript, call), signal);
+    } catch (error) {
+      // Trying again would mend none of these.
+      if (!hasCode(error, 'invalid-input', 'not-found', 'unknown-format', 'unreadable-file', 'too-large')) throw error;
+      ctx.log('transcript-passed-over', { code: error.code });
+    }
+    ctx.dataFolder.remove(file);
+  }
+  return 'done';
+}
+
 export const clientsFeature: Feature<typeof clientsMethods> = {
   handlers: {
     'clients.wake'(ctx) {
@@ -29,13 +67,13 @@ export const clientsFeature: Feature<typeof clientsMethods> = {
       return null;
     },
     'clients.propose': proposeFromOutside,
-    'clients.proposePrune': proposePrune,
+    'clients.proposePrune': (ctx, request, { caller }) => proposePrune(ctx, callerIn(caller), request),
     'hooks.start': openingBriefing,
     'hooks.prompt': briefPrompt,
     'hooks.tool'(ctx, call) {
       const subject = retrySubject(call);
       if (call.error === null) {
-        settleRetries(ctx, subject);
+        settleRetries(ctx, ctx.clock.now(), subject);
         return null;
       }
       // Masked before it is shortened, so that no secret survives as a fragment.
@@ -49,15 +87,19 @@ export const clientsFeature: Feature<typeof clientsMethods> = {
       });
       return null;
     },
-    async 'hooks.transcript'(ctx, { sessionId, path, ended }, { signal }) {
-      const { threadId, added } = await takeInTranscript(ctx, path, { signal });
-      if (threadId === null) return { added: 0 };
-      ctx.store.transaction(() => {
-        ctx.store.run('INSERT OR REPLACE INTO client_session VALUES (?, ?)', sessionId, threadId);
-        if (added.length > 0) afterTurn(ctx, threadId);
-        if (ended) updateThread(ctx, threadId, { closedAt: ctx.clock.now() });
-      });
-      return { added: added.length };
+    async 'hooks.transcript'(ctx, session, call) {
+      const taken = await takeInSession(ctx, session, call.signal);
+      await emptyInbox(ctx, call);
+      return taken;
+    },
+  },
+  jobs: { [INBOX_JOB.job]: { run: emptyInbox } },
+  chores: {
+    inbox: {
+      everyMs: 15 * SECOND,
+      run: (ctx) => {
+        if (ctx.dataFolder.waitingTranscripts().length > 0) startJob(ctx, INBOX_JOB);
+      },
     },
   },
 };

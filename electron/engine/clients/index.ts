@@ -1,2 +1,2 @@
-export { hasOpenRetry, openingBriefing, promptBriefing, retrySubject } from './briefing.ts';
+export { openingBriefing, promptBriefing, retrySubject } from './briefing.ts';
 export { clientsFeature } from './handlers.ts';

@@ -3,21 +3,17 @@ import type { OutsideProposal, Queued } from '#shared/api/clients.ts';
 import { ReverieError } from '#shared/errors.ts';
 import type { Block } from '#shared/memory.ts';
 import { draftOf } from '#shared/proposal.ts';
+import { type Audience, BOOKKEEPING, excerptThreads, getBlock, messageSaying } from '../data/index.ts';
 import type { Context } from '../kernel/index.ts';
-import { appendMessage, getBlock, selectBlocks } from '../memory/index.ts';
+import { appendMessage } from '../memory/index.ts';
 import { draftFrom, propose, type Proposed, screen } from '../review/index.ts';
 import { safeToStore } from '../secrets/index.ts';
-import { createThread, selectThreads } from '../threads/index.ts';
+import { createThread } from '../threads/index.ts';
 
 /** As a document, marked with its client: the client says that the user said it, which is not the same. */
 function keepExcerpt(ctx: Context, client: string, scope: string | null, text: string): Block {
   return ctx.store.transaction(() => {
-    const [existing] = selectThreads(
-      ctx,
-      `kind = 'conversation' AND origin = 'mcp' AND externalId = ? AND scope IS ?`,
-      client,
-      scope,
-    );
+    const [existing] = excerptThreads(ctx, client, scope);
     const thread =
       existing ??
       createThread(ctx, {
@@ -27,7 +23,7 @@ function keepExcerpt(ctx: Context, client: string, scope: string | null, text: s
         scope,
         title: `Excerpts from ${client}`,
       });
-    const [same] = selectBlocks(ctx, `threadId = ? AND level = 'message' AND text = ?`, thread.id, safeToStore(text));
+    const same = messageSaying(ctx, BOOKKEEPING, thread.id, safeToStore(text));
     return same ?? appendMessage(ctx, { threadId: thread.id, role: 'document', origin: 'mcp', speaker: client, text });
   });
 }
@@ -58,9 +54,10 @@ export async function proposeFromOutside(
 
 export function proposePrune(
   ctx: Context,
+  audience: Audience,
   { id, reason, client }: { id: string; reason?: string; client: string },
 ): Queued {
   // Refuses a message or an episode, which only the user can remove, by forgetting it.
-  draftFrom(getBlock(ctx, id));
+  draftFrom(getBlock(ctx, audience, id));
   return queued(propose(ctx, { change: { kind: 'prune', targetId: id }, origin: 'mcp', madeBy: client, reason }));
 }

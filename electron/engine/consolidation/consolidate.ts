@@ -1,7 +1,9 @@
-import { type Block, MADE_WITHOUT_MODEL } from '#shared/memory.ts';
-import type { Context, Run } from '../kernel/index.ts';
-import { findBlocks } from '../memory/index.ts';
-import { askModel, type Question } from '../spend/index.ts';
+import { replaceCitations } from '#shared/citations.ts';
+import type { Block } from '#shared/memory.ts';
+import { isoDay } from '#shared/time.ts';
+import { BOOKKEEPING, findBlocks } from '../data/index.ts';
+import { clipToTokens, type Context, element, estimateTokens, type Run } from '../kernel/index.ts';
+import { askModel, type Question } from '../models/index.ts';
 
 /** What a level supplies: how to ask about some children, and whether the parents are stored or proposed. */
 export interface Step<Reply> {
@@ -22,7 +24,7 @@ export async function consolidate<Reply>(ctx: Context, run: Run, step: Step<Repl
   const ids = step.children.map((child) => child.id);
   run.commit(() => {
     // A child that was forgotten while the model worked must not live on in a parent.
-    if (findBlocks(ctx, ids).length === ids.length) write();
+    if (findBlocks(ctx, BOOKKEEPING, ids).length === ids.length) write();
   });
 }
 
@@ -30,5 +32,47 @@ export function hasModel(ctx: Context): boolean {
   return ctx.models.languageModel() !== null;
 }
 
-/** In SQL, the episodes that are still extracts. It is worded as the index `block_awaiting_model` is. */
-export const IS_EXTRACT = `level = 'episode' AND madeBy = '${MADE_WITHOUT_MODEL}'`;
+/** However large the window: past this a cheap model skims, and a failed call wastes too much. */
+const MOST_PROMPT_TOKENS = 48_000;
+const MOST_REPLY_TOKENS = 6000;
+const LEAST_PROMPT_TOKENS = 200;
+/** Our count of tokens is an estimate, and a tokeniser may find a third more. */
+const SAFE_SHARE = 0.75;
+
+export interface Room {
+  prompt: number;
+  reply: number;
+}
+
+/** The tokens that one call may use, beside its instructions. */
+export function roomFor(ctx: Context, system: string): Room {
+  const window = ctx.models.languageModel()?.describe('consolidation').contextTokens ?? Infinity;
+  const reply = Math.min(MOST_REPLY_TOKENS, Math.floor(window / 4));
+  const left = Math.floor((window - reply) * SAFE_SHARE) - estimateTokens(system);
+  return { prompt: Math.max(LEAST_PROMPT_TOKENS, Math.min(MOST_PROMPT_TOKENS, left)), reply };
+}
+
+/** The items at the start of a list that fit a budget. */
+export function fitting<Item>(items: readonly Item[], tokens: number, show: (item: Item) => string): Item[] {
+  let left = tokens;
+  const firstOver = items.findIndex((item) => (left -= estimateTokens(show(item)) + 1) < 0);
+  return firstOver === -1 ? [...items] : items.slice(0, firstOver);
+}
+
+const WEEKDAY = new Intl.DateTimeFormat('en', { weekday: 'long', timeZone: 'UTC' });
+
+export function wordsOf(block: Block): string {
+  return block.role === 'assistant' ? replaceCitations(block.text, () => '') : block.text;
+}
+
+/** The day on the speaker's own calendar, which is the one that "yesterday" counts from. */
+function dayOf({ createdAt, utcOffset }: Pick<Block, 'createdAt' | 'utcOffset'>): string {
+  const day = isoDay(createdAt, utcOffset);
+  return `${WEEKDAY.format(new Date(day))} ${day}`;
+}
+
+/** Who spoke comes from stored fields, so nothing in the text can pass for someone else. */
+export function showMessage(message: Block, text: string, tokens: number, key?: string): string {
+  const attributes = { key, from: message.role, name: message.speaker, on: dayOf(message) };
+  return element('message', attributes, clipToTokens(text, tokens));
+}

@@ -6,14 +6,15 @@ import { consolidationReply, consolidator } from '../../testing/consolidator.ts'
 import { testEngine } from '../../testing/engine.ts';
 import type { Rig } from '../../testing/rig.ts';
 import { promptOf, scriptedModel } from '../../testing/scripted-model.ts';
-import { cite, getBlock, takeNote } from '../memory/index.ts';
-import { selectProposals } from '../review/index.ts';
+import { selectProposals, sqlOn } from '../../testing/sql.ts';
+import { getBlock, THE_USER } from '../data/index.ts';
+import { cite, takeNote } from '../memory/index.ts';
 import { updateThread } from '../threads/index.ts';
 
 const BEES = { memories: [{ quote: 'I keep bees', text: 'The user keeps bees.' }] };
 
 const consolidated = (t: Rig) =>
-  t.ctx.store.column<string>(`SELECT DISTINCT threadId FROM memory_block WHERE level = 'episode'`);
+  sqlOn(t.ctx).column<string>(`SELECT DISTINCT threadId FROM memory_block WHERE level = 'episode'`);
 const status = (t: Rig) => t.call('consolidation.status', {});
 
 /** One conversation for each of the last `count` days. */
@@ -170,7 +171,7 @@ test('a faded note is archived and still found on request; a long-term memory ne
   await t.advance(DAY);
   expect([await found(false), await found(true)]).toEqual([0, 1]);
   await t.advance(3650 * DAY);
-  expect([note, memory].map(({ id }) => getBlock(t.ctx, id).status)).toEqual(['archived', 'active']);
+  expect([note, memory].map(({ id }) => getBlock(t.ctx, THE_USER, id).status)).toEqual(['archived', 'active']);
 });
 
 test('a note that keeps being cited is proposed for promotion once, and waits for the verdict', async () => {
@@ -178,10 +179,10 @@ test('a note that keeps being cited is proposed for promotion once, and waits fo
   const { id } = takeNote(t.ctx, { type: 'observation', text: 'The oven runs hot.', origin: 'agent' });
   for (let count = 0; count < 3; count++) {
     expect(selectProposals(t.ctx, 'TRUE')).toEqual([]);
-    cite(t.ctx, [id], null);
+    cite(t.ctx, THE_USER, [id], null);
     await t.advance(DAY);
   }
   await t.advance(60 * DAY);
   expect(selectProposals(t.ctx, 'TRUE')).toMatchObject([{ change: { kind: 'promote', targetId: id }, stale: false }]);
-  expect(getBlock(t.ctx, id)).toMatchObject({ tier: 'stm', status: 'active' });
+  expect(getBlock(t.ctx, THE_USER, id)).toMatchObject({ tier: 'stm', status: 'active' });
 });

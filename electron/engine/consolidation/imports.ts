@@ -1,15 +1,21 @@
 import { type Estimate, type ImportChoice, RECENT_DAYS, type Workload } from '#shared/api/consolidation.ts';
 import { ReverieError } from '#shared/errors.ts';
 import { DAY, type Instant } from '#shared/time.ts';
+import {
+  bytesToConsolidate,
+  importChoice,
+  importEndsAt,
+  progressOf,
+  setImportChoice,
+  THE_USER,
+} from '../data/index.ts';
 import { type Context, estimateTokens } from '../kernel/index.ts';
 import type { ModelInfo } from '../ports/language-model.ts';
-import { backlog } from './backlog.ts';
 import { hasModel } from './consolidate.ts';
-import { LONG_MESSAGE_TOKENS, MOST_READ_TOKENS, PARTS_PER_CALL } from './episodes/merge.ts';
-import { MERGE_SYSTEM } from './episodes/prompt.ts';
-import { queueRipe } from './jobs.ts';
+import { LONG_MESSAGE_TOKENS, MERGE_SYSTEM, MOST_READ_TOKENS, PARTS_PER_CALL } from './episodes/merge.ts';
+import { backlog, queueRipe } from './jobs.ts';
 import { MESSAGES_PER_CALL, MOST_CONTEXT_TOKENS } from './knowledge/extract.ts';
-import { MOST_EVIDENCE_TOKENS } from './knowledge/passage.ts';
+import { MOST_EVIDENCE_TOKENS } from './knowledge/portion.ts';
 import { EXTRACT_SYSTEM } from './knowledge/prompt.ts';
 
 /** Tokens that a text's length does not tell. */
@@ -22,14 +28,17 @@ interface Size {
   extractTokens: number;
 }
 
-function sizeOf(ctx: Context, threadId: string): Size[] {
-  return ctx.store.all<Size>(
-    `SELECT count(*) AS messages, total(tokens > ${LONG_MESSAGE_TOKENS}) AS longMessages, total(min(tokens, ${MOST_READ_TOKENS})) AS mergeTokens,
-       total(min(tokens, iif(role = 'user', ${MOST_EVIDENCE_TOKENS}, ${MOST_CONTEXT_TOKENS}))) AS extractTokens
-     FROM (SELECT role, octet_length(text) / 4 AS tokens FROM memory_block WHERE threadId = @threadId AND level = 'message'
-           AND position >= coalesce((SELECT min(treeEnd, extractedEnd) FROM consolidation WHERE threadId = @threadId), 0))`,
-    { threadId },
-  );
+function sizeOf(ctx: Context, threadId: string): Size {
+  const { treeEnd, extractedEnd } = progressOf(ctx, threadId);
+  const size = { messages: 0, longMessages: 0, mergeTokens: 0, extractTokens: 0 };
+  for (const { role, bytes } of bytesToConsolidate(ctx, THE_USER, threadId, Math.min(treeEnd, extractedEnd))) {
+    const tokens = Math.floor(bytes / 4);
+    size.messages++;
+    size.longMessages += Number(tokens > LONG_MESSAGE_TOKENS);
+    size.mergeTokens += Math.min(tokens, MOST_READ_TOKENS);
+    size.extractTokens += Math.min(tokens, role === 'user' ? MOST_EVIDENCE_TOKENS : MOST_CONTEXT_TOKENS);
+  }
+  return size;
 }
 
 function callsFor(
@@ -63,17 +72,9 @@ function workloadOf(sizes: readonly Size[], model: ModelInfo | undefined, extrac
 }
 
 function recentSince(ctx: Context, importId: string): Instant {
-  const [newest = null] = ctx.store.column<Instant | null>(
-    'SELECT max(updatedAt) FROM thread WHERE importId = @importId OR id IN (SELECT threadId FROM memory_block WHERE importId = @importId)',
-    { importId },
-  );
+  const newest = importEndsAt(ctx, THE_USER, { importId });
   if (newest === null) throw new ReverieError('not-found', `There is no import ${importId} with conversations in it.`);
   return Math.min(newest, ctx.clock.now()) - RECENT_DAYS * DAY;
-}
-
-function choiceFor(ctx: Context, importId: string): ImportChoice | null {
-  const sql = 'SELECT choice FROM import_choice WHERE importId = ? AND withModel >= ?';
-  return ctx.store.column<ImportChoice>(sql, importId, Number(hasModel(ctx)))[0] ?? null;
 }
 
 export function estimateImport(ctx: Context, { importId }: { importId: string }): Estimate {
@@ -81,12 +82,12 @@ export function estimateImport(ctx: Context, { importId }: { importId: string })
   const { capture, dailyBudget } = ctx.settings.get();
   const sizes = backlog(ctx)
     .filter((pending) => pending.importId === importId)
-    .flatMap(({ threadId, updatedAt }) => sizeOf(ctx, threadId).map((size) => ({ ...size, updatedAt })));
+    .map(({ threadId, updatedAt }) => ({ ...sizeOf(ctx, threadId), updatedAt }));
   const since = sizes.length > 0 ? recentSince(ctx, importId) : 0;
   const recent = sizes.filter(({ updatedAt }) => updatedAt >= since);
   return {
     model: model?.model ?? null,
-    choice: choiceFor(ctx, importId),
+    choice: importChoice(ctx, importId, hasModel(ctx)),
     all: workloadOf(sizes, model, capture !== 'manual'),
     recent: workloadOf(recent, model, capture !== 'manual'),
     dailyBudgetUsd: dailyBudget,
@@ -96,8 +97,8 @@ export function estimateImport(ctx: Context, { importId }: { importId: string })
 export function chooseForImport(ctx: Context, { importId, choice }: { importId: string; choice: ImportChoice }): null {
   const since = { all: Number.MIN_SAFE_INTEGER, recent: recentSince(ctx, importId), none: null }[choice];
   // Declining costs nothing with any model, so it is not asked about again.
-  const withModel = Number(hasModel(ctx) || choice === 'none');
-  ctx.store.run('INSERT OR REPLACE INTO import_choice VALUES (?, ?, ?, ?)', importId, choice, since, withModel);
+  const withModel = hasModel(ctx) || choice === 'none';
+  setImportChoice(ctx, importId, choice, since, withModel);
   if (ctx.process.lifetime === 'long') queueRipe(ctx);
   return null;
 }

@@ -1,16 +1,23 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { type Thread, UNFINISHED_STATES } from '#shared/thread.ts';
+import type { Thread } from '#shared/thread.ts';
 import { DAY, HOUR, type Instant, MINUTE } from '#shared/time.ts';
+import {
+  BOOKKEEPING,
+  conversationsBehind,
+  endOf,
+  findThread,
+  openJobsNamed,
+  type Pending,
+  progressOf,
+} from '../data/index.ts';
 import type { Context, Outcome, Run } from '../kernel/index.ts';
-import { overBudget } from '../spend/index.ts';
-import { findJob, findThread, isUnfinished, type JobRequest, queueJob, selectThreads } from '../threads/index.ts';
-import { backlog, type Pending } from './backlog.ts';
+import { overBudget } from '../models/index.ts';
+import { findJob, isUnfinished, type JobRequest, queueJob } from '../threads/index.ts';
 import { consolidate, hasModel } from './consolidate.ts';
 import { coreCandidates, worthDistilling } from './core/candidates.ts';
 import { mergeStep } from './episodes/merge.ts';
 import { growTree } from './episodes/tree.ts';
 import { extractFromThread } from './knowledge/extract.ts';
-import { endOf, progressOf } from './progress.ts';
 
 const QUIET_MS = 5 * MINUTE;
 /** A conversation that never pauses is consolidated each time it gets this far ahead. */
@@ -22,19 +29,20 @@ const MESSAGES_PER_GROWTH = 500;
 export const CONVERSATION_JOB = 'consolidate';
 export const CORE_JOB = { job: 'distil', title: 'Distilling core memory' } satisfies JobRequest;
 
+export const JOBS = [CONVERSATION_JOB, CORE_JOB.job];
+
+/** The conversations with work left, oldest first. */
+export function backlog(ctx: Context): Pending[] {
+  return conversationsBehind(ctx, BOOKKEEPING, { model: hasModel(ctx), capture: ctx.settings.get().capture });
+}
+
 export function jobFor(threadId: string): JobRequest {
   return { job: CONVERSATION_JOB, subjectId: threadId, title: 'Consolidating a conversation' };
 }
 
 /** This feature's jobs that are under way, or have failed. */
 export function openJobs(ctx: Context): Thread[] {
-  return selectThreads(
-    ctx,
-    'state IN (SELECT value FROM json_each(?)) AND job IN (?, ?) ORDER BY updatedAt DESC',
-    JSON.stringify([...UNFINISHED_STATES, 'failed']),
-    CONVERSATION_JOB,
-    CORE_JOB.job,
-  );
+  return openJobsNamed(ctx, JOBS);
 }
 
 function isRipe({ closedAt, updatedAt, behind, importId }: Pending, now: Instant): boolean {
@@ -93,7 +101,8 @@ export async function consolidateConversation(ctx: Context, run: Run): Promise<O
     await nextTurn();
   }
   while (hasModel(ctx)) {
-    const step = mergeStep(ctx, threadId);
+    const thread = findThread(ctx, threadId);
+    const step = thread && mergeStep(ctx, thread);
     if (!step) break;
     await consolidate(ctx, run, step);
   }

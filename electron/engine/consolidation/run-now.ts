@@ -1,12 +1,12 @@
 import type { ConsolidationReport } from '#shared/api/consolidation.ts';
 import { type ErrorCode, hasCode, toFailure } from '#shared/errors.ts';
+import { countMadeInBackground, type Pending, spendOfJobs, THE_USER } from '../data/index.ts';
 import type { Call, Context } from '../kernel/index.ts';
 import { type JobRequest, runJob } from '../threads/index.ts';
-import { backlog, type Pending } from './backlog.ts';
 import { hasModel } from './consolidate.ts';
 import { coreCandidates } from './core/candidates.ts';
 import { fade } from './fade.ts';
-import { CONVERSATION_JOB, CORE_JOB, jobFor, mayDistil } from './jobs.ts';
+import { backlog, CORE_JOB, jobFor, JOBS, mayDistil } from './jobs.ts';
 
 /** The next conversation would meet these too. */
 const STOPPERS: readonly ErrorCode[] = ['over-budget', 'no-credit', 'no-key', 'bad-key'];
@@ -17,12 +17,8 @@ function wanted(ctx: Context): Pending[] {
 }
 
 function totals(ctx: Context): Pick<ConsolidationReport, 'proposals' | 'calls' | 'costUsd'> {
-  const calls = 'FROM model_call WHERE threadId IN (SELECT id FROM thread WHERE job IN (?, ?))';
-  return {
-    proposals: ctx.store.number(`SELECT count(*) FROM proposal WHERE origin IN ('background', 'import')`),
-    calls: ctx.store.number(`SELECT count(*) ${calls}`, CONVERSATION_JOB, CORE_JOB.job),
-    costUsd: ctx.store.number(`SELECT total(costUsd) ${calls}`, CONVERSATION_JOB, CORE_JOB.job),
-  };
+  const { calls = 0, costUsd = 0 } = spendOfJobs(ctx, JOBS) ?? {};
+  return { proposals: countMadeInBackground(ctx, THE_USER), calls, costUsd };
 }
 
 /** Runs the same jobs as the background does, one after another, without waiting for a conversation to go quiet. */

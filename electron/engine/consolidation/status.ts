@@ -1,10 +1,10 @@
 import type { ConsolidationStatus, Setback } from '#shared/api/consolidation.ts';
 import type { Thread } from '#shared/thread.ts';
+import { findThread } from '../data/index.ts';
 import type { Context } from '../kernel/index.ts';
-import { overBudget } from '../spend/index.ts';
-import { findThread, hurryThread } from '../threads/index.ts';
-import { backlog } from './backlog.ts';
-import { CONVERSATION_JOB, openJobs } from './jobs.ts';
+import { overBudget } from '../models/index.ts';
+import { hurryThread } from '../threads/index.ts';
+import { backlog, CONVERSATION_JOB, openJobs } from './jobs.ts';
 
 const SETBACKS_SHOWN = 10;
 

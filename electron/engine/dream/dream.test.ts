@@ -8,6 +8,7 @@ import { pastConversation } from '../../testing/builders.ts';
 import { dreamReply } from '../../testing/dreamer.ts';
 import { testEngine } from '../../testing/engine.ts';
 import { lastTurnOf, promptOf, scriptedModel, toolCall } from '../../testing/scripted-model.ts';
+import { sqlOn } from '../../testing/sql.ts';
 import { seededRandom } from '../kernel/index.ts';
 import { appendMessage, takeNote } from '../memory/index.ts';
 import { propose } from '../review/index.ts';
@@ -20,10 +21,10 @@ const settings = { capture: 'manual' } as const;
 const dreamer = (pattern = /coffee/, lesson = LESSON) =>
   scriptedModel((request) => dreamReply(request, pattern, lesson));
 const pending = async (t) => (await t.call('proposals.list', {})).proposals;
-const longTerm = ({ ctx: { store } }) => [
-  store.all(`SELECT * FROM memory_block WHERE tier = 'ltm'`),
-  store.all('SELECT * FROM source'),
-  store.all(`SELECT * FROM edge WHERE state != 'proposed'`),
+const longTerm = ({ ctx }) => [
+  sqlOn(ctx).all(`SELECT * FROM memory_block WHERE tier = 'ltm'`),
+  sqlOn(ctx).all('SELECT * FROM source'),
+  sqlOn(ctx).all(`SELECT * FROM edge WHERE state != 'proposed'`),
 ];
 
 function plant(t) {
@@ -238,7 +239,7 @@ describe('pressure', () => {
       dreamIfDue(t.ctx);
       await t.idle();
       const last = dreams.at(-1);
-      if (t.ctx.store.number('SELECT count(*) FROM dream') === dreams.length)
+      if (sqlOn(t.ctx).number('SELECT count(*) FROM dream') === dreams.length)
         dreams.push({ at: t.ctx.clock.now(), turns });
       else expect(turns - Math.max(0, last.turns) < 200 || t.ctx.clock.now() - last.at < HOUR).toBe(true);
     }

@@ -1,72 +1,37 @@
-import type { Dream, DreamEvent, Happening, Pressure, Stage, StageLog, Tally, Trigger } from '#shared/api/dream.ts';
+import type { Dream, DreamEvent, Happening, Pressure, Stage, Tally, Trigger } from '#shared/api/dream.ts';
 import { ReverieError } from '#shared/errors.ts';
-import type { Instant } from '#shared/time.ts';
+import {
+  BOOKKEEPING,
+  costOfThreads,
+  type DreamRow,
+  eventRows,
+  findDream,
+  hasBlock,
+  insertDream,
+  insertEvent,
+  insertEventBlock,
+  newestSeq,
+  outcomesInBatch,
+  recentDreams,
+  stagesOf,
+  THE_USER,
+} from '../data/index.ts';
 import { type Context, newId } from '../kernel/index.ts';
-import { costOfThreads } from '../spend/index.ts';
 import { findJob } from '../threads/index.ts';
 
 export const DREAM_JOB = 'dream';
 
-export interface DreamRow {
-  /** Counts the dreams, from 1. */
-  number: number;
-  id: string;
-  trigger: Trigger;
-  pressure: string;
-  seed: number;
-  madeBy: string;
-  lastSeq: number;
-  startedAt: Instant;
-  endedAt: Instant | null;
-}
-
 export type NewEvent = Happening & Pick<DreamEvent, 'blockIds' | 'causeIds'> & Partial<Pick<DreamEvent, 'proposalId'>>;
 export type EventOf<Kind extends Happening['kind']> = Extract<DreamEvent, { kind: Kind }>;
 
-/** Newest first. */
-export function selectDreams(ctx: Context, clause: string, limit: number, ...params: unknown[]): DreamRow[] {
-  return ctx.store.all<DreamRow>(
-    `SELECT rowid AS number, * FROM dream WHERE ${clause} ORDER BY rowid DESC LIMIT ?`,
-    ...params,
-    limit,
-  );
-}
-
 export function latestDream(ctx: Context): DreamRow | undefined {
-  return selectDreams(ctx, 'true', 1)[0];
-}
-
-/** What comes after this block is new to the next dream. One that did not finish has seen nothing. */
-export function dreamtUpTo(ctx: Context): number {
-  return ctx.store.number('SELECT max(lastSeq) FROM dream WHERE endedAt IS NOT NULL');
+  return recentDreams(ctx, 1)[0];
 }
 
 export function getDream(ctx: Context, id: string): DreamRow {
-  const [dream] = selectDreams(ctx, 'id = ?', 1, id);
+  const dream = findDream(ctx, id);
   if (!dream) throw new ReverieError('not-found', `There is no dream ${id}.`);
   return dream;
-}
-
-export function insertDream(ctx: Context, trigger: Trigger, pressure: Pressure, madeBy: string): string {
-  const id = newId(ctx.random, 'drm');
-  const [seed, lastSeq] = [Math.floor(ctx.random() * 2 ** 31), ctx.store.number('SELECT max(seq) FROM memory_block')];
-  ctx.store.insert('dream', {
-    id,
-    trigger,
-    pressure: JSON.stringify(pressure),
-    seed,
-    madeBy,
-    lastSeq,
-    startedAt: ctx.clock.now(),
-  });
-  return id;
-}
-
-export function stagesOf(ctx: Context, dreamId: string): StageLog[] {
-  return ctx.store.all<StageLog>(
-    'SELECT stage, startedAt, ms, costUsd, inputs, outputs FROM dream_stage WHERE dreamId = ? ORDER BY rowid',
-    dreamId,
-  );
 }
 
 /** An event about a block that was forgotten while the model thought is not kept. */
@@ -76,33 +41,28 @@ export function logEvent(
   stage: Stage,
   { blockIds, causeIds, proposalId = null, ...happening }: NewEvent,
 ): void {
-  if (blockIds.some((id) => ctx.store.number('SELECT count(*) FROM memory_block WHERE id = ?', id) === 0)) return;
-  const eventId = ctx.store.insert('dream_event', {
-    dreamId,
-    stage,
-    at: ctx.clock.now(),
-    causeIds: JSON.stringify(causeIds),
-    proposalId,
-    happening: JSON.stringify(happening),
+  if (blockIds.some((id) => !hasBlock(ctx, BOOKKEEPING, id))) return;
+  const eventId = insertEvent(ctx, { dreamId, stage, at: ctx.clock.now(), causeIds, proposalId, happening });
+  for (const blockId of new Set(blockIds)) insertEventBlock(ctx, { eventId, blockId });
+}
+
+export function beginDream(ctx: Context, trigger: Trigger, pressure: Pressure, madeBy: string): string {
+  const id = newId(ctx.random, 'drm');
+  const seed = Math.floor(ctx.random() * 2 ** 31);
+  insertDream(ctx, {
+    id,
+    trigger,
+    pressure,
+    seed,
+    madeBy,
+    lastSeq: newestSeq(ctx, BOOKKEEPING),
+    startedAt: ctx.clock.now(),
   });
-  for (const blockId of new Set(blockIds)) ctx.store.insert('dream_event_block', { eventId, blockId });
+  return id;
 }
 
 export function eventsOf(ctx: Context, dreamId: string): DreamEvent[] {
-  return ctx.store
-    .all<Pick<DreamEvent, 'id' | 'stage' | 'at' | 'proposalId'> & { causeIds: string; happening: string }>(
-      'SELECT id, stage, at, proposalId, causeIds, happening FROM dream_event WHERE dreamId = ? ORDER BY id',
-      dreamId,
-    )
-    .map(({ happening, causeIds, ...row }) => ({
-      ...row,
-      ...(JSON.parse(happening) as Happening),
-      causeIds: JSON.parse(causeIds) as number[],
-      blockIds: ctx.store.column<string>(
-        'SELECT blockId FROM dream_event_block WHERE eventId = ? ORDER BY rowid',
-        row.id,
-      ),
-    }));
+  return eventRows(ctx, dreamId).map(({ happening, ...row }) => ({ ...row, ...happening }));
 }
 
 export function ofKind<Kind extends Happening['kind']>(events: readonly DreamEvent[], kind: Kind): EventOf<Kind>[] {
@@ -110,10 +70,8 @@ export function ofKind<Kind extends Happening['kind']>(events: readonly DreamEve
 }
 
 function tally(ctx: Context, dreamId: string, links: boolean): Tally {
-  const states = ctx.store.column<string>(
-    `SELECT state FROM proposal WHERE batchId = ? AND (kind = 'link') = ?`,
-    dreamId,
-    Number(links),
+  const states = outcomesInBatch(ctx, THE_USER, dreamId).flatMap(({ kind, state }) =>
+    (kind === 'link') === links ? state : [],
   );
   const count = (wanted: string): number => states.filter((state) => state === wanted).length;
   return {
@@ -139,7 +97,7 @@ export function describeDream(
     madeBy,
     startedAt,
     endedAt,
-    pressure: JSON.parse(pressure) as Pressure,
+    pressure,
     stagesDone: stagesOf(ctx, id).length,
     costUsd: costOfThreads(ctx, [threadId]),
     candidates: tally(ctx, id, false),

@@ -2,20 +2,19 @@ import { type Stage, STAGES, type Trigger } from '#shared/api/dream.ts';
 import { MADE_WITHOUT_MODEL } from '#shared/memory.ts';
 import { UNFINISHED_STATES } from '#shared/thread.ts';
 import { MINUTE } from '#shared/time.ts';
-import type { Context, Run, Runner } from '../kernel/index.ts';
-import { costOfThreads } from '../spend/index.ts';
-import { type JobRequest, queueJob } from '../threads/index.ts';
 import {
-  DREAM_JOB,
+  costOfThreads,
+  dreamIn,
   type DreamRow,
-  eventsOf,
-  getDream,
-  insertDream,
-  latestDream,
-  logEvent,
+  endDream,
+  insertStage,
+  setDreamTrigger,
   stagesOf,
-} from './journal.ts';
-import { dreamIn, readOutlook, readPressure, sinceReplyMs } from './signals.ts';
+} from '../data/index.ts';
+import type { Context, Run, Runner } from '../kernel/index.ts';
+import { type JobRequest, queueJob } from '../threads/index.ts';
+import { beginDream, DREAM_JOB, eventsOf, getDream, latestDream, logEvent } from './journal.ts';
+import { readOutlook, readPressure, sinceReplyMs } from './signals.ts';
 import { bucketWrite } from './stages/bucket-write.ts';
 import { coactivate } from './stages/coactivate.ts';
 import { edgePropose } from './stages/edge-propose.ts';
@@ -42,7 +41,7 @@ async function runStage(ctx: Context, run: Run, dream: DreamRow, stage: Stage): 
       (left, earlier) => left - earlier.costUsd,
       costOfThreads(ctx, [run.thread.id]),
     );
-    ctx.store.insert('dream_stage', {
+    insertStage(ctx, {
       dreamId: dream.id,
       stage,
       startedAt,
@@ -63,12 +62,7 @@ export const runDream: Runner = async (ctx, run) => {
     await runStage(ctx, run, dream, stage);
   }
   run.commit(() => {
-    const { changes } = ctx.store.run(
-      'UPDATE dream SET endedAt = ? WHERE id = ? AND endedAt IS NULL',
-      ctx.clock.now(),
-      dream.id,
-    );
-    if (changes > 0) countVisits(stageInput(ctx, run, dream, eventsOf(ctx, dream.id)));
+    if (endDream(ctx, ctx.clock.now(), dream.id) > 0) countVisits(stageInput(ctx, run, dream, eventsOf(ctx, dream.id)));
   });
   return 'done';
 };
@@ -81,11 +75,11 @@ export function dreamJob(ctx: Context, trigger: Trigger): Required<JobRequest> {
     const resumable = trigger === 'asked' && failed?.madeBy === madeBy && failed.id === latestDream(ctx)?.id;
     const open = dreamIn(ctx, UNFINISHED_STATES) ?? (resumable ? failed : undefined);
     // Once asked for, it no longer waits for quiet.
-    if (open) ctx.store.run('UPDATE dream SET trigger = ? WHERE id = ?', trigger, open.id);
+    if (open) setDreamTrigger(ctx, trigger, open.id);
     const request = {
       job: DREAM_JOB,
       title: 'Dreaming',
-      subjectId: open?.id ?? insertDream(ctx, trigger, readPressure(ctx), madeBy),
+      subjectId: open?.id ?? beginDream(ctx, trigger, readPressure(ctx), madeBy),
     };
     queueJob(ctx, request);
     return request;

@@ -8,8 +8,10 @@ import { pastConversation } from '../../testing/builders.ts';
 import { testEngine } from '../../testing/engine.ts';
 import { creating, queued } from '../../testing/proposals.ts';
 import type { Rig } from '../../testing/rig.ts';
-import { getBlock, takeNote } from '../memory/index.ts';
-import { WEIGHT } from './selection.ts';
+import { sqlOn } from '../../testing/sql.ts';
+import { WEIGHT } from '../data/conditions.ts';
+import { getBlock, THE_USER } from '../data/index.ts';
+import { takeNote } from '../memory/index.ts';
 
 async function remember(t: Rig, text: string, fields: Omit<Input<'memory.remember'>, 'text'> = {}) {
   return (await t.call('memory.remember', { text, ...fields })).id;
@@ -65,11 +67,14 @@ describe('stats', () => {
     await t.call('memory.observe', { text: 'The build was slow.' });
     for (const days of [-5, 0, 2.5, 400]) {
       const now = t.ctx.clock.now() + days * DAY;
-      const rows = t.ctx.store.all<{ id: string; weight: number }>(`SELECT id, ${WEIGHT} AS weight FROM memory_block`, {
-        now,
-      });
+      const rows = sqlOn(t.ctx).all<{ id: string; weight: number }>(
+        `SELECT id, ${WEIGHT} AS weight FROM memory_block`,
+        {
+          now,
+        },
+      );
       expect(rows).toHaveLength(4);
-      for (const { id, weight } of rows) expect(weight).toBeCloseTo(weightAt(getBlock(t.ctx, id), now), 9);
+      for (const { id, weight } of rows) expect(weight).toBeCloseTo(weightAt(getBlock(t.ctx, THE_USER, id), now), 9);
     }
   });
 });

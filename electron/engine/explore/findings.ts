@@ -1,8 +1,11 @@
 import type { Finding } from '#shared/api/explore.ts';
 
 export const SPIKE = { least: 50, times: 4, usualDays: 14 } as const;
+
 const PILE = { many: 25, some: 5, staleDays: 7 } as const;
+
 export const COLLAPSE = { weight: 0.25, share: 0.5, least: 10 } as const;
+
 const CORE_FULL_SHARE = 0.9;
 
 export interface Vitals {

@@ -1,22 +1,31 @@
 import type { exploreMethods } from '#shared/api/explore.ts';
+import { callerIn, dropPlaces, pageOfBlocks, savePlace, THE_USER } from '../data/index.ts';
 import type { Feature } from '../kernel/index.ts';
-import { visibleTo } from '../memory/index.ts';
 import { memoryMap } from './graph/map.ts';
-import { savePlaces } from './graph/places.ts';
+import { summaryOf } from './graph/nodes.ts';
 import { neighbourhood } from './graph/walk.ts';
 import { memoryHealth } from './health.ts';
-import { listBlocks } from './list.ts';
 import { renderSnapshot } from './snapshot.ts';
 import { memoryStats } from './stats.ts';
 
 export const exploreFeature: Feature<typeof exploreMethods> = {
   handlers: {
-    'memory.stats': memoryStats,
-    'memory.graph': (ctx, query, { caller }) => neighbourhood(ctx, { ...query, id: visibleTo(ctx, caller, query.id) }),
-    'memory.render': (ctx, { tier, after }) => renderSnapshot(ctx, tier, after),
-    'memory.list': listBlocks,
+    'memory.stats': (ctx, _, { caller }) => memoryStats(ctx, callerIn(caller)),
+    'memory.graph': (ctx, query, { caller }) => neighbourhood(ctx, callerIn(caller), query),
+    'memory.render': (ctx, { tier, after }, { caller }) => renderSnapshot(ctx, callerIn(caller), tier, after),
+    'memory.list'(ctx, query) {
+      const now = ctx.clock.now();
+      const { blocks, total } = pageOfBlocks(ctx, THE_USER, query, now);
+      return { blocks: blocks.map((block) => summaryOf(block, now)), total };
+    },
     'memory.health': (ctx, { days }) => memoryHealth(ctx, days),
     'memory.map': memoryMap,
-    'memory.place': (ctx, { places, afresh }) => savePlaces(ctx, places, afresh),
+    'memory.place'(ctx, { places, afresh }) {
+      ctx.store.transaction(() => {
+        if (afresh) dropPlaces(ctx);
+        for (const place of places) savePlace(ctx, place);
+      });
+      return null;
+    },
   },
 };

@@ -1,8 +1,8 @@
 import type { SnapshotCursor, SnapshotPart } from '#shared/api/explore.ts';
 import type { Block, Level, Tier } from '#shared/memory.ts';
 import { isoDay, isoInstant } from '#shared/time.ts';
+import { type Audience, blocksInOrder } from '../data/index.ts';
 import type { Context } from '../kernel/index.ts';
-import { selectBlocks } from '../memory/index.ts';
 
 const PART = { blocks: 1000, chars: 1_000_000 } as const;
 
@@ -49,17 +49,19 @@ function entry(block: Block): string {
 }
 
 /** In parts, so that a large store neither stalls the engine nor overflows a transport. */
-export function renderSnapshot(ctx: Context, tier: Tier, after?: SnapshotCursor): SnapshotPart {
+export function renderSnapshot(ctx: Context, audience: Audience, tier: Tier, after?: SnapshotCursor): SnapshotPart {
   let markdown = after ? '' : `# ${TITLES[tier]}\n\nA snapshot, oldest first. Editing it changes nothing in Reverie.\n`;
   for (const [section, { level, title }] of SECTIONS[tier].entries()) {
     if (after && section < after.section) continue;
     const resumed = after?.section === section ? after : undefined;
-    const blocks = selectBlocks(
-      ctx,
-      `level = @level AND tier = @tier AND status = 'active' AND (createdAt, seq) > (@created, @seq)
-       ORDER BY createdAt, seq LIMIT ${PART.blocks}`,
-      { level, tier, created: -Infinity, seq: 0, ...resumed },
-    );
+    const blocks = blocksInOrder(ctx, audience, {
+      level,
+      tier,
+      created: -Infinity,
+      seq: 0,
+      ...resumed,
+      limit: PART.blocks,
+    });
     if (!resumed && blocks.length > 0) markdown += `\n## ${title}\n`;
     for (const [index, block] of blocks.entries()) {
       markdown += entry(block);

@@ -1,9 +1,9 @@
 import type { Stats } from '#shared/api/explore.ts';
 import type { BlockStatus, EdgeState, Level, Tier } from '#shared/memory.ts';
+import { type Audience, blockCounts, edgeCounts, mostCited, pendingCounts, weightCounts } from '../data/index.ts';
 import type { Context } from '../kernel/index.ts';
-import { selectBlocks } from '../memory/index.ts';
 import { indexStatus } from '../recall/index.ts';
-import { summaryOf, WEIGHT } from './selection.ts';
+import { summaryOf } from './graph/nodes.ts';
 
 const BINS = 10;
 const MOST_CITED = 10;
@@ -14,10 +14,11 @@ function tally<Fields>(rows: Tally<Fields>[], keep: (row: Fields) => boolean): n
   return rows.reduce((sum, row) => (keep(row) ? sum + row.count : sum), 0);
 }
 
-function countBlocks(ctx: Context): Pick<Stats, 'blocks' | 'levels' | 'tiers' | 'levelsByTier' | 'retired'> {
-  const rows = ctx.store.all<Tally<{ level: Level; tier: Tier; status: BlockStatus }>>(
-    'SELECT level, tier, status, count(*) AS count FROM memory_block GROUP BY level, tier, status',
-  );
+function countBlocks(
+  ctx: Context,
+  audience: Audience,
+): Pick<Stats, 'blocks' | 'levels' | 'tiers' | 'levelsByTier' | 'retired'> {
+  const rows = blockCounts(ctx, audience);
   const current = rows.filter((row) => row.status === 'active');
   const inStatus = (status: BlockStatus): number => tally(rows, (row) => row.status === status);
   const inTier = (tier: Tier): number => tally(current, (row) => row.tier === tier);
@@ -35,32 +36,25 @@ function countBlocks(ctx: Context): Pick<Stats, 'blocks' | 'levels' | 'tiers' | 
   };
 }
 
-function weightHistogram(ctx: Context): Stats['weights'] {
-  const rows = ctx.store.all<Tally<{ tier: Tier; bin: number }>>(
-    `SELECT tier, min(${BINS - 1}, floor(${WEIGHT} * ${BINS})) AS bin, count(*) AS count
-     FROM memory_block WHERE status = 'active' GROUP BY 1, 2`,
-    { now: ctx.clock.now() },
-  );
+function weightHistogram(ctx: Context, audience: Audience): Stats['weights'] {
+  const rows = weightCounts(ctx, audience, { now: ctx.clock.now(), bins: BINS });
   return Array.from({ length: BINS }, (_, bin) => {
     const inTier = (tier: Tier): number => tally(rows, (row) => row.bin === bin && row.tier === tier);
     return { from: bin / BINS, to: (bin + 1) / BINS, stm: inTier('stm'), ltm: inTier('ltm') };
   });
 }
 
-export function memoryStats(ctx: Context): Stats {
-  const edges = (state: EdgeState): number => ctx.store.number('SELECT count(*) FROM edge WHERE state = ?', state);
-  const pending = `SELECT count(*) FROM proposal WHERE state = 'pending'`;
+export function memoryStats(ctx: Context, audience: Audience): Stats {
+  const edges = edgeCounts(ctx, audience);
+  const inState = (state: EdgeState): number => tally(edges, (row) => row.state === state);
+  const pending = pendingCounts(ctx, audience);
   return {
-    ...countBlocks(ctx),
-    weights: weightHistogram(ctx),
-    mostCited: selectBlocks(
-      ctx,
-      `citations > 0 AND status = 'active' ORDER BY citations DESC, seq DESC LIMIT ?`,
-      MOST_CITED,
-    ).map((block) => summaryOf(block, ctx.clock.now())),
-    edges: { proposed: edges('proposed'), approved: edges('approved'), rejected: edges('rejected') },
-    pendingProposals: ctx.store.number(pending),
-    dreamBucket: ctx.store.number(`${pending} AND origin = 'dream'`),
+    ...countBlocks(ctx, audience),
+    weights: weightHistogram(ctx, audience),
+    mostCited: mostCited(ctx, audience, MOST_CITED).map((block) => summaryOf(block, ctx.clock.now())),
+    edges: { proposed: inState('proposed'), approved: inState('approved'), rejected: inState('rejected') },
+    pendingProposals: tally(pending, () => true),
+    dreamBucket: tally(pending, ({ origin }) => origin === 'dream'),
     unembedded: indexStatus(ctx).unembedded,
   };
 }

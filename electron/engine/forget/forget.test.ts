@@ -12,13 +12,12 @@ import { filesHolding } from '../../testing/fixtures/bytes.ts';
 import { creating, queued, replacing } from '../../testing/proposals.ts';
 import type { Rig } from '../../testing/rig.ts';
 import { lastTurnOf, promptOf, scriptedModel, toolCall } from '../../testing/scripted-model.ts';
-import { addSources, findBlock, selectBlocks, versionsOf } from '../memory/index.ts';
+import { checkIndexes, selectBlocks, sqlOn } from '../../testing/sql.ts';
+import { addSources, findBlock, findThread, THE_USER, versionsOf } from '../data/index.ts';
+import { oweScrub } from '../maintenance/index.ts';
 import type { ModelRequest } from '../ports/language-model.ts';
-import { checkIndexes } from '../recall/index.ts';
 import { getProposal } from '../review/index.ts';
-import { findThread } from '../threads/index.ts';
 import { unlearn } from './index.ts';
-import { oweScrub } from './scrub.ts';
 
 const SECRET = 'My locker word is zorvantic';
 /** Short enough to catch the word's stem, and a title that ends halfway through it. */
@@ -35,7 +34,7 @@ async function approved(t: Rig, change, fields = {}) {
 
 function expectSound(t: Rig) {
   expect(checkIndexes(t.ctx)).toEqual([]);
-  expect(t.ctx.store.all('PRAGMA foreign_key_check')).toEqual([]);
+  expect(sqlOn(t.ctx).all('PRAGMA foreign_key_check')).toEqual([]);
 }
 
 /** It copies the word into everything that a model can write, whenever the word is in front of it. */
@@ -123,7 +122,7 @@ test('the preview lists what was derived and the answers that cited it, and chan
     ['I have it written down.'],
   ]);
   expect(preview).toMatchObject({ proposals: 1, conversations: 1 });
-  expect(findBlock(t.ctx, memory.id)).toBeDefined();
+  expect(findBlock(t.ctx, THE_USER, memory.id)).toBeDefined();
 });
 
 test('a memory offers its sources, and leaves them unless they are asked for', async () => {
@@ -131,7 +130,7 @@ test('a memory offers its sources, and leaves them unless they are asked for', a
   const memory = await approved(t, creating(SECRET));
   expect(previews((await forget(t, { kind: 'block', id: memory.id })).sources)).toEqual([SECRET]);
   expect(selectBlocks(t.ctx, 'TRUE').map(({ id }) => id)).toEqual([memory.sourceId]);
-  expect(t.ctx.store.number('SELECT count(*) FROM proposal')).toBe(0);
+  expect(sqlOn(t.ctx).number('SELECT count(*) FROM proposal')).toBe(0);
 });
 
 test('a memory with another source stays, with its history, unless only the forgotten one said part of it', async () => {
@@ -199,8 +198,8 @@ test('forgetting a newer fact leaves the older one its history, and no copy of t
   const [newerId] = (await t.call('proposals.approve', { id: proposalId })).blockIds;
   await forget(t, { kind: 'block', id: newerId }, true);
   expect(filesHolding(t.home, TRACE)).toEqual([]);
-  expect(versionsOf(t.ctx, older.id).map(({ status }) => status)).toEqual(['active', 'superseded']);
-  expect(getProposal(t.ctx, proposalId).text).toBe('[forgotten]');
+  expect(versionsOf(t.ctx, THE_USER, older.id).map(({ status }) => status)).toEqual(['active', 'superseded']);
+  expect(getProposal(t.ctx, THE_USER, proposalId).text).toBe('[forgotten]');
 });
 
 test('a phrase is found in an earlier version, a name, a path and a draft, and the memory as it is now stays', async () => {
@@ -262,10 +261,10 @@ test('a word that began a page of the index is not left behind as its key', asyn
     t.ctx,
     Array.from({ length: 3000 }, (_, n) => ({ role: 'user' as const, text: `zorv${n}x` })),
   );
-  const keys = t.ctx.store.column<string>('SELECT CAST(substr(term, 2) AS TEXT) FROM term_index_idx');
+  const keys = sqlOn(t.ctx).column<string>('SELECT CAST(substr(term, 2) AS TEXT) FROM term_index_idx');
   const key = keys.findLast((text) => /^zorv\d{4}$/.test(text)) ?? 'no key is a whole number';
   expect((await forget(t, { kind: 'phrase', text: key })).named.count).toBe(1);
-  expect(t.ctx.store.column('SELECT CAST(substr(term, 2) AS TEXT) FROM term_index_idx')).not.toContain(key);
+  expect(sqlOn(t.ctx).column('SELECT CAST(substr(term, 2) AS TEXT) FROM term_index_idx')).not.toContain(key);
 });
 
 test('a reply in the making starts again without it', async () => {
@@ -288,7 +287,8 @@ test('a forgetting that was cut short is finished after the next start', async (
   const t = testEngine();
   const { thread } = pastConversation(t.ctx, [SECRET]);
   await t.advance(HOUR);
-  unlearn(t.ctx, { target: { kind: 'conversation', id: thread.id }, withSources: false });
+  const request = { target: { kind: 'conversation', id: thread.id }, withSources: false } as const;
+  await t.ctx.maintain({ name: 'unlearn', run: unlearn }, request);
   oweScrub(t.ctx);
   t.crash();
   expect(filesHolding(t.home, TRACE)).not.toEqual([]);

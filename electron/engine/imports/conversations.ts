@@ -1,17 +1,11 @@
 import { LIMITS } from '#shared/limits.ts';
 import type { Block } from '#shared/memory.ts';
+import { BOOKKEEPING, recordConversation, recordKey, threadOfConversation, threadOfMessage } from '../data/index.ts';
 import { type Context, storable } from '../kernel/index.ts';
 import { appendMessage } from '../memory/index.ts';
 import { createThread } from '../threads/index.ts';
 import { countMasking, type Destination, label, projectScope } from './destination.ts';
-import {
-  isKnown,
-  recordConversation,
-  recordIdentity,
-  recordKey,
-  threadOfConversation,
-  threadOfMessage,
-} from './ledger.ts';
+import { isKnown, recordIdentity } from './ledger.ts';
 import type { FoundConversation } from './reading/found.ts';
 import { countMessage } from './tally.ts';
 
@@ -20,7 +14,11 @@ export function knownThread(
   ctx: Context,
   { key, keyedByOpening, messages: [first] }: FoundConversation,
 ): string | undefined {
-  return threadOfConversation(ctx, key) ?? (keyedByOpening && first ? threadOfMessage(ctx, first.key) : undefined);
+  return (
+    threadOfConversation(ctx, key) ??
+    (keyedByOpening && first ? threadOfMessage(ctx, BOOKKEEPING, first.key) : null) ??
+    undefined
+  );
 }
 
 /** Adds the messages that are new. A conversation with none gets no thread. */

@@ -5,9 +5,9 @@ import { DAY, isoDay } from '#shared/time.ts';
 import { testEngine } from '../../testing/engine.ts';
 import { chatGptChat, fileOf, folderOf, jsonLines, zipOf } from '../../testing/import-files.ts';
 import type { Rig } from '../../testing/rig.ts';
-import { edgesOf, selectBlocks } from '../memory/index.ts';
-import { selectThreads } from '../threads/index.ts';
-import { takeInTranscript } from './index.ts';
+import { selectBlocks, selectThreads, sqlOn } from '../../testing/sql.ts';
+import { edgesOf, THE_USER } from '../data/index.ts';
+import { takeInTranscript } from './transcript.ts';
 
 const SAMPLES = join(import.meta.dirname, '../../../../shared/data/imports');
 
@@ -164,7 +164,7 @@ describe('importing again', () => {
   test('new turns of a conversation that is gone do not bring its title back', async () => {
     const t = testEngine();
     await run(t, fileOf('a.json', [chatGptChat('a', ['1'])]));
-    t.ctx.store.run(`DELETE FROM thread WHERE kind = 'conversation'`);
+    sqlOn(t.ctx).run(`DELETE FROM thread WHERE kind = 'conversation'`);
     await run(t, fileOf('a.json', [chatGptChat('a', ['1', '2'])]));
     expect([texts(t), conversations(t).map(({ title }) => title)]).toEqual([['2'], ['Imported conversation']]);
   });
@@ -185,7 +185,7 @@ describe('importing again', () => {
     const t = testEngine();
     const paths = [history(['Keep this', 'Lose this']), fileOf('note.md', 'Wrong.')];
     const report = await run(t, ...paths);
-    t.ctx.store.run(`DELETE FROM memory_block WHERE text = 'Lose this'`);
+    sqlOn(t.ctx).run(`DELETE FROM memory_block WHERE text = 'Lose this'`);
     for (const { id } of await pending(t)) await t.call('proposals.reject', { id });
     expect(await run(t, ...paths)).toMatchObject({ messages: 0, memories: 0, duplicates: 3 });
     await t.call('imports.undo', idOf(report));
@@ -210,7 +210,9 @@ describe('memories and notes', () => {
 
     expect(await t.call('imports.approve', idOf(report))).toEqual({ approved: 2 });
     const [bees, garden] = memories(t);
-    expect(edgesOf(t.ctx, bees?.id ?? '')).toMatchObject([{ fromId: bees?.id, toId: garden?.id, state: 'approved' }]);
+    expect(edgesOf(t.ctx, THE_USER, bees?.id ?? '')).toMatchObject([
+      { fromId: bees?.id, toId: garden?.id, state: 'approved' },
+    ]);
   });
 
   test('an edited note replaces its pending proposal, or revises the approved memory', async () => {

@@ -1,2 +1,61 @@
-export { importsFeature } from './handlers.ts';
+import type { importsMethods } from '#shared/api/imports.ts';
+import { BOOKKEEPING, pendingInBatch, releaseKeys, revisionsInBatch, THE_USER } from '../data/index.ts';
+import { unlearn } from '../forget/index.ts';
+import type { Context, Feature, Task } from '../kernel/index.ts';
+import { decideMany, undo } from '../review/index.ts';
+import { runImport } from './job.ts';
+import { previewImport } from './preview.ts';
+import { getImport, IMPORT_JOB, listImports } from './records.ts';
+import { cancelImport, importNow } from './run.ts';
+import { giveWay } from './scan.ts';
+
 export { takeInTranscript } from './transcript.ts';
+
+const UNDO_IMPORT: Task<string, null> = {
+  name: 'undo-import',
+  title: 'Undoing an import',
+  run: (ctx, id, work) =>
+    work.alone(() =>
+      ctx.store.transaction(() => {
+        work.progress('Removing what it brought');
+        cancelImport(ctx, getImport(ctx, id).id);
+        // A memory that the import only revised was there before it, and goes back to what it was.
+        for (const revisionId of revisionsInBatch(ctx, BOOKKEEPING, id)) undo(ctx, revisionId);
+        releaseKeys(ctx, id);
+        unlearn(ctx, { target: { kind: 'import', id }, withSources: false }, work);
+        return null;
+      }),
+    ),
+};
+
+const APPROVALS_AT_ONCE = 50;
+
+async function approveAll(ctx: Context, id: string, signal: AbortSignal): Promise<number> {
+  const waiting = pendingInBatch(ctx, THE_USER, getImport(ctx, id).id);
+  let approved = 0;
+  while (waiting.length > 0) {
+    await giveWay(signal);
+    await ctx.writable();
+    // One that would overwrite a later change fails, and stays in the queue for the user to look at.
+    const ids = waiting.splice(0, APPROVALS_AT_ONCE);
+    approved += decideMany(ctx, ids, { decision: 'approve', by: 'user' }).verdictIds.length;
+  }
+  return approved;
+}
+
+export const importsFeature: Feature<typeof importsMethods> = {
+  handlers: {
+    'imports.preview': (ctx, request, { signal }) => previewImport(ctx, request, signal),
+    'imports.run': (ctx, request, { signal }) => importNow(ctx, request, signal),
+    'imports.cancel'(ctx, { id }) {
+      cancelImport(ctx, getImport(ctx, id).id);
+      return null;
+    },
+    'imports.list': (ctx) => ({ imports: listImports(ctx) }),
+    'imports.approve': async (ctx, { id }, { signal }) => ({ approved: await approveAll(ctx, id, signal) }),
+    'imports.undo': (ctx, { id }, { signal }) => ctx.maintain(UNDO_IMPORT, id, signal),
+  },
+  tasks: [UNDO_IMPORT],
+  // More than one, so that a small import need not wait for a large one.
+  jobs: { [IMPORT_JOB]: { run: runImport, concurrency: 2 } },
+};

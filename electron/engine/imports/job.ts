@@ -1,10 +1,10 @@
 import { hasCode, toFailure } from '#shared/errors.ts';
+import { indexInBulk, saveRefusal, saveTally } from '../data/index.ts';
 import { type Context, type Outcome, perEngine, type Run } from '../kernel/index.ts';
-import { indexInBulk } from '../recall/index.ts';
 import { storeConversation } from './conversations.ts';
 import type { Destination } from './destination.ts';
 import { joinLinks, storeMemory } from './memories.ts';
-import { getImport, saveRefusal, saveTally } from './records.ts';
+import { getImport } from './records.ts';
 import { type Batch, giveWay, nameOf, scan } from './scan.ts';
 import { type Tally, unread } from './tally.ts';
 
@@ -18,13 +18,14 @@ export async function runImport(ctx: Context, run: Run): Promise<Outcome> {
   const into = { id, name: nameOf(paths), scope, tally };
   try {
     for await (const batch of scan(ctx, paths, tally, run.signal)) {
+      await ctx.writable();
       storeBatch(ctx, run, batch, into);
       watchers(ctx).get(id)?.(batch, tally);
     }
   } catch (error) {
     // Trying again would not mend the files, so this is the import's result and no setback for the job.
     if (!hasCode(error, 'not-found', 'unknown-format', 'unreadable-file', 'too-large')) throw error;
-    run.commit(() => saveRefusal(ctx, id, toFailure(error)));
+    run.commit(() => saveRefusal(ctx, { id, refusal: toFailure(error) }));
   }
   while (run.commit(() => joinLinks(ctx))) await giveWay(run.signal);
   return 'done';
@@ -34,12 +35,12 @@ function storeBatch(ctx: Context, run: Run, { items }: Batch, into: Destination 
   // The fence is inside, and still rolls all of it back: outside, it would make this a savepoint, a quarter slower.
   indexInBulk(ctx, () => {
     for (const item of items) if (item.kind === 'conversation') storeConversation(ctx, item, into);
-    run.commit(() => saveTally(ctx, into.id, into.tally));
+    run.commit(() => saveTally(ctx, { id: into.id, tally: into.tally }));
   });
   const memories = items.filter((item) => item.kind === 'memory');
   if (memories.length === 0) return;
   run.commit(() => {
     for (const memory of memories) storeMemory(ctx, memory, into);
-    saveTally(ctx, into.id, into.tally);
+    saveTally(ctx, { id: into.id, tally: into.tally });
   });
 }

@@ -1,11 +1,23 @@
 import { type Block, MADE_WITHOUT_MODEL } from '#shared/memory.ts';
 import { type Change, type Draft, draftOf } from '#shared/proposal.ts';
+import {
+  awaitLink,
+  BOOKKEEPING,
+  dropAwaitedLink,
+  findBlocks,
+  linksWithTargets,
+  proposalsGoingBy,
+  recordConversation,
+  recordKey,
+  recordName,
+  threadOfConversation,
+} from '../data/index.ts';
 import type { Context } from '../kernel/index.ts';
-import { appendMessage, findBlocks } from '../memory/index.ts';
-import { getProposal, linkProposals, propose, withdraw } from '../review/index.ts';
+import { appendMessage } from '../memory/index.ts';
+import { findProposals, linkProposals, propose, withdraw } from '../review/index.ts';
 import { createThread } from '../threads/index.ts';
 import { countMasking, type Destination, label, projectScope } from './destination.ts';
-import { isKnown, recordConversation, recordIdentity, recordKey, threadOfConversation } from './ledger.ts';
+import { isKnown, recordIdentity } from './ledger.ts';
 import { type FoundMemory, keyOf } from './reading/found.ts';
 
 /** A longer note is proposed in parts, each small enough to be given to a chat turn. */
@@ -35,20 +47,15 @@ export function storeMemory(ctx: Context, memory: FoundMemory & { file: string }
   if (first?.outcome !== 'proposed') return;
   into.tally.memories++;
   for (const name of memory.names ?? []) recordName(ctx, keyOf(name), first.id);
-  for (const name of memory.links ?? [])
-    ctx.store.run('INSERT OR IGNORE INTO import_link VALUES (?, ?)', first.id, keyOf(name));
+  for (const name of memory.links ?? []) awaitLink(ctx, first.id, keyOf(name));
 }
 
 /** Joins some of the links whose targets have arrived, and says whether there may be more. */
 export function joinLinks(ctx: Context): boolean {
-  const links = ctx.store.all<{ fromId: string; toId: string; name: string }>(
-    `SELECT link.proposalId AS fromId, target.proposalId AS toId, name, max(target.rowid)
-     FROM import_link AS link JOIN import_name AS target USING (name) GROUP BY link.proposalId, name LIMIT ?`,
-    LINKS_AT_ONCE,
-  );
+  const links = linksWithTargets(ctx, LINKS_AT_ONCE);
   for (const { fromId, toId, name } of links) {
     if (fromId !== toId) linkProposals(ctx, fromId, toId, 'related', 'Linked in the imported file');
-    ctx.store.run('DELETE FROM import_link WHERE proposalId = ? AND name = ?', fromId, name);
+    dropAwaitedLink(ctx, fromId, name);
   }
   return links.length === LINKS_AT_ONCE;
 }
@@ -86,21 +93,16 @@ function storeDocument(ctx: Context, memory: FoundMemory & { file: string }, int
 
 /** A memory that was edited at its source takes the place of what was proposed for it, or revises what was approved. */
 function changeFor(ctx: Context, draft: Draft, identity: string | undefined): Change {
-  const earlier = ctx.store
-    .column<string>('SELECT proposalId FROM import_name WHERE name = ? ORDER BY rowid DESC', identity ?? null)
-    .map((id) => getProposal(ctx, id));
+  const earlier = findProposals(ctx, BOOKKEEPING, proposalsGoingBy(ctx, identity));
   for (const { id, state, edits } of earlier) if (state === 'pending' && edits === null) withdraw(ctx, id);
   const target = findBlocks(
     ctx,
+    BOOKKEEPING,
     earlier.flatMap(({ blockIds }) => blockIds),
   ).find(({ status }) => status === 'active');
   if (!target || target.text === draft.text) return { kind: 'create', draft };
   const level = target.level === 'core' ? 'core' : 'knowledge';
   return { kind: 'revise', targetId: target.id, draft: { ...draft, level, scope: target.scope }, supersedes: false };
-}
-
-function recordName(ctx: Context, name: string, proposalId: string): void {
-  ctx.store.run('INSERT OR IGNORE INTO import_name VALUES (?, ?)', name, proposalId);
 }
 
 function partsOf(text: string): string[] {

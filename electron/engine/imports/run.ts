@@ -1,9 +1,10 @@
 import type { ImportReport, ImportRequest } from '#shared/api/imports.ts';
 import { fromFailure, ReverieError } from '#shared/errors.ts';
+import { dropWhatCameWith, hostOfThread, importHoldsAnything, THE_USER } from '../data/index.ts';
 import type { Context } from '../kernel/index.ts';
 import { cancelThread, findJob, hurryThread, startJob, waitUntil } from '../threads/index.ts';
 import { watchers } from './job.ts';
-import { deleteImport, getImport, holdsAnything, IMPORT_JOB, type ImportRecord, openImport } from './records.ts';
+import { getImport, IMPORT_JOB, type ImportRecord, openImport } from './records.ts';
 import { countsOf, reportOf } from './tally.ts';
 
 /** Starts the import as a job, and waits for it. */
@@ -22,8 +23,8 @@ export async function importNow(
   );
   try {
     const { state, failure, tally } = await waitUntil(ctx, signal, () => ended(ctx, id));
-    const isEmpty = !holdsAnything(ctx, id);
-    if (isEmpty) ctx.store.transaction(() => deleteImport(ctx, id));
+    const isEmpty = !importHoldsAnything(ctx, THE_USER, id);
+    if (isEmpty) ctx.store.transaction(() => dropWhatCameWith(ctx, 'import', id));
     if (failure) throw fromFailure(failure);
     if (state === 'cancelled')
       throw new ReverieError('cancelled', 'The import was cancelled. What it had added is kept.');
@@ -31,7 +32,8 @@ export async function importNow(
   } finally {
     watchers(ctx).delete(id);
     // When the app is closing, the job has been suspended instead, and resumes at the next start.
-    if (signal.aborted && ctx.store.db.open && !isAdrift(ctx, id)) cancelImport(ctx, id);
+    await ctx.writable();
+    if (signal.aborted && ctx.store.isOpen() && !isAdrift(ctx, id)) cancelImport(ctx, id);
   }
 }
 
@@ -50,5 +52,6 @@ function ended(ctx: Context, id: string): ImportRecord | undefined {
 }
 
 function isAdrift(ctx: Context, id: string): boolean {
-  return ctx.store.number('SELECT hostId IS NULL FROM thread WHERE job = ? AND subjectId = ?', IMPORT_JOB, id) === 1;
+  const job = findJob(ctx, IMPORT_JOB, id);
+  return job !== undefined && hostOfThread(ctx, job.id) === null;
 }

@@ -19,6 +19,7 @@ export async function takeInTranscript(
   const taken: TakenIn = { threadId: null, added: [] };
   for await (const { items } of scan(ctx, [path], into.tally, signal)) {
     if (into.tally.formats.some((format) => format !== 'claude-code')) break;
+    await ctx.writable();
     for (const item of items) {
       if (item.kind !== 'conversation') continue;
       taken.added.push(...ctx.store.transaction(() => storeConversation(ctx, item, into)));

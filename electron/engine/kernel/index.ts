@@ -1,7 +1,19 @@
-export { type Context, perEngine } from './context.ts';
-export type { Call, Chore, Feature, Handlers, Job, Outcome, Run, Runner } from './feature.ts';
-export { newId, randomHex } from './ids.ts';
-export { element, section, unescapeTags } from './markup.ts';
-export { clipToTokens, estimateTokens, preview, storable } from './text.ts';
+export {
+  type Call,
+  type Chore,
+  type Context,
+  type Feature,
+  type Handlers,
+  type Job,
+  type Outcome,
+  perEngine,
+  type Run,
+  type Runner,
+  StoreHeld,
+  type Task,
+  type Work,
+} from './context.ts';
 export { parseInput } from './input.ts';
-export { seededRandom } from './random.ts';
+export { element, section, unescapeTags } from './markup.ts';
+export { newId, randomHex, seededRandom } from './random.ts';
+export { clipToTokens, estimateTokens, preview, storable } from './text.ts';

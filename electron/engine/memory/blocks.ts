@@ -1,33 +1,23 @@
-import { ReverieError } from '#shared/errors.ts';
-import type { Block, BlockPreview } from '#shared/memory.ts';
-import { isoDay } from '#shared/time.ts';
-import { BIRTH_WEIGHT } from '#shared/weight.ts';
 import { replaceCitations } from '#shared/citations.ts';
+import { ReverieError } from '#shared/errors.ts';
+import type { Block, BlockPreview, Edge, NoteType, Role, Source } from '#shared/memory.ts';
+import { isoDay, localUtcOffset } from '#shared/time.ts';
+import { BIRTH_WEIGHT } from '#shared/weight.ts';
+import {
+  addSources,
+  BOOKKEEPING,
+  hasBlock,
+  insertBlockRow,
+  insertEdgeRow,
+  nextCount,
+  noteRetry,
+  sameOpenNote,
+  takePlace,
+} from '../data/index.ts';
 import { type Context, preview, randomHex } from '../kernel/index.ts';
 import { safeToStore } from '../secrets/index.ts';
-import { nextCount } from '../store/index.ts';
 
 export type NewBlock = Pick<Block, 'level' | 'type' | 'text' | 'origin'> & Partial<Omit<Block, 'id' | 'seq'>>;
-
-/** `clause` is what follows WHERE. */
-export function selectBlocks(ctx: Context, clause: string, ...params: unknown[]): Block[] {
-  return ctx.store.all<Block>(`SELECT * FROM memory_block WHERE ${clause}`, ...params);
-}
-
-export function findBlock(ctx: Context, id: string): Block | undefined {
-  return selectBlocks(ctx, 'id = ?', id)[0];
-}
-
-export function getBlock(ctx: Context, id: string): Block {
-  const block = findBlock(ctx, id);
-  if (!block) throw new ReverieError('not-found', `There is no memory ${id}.`);
-  return block;
-}
-
-/** In the order asked for, leaving out any that have been forgotten. */
-export function findBlocks(ctx: Context, ids: readonly string[]): Block[] {
-  return ids.flatMap((id) => findBlock(ctx, id) ?? []);
-}
 
 export function previewOf(block: Block): BlockPreview {
   const { id, level, tier, type, status, scope, threadId, role, speaker, createdAt } = block;
@@ -39,9 +29,9 @@ function unusedId(ctx: Context, { tier, type, createdAt }: Pick<Block, 'tier' | 
   for (;;) {
     const id =
       tier === 'ltm'
-        ? `ltm_${type}_${String(nextCount(ctx.store, `ltm:${type}`)).padStart(3, '0')}`
+        ? `ltm_${type}_${String(nextCount(ctx, `ltm:${type}`)).padStart(3, '0')}`
         : `stm_${isoDay(createdAt).replace(/\D/g, '_')}_${randomHex(ctx.random, 8)}`;
-    if (ctx.store.number('SELECT count(*) FROM memory_block WHERE id = ?', id) === 0) return id;
+    if (!hasBlock(ctx, BOOKKEEPING, id)) return id;
   }
 }
 
@@ -83,11 +73,70 @@ export function insertBlock(ctx: Context, fields: NewBlock): Block {
     version: 1,
     verdictId: fields.verdictId ?? null,
   };
-  return Object.assign(row, { seq: ctx.store.insert('memory_block', row) });
+  return Object.assign(row, { seq: insertBlockRow(ctx, row) });
 }
 
-export function knownScopes(ctx: Context): string[] {
-  return ctx.store.column<string>(
-    'SELECT DISTINCT scope FROM memory_block WHERE scope IS NOT NULL UNION SELECT scope FROM thread WHERE scope IS NOT NULL ORDER BY 1',
-  );
+export type NewMessage = Pick<Block, 'text' | 'origin'> & {
+  threadId: string;
+  role: Role;
+  unlisted?: boolean;
+} & Partial<Pick<Block, 'speaker' | 'externalId' | 'importId' | 'createdAt' | 'utcOffset' | 'madeBy'>>;
+
+/** It takes its thread's scope, and is unlisted if the thread is incognito. */
+export function appendMessage(ctx: Context, message: NewMessage): Block {
+  return ctx.store.atomically(() => {
+    const createdAt = message.createdAt ?? ctx.clock.now();
+    const place = takePlace(ctx, createdAt, message.threadId);
+    if (!place) throw new ReverieError('not-found', `There is no conversation ${message.threadId}.`);
+    const { position, scope, incognito } = place;
+    return insertBlock(ctx, {
+      // Field by field: spreading it was a twentieth of an import's time.
+      text: message.text,
+      origin: message.origin,
+      threadId: message.threadId,
+      role: message.role,
+      speaker: message.speaker,
+      externalId: message.externalId,
+      importId: message.importId,
+      madeBy: message.madeBy,
+      level: 'message',
+      type: 'message',
+      status: message.unlisted || incognito ? 'unlisted' : 'active',
+      position,
+      scope,
+      createdAt,
+      utcOffset: message.createdAt === undefined ? localUtcOffset(createdAt) : message.utcOffset,
+    });
+  });
+}
+
+export interface NewNote extends Pick<Block, 'text' | 'origin'>, Partial<Pick<Block, 'scope' | 'madeBy'>> {
+  type: NoteType;
+  sources?: Source[];
+  /** For a retry: what was being tried, such as a tool in a thread. `settleRetries` takes the same string. */
+  subject?: string;
+}
+
+/** Short-term and unreviewed. Noting the same thing again adds to the note that is there. */
+export function takeNote(ctx: Context, { sources = [], subject, ...note }: NewNote): Block {
+  return ctx.store.transaction(() => {
+    const same = sameOpenNote(ctx, BOOKKEEPING, note.type, note.scope ?? null, safeToStore(note.text));
+    const block = same ?? insertBlock(ctx, { ...note, level: 'knowledge' });
+    addSources(ctx, block.id, sources);
+    if (subject !== undefined) noteRetry(ctx, block.id, subject);
+    return block;
+  });
+}
+
+export type NewEdge = Pick<Edge, 'fromId' | 'toId' | 'type' | 'state' | 'reason'> &
+  Partial<Pick<Edge, 'proposalId' | 'verdictId'>>;
+
+export function insertEdge(ctx: Context, edge: NewEdge): void {
+  insertEdgeRow(ctx, {
+    proposalId: null,
+    verdictId: null,
+    ...edge,
+    reason: edge.reason && safeToStore(edge.reason),
+    createdAt: ctx.clock.now(),
+  });
 }

@@ -1,35 +1,88 @@
-import type { Inspection } from '#shared/api/memory.ts';
-import type { Instant } from '#shared/time.ts';
+import type { Inspection, TraceNode } from '#shared/api/memory.ts';
+import type { Block } from '#shared/memory.ts';
 import { weightAt } from '#shared/weight.ts';
+import {
+  type Audience,
+  citationsOf,
+  edgesOf,
+  episodeOver,
+  findBlock,
+  findThread,
+  getBlock,
+  sourcesOf,
+  versionsOf,
+} from '../data/index.ts';
 import type { Context } from '../kernel/index.ts';
-import { getBlock, previewOf } from './blocks.ts';
-import { edgesOf } from './edges.ts';
+import { previewOf } from './blocks.ts';
 
 const CITATIONS_SHOWN = 100;
 
-export function inspect(ctx: Context, id: string): Inspection {
-  const block = getBlock(ctx, id);
-  const edges = edgesOf(ctx, id).map((edge) => ({
+export function inspect(ctx: Context, audience: Audience, id: string): Inspection {
+  const block = getBlock(ctx, audience, id);
+  const edges = edgesOf(ctx, audience, id).map((edge) => ({
     ...edge,
-    other: previewOf(getBlock(ctx, edge.fromId === id ? edge.toId : edge.fromId)),
+    other: previewOf(getBlock(ctx, audience, edge.fromId === id ? edge.toId : edge.fromId)),
   }));
-  const citations = ctx.store.all<{ at: Instant; weight: number; answerId: string | null }>(
-    'SELECT at, weight, answerId FROM citation WHERE blockId = ? ORDER BY at DESC LIMIT ?',
-    id,
-    CITATIONS_SHOWN,
-  );
+
   return {
     block,
     weight: weightAt(block, ctx.clock.now()),
     edgesIn: edges.filter((edge) => edge.toId === id),
     edgesOut: edges.filter((edge) => edge.fromId === id),
-    versions: ctx.store.all(
-      `SELECT block_version.*, verdict."by" FROM block_version LEFT JOIN verdict ON verdict.id = verdictId WHERE blockId = ? ORDER BY version`,
-      id,
-    ),
-    citedBy: citations.map(({ answerId, ...citation }) => ({
-      ...citation,
-      answer: answerId === null ? null : previewOf(getBlock(ctx, answerId)),
-    })),
+    versions: versionsOf(ctx, audience, id),
+    citedBy: citationsOf(ctx, id, Infinity, CITATIONS_SHOWN).map(({ answerId, ...citation }) => {
+      const answer = answerId === null ? undefined : findBlock(ctx, audience, answerId);
+      return { ...citation, answer: answer ? previewOf(answer) : null };
+    }),
   };
+}
+
+const MOST_NODES = 400;
+
+function nodeOf(ctx: Context, block: Block, quote: string | null): TraceNode {
+  const threadTitle = block.threadId === null ? null : (findThread(ctx, block.threadId)?.title ?? null);
+  return {
+    ...previewOf(block),
+    quote,
+    origin: block.origin,
+    madeBy: block.madeBy,
+    threadTitle,
+    sources: [],
+    omitted: 0,
+  };
+}
+
+/** Knowledge rests on the quoted message alone, so that forgetting a neighbour spares it; its episode is the setting. */
+function underEpisodes(ctx: Context, audience: Audience, sources: readonly TraceNode[]): TraceNode[] {
+  const shown = new Map<string, TraceNode>();
+  for (const source of sources) {
+    const episode = source.level === 'message' && episodeOver(ctx, audience, source.id);
+    if (!episode) {
+      shown.set(source.id, source);
+      continue;
+    }
+    const above = shown.get(episode.id) ?? nodeOf(ctx, episode, null);
+    above.sources.push(source);
+    shown.set(episode.id, above);
+  }
+  return [...shown.values()];
+}
+
+/** Breadth first, so that when a long conversation has to be cut short, every direct source is still there. */
+export function trace(ctx: Context, audience: Audience, id: string): TraceNode {
+  const root = nodeOf(ctx, getBlock(ctx, audience, id), null);
+  const nodes = [root];
+  const opened = new Set<string>();
+  for (const node of nodes) {
+    const all = sourcesOf(ctx, audience, node.id);
+    const room = opened.has(node.id) ? 0 : Math.max(0, MOST_NODES - nodes.length);
+    opened.add(node.id);
+    const sources = all
+      .slice(0, room)
+      .map(({ blockId, quote }) => nodeOf(ctx, getBlock(ctx, audience, blockId), quote));
+    node.sources = node.level === 'episode' ? sources : underEpisodes(ctx, audience, sources);
+    node.omitted = all.length - sources.length;
+    nodes.push(...sources);
+  }
+  return root;
 }

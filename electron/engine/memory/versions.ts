@@ -1,9 +1,10 @@
-import type { Block, BlockState, BlockVersion } from '#shared/memory.ts';
+import type { Block, BlockState } from '#shared/memory.ts';
 import type { Instant } from '#shared/time.ts';
 import { BIRTH_WEIGHT } from '#shared/weight.ts';
+import { BOOKKEEPING, getBlock, insertVersion, updateState } from '../data/index.ts';
 import type { Context } from '../kernel/index.ts';
 import { safeToStore } from '../secrets/index.ts';
-import { getBlock, insertBlock, type NewBlock } from './blocks.ts';
+import { insertBlock, type NewBlock } from './blocks.ts';
 
 export function stateOf({
   level,
@@ -20,7 +21,7 @@ export function stateOf({
 }
 
 function keepVersion(ctx: Context, block: Block, at: Instant): Block {
-  ctx.store.insert('block_version', {
+  insertVersion(ctx, {
     ...stateOf(block),
     blockId: block.id,
     version: block.version,
@@ -28,11 +29,6 @@ function keepVersion(ctx: Context, block: Block, at: Instant): Block {
     at,
   });
   return block;
-}
-
-/** Oldest first. */
-export function versionsOf(ctx: Context, blockId: string): BlockVersion[] {
-  return ctx.store.all<BlockVersion>('SELECT * FROM block_version WHERE blockId = ? ORDER BY version', blockId);
 }
 
 /** For the gate alone. */
@@ -43,28 +39,22 @@ export function createByVerdict(ctx: Context, verdictId: string, fields: Omit<Ne
 /** For the gate alone. The state that it replaces stays in the block's history. */
 export function changeByVerdict(ctx: Context, verdictId: string, id: string, changes: Partial<BlockState>): Block {
   const now = ctx.clock.now();
-  const before = getBlock(ctx, id);
+  const before = getBlock(ctx, BOOKKEEPING, id);
   if (before.verdictId === null) keepVersion(ctx, before, before.storedAt);
   const state = stateOf({ ...before, ...changes });
   const believed = state.tier === 'ltm' && state.status === 'active';
   // A block that changes tier starts afresh, or an old memory would be archived as soon as it was demoted.
   const fresh =
     state.tier === before.tier ? before : { baseWeight: Math.max(before.baseWeight, BIRTH_WEIGHT), reinforcedAt: now };
-  ctx.store.run(
-    `UPDATE memory_block SET level = @level, tier = @tier, type = @type, status = @status, text = @text, scope = @scope,
-       confidence = @confidence, validFrom = @validFrom, validUntil = @validUntil, believedFrom = @believedFrom,
-       believedUntil = @believedUntil, baseWeight = @baseWeight, reinforcedAt = @reinforcedAt,
-       version = version + 1, verdictId = @verdictId WHERE id = @id`,
-    {
-      ...state,
-      text: safeToStore(state.text),
-      believedFrom: before.believedFrom ?? (believed ? now : null),
-      believedUntil: believed || before.believedFrom === null ? null : (before.believedUntil ?? now),
-      baseWeight: fresh.baseWeight,
-      reinforcedAt: fresh.reinforcedAt,
-      verdictId,
-      id,
-    },
-  );
-  return keepVersion(ctx, getBlock(ctx, id), now);
+  updateState(ctx, {
+    ...state,
+    text: safeToStore(state.text),
+    believedFrom: before.believedFrom ?? (believed ? now : null),
+    believedUntil: believed || before.believedFrom === null ? null : (before.believedUntil ?? now),
+    baseWeight: fresh.baseWeight,
+    reinforcedAt: fresh.reinforcedAt,
+    verdictId,
+    id,
+  });
+  return keepVersion(ctx, getBlock(ctx, BOOKKEEPING, id), now);
 }

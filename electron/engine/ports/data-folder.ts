@@ -28,11 +28,13 @@ export interface DataFolder {
   /** Whether it is the store, or a file that SQLite keeps beside it. */
   isStore(file: string): boolean;
   isDatabase(file: string): boolean;
-  writeLines(file: string, lines: Iterable<string>, signal: AbortSignal): Promise<void>;
+  writeLines(file: string, lines: Iterable<string>): Promise<void>;
   readLines(file: string): AsyncIterable<string>;
   scratchFiles(): ScratchEntry[];
   /** The copies that a browser sent to be imported. */
   removeUploads(except: readonly string[]): void;
+  /** Transcripts that a hook could not hand over, and left word of. */
+  waitingTranscripts(): { file: string; call: unknown }[];
   freeBytes(): number;
   /** What other users of this machine can open. */
   exposed(): string[];

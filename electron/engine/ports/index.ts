@@ -1,6 +1,7 @@
 import type { DataFolder } from './data-folder.ts';
 import type { Clock, HostProcess, Log, Models, Random, SettingsFile } from './host.ts';
 import type { ImportFiles } from './import-files.ts';
+import type { Maintenance } from './maintenance.ts';
 import type { Workspace } from './workspace.ts';
 
 /** All that the engine knows of the world, beside its store. */
@@ -14,4 +15,6 @@ export interface Ports {
   workspace: Workspace;
   importFiles: ImportFiles;
   dataFolder: DataFolder;
+  /** A command that does one thing has nobody to keep waiting, so without this, long work runs on the engine's thread. */
+  maintenance?: Maintenance;
 }

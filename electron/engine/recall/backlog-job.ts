@@ -1,13 +1,12 @@
 import type { IndexStatus } from '#shared/api/recall.ts';
 import { toFailure } from '#shared/errors.ts';
 import { MINUTE } from '#shared/time.ts';
+import { readMark, writeMark } from '../data/index.ts';
 import type { Context, Outcome, Run } from '../kernel/index.ts';
 import type { Embedder } from '../ports/embedder.ts';
-import { readMark, writeMark } from '../store/index.ts';
 import { findJob, isUnfinished, type JobRequest, queueJob, runJob, startJob } from '../threads/index.ts';
 import { adoptModel, countUnembedded, embedBatch, hasBacklog, indexStatus, nextBatch, saveBatch } from './backlog.ts';
-import { rebuildIndexes } from './indexes/rebuild.ts';
-import { startVectorsAfresh } from './indexes/vectors.ts';
+import { AFRESH, REBUILD_INDEXES } from './indexes/rebuild.ts';
 
 /** Set while a reindex has vectors left to make, so that asking again resumes it. */
 const REINDEXING = 'recall:reindexing';
@@ -19,25 +18,24 @@ function jobFor(embedder: Embedder): JobRequest {
 }
 
 export async function runEmbedding(ctx: Context, run: Run): Promise<Outcome> {
-  const { store } = ctx;
   for (let done = 0; ;) {
     const embedder = ctx.models.embedder();
     if (embedder?.fingerprint !== run.thread.subjectId) return 'done';
-    adoptModel(store, embedder);
-    const batch = nextBatch(store);
+    adoptModel(ctx, embedder);
+    const batch = nextBatch(ctx);
     if (batch.length === 0) break;
     const embedded = await embedBatch(ctx, embedder, batch, run.signal);
-    run.commit(() => saveBatch(store, embedder, embedded));
+    run.commit(() => saveBatch(ctx, embedder, embedded));
     done += batch.length;
-    ctx.emit({ type: 'recall.progress', done, total: done + countUnembedded(store, embedder) });
+    ctx.emit({ type: 'recall.progress', done, total: done + countUnembedded(ctx, embedder) });
   }
-  if (readMark(store, REINDEXING) === 1) run.commit(() => writeMark(store, REINDEXING, 0));
+  if (readMark(ctx, REINDEXING) === 1) run.commit(() => writeMark(ctx, REINDEXING, 0));
   return 'done';
 }
 
 export function queueEmbedding(ctx: Context): void {
   const embedder = ctx.models.embedder();
-  if (!embedder || !hasBacklog(ctx.store, embedder)) return;
+  if (!embedder || !hasBacklog(ctx, embedder)) return;
   const thread = findJob(ctx, 'embed', embedder.fingerprint);
   if (thread?.state === 'failed') {
     // It costs nothing to try, and the model's file may have been mended.
@@ -47,8 +45,12 @@ export function queueEmbedding(ctx: Context): void {
 
 /** Embedding starts as soon as there is something to embed, and a model to do it. */
 export function watchForBacklog(ctx: Context): void {
-  ctx.subscribe(({ type }) => {
-    if ((type !== 'changed' && type !== 'models.changed') || !ctx.store.db.open) return;
+  ctx.subscribe((event) => {
+    const mayAdd =
+      event.type === 'changed'
+        ? (event.topics?.some((topic) => topic === 'index' || topic === 'settings') ?? true)
+        : event.type === 'models.changed';
+    if (!mayAdd || !ctx.store.isOpen()) return;
     try {
       queueEmbedding(ctx);
     } catch (error) {
@@ -60,19 +62,16 @@ export function watchForBacklog(ctx: Context): void {
 
 export async function embedBacklog(ctx: Context, signal?: AbortSignal): Promise<IndexStatus> {
   const embedder = ctx.models.embedder();
-  if (embedder && hasBacklog(ctx.store, embedder)) await runJob(ctx, jobFor(embedder), signal);
+  if (embedder && hasBacklog(ctx, embedder)) await runJob(ctx, jobFor(embedder), signal);
   return indexStatus(ctx);
 }
 
 export async function reindex(ctx: Context, signal: AbortSignal): Promise<IndexStatus> {
-  const { store } = ctx;
-  await rebuildIndexes(ctx, signal);
+  await ctx.maintain(REBUILD_INDEXES, null, signal);
   const embedder = ctx.models.embedder();
-  if (embedder && readMark(store, REINDEXING) === 0) {
-    store.transaction(() => {
-      startVectorsAfresh(store, embedder);
-      writeMark(store, REINDEXING, Number(hasBacklog(store, embedder)));
-    });
+  if (embedder && readMark(ctx, REINDEXING) === 0) {
+    await ctx.maintain(AFRESH, { fingerprint: embedder.fingerprint, dimensions: embedder.dimensions }, signal);
+    writeMark(ctx, REINDEXING, Number(hasBacklog(ctx, embedder)));
   }
   return embedBacklog(ctx, signal);
 }

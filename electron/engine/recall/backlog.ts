@@ -1,69 +1,69 @@
-import Sqlite from 'better-sqlite3';
 import type { IndexStatus } from '#shared/api/recall.ts';
 import { toFailure } from '#shared/errors.ts';
 import { SECOND } from '#shared/time.ts';
+import {
+  BOOKKEEPING,
+  countBacklog,
+  countIndexed,
+  hasEmbeddable,
+  hasIndexed,
+  isStillWaiting,
+  markRefused,
+  startVectorsAfresh,
+  type Unembedded,
+  urgentBacklog,
+  wholeBacklog,
+  writeUnlessBusy,
+} from '../data/index.ts';
 import type { Context } from '../kernel/index.ts';
 import type { Embedder } from '../ports/embedder.ts';
-import type { Store } from '../store/index.ts';
-import { saveVectors, startVectorsAfresh, storedModel } from './indexes/vectors.ts';
-import { searchableText } from './text/searchable.ts';
+import { searchableText } from '../text/index.ts';
+import { saveVectors, storedModel } from './indexes/vectors.ts';
 
 const BATCH = { blocks: 32, chars: 20_000 } as const;
 /** How much a search may embed first, so that what was just remembered is found by meaning. */
 const ON_THE_SPOT = { blocks: 16, batches: 16, ms: 3 * SECOND, lockWaitMs: 50 } as const;
 
-interface Waiting {
-  seq: number;
-  speaker: string | null;
-  text: string;
-}
-
 /** Its vectors are null if the model refused its text. */
-type Embedded = Waiting & { vectors: Float32Array[] | null };
+type Embedded = Unembedded & { vectors: Float32Array[] | null };
 
-function waiting(store: Store, which: 'urgent' | 'TRUE', limit: number): Waiting[] {
-  const blocks = store.all<Waiting>(
-    `SELECT seq, speaker, text FROM embedding_backlog CROSS JOIN memory_block USING (seq)
-     WHERE ${which} AND NOT refused ORDER BY embedding_backlog.seq DESC LIMIT ?`,
-    limit,
-  );
+function waiting(ctx: Context, which: typeof wholeBacklog, limit: number): Unembedded[] {
+  const blocks = which(ctx, BOOKKEEPING, limit);
   let chars = 0;
   return blocks.filter(({ text }, index) => (chars += text.length) <= BATCH.chars || index === 0);
 }
 
 /** Memories and notes first, and the newest first. */
-export function nextBatch(store: Store): Waiting[] {
-  const urgent = waiting(store, 'urgent', BATCH.blocks);
-  return urgent.length > 0 ? urgent : waiting(store, 'TRUE', BATCH.blocks);
+export function nextBatch(ctx: Context): Unembedded[] {
+  const urgent = waiting(ctx, urgentBacklog, BATCH.blocks);
+  return urgent.length > 0 ? urgent : waiting(ctx, wholeBacklog, BATCH.blocks);
 }
 
-export function hasBacklog(store: Store, embedder: Embedder): boolean {
-  const table = storedModel(store, embedder) ? 'embedding_backlog WHERE NOT refused' : 'block_terms';
-  return store.number(`SELECT EXISTS (SELECT 1 FROM ${table})`) === 1;
+export function hasBacklog(ctx: Context, embedder: Embedder): boolean {
+  return storedModel(ctx, embedder) ? hasEmbeddable(ctx) : hasIndexed(ctx);
 }
 
-export function countUnembedded(store: Store, embedder: Embedder | null): number {
-  const anotherModel = embedder !== null && !storedModel(store, embedder);
-  return store.number(`SELECT count(*) FROM ${anotherModel ? 'block_terms' : 'embedding_backlog'}`);
+export function countUnembedded(ctx: Context, embedder: Embedder | null): number {
+  return embedder !== null && !storedModel(ctx, embedder) ? countIndexed(ctx) : countBacklog(ctx);
 }
 
-export function indexStatus({ store, models }: Context): IndexStatus {
-  const embedder = models.embedder();
-  const unembedded = countUnembedded(store, embedder);
-  const embedded = store.number('SELECT count(*) FROM block_terms') - unembedded;
+export function indexStatus(ctx: Context): IndexStatus {
+  const embedder = ctx.models.embedder();
+  const unembedded = countUnembedded(ctx, embedder);
+  const embedded = countIndexed(ctx) - unembedded;
   return { model: embedder?.name ?? null, embedded, unembedded };
 }
 
-export function adoptModel(store: Store, embedder: Embedder): void {
-  if (!storedModel(store, embedder))
-    store.transaction(() => storedModel(store, embedder) ?? startVectorsAfresh(store, embedder));
+export function adoptModel(ctx: Context, embedder: Embedder): void {
+  if (!storedModel(ctx, embedder))
+    ctx.store.transaction(() => storedModel(ctx, embedder) ?? startVectorsAfresh(ctx, embedder));
 }
 
 /** Throws if the model is at fault. If one text is, the others are embedded without it. */
 export async function embedBatch(
   ctx: Context,
   embedder: Embedder,
-  batch: readonly Waiting[],
+  batch: readonly Unembedded[],
   signal?: AbortSignal,
 ): Promise<Embedded[]> {
   try {
@@ -85,44 +85,24 @@ export async function embedBatch(
 }
 
 /** Inside a transaction. Whatever was edited, forgotten or embedded elsewhere in the meantime is passed over. */
-export function saveBatch(store: Store, embedder: Embedder, batch: readonly Embedded[]): void {
-  if (!storedModel(store, embedder)) return;
+export function saveBatch(ctx: Context, embedder: Embedder, batch: readonly Embedded[]): void {
+  if (!storedModel(ctx, embedder)) return;
   for (const { seq, speaker, text, vectors } of batch) {
-    const unchanged = store.number(
-      'SELECT count(*) FROM embedding_backlog JOIN memory_block USING (seq) WHERE seq = ? AND speaker IS ? AND text = ?',
-      seq,
-      speaker,
-      text,
-    );
-    if (unchanged === 0) continue;
-    if (vectors) saveVectors(store, seq, vectors);
-    else store.run('UPDATE embedding_backlog SET refused = 1 WHERE seq = ?', seq);
-  }
-}
-
-/** False if another process is writing: a search does not wait for that. */
-function writeUnlessBusy(store: Store, write: () => void): boolean {
-  const usualWaitMs = Number(store.db.pragma('busy_timeout', { simple: true }));
-  store.db.pragma(`busy_timeout = ${ON_THE_SPOT.lockWaitMs}`);
-  try {
-    store.transaction(write);
-    return true;
-  } catch (error) {
-    if (error instanceof Sqlite.SqliteError && /^SQLITE_(BUSY|READONLY|FULL)/.test(error.code)) return false;
-    throw error;
-  } finally {
-    store.db.pragma(`busy_timeout = ${usualWaitMs}`);
+    if (!isStillWaiting(ctx, BOOKKEEPING, seq, speaker, text)) continue;
+    if (vectors) saveVectors(ctx, seq, vectors);
+    else markRefused(ctx, seq);
   }
 }
 
 export async function embedUrgent(ctx: Context, embedder: Embedder, signal?: AbortSignal): Promise<void> {
-  const { store, clock } = ctx;
-  if (!storedModel(store, embedder) && !writeUnlessBusy(store, () => adoptModel(store, embedder))) return;
+  const { clock } = ctx;
+  if (!storedModel(ctx, embedder) && !writeUnlessBusy(ctx, ON_THE_SPOT.lockWaitMs, () => adoptModel(ctx, embedder)))
+    return;
   const deadline = clock.now() + ON_THE_SPOT.ms;
   for (let round = 0; round < ON_THE_SPOT.batches && clock.now() < deadline; round++) {
-    const batch = waiting(store, 'urgent', ON_THE_SPOT.blocks);
+    const batch = waiting(ctx, urgentBacklog, ON_THE_SPOT.blocks);
     if (batch.length === 0) return;
     const embedded = await embedBatch(ctx, embedder, batch, signal);
-    if (!writeUnlessBusy(store, () => saveBatch(store, embedder, embedded))) return;
+    if (!writeUnlessBusy(ctx, ON_THE_SPOT.lockWaitMs, () => saveBatch(ctx, embedder, embedded))) return;
   }
 }

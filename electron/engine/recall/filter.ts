@@ -1,13 +1,12 @@
 import type { Block, Level, Tier } from '#shared/memory.ts';
 import type { Instant } from '#shared/time.ts';
-import { type Kind, KINDS, nameHash, toMinute } from './indexes/card.ts';
+import { type Audience, type Kind, KINDS, nameHash, toMinute } from '../data/index.ts';
 import type { Catalogue } from './indexes/catalogue.ts';
 
 export interface Filter {
   tier?: Tier | 'any';
   level?: Level | readonly Level[];
-  /** Sees that project and everywhere; with none, sees everything. */
-  scope?: string | null;
+  audience: Audience;
   /** What had been said by then, and the facts that held then. */
   asOf?: Instant;
   /** Finds archived notes too. */
@@ -27,19 +26,19 @@ function heldAt(block: Block, at: Instant): boolean {
   return (block.validFrom ?? block.createdAt) <= at && at < until;
 }
 
+/** For a block that has been read for the filter's audience. */
 export function admitsBlock(filter: Filter, block: Block): boolean {
-  const { scope, asOf } = filter;
-  const inScope = !scope || block.scope === null || block.scope === scope;
-  return admitsKind(filter, block) && inScope && (asOf === undefined || heldAt(block, asOf));
+  const { asOf } = filter;
+  return admitsKind(filter, block) && (asOf === undefined || heldAt(block, asOf));
 }
 
 /**
  * The same test on cards, made before candidates are chosen so that a narrow filter is not starved.
- * It lets through a few blocks that `admitsBlock` does not, and never the other way about.
+ * It only saves work: each block that it lets through is still read for the audience, and tested.
  */
 export function cardTest(filter: Filter, catalogue: Catalogue): (seq: number) => boolean {
   const admitted = Uint8Array.from(KINDS, (kind) => Number(kind !== undefined && admitsKind(filter, kind)));
-  const wanted = nameHash(filter.scope);
+  const wanted = nameHash(filter.audience.scope);
   const latest = toMinute(filter.asOf ?? Infinity);
   const { kind, scope, minute } = catalogue;
   return (seq) =>

@@ -5,7 +5,7 @@ import { embedUrgent } from './backlog.ts';
 import { type ScanSigns, signScanner } from './indexes/signs.ts';
 
 export interface Meaning {
-  embedder: Embedder;
+  embedder: Pick<Embedder, 'fingerprint'>;
   vector: Float32Array;
   scanSigns: ScanSigns;
 }
@@ -27,4 +27,9 @@ export async function tryMeaning(
     ctx.log('recall-by-words', { code: toFailure(error).code });
     return null;
   }
+}
+
+/** Gives the fingerprint of the model, if it works. */
+export async function embedWhatIsUrgent(ctx: Context, signal: AbortSignal): Promise<string | undefined> {
+  return (await tryMeaning(ctx, () => Promise.resolve(new Float32Array()), signal))?.embedder.fingerprint;
 }

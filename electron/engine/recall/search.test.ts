@@ -4,9 +4,12 @@ import type { Input } from '#shared/api/index.ts';
 import { DAY } from '#shared/time.ts';
 import { pastConversation, type Turn } from '../../testing/builders.ts';
 import { testEngine } from '../../testing/engine.ts';
-import { RIG_START, type Rig } from '../../testing/rig.ts';
-import { addSources, changeByVerdict, takeNote } from '../memory/index.ts';
-import { recall, similarTo } from './index.ts';
+import { type Rig, RIG_START } from '../../testing/rig.ts';
+import { sqlOn } from '../../testing/sql.ts';
+import { addSources, THE_USER } from '../data/index.ts';
+import { changeByVerdict, takeNote } from '../memory/index.ts';
+import { recall } from './search.ts';
+import { similarTo } from './similar.ts';
 
 type Options = Omit<Input<'recall.search'>, 'cue'>;
 
@@ -157,7 +160,11 @@ describe('ranking', () => {
   test('a follow-up is recalled with the turns before it', async () => {
     const t = testEngine();
     say(t, 'The Lisbon hotel is the Alfama', 'The Oslo hotel is the Fjord');
-    const { hits } = await recall(t.ctx, { cue: 'and the hotel?', recentTurns: ['When is my flight to Lisbon?'] });
+    const { hits } = await recall(t.ctx, {
+      audience: THE_USER,
+      cue: 'and the hotel?',
+      recentTurns: ['When is my flight to Lisbon?'],
+    });
     expect(hits[0]?.preview).toContain('Alfama');
   });
 
@@ -223,7 +230,11 @@ describe('filters', () => {
       'Sourdough needs time',
       'Sourdough for the shop',
     ]);
-    const { hits } = await recall(t.ctx, { cue: 'sourdough starter', exclude: ({ scope }) => scope === 'home' });
+    const { hits } = await recall(t.ctx, {
+      audience: THE_USER,
+      cue: 'sourdough starter',
+      exclude: ({ scope }) => scope === 'home',
+    });
     expect(hits).toHaveLength(2);
   });
 
@@ -231,11 +242,9 @@ describe('filters', () => {
     const t = testEngine();
     pastConversation(t.ctx, ['A secret otter'], { incognito: true });
     await t.call('memory.prune', await t.call('memory.remember', { text: 'A pruned otter' }));
-    changeByVerdict(t.ctx, 'undo', (await t.call('memory.remember', { text: 'Retracted otters' })).id, {
-      status: 'retracted',
-    });
+    await t.call('proposals.undo', { id: (await t.call('memory.remember', { text: 'Retracted otters' })).verdictId });
     const note = takeNote(t.ctx, { type: 'observation', origin: 'agent', text: 'An archived otter' });
-    t.ctx.store.run(`UPDATE memory_block SET status = 'archived' WHERE id = ?`, note.id);
+    sqlOn(t.ctx).run(`UPDATE memory_block SET status = 'archived' WHERE id = ?`, note.id);
     expect(await found(t, 'otter')).toEqual([]);
     expect(await found(t, 'otter', { archived: true, asOf: RIG_START + DAY })).toEqual(['An archived otter']);
   });
@@ -244,8 +253,8 @@ describe('filters', () => {
     const t = testEngine();
     const [march, june] = [Date.parse('2025-03-01'), Date.parse('2025-06-01')];
     const old = await t.call('memory.remember', { text: 'Rehearsal is on Mondays', validFrom: march });
-    await t.call('memory.remember', { text: 'Rehearsal is on Fridays', validFrom: june });
-    changeByVerdict(t.ctx, 'newer', old.id, { status: 'superseded', validUntil: june });
+    const newer = await t.call('memory.remember', { text: 'Rehearsal is on Fridays', validFrom: june });
+    changeByVerdict(t.ctx, newer.verdictId, old.id, { status: 'superseded', validUntil: june });
     say(t, on('2025-08-01', 'Rehearsal went well'));
     expect(await found(t, 'rehearsal', { asOf: march - DAY })).toEqual([]);
     expect(await found(t, 'rehearsal', { asOf: march + DAY })).toEqual(['Rehearsal is on Mondays']);
@@ -257,7 +266,7 @@ describe('filters', () => {
 test('with no model, likeness is the share of words in common, and a block is not like itself', async () => {
   const t = testEngine();
   const [cello, same, half] = say(t, 'I play the cello', 'Playing cellos', 'I play chess', 'Rain again');
-  expect(await similarTo(t.ctx, { id: cello?.id ?? '' })).toEqual([
+  expect(await similarTo(t.ctx, { id: cello?.id ?? '' }, { audience: THE_USER })).toEqual([
     { id: same?.id, similarity: 1 },
     { id: half?.id, similarity: 0.5 },
   ]);

@@ -9,7 +9,8 @@ import { meanDirection } from './indexes/vectors.ts';
 import { type Meaning, tryMeaning } from './meaning.ts';
 import { rank, type Ranked, type Ranking } from './ranking/rank.ts';
 
-export interface Query extends Partial<Ranking> {
+export interface Query extends Omit<Ranking, 'k'> {
+  k?: number;
   cue: string;
   /** The turns before the cue, oldest first, for a follow-up that makes no sense without them. */
   recentTurns?: readonly string[];
@@ -42,7 +43,7 @@ async function embedCue(embedder: Embedder, { wording, leadUp }: Cue): Promise<F
 
 export async function find(ctx: Context, query: Query): Promise<Found> {
   const startedAt = performance.now();
-  const speakers = query.atAGlance ? new Set<number>() : ctx.store.db.transaction(() => catalogueOf(ctx).speakers)();
+  const speakers = query.bestWordsOnly ? new Set<number>() : ctx.store.snapshot(() => catalogueOf(ctx).speakers);
   const cue = await readCue(query.cue, query.recentTurns ?? [], speakers, query.asOf ?? ctx.clock.now());
   const blank = query.cue.trim() === '';
   const embeddingAt = performance.now();
@@ -68,6 +69,6 @@ export function toHit({ block, score, shares, wordShare, cosine, weight }: Ranke
 /** The one search, for chat, the CLI and MCP. */
 export async function recall(ctx: Context, query: Query): Promise<Recalled> {
   const { ranked, ms, lexicalOnly } = await find(ctx, query);
-  const unembedded = countUnembedded(ctx.store, query.lexicalOnly ? null : ctx.models.embedder());
+  const unembedded = countUnembedded(ctx, query.lexicalOnly ? null : ctx.models.embedder());
   return { cue: query.cue, ms, hits: ranked.map(toHit), lexicalOnly, unembedded };
 }

@@ -1,14 +1,13 @@
+import { blockAt, findBlock, termsOfBlocks, vectorModel } from '../data/index.ts';
 import type { Context } from '../kernel/index.ts';
-import { findBlock, selectBlocks } from '../memory/index.ts';
+import { isContentTerm, searchableText, termOverlap, termsOf } from '../text/index.ts';
 import { admitsBlock, cardTest, type Filter } from './filter.ts';
 import { catalogueOf } from './indexes/catalogue.ts';
-import type { SignScan } from './indexes/signs.ts';
+import { type SignScan, signScanner } from './indexes/signs.ts';
 import { cosines, meanDirection, storedModel, vectorOf } from './indexes/vectors.ts';
-import { openWordIndex, termsOfBlocks } from './indexes/words.ts';
+import { openWordIndex } from './indexes/words.ts';
 import { type Meaning, tryMeaning } from './meaning.ts';
 import { Best } from './ranking/best.ts';
-import { searchableText } from './text/searchable.ts';
-import { isContentTerm, termOverlap, termsOf } from './text/terms.ts';
 
 export interface SimilarFilter extends Filter {
   /** How many to give at most; 10 if not given. */
@@ -35,8 +34,8 @@ function nearestBySigns({ owners, distances }: SignScan, admits: Admits, k: numb
   return best.seqs();
 }
 
-function nearestByWords({ store }: Context, terms: readonly string[], admits: Admits, k: number): number[] {
-  const index = openWordIndex(store);
+function nearestByWords(ctx: Context, terms: readonly string[], admits: Admits, k: number): number[] {
+  const index = openWordIndex(ctx);
   const rarest = [...new Set(terms.filter(isContentTerm))]
     .slice(0, MAX_TERMS.counted)
     .map((term) => ({ term, count: index.count(term) }))
@@ -55,45 +54,53 @@ function nearest(ctx: Context, text: string, meaning: Meaning | null, filter: Si
   const { k = 10 } = filter;
   const passes = cardTest(filter, catalogueOf(ctx));
   const admits: Admits = (seq) => seq !== self && passes(seq);
-  const model = meaning && storedModel(ctx.store, meaning.embedder);
+  const model = meaning && storedModel(ctx, meaning.embedder);
   const terms = termsOf(text);
   const wanted = 2 * k + SPARE_CANDIDATES;
   const bySigns = model ? nearestBySigns(meaning.scanSigns(model, meaning.vector), admits, wanted) : [];
   const seqs = [...new Set([...bySigns, ...nearestByWords(ctx, terms, admits, wanted)])];
-  const byMeaning = model ? cosines(ctx.store, model, meaning.vector, seqs) : [];
-  const overlap = (seq: number): number =>
-    termOverlap(terms, termsOfBlocks(ctx.store, [seq]).join('').trim().split(' '));
+  const byMeaning = model ? cosines(ctx, model, meaning.vector, seqs) : [];
+  const overlap = (seq: number): number => termOverlap(terms, termsOfBlocks(ctx, [seq]).join('').trim().split(' '));
   return seqs
     .map((seq, index) => ({ seq, similarity: byMeaning[index] ?? overlap(seq) }))
     .sort((a, b) => b.similarity - a.similarity || b.seq - a.seq)
     .values()
-    .flatMap(({ seq, similarity }) =>
-      selectBlocks(ctx, 'seq = ?', seq).flatMap((block) =>
-        admitsBlock(filter, block) ? [{ id: block.id, similarity }] : [],
-      ),
-    )
+    .flatMap(({ seq, similarity }) => {
+      const block = blockAt(ctx, filter.audience, seq);
+      return block && admitsBlock(filter, block) ? [{ id: block.id, similarity }] : [];
+    })
     .take(k)
     .toArray();
 }
 
-/** A text, a block, or a text with the document vector that the present model has already given it. */
-export type Subject = string | { id: string } | { text: string; vector: Float32Array | null };
-
-function resolve(ctx: Context, subject: Subject): { text: string; vector: Float32Array | null; seq?: number } {
-  if (typeof subject === 'string') return { text: subject, vector: null };
-  if ('text' in subject) return subject;
-  const block = findBlock(ctx, subject.id);
-  const text = block ? searchableText(block.speaker, block.text) : '';
-  return { text, vector: vectorOf(ctx, subject.id), seq: block?.seq };
-}
-
-/** The blocks most like a subject, most alike first. Unlike recall, it weighs nothing but likeness. */
-export async function similarTo(ctx: Context, subject: Subject, filter: SimilarFilter = {}): Promise<Similar[]> {
-  const { text, vector, seq } = resolve(ctx, subject);
+/** The blocks most like a text or a block, most alike first. Unlike recall, it weighs nothing but likeness. */
+export async function similarTo(
+  ctx: Context,
+  subject: string | { id: string },
+  filter: SimilarFilter,
+): Promise<Similar[]> {
+  const block = typeof subject === 'string' ? undefined : findBlock(ctx, filter.audience, subject.id);
+  const text = typeof subject === 'string' ? subject : searchableText(block?.speaker ?? null, block?.text ?? '');
   if (text.trim() === '') return [];
+  const stored = block && vectorOf(ctx, filter.audience, block.id);
   const meaning = await tryMeaning(
     ctx,
-    async (embedder) => vector ?? meanDirection((await embedder.embedDocuments([text])).flat()),
+    async (embedder) => stored ?? meanDirection((await embedder.embedDocuments([text])).flat()),
   );
-  return ctx.store.db.transaction(() => nearest(ctx, text, meaning, filter, seq))();
+  return ctx.store.snapshot(() => nearest(ctx, text, meaning, filter, block?.seq));
+}
+
+/** The same with no model at hand: by the vector that a block has already, or else by its words. */
+export async function similarToStored(
+  ctx: Context,
+  id: string,
+  fingerprint: string | undefined,
+  filter: SimilarFilter,
+): Promise<Similar[]> {
+  const block = findBlock(ctx, filter.audience, id);
+  if (!block) return [];
+  const model = vectorModel(ctx, fingerprint);
+  const vector = model && vectorOf(ctx, filter.audience, id, model);
+  const meaning = vector ? { embedder: model, vector, scanSigns: await signScanner(ctx, model.dimensions) } : null;
+  return ctx.store.snapshot(() => nearest(ctx, searchableText(block.speaker, block.text), meaning, filter, block.seq));
 }

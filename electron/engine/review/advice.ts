@@ -1,14 +1,25 @@
 import type { AgentReview } from '#shared/api/review.ts';
 import { hasCode } from '#shared/errors.ts';
-import { MADE_WITHOUT_MODEL } from '#shared/memory.ts';
 import { type Advice, Draft, type DraftPatch, patchDraft, type Proposal } from '#shared/proposal.ts';
 import type { Instant } from '#shared/time.ts';
+import {
+  ANY_JOB,
+  BOOKKEEPING,
+  hasUnseenAdvice,
+  leaveToUser,
+  markAllAdviceSeen,
+  reviewedByAgent,
+  setAdvice,
+  THE_USER,
+  unadvisedByModel,
+  withDueAdvice,
+} from '../data/index.ts';
 import { type Context, parseInput } from '../kernel/index.ts';
 import { safeToStore } from '../secrets/index.ts';
+import { safeDraft } from './drafts.ts';
 import { decide } from './gate.ts';
 import { ADVICE_WAITS_MS, adviceDueAt, reservedBecause } from './policy.ts';
-import { getPending, getProposal, selectProposals } from './proposals.ts';
-import { safeDraft } from './propose.ts';
+import { findProposals, getPending, getProposal } from './proposals.ts';
 
 export interface NewAdvice extends Pick<Advice, 'decision' | 'reason'> {
   edit?: DraftPatch;
@@ -20,7 +31,7 @@ type Advised = { outcome: 'applied' | 'advised' } | { outcome: 'left'; because: 
 const PAGE = 100;
 
 function leave(ctx: Context, id: string, because: string): Advised {
-  ctx.store.run(`UPDATE advice SET decision = 'leave', edit = NULL, reason = ? WHERE proposalId = ?`, because, id);
+  leaveToUser(ctx, because, id);
   return { outcome: 'left', because };
 }
 
@@ -38,7 +49,7 @@ function follow(ctx: Context, { id, advice }: Proposal): Advised {
 /** Takes the agent's finding on a pending proposal. The policy says whether that is advice or a verdict. */
 export function advise(ctx: Context, proposalId: string, { decision, reason, edit }: NewAdvice): Advised {
   return ctx.store.transaction(() => {
-    const proposal = getPending(ctx, proposalId);
+    const proposal = getPending(ctx, BOOKKEEPING, proposalId);
     const { change } = proposal;
     const edited =
       edit && decision === 'approve' && 'draft' in change
@@ -46,17 +57,12 @@ export function advise(ctx: Context, proposalId: string, { decision, reason, edi
         : null;
     const because = reservedBecause(ctx, proposal, edited);
     if (ctx.settings.get().review === 'manual') return { outcome: 'left', because };
-    ctx.store.run(
-      'INSERT OR REPLACE INTO advice VALUES (?, ?, ?, ?, ?, NULL)',
-      proposalId,
-      decision,
-      safeToStore(reason),
-      edited && JSON.stringify(edited),
-      ctx.clock.now(),
-    );
+    setAdvice(ctx, { proposalId, decision, reason: safeToStore(reason), edit: edited, at: ctx.clock.now() });
     if (because !== null) return leave(ctx, proposalId, because);
     if (decision === 'leave') return { outcome: 'left', because: null };
-    return ctx.settings.get().review === 'auto' ? follow(ctx, getProposal(ctx, proposalId)) : { outcome: 'advised' };
+    return ctx.settings.get().review === 'auto'
+      ? follow(ctx, getProposal(ctx, BOOKKEEPING, proposalId))
+      : { outcome: 'advised' };
   });
 }
 
@@ -66,13 +72,7 @@ export function reviewableByAgent(ctx: Context, limit: number): Proposal[] {
   if (ctx.settings.get().review === 'manual') return found;
   for (let offset = 0; found.length < limit; offset += PAGE) {
     // The query only spares the reading of whole imports: `reservedBecause` is the rule.
-    const page = selectProposals(
-      ctx,
-      `state = 'pending' AND madeBy != ? AND id NOT IN (SELECT proposalId FROM advice) ORDER BY seq LIMIT ? OFFSET ?`,
-      MADE_WITHOUT_MODEL,
-      PAGE,
-      offset,
-    );
+    const page = findProposals(ctx, ANY_JOB, unadvisedByModel(ctx, ANY_JOB, PAGE, offset));
     for (const proposal of page)
       if (found.length < limit && reservedBecause(ctx, proposal) === null) found.push(proposal);
     if (page.length < PAGE) break;
@@ -83,21 +83,19 @@ export function reviewableByAgent(ctx: Context, limit: number): Proposal[] {
 export function applyDueAdvice(ctx: Context): void {
   const { review } = ctx.settings.get();
   if (review === 'manual') return;
-  const due = `state = 'pending' AND id IN (SELECT proposalId FROM advice WHERE decision != 'leave' AND (? OR seenAt <= ?)) ORDER BY seq LIMIT ${PAGE}`;
-  const read = (): Proposal[] =>
-    selectProposals(ctx, due, Number(review === 'auto'), ctx.clock.now() - ADVICE_WAITS_MS);
+  const read = (): string[] =>
+    withDueAdvice(ctx, BOOKKEEPING, review === 'auto', ctx.clock.now() - ADVICE_WAITS_MS, PAGE);
   if (read().length === 0) return;
   ctx.store.transaction(() => {
     // Each is read again, since the verdict before it may have changed its target.
-    for (const { id } of read()) follow(ctx, getProposal(ctx, id));
+    for (const id of read()) follow(ctx, getProposal(ctx, BOOKKEEPING, id));
   });
 }
 
 /** The user is looking at the queue or the digest, so their day starts now. Time away from Reverie never counts. */
 export function markAdviceSeen(ctx: Context): null {
   applyDueAdvice(ctx);
-  if (ctx.store.number('SELECT count(*) FROM advice WHERE seenAt IS NULL') > 0)
-    ctx.store.run('UPDATE advice SET seenAt = ? WHERE seenAt IS NULL', ctx.clock.now());
+  if (hasUnseenAdvice(ctx)) markAllAdviceSeen(ctx, ctx.clock.now());
   return null;
 }
 
@@ -109,16 +107,8 @@ export function appliesAt(ctx: Context, proposal: Proposal): Instant | null {
 
 /** The agent's verdicts that stand and its advice that waits, newest first. */
 export function agentReviews(ctx: Context, since: Instant, limit: number): AgentReview[] {
-  const rows = ctx.store.all<{ id: string; at: Instant }>(
-    `SELECT proposal.id, coalesce(verdict.at, advice.at) AS at FROM advice JOIN proposal ON proposal.id = advice.proposalId
-     LEFT JOIN verdict ON verdict.id = proposal.verdictId
-     WHERE (proposal.state = 'pending' OR verdict."by" = 'agent') AND coalesce(verdict.at, advice.at) >= ?
-     ORDER BY 2 DESC, proposal.seq DESC LIMIT ?`,
-    since,
-    limit,
-  );
-  return rows.flatMap(({ id, at }) => {
-    const proposal = getProposal(ctx, id);
+  return reviewedByAgent(ctx, THE_USER, since, limit).flatMap(({ id, at }) => {
+    const proposal = getProposal(ctx, BOOKKEEPING, id);
     return proposal.advice
       ? [
           {

@@ -1,13 +1,13 @@
 import type { Passage, ProposalDetail, SimilarMemory, Turn } from '#shared/api/review.ts';
 import { replaceCitations } from '#shared/citations.ts';
 import type { Block, Source } from '#shared/memory.ts';
+import { findBlock, findBlocks, findThread, messagesAfter, messagesBefore, THE_USER } from '../data/index.ts';
 import type { Context } from '../kernel/index.ts';
-import { findBlock, findBlocks, messagesAfter, messagesBefore, previewOf } from '../memory/index.ts';
+import { previewOf } from '../memory/index.ts';
 import { similarTo } from '../recall/index.ts';
-import { findThread } from '../threads/index.ts';
 import { appliesAt } from './advice.ts';
-import { touchedBy } from './change.ts';
 import { verdictsOn } from './history.ts';
+import { touchedBy } from './kinds.ts';
 import { getProposal } from './proposals.ts';
 
 const SOURCES_SHOWN = 12;
@@ -44,12 +44,12 @@ function turnOf(block: Block, source: Source | undefined, around: number): Turn 
 export function passagesOf(ctx: Context, sources: readonly Source[], around: number): Passage[] {
   const stretches: { blocks: Block[]; more: boolean }[] = [];
   for (const { blockId } of sources.slice(0, SOURCES_SHOWN)) {
-    const block = findBlock(ctx, blockId);
+    const block = findBlock(ctx, THE_USER, blockId);
     if (!block) continue;
     const { threadId, position, level } = block;
     const spoken = level === 'message' && threadId !== null && position !== null;
-    const before = spoken ? messagesBefore(ctx, threadId, around + 1, position) : [];
-    const after = spoken ? messagesAfter(ctx, threadId, around + 1, position) : [];
+    const before = spoken ? messagesBefore(ctx, THE_USER, threadId, around + 1, position) : [];
+    const after = spoken ? messagesAfter(ctx, THE_USER, threadId, around + 1, position) : [];
     const blocks = [...before.slice(Math.max(0, before.length - around)), block, ...after.slice(0, around)];
     const more = before.length > around || after.length > around;
     const touching = stretches.find((stretch) =>
@@ -84,26 +84,30 @@ export function passagesOf(ctx: Context, sources: readonly Source[], around: num
 
 /** The long-term memories nearest to it, other than those that it changes or made. */
 export async function similarMemories(ctx: Context, id: string): Promise<SimilarMemory[]> {
-  const proposal = getProposal(ctx, id);
+  const proposal = getProposal(ctx, THE_USER, id);
   const { change, blockIds } = proposal;
   if (!('draft' in change)) return [];
   const own = [...touchedBy(proposal), ...blockIds];
-  const nearest = await similarTo(ctx, change.draft.text, { tier: 'ltm', k: SIMILAR_SHOWN + own.length });
+  const nearest = await similarTo(ctx, change.draft.text, {
+    audience: THE_USER,
+    tier: 'ltm',
+    k: SIMILAR_SHOWN + own.length,
+  });
   return nearest
     .filter((near) => near.similarity >= SIMILAR_FROM && !own.includes(near.id))
     .slice(0, SIMILAR_SHOWN)
     .flatMap(({ id: blockId, similarity }) =>
-      findBlocks(ctx, [blockId]).map((block) => ({ ...previewOf(block), similarity })),
+      findBlocks(ctx, THE_USER, [blockId]).map((block) => ({ ...previewOf(block), similarity })),
     );
 }
 
 export function proposalDetail(ctx: Context, id: string, around: number): ProposalDetail {
-  const proposal = getProposal(ctx, id);
+  const proposal = getProposal(ctx, THE_USER, id);
   return {
     proposal,
     passages: passagesOf(ctx, proposal.sources, around),
-    targets: findBlocks(ctx, touchedBy(proposal)),
-    displaced: findBlocks(ctx, proposal.displacedIds),
+    targets: findBlocks(ctx, THE_USER, touchedBy(proposal)),
+    displaced: findBlocks(ctx, THE_USER, proposal.displacedIds),
     appliesAt: appliesAt(ctx, proposal),
     verdicts: verdictsOn(ctx, id),
   };

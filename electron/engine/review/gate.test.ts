@@ -4,8 +4,12 @@ import { type Change, draftOf } from '#shared/proposal.ts';
 import { testEngine } from '../../testing/engine.ts';
 import { candidate, creating, queued, replacing } from '../../testing/proposals.ts';
 import type { Rig } from '../../testing/rig.ts';
-import { getBlock, selectBlocks, stateOf } from '../memory/index.ts';
-import { draftFrom, getProposal, linkProposals, propose } from './index.ts';
+import { selectBlocks, sqlOn } from '../../testing/sql.ts';
+import { getBlock, THE_USER } from '../data/index.ts';
+import { stateOf } from '../memory/index.ts';
+import { draftFrom } from './drafts.ts';
+import { getProposal } from './proposals.ts';
+import { linkProposals, propose } from './propose.ts';
 
 function believed(t: Rig) {
   return selectBlocks(t.ctx, `tier = 'ltm' AND status = 'active' ORDER BY seq`).map((block) => block.text);
@@ -50,7 +54,7 @@ test('a proposal whose target has changed overwrites nothing, until it is brough
   const monday = await remember(t, 'Rehearsal is on Mondays.');
   const friday = queued(t.ctx, replacing(monday, 'Rehearsal is on Fridays.'));
   await t.call('proposals.approve', { id: queued(t.ctx, replacing(monday, 'Rehearsal is on Tuesdays.')) });
-  expect(getProposal(t.ctx, friday).stale).toBe(true);
+  expect(getProposal(t.ctx, THE_USER, friday).stale).toBe(true);
   await expect(t.call('proposals.approve', { id: friday })).rejects.toMatchObject({ code: 'conflict' });
 
   await t.call('proposals.update', { id: friday });
@@ -147,8 +151,8 @@ function longTerm(t: Rig) {
       believedUntil: block.tier === 'ltm' ? block.believedUntil : null,
       ...stateOf(block),
     })),
-    edges: t.ctx.store.all(`SELECT fromId, toId, type FROM edge WHERE state = 'approved' ORDER BY id`),
-    sources: t.ctx.store.all('SELECT * FROM source ORDER BY rowid'),
+    edges: sqlOn(t.ctx).all(`SELECT fromId, toId, type FROM edge WHERE state = 'approved' ORDER BY id`),
+    sources: sqlOn(t.ctx).all('SELECT * FROM source ORDER BY rowid'),
   };
 }
 
@@ -170,15 +174,15 @@ test('after any sequence of verdicts and their undoing, long-term memory is as i
       return { kind: 'revise', targetId, draft, supersedes: kind === 'replace' };
     if (kind === 'merge') return { kind, targetIds: [...new Set([targetId, otherId])], draft };
     if (kind === 'promote')
-      return { kind, targetId, draft: { ...draftFrom(getBlock(t.ctx, targetId)), level: 'core' } };
+      return { kind, targetId, draft: { ...draftFrom(getBlock(t.ctx, THE_USER, targetId)), level: 'core' } };
     return kind === 'link' ? { kind, fromId: targetId, toId: otherId, type: 'supports' } : { kind, targetId };
   }
 
   const step = fc.tuple(fc.constantFrom(...KINDS), fc.constantFrom(...ACTIONS), fc.nat(), fc.nat());
   const property = fc.property(fc.array(step, { minLength: 4, maxLength: 14 }), async (steps) => {
-    const mark = t.ctx.store.number('SELECT max(seq) FROM verdict');
+    const mark = sqlOn(t.ctx).number('SELECT max(seq) FROM verdict');
     const standing = () =>
-      t.ctx.store.column<string>(
+      sqlOn(t.ctx).column<string>(
         `SELECT id FROM verdict WHERE seq > ? AND decision != 'undo' AND undoneBy IS NULL`,
         mark,
       );

@@ -1,10 +1,20 @@
-import { ReverieError } from '#shared/errors.ts';
-import type { Proposal, Verdict } from '#shared/proposal.ts';
-import { type Context, newId } from '../kernel/index.ts';
-import { changeByVerdict, getBlock, stateOf, versionsOf } from '../memory/index.ts';
+import type { BulkResult } from '#shared/api/review.ts';
+import { hasCode, ReverieError } from '#shared/errors.ts';
+import { draftsOf, type Proposal, type Verdict } from '#shared/proposal.ts';
+import {
+  BOOKKEEPING,
+  decideEdge,
+  dropWhatCameWith,
+  findVerdict,
+  insertVerdict,
+  markUndone,
+  setProposalState,
+  verdictSeq,
+} from '../data/index.ts';
+import { type Context, newId, type Task } from '../kernel/index.ts';
 import { safeToStore } from '../secrets/index.ts';
-import { apply } from './apply.ts';
-import { digestOf } from './change.ts';
+import { type Applying, create, joinLinkedProposals, withinCoreBudget } from './effects.ts';
+import { kindOf } from './kinds.ts';
 import { requireAgentMayDecide } from './policy.ts';
 import { getPending, getProposal } from './proposals.ts';
 import { indexClaims } from './repeats/find.ts';
@@ -29,8 +39,24 @@ function record(
     undoneBy: null,
     at: ctx.clock.now(),
   };
-  ctx.store.insert('verdict', verdict);
+  insertVerdict(ctx, verdict);
   return verdict;
+}
+
+function addsToCore(proposal: Proposal): boolean {
+  return draftsOf(proposal).some((draft) => draft.level === 'core');
+}
+
+function apply(applying: Applying): void {
+  const { ctx, proposal, verdictId } = applying;
+  function change(): void {
+    kindOf(proposal.change).apply(applying, proposal.change);
+    for (const splitOff of draftsOf(proposal).slice(1)) create(applying, splitOff);
+    joinLinkedProposals(applying);
+  }
+  if (addsToCore(proposal)) withinCoreBudget(applying, change);
+  else change();
+  indexClaims(ctx, verdictId);
 }
 
 /** The one gate: long-term memory changes here, and in `undo`, and nowhere else. It needs a transaction around it. */
@@ -44,74 +70,84 @@ export function giveVerdict(ctx: Context, proposal: Proposal, decision: Decision
     );
   }
   const { id } = record(ctx, proposal.id, decision);
-  ctx.store.run(
-    'UPDATE proposal SET state = ?, verdictId = ? WHERE id = ?',
-    approved ? 'approved' : 'rejected',
-    id,
-    proposal.id,
-  );
-  if (approved) {
-    const advised = decision.by === 'agent' ? proposal.advice?.edit : null;
-    apply(ctx, advised ? { ...proposal, edits: [advised] } : proposal, id);
-    indexClaims(ctx, id);
-  } else {
-    ctx.store.run(`UPDATE edge SET state = 'rejected', verdictId = ? WHERE proposalId = ?`, id, proposal.id);
-  }
+  const state = approved ? 'approved' : 'rejected';
+  setProposalState(ctx, state, id, proposal.id);
+  decideEdge(ctx, state, id, proposal.id);
+  const advised = decision.by === 'agent' ? proposal.advice?.edit : null;
+  if (approved) apply({ ctx, verdictId: id, proposal: advised ? { ...proposal, edits: [advised] } : proposal });
   return id;
 }
 
 /** The state is read under the write lock, so of two verdicts from two processes only the first applies. */
 export function decide(ctx: Context, proposalId: string, decision: Decision): Proposal {
   return ctx.store.transaction(() => {
-    giveVerdict(ctx, getPending(ctx, proposalId), decision);
-    return getProposal(ctx, proposalId);
+    giveVerdict(ctx, getPending(ctx, BOOKKEEPING, proposalId), decision);
+    return getProposal(ctx, BOOKKEEPING, proposalId);
   });
-}
-
-function restore(ctx: Context, blockId: string, verdictId: string, undoId: string): void {
-  const versions = versionsOf(ctx, blockId);
-  const index = versions.findIndex((version) => version.verdictId === verdictId);
-  const [left, before] = [versions[index], versions[index - 1]];
-  // Retracting what a later verdict let replace an older fact would leave neither believed.
-  const reliedOn =
-    !before &&
-    ctx.store.number(
-      `SELECT count(*) FROM edge WHERE fromId = ? AND type = 'supersedes' AND proposalId IS NULL AND verdictId != ?`,
-      blockId,
-      verdictId,
-    ) > 0;
-  if (!left || reliedOn || digestOf(left) !== digestOf(getBlock(ctx, blockId))) {
-    throw new ReverieError('conflict', `${blockId} has changed since that verdict. Undo the later change first.`);
-  }
-  changeByVerdict(ctx, undoId, blockId, before ? stateOf(before) : { status: 'retracted' });
-  // An edge that joined it to another proposal's memory is made afresh if it is approved again.
-  if (!before)
-    ctx.store.run('DELETE FROM edge WHERE proposalId IS NULL AND (fromId = @blockId OR toId = @blockId)', { blockId });
 }
 
 /** Takes back a verdict, named by its own id or its proposal's. The proposal is pending again, unless it was the user's own. */
 export function undo(ctx: Context, id: string): Verdict {
   return ctx.store.transaction(() => {
-    const proposal = getProposal(
-      ctx,
-      ctx.store.column<string>('SELECT proposalId FROM verdict WHERE id = ?', id)[0] ?? id,
-    );
+    const proposal = getProposal(ctx, BOOKKEEPING, findVerdict(ctx, BOOKKEEPING, id)?.proposalId ?? id);
     const { verdictId } = proposal;
     if (verdictId === null || (id !== proposal.id && id !== verdictId))
       throw new ReverieError('conflict', `${id} has no verdict that still stands.`);
     const undone = record(ctx, proposal.id, { decision: 'undo', by: 'user' });
-    for (const blockId of proposal.blockIds) restore(ctx, blockId, verdictId, undone.id);
+    kindOf(proposal.change).undo({ ctx, proposal, verdictId, undoId: undone.id });
     indexClaims(ctx, undone.id);
-    const own = proposal.origin === 'user';
-    ctx.store.run('DELETE FROM source WHERE verdictId = ?', verdictId);
-    ctx.store.run('DELETE FROM edge WHERE verdictId = ? AND (proposalId IS NULL OR ?)', verdictId, Number(own));
-    ctx.store.run(`UPDATE edge SET state = 'proposed', verdictId = NULL WHERE verdictId = ?`, verdictId);
-    ctx.store.run('UPDATE verdict SET undoneBy = ? WHERE id = ?', undone.id, verdictId);
-    ctx.store.run(
-      'UPDATE proposal SET state = ?, verdictId = NULL WHERE id = ?',
-      own ? 'withdrawn' : 'pending',
-      proposal.id,
-    );
+    dropWhatCameWith(ctx, 'verdict', verdictId);
+    markUndone(ctx, undone.id, verdictId);
+    setProposalState(ctx, proposal.origin === 'user' ? 'withdrawn' : 'pending', null, proposal.id);
     return undone;
   });
 }
+
+/** One that cannot be done is reported, and does not hold up the rest. */
+function eachOf(ctx: Context, ids: Iterable<string>, work: (id: string) => string): BulkResult {
+  return ctx.store.transaction(() => {
+    const result: BulkResult = { verdictIds: [], failed: [] };
+    for (const id of new Set(ids)) {
+      try {
+        result.verdictIds.push(work(id));
+      } catch (error) {
+        if (!hasCode(error, 'conflict', 'not-found', 'forbidden', 'invalid-input')) throw error;
+        result.failed.push({ id, code: error.code, message: error.message });
+      }
+    }
+    return result;
+  });
+}
+
+function mayFailHalfway(proposal: Proposal): boolean {
+  return kindOf(proposal.change).effect !== 'adds' || addsToCore(proposal);
+}
+
+export function decideMany(ctx: Context, ids: readonly string[], decision: Decision): BulkResult {
+  return eachOf(ctx, ids, (id) => {
+    const proposal = getPending(ctx, BOOKKEEPING, id);
+    const give = (): string => giveVerdict(ctx, proposal, decision);
+    // A savepoint makes FTS5 flush, so only those that might need one get one.
+    return mayFailHalfway(proposal) ? ctx.store.transaction(give) : give();
+  });
+}
+
+/** Takes verdicts' ids or proposals', and undoes the newest first, since it may rest on an older one. */
+export function undoMany(ctx: Context, ids: readonly string[]): BulkResult {
+  const place = new Map(ids.map((id) => [id, verdictSeq(ctx, { id })]));
+  const newestFirst = ids.toSorted((one, other) => (place.get(other) ?? 0) - (place.get(one) ?? 0));
+  return eachOf(ctx, newestFirst, (id) => undo(ctx, id).id);
+}
+
+export const UNDO_MANY: Task<readonly string[], BulkResult> = {
+  name: 'undo-verdicts',
+  title: 'Undoing',
+  run: (ctx, ids, work) =>
+    work.alone(() =>
+      ctx.store.transaction(() => {
+        const result = undoMany(ctx, ids);
+        work.settle();
+        return result;
+      }),
+    ),
+};

@@ -1,24 +1,34 @@
 import type { HistoryEntry } from '#shared/api/review.ts';
-import type { BlockVersion } from '#shared/memory.ts';
 import type { Proposal, Verdict } from '#shared/proposal.ts';
+import {
+  type Audience,
+  recentCorrections,
+  recentRejections,
+  recentVerdicts,
+  THE_USER,
+  verdictsOnProposal,
+  versionsMadeBy,
+  versionsOf,
+} from '../data/index.ts';
 import { type Context, element, preview, section } from '../kernel/index.ts';
-import { versionsOf } from '../memory/index.ts';
 import { getProposal } from './proposals.ts';
 
 const EXAMPLES = 5;
 const EXAMPLE_CHARS = 300;
 
 /** The words that a verdict replaced and the words that it left, read from the versions that it made. */
-function wording(ctx: Context, verdict: Verdict, { change }: Proposal): Pick<HistoryEntry, 'before' | 'after'> {
+function wording(
+  ctx: Context,
+  audience: Audience,
+  verdict: Verdict,
+  { change }: Proposal,
+): Pick<HistoryEntry, 'before' | 'after'> {
   if (!('draft' in change) || verdict.decision !== 'approve') return { before: [], after: [] };
-  const made = ctx.store.all<BlockVersion>(
-    'SELECT * FROM block_version WHERE verdictId = ? ORDER BY rowid',
-    verdict.id,
-  );
+  const made = versionsMadeBy(ctx, audience, verdict.id);
   const before: string[] = [];
   const after: string[] = [];
   for (const version of made) {
-    const earlier = versionsOf(ctx, version.blockId).find((other) => other.version === version.version - 1);
+    const earlier = versionsOf(ctx, audience, version.blockId).find((other) => other.version === version.version - 1);
     const displaced = earlier?.level === 'core' && version.level !== 'core' && version !== made[0];
     if (displaced) continue;
     if (earlier) before.push(earlier.text);
@@ -27,26 +37,19 @@ function wording(ctx: Context, verdict: Verdict, { change }: Proposal): Pick<His
   return { before, after };
 }
 
-/** `clause` narrows the verdicts. Newest first. An undo is shown on the verdict that it took back. */
-function entries(ctx: Context, clause: string, limit: number, ...params: unknown[]): HistoryEntry[] {
-  const verdicts = ctx.store.all<Verdict>(
-    `SELECT verdict.id, proposalId, decision, "by", verdict.reason, undoneBy, at FROM verdict JOIN proposal ON proposal.id = proposalId
-     WHERE decision != 'undo' AND ${clause} ORDER BY verdict.seq DESC LIMIT ?`,
-    ...params,
-    limit,
-  );
+function entries(ctx: Context, audience: Audience, verdicts: readonly Verdict[]): HistoryEntry[] {
   return verdicts.map((verdict) => {
-    const proposal = getProposal(ctx, verdict.proposalId);
-    return { verdict, proposal, ...wording(ctx, verdict, proposal) };
+    const proposal = getProposal(ctx, audience, verdict.proposalId);
+    return { verdict, proposal, ...wording(ctx, audience, verdict, proposal) };
   });
 }
 
 export function history(ctx: Context, { by, limit }: { by?: Verdict['by']; limit: number }): HistoryEntry[] {
-  return entries(ctx, `"by" = coalesce(?, "by")`, limit, by ?? null);
+  return entries(ctx, THE_USER, recentVerdicts(ctx, THE_USER, by, limit));
 }
 
 export function verdictsOn(ctx: Context, proposalId: string): HistoryEntry[] {
-  return entries(ctx, 'proposalId = ?', -1, proposalId);
+  return entries(ctx, THE_USER, verdictsOnProposal(ctx, THE_USER, proposalId));
 }
 
 function example({ verdict, proposal: { change, edits } }: HistoryEntry): string {
@@ -61,18 +64,9 @@ function example({ verdict, proposal: { change, edits } }: HistoryEntry): string
 }
 
 /** The user's recent corrections and rejections, for an extractor's prompt. Empty if there are none. */
-export function extractorExamples(ctx: Context): string {
-  const own = `"by" = 'user' AND undoneBy IS NULL AND origin != 'user' AND kind IN ('create', 'revise')`;
-  const edited = entries(
-    ctx,
-    `${own} AND decision = 'approve' AND mergeIntoId IS NULL AND edits != json_array(change -> '$.draft')`,
-    EXAMPLES,
-  );
-  const explained = entries(ctx, `${own} AND decision = 'reject' AND verdict.reason IS NOT NULL`, EXAMPLES);
-  const unexplained = entries(
-    ctx,
-    `${own} AND decision = 'reject' AND verdict.reason IS NULL`,
-    EXAMPLES - explained.length,
-  );
-  return section('recent_reviews', [...edited, ...explained, ...unexplained].map(example));
+export function extractorExamples(ctx: Context, audience: Audience): string {
+  const explained = recentRejections(ctx, audience, true, EXAMPLES);
+  const unexplained = recentRejections(ctx, audience, false, EXAMPLES - explained.length);
+  const verdicts = [...recentCorrections(ctx, audience, EXAMPLES), ...explained, ...unexplained];
+  return section('recent_reviews', entries(ctx, audience, verdicts).map(example));
 }

@@ -1,11 +1,10 @@
 export { advise, type NewAdvice, reviewableByAgent } from './advice.ts';
-export { decideMany } from './bulk.ts';
-export { draftFrom } from './change.ts';
-export { decide, undo } from './gate.ts';
+export { draftFrom } from './drafts.ts';
+export { decide, decideMany, undo } from './gate.ts';
 export { reviewFeature } from './handlers.ts';
 export { extractorExamples } from './history.ts';
-export { getProposal, selectProposals } from './proposals.ts';
+export { isLink, targetsOf } from './kinds.ts';
+export { findProposals, getProposal } from './proposals.ts';
 export { amend, linkProposals, type NewProposal, propose, type Proposed, withdraw } from './propose.ts';
-export { findQuote } from './quote.ts';
 export { redraft } from './redraft.ts';
 export { screen } from './repeats/screen.ts';

@@ -4,8 +4,10 @@ import { draftOf } from '#shared/proposal.ts';
 import { DAY, HOUR } from '#shared/time.ts';
 import { testEngine } from '../../testing/engine.ts';
 import { creating, queued, replacing } from '../../testing/proposals.ts';
-import { getBlock } from '../memory/index.ts';
-import { advise, decide, getProposal, reviewableByAgent } from './index.ts';
+import { getBlock, THE_USER } from '../data/index.ts';
+import { advise, reviewableByAgent } from './advice.ts';
+import { decide } from './gate.ts';
+import { getProposal } from './proposals.ts';
 
 const APPROVE = { decision: 'approve', reason: 'The source says so.' } as const;
 const BY_AGENT = { decision: 'approve', by: 'agent' } as const;
@@ -32,7 +34,9 @@ test('under assisted, advice applies a day after the user first had the chance, 
     { applied: false, appliesAt: t.ctx.clock.now() + HOUR },
   ]);
   await t.advance(HOUR);
-  expect(getBlock(t.ctx, getProposal(t.ctx, id).blockIds[0] ?? '').text).toBe('The user keeps bees.');
+  expect(getBlock(t.ctx, THE_USER, getProposal(t.ctx, THE_USER, id).blockIds[0] ?? '').text).toBe(
+    'The user keeps bees.',
+  );
   expect(await t.call('proposals.byAgent', {})).toMatchObject([
     { applied: true, proposal: { text: 'The user keeps bees.' } },
   ]);
@@ -95,5 +99,5 @@ test('a verdict that the user undid is not applied again', async () => {
   await t.call('proposals.seen', {});
   await t.advance(2 * DAY);
   expect(advise(t.ctx, id, APPROVE).outcome).toBe('left');
-  expect(getProposal(t.ctx, id).state).toBe('pending');
+  expect(getProposal(t.ctx, THE_USER, id).state).toBe('pending');
 });

@@ -1,12 +1,27 @@
 import type { EdgeType, Source } from '#shared/memory.ts';
-import type { Change, Draft, Proposal } from '#shared/proposal.ts';
+import type { Draft, Proposal } from '#shared/proposal.ts';
+import {
+  addProposalLink,
+  addProposalSource,
+  addSources,
+  BOOKKEEPING,
+  dropAdvice,
+  dropProposedEdge,
+  findBlock,
+  getBlock,
+  insertProposal,
+  markAsked,
+  setChange,
+  setProposalState,
+  setTarget,
+} from '../data/index.ts';
 import { type Context, newId } from '../kernel/index.ts';
-import { addSources, findBlock, getBlock, insertEdge } from '../memory/index.ts';
-import { maskAndTell, safeToStore } from '../secrets/index.ts';
-import { digestOf, targetsOf } from './change.ts';
+import { safeToStore } from '../secrets/index.ts';
+import { findQuote } from '../text/index.ts';
+import { digestOf, safeDraft } from './drafts.ts';
+import { isLink, kindOf, statementOf, targetsOf } from './kinds.ts';
 import { getPending } from './proposals.ts';
-import { findQuote } from './quote.ts';
-import { claimKeyOf, findRepeat, type Repeat } from './repeats/find.ts';
+import { type Candidate, claimOfChange, findRepeat, type Repeat } from './repeats/find.ts';
 
 export interface NewProposal
   extends
@@ -22,19 +37,10 @@ export type Proposed =
   | { outcome: 'unquoted' }
   | Repeat;
 
-export function safeDraft(draft: Draft): Draft {
-  return { ...draft, text: safeToStore(draft.text) };
-}
-
-/** For what the user typed, who is told if a secret in it is masked. */
-export function typedDraft(ctx: Context, draft: Draft): Draft {
-  return safeDraft({ ...draft, text: maskAndTell(ctx, draft.text) });
-}
-
 /** Drops a source that is gone, or that does not hold its quote. */
 function checkedSources(ctx: Context, sources: readonly Source[]): Source[] {
   return sources.flatMap(({ blockId, quote }): Source[] => {
-    const block = findBlock(ctx, blockId);
+    const block = findBlock(ctx, BOOKKEEPING, blockId);
     if (!block) return [];
     if (quote === null) return [{ blockId, quote }];
     const found = findQuote(block.text, quote);
@@ -43,70 +49,60 @@ function checkedSources(ctx: Context, sources: readonly Source[]): Source[] {
 }
 
 /** A new claim needs a quote, unless the user makes it. */
-function lacksQuote({ change, origin }: NewProposal, sources: readonly Source[]): boolean {
-  const needed = origin !== 'user' && (change.kind === 'create' || change.kind === 'revise');
-  return needed && sources.every((source) => source.quote === null);
-}
-
-function safeChange(change: Change): Change {
-  return 'draft' in change ? { ...change, draft: safeDraft(change.draft) } : change;
+function lacksQuote({ change, origin }: Pick<Proposal, 'change' | 'origin'>, sources: readonly Source[]): boolean {
+  return origin !== 'user' && statementOf(change) !== null && sources.every((source) => source.quote === null);
 }
 
 function addProposalSources(ctx: Context, id: string, sources: readonly Source[]): void {
-  for (const { blockId, quote } of sources)
-    ctx.store.run('INSERT OR IGNORE INTO proposal_source VALUES (?, ?, ?)', id, blockId, quote);
+  for (const { blockId, quote } of sources) addProposalSource(ctx, id, blockId, quote);
 }
 
-function strengthen(ctx: Context, repeat: Repeat, { change, origin, sources = [] }: NewProposal): void {
+function strengthen(ctx: Context, { outcome, id }: Repeat, { change, origin, sources }: Candidate): void {
   // The assistant repeating a fact is no evidence for it.
-  const evidence = sources.filter(({ blockId }) => origin === 'asked' || getBlock(ctx, blockId).role !== 'assistant');
-  if (repeat.outcome === 'known' && change.kind !== 'link') addSources(ctx, repeat.id, evidence);
-  if (repeat.outcome !== 'pending') return;
-  addProposalSources(ctx, repeat.id, evidence);
-  // Now that the user has asked for it, it is no longer the agent's to decide.
-  if (origin === 'asked') ctx.store.run(`UPDATE proposal SET origin = 'asked' WHERE id = ?`, repeat.id);
-}
-
-/** Notes how a block is now, so that a later change to it makes the proposal stale. */
-export function watchTarget(
-  ctx: Context,
-  proposalId: string,
-  blockId: string,
-  role: 'changed' | 'displaced' | 'linked',
-): void {
-  const digest = digestOf(getBlock(ctx, blockId));
-  // A link holds however its ends are reworded.
-  ctx.store.run(
-    'INSERT OR REPLACE INTO proposal_target VALUES (?, ?, ?, ?)',
-    proposalId,
-    blockId,
-    Number(role === 'displaced'),
-    role === 'linked' ? null : digest,
+  const evidence = sources.filter(
+    ({ blockId }) => origin === 'asked' || getBlock(ctx, BOOKKEEPING, blockId).role !== 'assistant',
   );
+  if (outcome === 'known' && !isLink(change)) addSources(ctx, id, evidence);
+  if (outcome !== 'pending') return;
+  addProposalSources(ctx, id, evidence);
+  // Now that the user has asked for it, it is no longer the agent's to decide.
+  if (origin === 'asked') markAsked(ctx, id);
 }
 
-/** Queues a proposal, unless it has no quote, is known, is pending already or was rejected before. */
-export function propose(ctx: Context, candidate: NewProposal): Proposed {
-  const write = (): Proposed => {
-    const sources = checkedSources(ctx, candidate.sources ?? []);
-    if (lacksQuote(candidate, sources)) return { outcome: 'unquoted' };
-    const proposal = { ...candidate, change: safeChange(candidate.change), sources };
-    const repeat = findRepeat(ctx, proposal);
-    if (!repeat) return { outcome: 'proposed', id: storeProposal(ctx, proposal) };
-    strengthen(ctx, repeat, proposal);
-    return repeat;
-  };
-  // A savepoint for each would make FTS5 flush each time, and slow an import down.
-  return ctx.store.db.inTransaction ? write() : ctx.store.transaction(write);
+/** Notes how some blocks are now, so that a later change to one makes the proposal stale. */
+export function watchTargets(
+  ctx: Context,
+  id: string,
+  blockIds: readonly string[],
+  as: 'changed' | 'displaced' | 'linked',
+): void {
+  for (const blockId of blockIds) {
+    const seen = digestOf(getBlock(ctx, BOOKKEEPING, blockId));
+    // A link holds however its ends are reworded.
+    setTarget(ctx, { id, blockId, displaced: as === 'displaced', digest: as === 'linked' ? null : seen });
+  }
 }
 
-export function storeProposal(ctx: Context, proposal: NewProposal): string {
-  const id = newId(ctx.random, 'prp');
-  const change = safeChange(proposal.change);
+/** Masks it, drops the sources that do not hold their quotes, and gives it its digest. It needs a transaction. */
+export function checked(ctx: Context, proposal: NewProposal): NewProposal & Candidate {
+  const change =
+    'draft' in proposal.change ? { ...proposal.change, draft: safeDraft(proposal.change.draft) } : proposal.change;
   const reason = proposal.reason ? safeToStore(proposal.reason) : null;
-  const { origin, madeBy, threadId, batchId, sources = [], displacedIds = [] } = proposal;
-  for (const blockId of [...targetsOf(change), ...displacedIds]) getBlock(ctx, blockId);
-  ctx.store.insert('proposal', {
+  return {
+    ...proposal,
+    change,
+    reason,
+    sources: checkedSources(ctx, proposal.sources ?? []),
+    claim: claimOfChange(ctx, change),
+  };
+}
+
+export function storeProposal(ctx: Context, candidate: NewProposal & Candidate): string {
+  const { change, claim, origin, madeBy, threadId, batchId, sources, reason = null, displacedIds = [] } = candidate;
+  for (const blockId of [...targetsOf(change), ...displacedIds]) getBlock(ctx, BOOKKEEPING, blockId);
+  const id = newId(ctx.random, 'prp');
+  const createdAt = ctx.clock.now();
+  insertProposal(ctx, {
     id,
     kind: change.kind,
     origin,
@@ -114,66 +110,63 @@ export function storeProposal(ctx: Context, proposal: NewProposal): string {
     madeBy,
     threadId,
     batchId,
-    createdAt: ctx.clock.now(),
-    claim: claimKeyOf(change),
+    createdAt,
+    claim,
     reason,
-    change: JSON.stringify(change),
+    change,
   });
   addProposalSources(ctx, id, sources);
-  for (const blockId of displacedIds) watchTarget(ctx, id, blockId, 'displaced');
-  for (const blockId of targetsOf(change)) watchTarget(ctx, id, blockId, change.kind === 'link' ? 'linked' : 'changed');
-  if (change.kind === 'link')
-    insertEdge(ctx, {
-      fromId: change.fromId,
-      toId: change.toId,
-      type: change.type,
-      state: 'proposed',
-      reason,
-      proposalId: id,
-    });
+  watchTargets(ctx, id, displacedIds, 'displaced');
+  watchTargets(ctx, id, targetsOf(change), isLink(change) ? 'linked' : 'changed');
+  kindOf(change).queued?.(ctx, change, id, reason);
   return id;
+}
+
+/** Checks a proposal, looks for what it repeats, and queues it if that is nothing. */
+export function propose(ctx: Context, proposal: NewProposal): Proposed {
+  return ctx.store.atomically((): Proposed => {
+    const candidate = checked(ctx, proposal);
+    if (lacksQuote(candidate, candidate.sources)) return { outcome: 'unquoted' };
+    const repeat = findRepeat(ctx, candidate);
+    if (!repeat) return { outcome: 'proposed', id: storeProposal(ctx, candidate) };
+    strengthen(ctx, repeat, candidate);
+    return repeat;
+  });
 }
 
 /** Refines a pending proposal from later words. The user's own edit is kept. False if it lacks a quote, or has no wording. */
 export function amend(
   ctx: Context,
   id: string,
-  { draft, sources, reason }: { draft: Draft; sources: Source[]; reason?: string | null },
+  { draft, ...evidence }: { draft: Draft; sources: Source[]; reason?: string | null },
 ): boolean {
   return ctx.store.transaction(() => {
-    const proposal = getPending(ctx, id);
-    const checked = checkedSources(ctx, sources);
-    if (!('draft' in proposal.change) || lacksQuote(proposal, checked)) return false;
-    const change = { ...proposal.change, draft: safeDraft(draft) };
-    ctx.store.run(
-      'UPDATE proposal SET change = ?, claim = ?, reason = coalesce(?, reason) WHERE id = ?',
-      JSON.stringify(change),
-      claimKeyOf(change),
-      reason ? safeToStore(reason) : null,
-      id,
-    );
-    addProposalSources(ctx, id, checked);
+    const proposal = getPending(ctx, BOOKKEEPING, id);
+    if (!('draft' in proposal.change)) return false;
+    const {
+      change,
+      claim,
+      sources,
+      reason = null,
+    } = checked(ctx, { ...proposal, ...evidence, change: { ...proposal.change, draft } });
+    if (lacksQuote(proposal, sources)) return false;
+    setChange(ctx, { id, change, claim, reason });
+    addProposalSources(ctx, id, sources);
     // The agent's advice was on other words.
-    ctx.store.run('DELETE FROM advice WHERE proposalId = ?', id);
+    dropAdvice(ctx, id);
     return true;
   });
 }
 
 export function withdraw(ctx: Context, id: string): void {
   ctx.store.transaction(() => {
-    getPending(ctx, id);
-    ctx.store.run(`UPDATE proposal SET state = 'withdrawn' WHERE id = ?`, id);
-    ctx.store.run('DELETE FROM edge WHERE proposalId = ?', id);
+    getPending(ctx, BOOKKEEPING, id);
+    setProposalState(ctx, 'withdrawn', null, id);
+    dropProposedEdge(ctx, id);
   });
 }
 
 /** Links two proposed memories. The edge is made when the second of them is approved. */
 export function linkProposals(ctx: Context, fromId: string, toId: string, type: EdgeType, reason: string | null): void {
-  ctx.store.run(
-    'INSERT OR IGNORE INTO proposal_link VALUES (?, ?, ?, ?)',
-    fromId,
-    toId,
-    type,
-    reason && safeToStore(reason),
-  );
+  addProposalLink(ctx, { fromId, toId, type, reason: reason && safeToStore(reason) });
 }

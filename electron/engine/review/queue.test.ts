@@ -3,7 +3,8 @@ import { pastConversation } from '../../testing/builders.ts';
 import { testEngine } from '../../testing/engine.ts';
 import { creating, queued } from '../../testing/proposals.ts';
 import { promptOf, scriptedModel } from '../../testing/scripted-model.ts';
-import { extractorExamples } from './index.ts';
+import { ANY_JOB } from '../data/index.ts';
+import { extractorExamples } from './history.ts';
 
 test('the queue filters and counts, with imports after the rest and what was put off last', async () => {
   const t = testEngine();
@@ -65,10 +66,10 @@ test('the extractor is shown edits and rejections that stand, and no plain appro
   await t.call('proposals.approve', { id: approved, edit: { text: 'I keep bees.' } });
   await t.call('proposals.reject', { id: undone });
   await t.call('proposals.undo', { id: undone });
-  expect(extractorExamples(t.ctx)).toBe('');
+  expect(extractorExamples(t.ctx, ANY_JOB)).toBe('');
   await t.call('proposals.approve', { id: edited, edit: { text: 'I fly business for work.' } });
   await t.call('proposals.reject', { id: rejected, reason: 'A passing mood.' });
-  expect(extractorExamples(t.ctx)).toMatch(
+  expect(extractorExamples(t.ctx, ANY_JOB)).toMatch(
     /I fly business\.[^]*I fly business for work\.[^]*I am tired\.[^]*A passing mood\./,
   );
 });

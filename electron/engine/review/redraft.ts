@@ -2,8 +2,9 @@ import { z } from 'zod';
 import { KnowledgeType, MemoryText, type Source } from '#shared/memory.ts';
 import { type Draft, draftsOf, MOST_DRAFTS, type Proposal } from '#shared/proposal.ts';
 import { isoDay } from '#shared/time.ts';
+import { THE_USER } from '../data/index.ts';
 import { clipToTokens, type Context, element, section } from '../kernel/index.ts';
-import { askModel } from '../spend/index.ts';
+import { askModel } from '../models/index.ts';
 import { passagesOf } from './detail.ts';
 import { firstDraft, saveEdits } from './edits.ts';
 import { getPending } from './proposals.ts';
@@ -69,7 +70,7 @@ export async function redraft(
 
 /** The new wording is kept as an edit, which the user can still change or discard. */
 export async function rewrite(ctx: Context, id: string, instruction: string, signal: AbortSignal): Promise<Proposal> {
-  const proposal = getPending(ctx, id);
+  const proposal = getPending(ctx, THE_USER, id);
   const { drafts } = await redraft(
     ctx,
     {

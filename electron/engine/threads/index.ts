@@ -1,17 +1,4 @@
-export { runChoreIfDue } from './chores.ts';
-export { findJob, hurryThread, type JobRequest, queueJob, runJob, startJob } from './jobs.ts';
-export { cancelThread, isUnfinished, moveThread, wakeThread } from './lifecycle.ts';
-export {
-  ancestorsOf,
-  childrenOf,
-  createThread,
-  familyOf,
-  findThread,
-  getThread,
-  type NewThread,
-  selectThreads,
-  takePlace,
-  updateThread,
-} from './rows.ts';
+export { findJob, hurryThread, type JobRequest, queueJob, runJob, startJob, waitUntil } from './jobs.ts';
+export { runChoreIfDue } from './leases.ts';
+export { cancelThread, createThread, isUnfinished, moveThread, updateThread, wakeThread } from './lifecycle.ts';
 export { createScheduler } from './scheduler.ts';
-export { waitUntil } from './waiting.ts';

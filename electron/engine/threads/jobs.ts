@@ -1,10 +1,9 @@
 import { fromFailure, ReverieError } from '#shared/errors.ts';
 import type { Thread } from '#shared/thread.ts';
 import { DAY } from '#shared/time.ts';
+import { findJobThread, getThread, unholdFor } from '../data/index.ts';
 import type { Context } from '../kernel/index.ts';
-import { isUnfinished, wakeThread } from './lifecycle.ts';
-import { createThread, getThread, selectThreads } from './rows.ts';
-import { waitUntil } from './waiting.ts';
+import { createThread, isUnfinished, wakeThread } from './lifecycle.ts';
 
 export interface JobRequest {
   job: string;
@@ -17,7 +16,7 @@ export interface JobRequest {
 const CANCELLED_REST_MS = DAY;
 
 export function findJob(ctx: Context, job: string, subjectId = ''): Thread | undefined {
-  return selectThreads(ctx, 'job = ? AND subjectId = ?', job, subjectId)[0];
+  return findJobThread(ctx, job, subjectId);
 }
 
 function threadFor(ctx: Context, { job, subjectId = '', title }: JobRequest): Thread {
@@ -38,11 +37,7 @@ export function queueJob(ctx: Context, request: JobRequest): Thread {
 export function hurryThread(ctx: Context, id: string): Thread {
   return ctx.store.transaction(() => {
     wakeThread(ctx, id);
-    ctx.store.run(
-      `UPDATE thread SET heldUntil = NULL, failure = NULL, hostId = ? WHERE id = ? AND state != 'running'`,
-      ctx.hostId,
-      id,
-    );
+    unholdFor(ctx, ctx.hostId, id);
     return getThread(ctx, id);
   });
 }
@@ -61,4 +56,26 @@ export async function runJob(ctx: Context, request: JobRequest, signal?: AbortSi
   });
   if (failure) throw fromFailure(failure);
   if (state === 'cancelled') throw new ReverieError('cancelled', `"${request.title}" was cancelled.`);
+}
+
+/** Looks again after each change to the store, by any process, until `look` finds something. */
+export async function waitUntil<Found>(
+  ctx: Context,
+  signal: AbortSignal | undefined,
+  look: () => Found | undefined,
+): Promise<Found> {
+  for (;;) {
+    await ctx.writable();
+    if (signal?.aborted) throw new ReverieError('cancelled', 'Cancelled.');
+    const found = look();
+    if (found !== undefined) return found;
+    const { promise, resolve } = Promise.withResolvers<unknown>();
+    const unsubscribe = ctx.subscribe((event) => {
+      if (event.type === 'changed') resolve(event);
+    });
+    signal?.addEventListener('abort', resolve);
+    await promise;
+    signal?.removeEventListener('abort', resolve);
+    unsubscribe();
+  }
 }

@@ -1,9 +1,62 @@
 import { type Failure, ReverieError } from '#shared/errors.ts';
-import { type Thread, type ThreadState, UNFINISHED_STATES } from '#shared/thread.ts';
+import { PRIORITY, type Thread, type ThreadState, UNFINISHED_STATES } from '#shared/thread.ts';
 import type { Instant } from '#shared/time.ts';
-import type { Context } from '../kernel/index.ts';
-import { nextCount } from '../store/index.ts';
-import { familyOf, getThread } from './rows.ts';
+import {
+  type Editable,
+  editThread,
+  endRunOf,
+  familyOf,
+  getThread,
+  insertThread,
+  markWoken,
+  nextCount,
+  setThreadHost,
+  setThreadState,
+} from '../data/index.ts';
+import { type Context, newId, preview } from '../kernel/index.ts';
+import { safeToStore } from '../secrets/index.ts';
+
+export type NewThread = Pick<Thread, 'kind' | 'title'> &
+  Partial<
+    Editable &
+      Pick<Thread, 'parentId' | 'origin' | 'importId' | 'externalId' | 'incognito' | 'job' | 'subjectId' | 'createdAt'>
+  >;
+
+const TITLE_CHARS = 120;
+
+/** It starts with nothing to do; `wakeThread` queues it. */
+export function createThread(ctx: Context, fields: NewThread): Thread {
+  const id = newId(ctx.random, 'thr');
+  const createdAt = fields.createdAt ?? ctx.clock.now();
+  insertThread(ctx, {
+    ...fields,
+    id,
+    state: 'done',
+    hostId: ctx.hostId,
+    priority: PRIORITY[fields.kind],
+    title: preview(safeToStore(fields.title), TITLE_CHARS),
+    origin: fields.origin ?? 'chat',
+    incognito: fields.incognito ?? false,
+    createdAt,
+    updatedAt: createdAt,
+  });
+  return getThread(ctx, id);
+}
+
+export function updateThread(ctx: Context, id: string, changes: Partial<Editable>): Thread {
+  return ctx.store.transaction(() => {
+    const now = getThread(ctx, id);
+    const {
+      title = now.title,
+      scope = now.scope,
+      capture = now.capture,
+      folder = now.folder,
+      closedAt = now.closedAt,
+    } = changes;
+    editThread(ctx, { id, title: preview(safeToStore(title), TITLE_CHARS), scope, capture, folder, closedAt });
+    return getThread(ctx, id);
+  });
+}
 
 const LEGAL_MOVES: Record<ThreadState, readonly ThreadState[]> = {
   queued: ['running', 'done', 'cancelled'],
@@ -38,22 +91,11 @@ export function moveThread(ctx: Context, id: string, to: ThreadState, details: D
       throw new ReverieError('conflict', `"${thread.title}" is ${thread.state}, so it cannot become ${to}.`);
     }
     const now = ctx.clock.now();
-    ctx.store.run('UPDATE thread_run SET endedAt = ? WHERE id = (SELECT runId FROM thread WHERE id = ?)', now, id);
-    ctx.store.run(
-      `UPDATE thread SET state = @to, failure = @failure, heldUntil = @heldUntil, attempts = @attempts, runId = NULL,
-         woken = 0, favoured = 0, queuedAt = @now, ticket = coalesce(@ticket, ticket),
-         updatedAt = iif(kind = 'conversation', updatedAt, @now) WHERE id = @id`,
-      {
-        id,
-        to,
-        now,
-        failure: details.failure ? JSON.stringify(details.failure) : null,
-        heldUntil: details.heldUntil ?? null,
-        attempts: details.attempts ?? thread.attempts,
-        // A suspended thread keeps its ticket, so it resumes ahead of those that came after it.
-        ticket: to === 'queued' ? nextCount(ctx.store, 'ticket') : null,
-      },
-    );
+    endRunOf(ctx, now, id);
+    const { failure = null, heldUntil = null, attempts = thread.attempts } = details;
+    // A suspended thread keeps its ticket, so it resumes ahead of those that came after it.
+    const ticket = to === 'queued' ? nextCount(ctx, 'ticket') : null;
+    setThreadState(ctx, { id, state: to, now, failure, heldUntil, attempts, ticket });
     // In the same transaction, so that no crash can leave a parent waiting for a fork that has ended.
     if (thread.parentId !== null && isUnfinished(thread) && !UNFINISHED_STATES.includes(to)) {
       if (hearsFromForks(getThread(ctx, thread.parentId))) wakeThread(ctx, thread.parentId);
@@ -66,10 +108,10 @@ export function wakeThread(ctx: Context, id: string, where: 'here' | 'anywhere' 
   ctx.store.transaction(() => {
     const { state } = getThread(ctx, id);
     if (state === 'running') {
-      ctx.store.run('UPDATE thread SET woken = 1 WHERE id = ? AND NOT woken', id);
+      markWoken(ctx, id);
     } else if (state !== 'queued' && state !== 'suspended') {
       moveThread(ctx, id, 'queued', { attempts: 0 });
-      ctx.store.run('UPDATE thread SET hostId = ? WHERE id = ?', where === 'here' ? ctx.hostId : null, id);
+      setThreadHost(ctx, where === 'here' ? ctx.hostId : null, id);
     }
   });
 }

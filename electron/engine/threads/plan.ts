@@ -1,15 +1,10 @@
-import { type Instant, MINUTE } from '#shared/time.ts';
+import type { ErrorCode, Failure } from '#shared/errors.ts';
+import type { Thread } from '#shared/thread.ts';
+import { type Instant, MINUTE, SECOND } from '#shared/time.ts';
+import type { Contender } from '../data/index.ts';
 
 /** After this long without a slot, a thread is favoured. Only one is at a time, so a backlog cannot crowd out chat. */
 export const STARVING_MS = 5 * MINUTE;
-
-export interface Contender {
-  id: string;
-  priority: number;
-  ticket: number;
-  queuedAt: Instant;
-  favoured: number;
-}
 
 export interface Plan {
   suspend: Contender[];
@@ -43,4 +38,33 @@ export function plan(running: readonly Contender[], ready: readonly Contender[],
     suspend: ranked.slice(limit).filter((thread) => holds.has(thread)),
     start: ranked.slice(0, limit).filter((thread) => !holds.has(thread)),
   };
+}
+
+const MAX_ATTEMPTS = 3;
+
+const FIRST_BACKOFF_MS = 30 * SECOND;
+
+/** Trying again costs nothing and mends nothing until something else changes, so these pause a job and do not count. */
+const PAUSES: Partial<Record<ErrorCode, number>> = {
+  'over-budget': 5 * MINUTE,
+  'no-credit': 30 * MINUTE,
+  'no-key': 30 * MINUTE,
+  'bad-key': 30 * MINUTE,
+};
+
+export interface Setback {
+  to: 'queued' | 'failed';
+  failure: Failure;
+  attempts: number;
+  heldUntil?: Instant;
+}
+
+/** A job is tried again, a few times. A conversation or a fork has someone waiting, who is told at once. */
+export function setback(thread: Thread, failure: Failure, now: Instant): Setback {
+  const pause = PAUSES[failure.code];
+  if (thread.kind === 'job' && pause)
+    return { to: 'queued', failure, attempts: thread.attempts, heldUntil: now + pause };
+  const attempts = thread.attempts + 1;
+  if (thread.kind !== 'job' || attempts >= MAX_ATTEMPTS) return { to: 'failed', failure, attempts };
+  return { to: 'queued', failure, attempts, heldUntil: now + FIRST_BACKOFF_MS * 4 ** thread.attempts };
 }

@@ -3,10 +3,11 @@ import { ReverieError } from '#shared/errors.ts';
 import { HOUR, MINUTE } from '#shared/time.ts';
 import { testEngine } from '../../testing/engine.ts';
 import { scriptedModel } from '../../testing/scripted-model.ts';
-import { callModel } from '../spend/index.ts';
-import { readMark, writeMark } from '../store/index.ts';
-import { LEASE_MS } from './hosts.ts';
-import { findJob, moveThread, queueJob } from './index.ts';
+import { readMark, writeMark } from '../data/index.ts';
+import { callModel } from '../models/index.ts';
+import { findJob, queueJob } from './jobs.ts';
+import { LEASE_MS } from './leases.ts';
+import { moveThread } from './lifecycle.ts';
 import { plan, STARVING_MS } from './plan.ts';
 
 const withJob = (run) => [{ handlers: {}, jobs: { trial: { run } } }];
@@ -80,7 +81,7 @@ test('background work pauses at the daily budget, saying so, and goes on the nex
 
 test('a job whose host slept is taken over, and the sleeper can no longer write', async () => {
   const awake = Promise.withResolvers();
-  const count = (ctx, run) => run.commit(() => writeMark(ctx.store, 'writes', readMark(ctx.store, 'writes') + 1));
+  const count = (ctx, run) => run.commit(() => writeMark(ctx, 'writes', readMark(ctx, 'writes') + 1));
   const sleeper = testEngine({ features: withJob((ctx, run) => awake.promise.then(() => (count(ctx, run), 'done'))) });
   const other = testEngine({
     home: sleeper.home,
@@ -90,12 +91,12 @@ test('a job whose host slept is taken over, and the sleeper can no longer write'
   sleeper.tick();
 
   await other.advance(LEASE_MS);
-  expect(readMark(other.ctx.store, 'writes')).toBe(0);
+  expect(readMark(other.ctx, 'writes')).toBe(0);
   await other.advance(1);
   awake.resolve(null);
   await sleeper.idle();
 
-  expect([findJob(other.ctx, 'trial').state, readMark(other.ctx.store, 'writes')]).toEqual(['done', 1]);
+  expect([findJob(other.ctx, 'trial').state, readMark(other.ctx, 'writes')]).toEqual(['done', 1]);
 });
 
 test('a short-lived host leaves background work alone', async () => {

@@ -1,11 +1,9 @@
 import { ReverieError, toFailure } from '#shared/errors.ts';
-import type { Context, Job, Outcome, Run, Runner } from '../kernel/index.ts';
-import { explainStoreError } from '../store/index.ts';
-import { heartbeat, releaseHost, releaseLostHosts } from './hosts.ts';
+import { explainStoreError, getThread, holdsLease, hostSeenAt, type Lease, leasesOf, wasWoken } from '../data/index.ts';
+import { type Context, type Job, type Outcome, type Run, type Runner, StoreHeld } from '../kernel/index.ts';
+import { claimSlots, heartbeat, releaseHost, releaseLostHosts } from './leases.ts';
 import { moveThread } from './lifecycle.ts';
-import { getThread } from './rows.ts';
-import { setback } from './setback.ts';
-import { type Claim, claimSlots, stillHolds } from './slots.ts';
+import { setback } from './plan.ts';
 
 export interface Runners {
   /** Runs conversations and forks. */
@@ -24,31 +22,37 @@ export interface Scheduler {
   stop(): Promise<void>;
 }
 
-interface Live extends Claim {
+interface Live extends Lease {
   abort: AbortController;
   ended: Promise<void>;
 }
 
 function conclude(ctx: Context, threadId: string, outcome: Outcome): void {
-  const woken = ctx.store.number('SELECT woken FROM thread WHERE id = ?', threadId) === 1;
   if (typeof outcome === 'object') moveThread(ctx, threadId, 'queued', outcome);
-  else moveThread(ctx, threadId, woken ? 'queued' : outcome, { attempts: 0 });
+  else moveThread(ctx, threadId, wasWoken(ctx, threadId) ? 'queued' : outcome, { attempts: 0 });
 }
 
-async function execute(ctx: Context, runners: Runners, claim: Claim, signal: AbortSignal): Promise<void> {
-  const thread = getThread(ctx, claim.threadId);
+function stillHolds(ctx: Context, { threadId, runId }: Lease): boolean {
+  return holdsLease(ctx, threadId, runId);
+}
+
+async function execute(ctx: Context, runners: Runners, lease: Lease, signal: AbortSignal): Promise<void> {
+  const thread = getThread(ctx, lease.threadId);
   const commit: Run['commit'] = (write) =>
     ctx.store.transaction(() => {
-      if (!stillHolds(ctx, claim)) throw new ReverieError('cancelled', 'The thread was stopped.');
+      if (!stillHolds(ctx, lease)) throw new ReverieError('cancelled', 'The thread was stopped.');
       return write();
     });
   try {
     const runner = (thread.job === null ? undefined : runners.jobs[thread.job]?.run) ?? runners.agent;
     const outcome = await runner(ctx, { thread, signal, commit });
+    await ctx.writable();
     commit(() => conclude(ctx, thread.id, outcome));
   } catch (error) {
+    await ctx.writable();
     // Whoever took the thread away has already said what became of it.
-    if (!stillHolds(ctx, claim)) return;
+    if (!stillHolds(ctx, lease)) return;
+    if (error instanceof StoreHeld) return execute(ctx, runners, lease, signal);
     const failure = toFailure(explainStoreError(error, ctx.dataFolder.storeFile));
     ctx.log('thread-failed', { threadId: thread.id, job: thread.job, code: failure.code });
     const { to, ...details } = setback(thread, failure, ctx.clock.now());
@@ -60,12 +64,12 @@ export function createScheduler(ctx: Context, runners: Runners, onError: (error:
   const live = new Set<Live>();
   let stopped = false;
 
-  function start(claim: Claim): void {
+  function start(lease: Lease): void {
     const abort = new AbortController();
     const run: Live = {
-      ...claim,
+      ...lease,
       abort,
-      ended: execute(ctx, runners, claim, abort.signal)
+      ended: execute(ctx, runners, lease, abort.signal)
         .catch(onError)
         .finally(() => live.delete(run)),
     };
@@ -78,19 +82,16 @@ export function createScheduler(ctx: Context, runners: Runners, onError: (error:
 
   /** A run whose ending could not be written, on a full disk say, would otherwise hold its slot for good. */
   function suspendOrphans(): void {
-    const held = ctx.store.all<Claim>(
-      `SELECT id AS threadId, runId FROM thread WHERE state = 'running' AND hostId = ?`,
-      ctx.hostId,
-    );
     const liveIds = new Set(Array.from(live, (run) => run.runId));
-    for (const { threadId, runId } of held) if (!liveIds.has(runId)) moveThread(ctx, threadId, 'suspended');
+    for (const { threadId, runId } of leasesOf(ctx, ctx.hostId))
+      if (!liveIds.has(runId)) moveThread(ctx, threadId, 'suspended');
   }
 
   function step(): void {
     if (stopped) return;
-    const claims = claimSlots(ctx, runners.jobs);
+    const leases = claimSlots(ctx, runners.jobs);
     abortLostRuns();
-    claims.forEach(start);
+    leases.forEach(start);
   }
 
   return {
@@ -106,7 +107,7 @@ export function createScheduler(ctx: Context, runners: Runners, onError: (error:
     async stop() {
       stopped = true;
       try {
-        if (ctx.store.number('SELECT count(*) FROM host WHERE id = ?', ctx.hostId) > 0) releaseHost(ctx, ctx.hostId);
+        if (hostSeenAt(ctx, ctx.hostId) !== null) releaseHost(ctx, ctx.hostId);
       } finally {
         for (const run of live) run.abort.abort();
         await Promise.all(Array.from(live, (run) => run.ended));

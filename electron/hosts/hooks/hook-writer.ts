@@ -1,10 +1,17 @@
+import type { MethodName } from '#shared/api/index.ts';
 import { openHost } from '../wiring/index.ts';
-import type { HookCall } from './payload.ts';
 
-/** A transcript that meets a held lock is taken in by the next hook. */
+/** A transcript that meets a held lock waits in the inbox for the next engine. */
 const LOCK_PATIENCE_MS = 800;
 
-export async function callOwnEngine(env: NodeJS.ProcessEnv, { name, input }: HookCall): Promise<void> {
+export async function callOwnEngine(
+  env: NodeJS.ProcessEnv,
+  { name, input }: { name: MethodName; input: unknown },
+): Promise<void> {
   const host = await openHost({ env, lifetime: 'short', lockPatienceMs: LOCK_PATIENCE_MS });
-  await host.dispatch('client', name, input).finally(() => host.close());
+  try {
+    await host.dispatch('client', name, input);
+  } finally {
+    await host.close();
+  }
 }

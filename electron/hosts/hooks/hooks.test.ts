@@ -1,10 +1,10 @@
 import { appendFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { selectBlocks } from '../../engine/memory/index.ts';
+import { testEngine } from '../../testing/engine.ts';
 import { BUILT, runProgram } from '../../testing/program.ts';
 import { scratchUser } from '../../testing/scratch-user.ts';
-import { testEngine } from '../../testing/engine.ts';
+import { selectBlocks, sqlOn } from '../../testing/sql.ts';
 import { listenSocket } from '../socket/listen.ts';
 
 const SESSION = { session_id: 's1', cwd: '/code/oven' };
@@ -88,9 +88,9 @@ describe.each([
 test('with the app stuck and the write lock held, a prompt is still answered by words', async () => {
   const { t, hook } = await setUp(true, () => new Promise(() => undefined));
   await t.call('memory.remember', { text: 'Deploys go out on Fridays.' });
-  t.ctx.store.db.exec('BEGIN IMMEDIATE');
+  sqlOn(t.ctx).db.exec('BEGIN IMMEDIATE');
   const recalled = await hook('UserPromptSubmit', { prompt: 'When do deploys go out?' }).finally(() =>
-    t.ctx.store.db.exec('ROLLBACK'),
+    sqlOn(t.ctx).db.exec('ROLLBACK'),
   );
   expect(recalled).toContain('Fridays');
 });

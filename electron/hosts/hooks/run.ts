@@ -1,5 +1,6 @@
 import { readFileSync, writeSync } from 'node:fs';
 import { toFailure } from '#shared/errors.ts';
+import { leaveInInbox } from '../../adapters/data-folder/inbox.ts';
 import { connectSocket } from '../socket/connect.ts';
 import { locate } from '../wiring/paths.ts';
 import { callFor, eventOf, type HookCall } from './payload.ts';
@@ -30,13 +31,16 @@ async function respond(env: NodeJS.ProcessEnv, named: string | undefined): Promi
   const call = hookEventName && callFor(hookEventName, payload, env);
   if (!call) return;
   setTimeout(() => process.exit(0), isBriefing(call) ? DEADLINE_MS.briefing : DEADLINE_MS.intake);
-  const { storeFile } = locate(env);
+  const { storeFile, scratchFolder } = locate(env);
+  // A session's last turns have no later hook to bring them, so word of them outlives a busy store or the deadline.
+  const delivered = call.name === 'hooks.transcript' ? leaveInInbox(scratchFolder, call.input) : null;
   // Each step loads more code than the one before, and most hooks stop at the first or the second.
   const additionalContext =
     (await askApp(storeFile, call)) ?? (await (await import('./hook-reader.ts')).answerByReading(storeFile, call));
   if (additionalContext === null) await (await import('./hook-writer.ts')).callOwnEngine(env, call);
   else if (additionalContext)
     writeSync(STREAM.output, `${JSON.stringify({ hookSpecificOutput: { hookEventName, additionalContext } })}\n`);
+  delivered?.();
 }
 
 /** Whatever happens it exits 0, and soon: a memory must never block or fail its host. */

@@ -1,6 +1,6 @@
 import {
-  ModelKind,
   type Installed,
+  ModelKind,
   type ModelsEvent,
   type modelsMethods,
   type ModelsStatus,

@@ -11,12 +11,12 @@ import { readStory } from './story.ts';
 async function build(folder: string): Promise<void> {
   const unfinished = mkdtempSync(`${folder}-`);
   try {
-    await playStory(readStory(), Date.now(), (played) => {
-      const engine = createEngine({ ...localPorts(locate({ REVERIE_HOME: unfinished }), 'short'), ...played });
+    await playStory(readStory(), Date.now(), (played) =>
       // Some thousands of small commits would each wait for the disk.
-      engine.ctx.store.db.pragma('synchronous = NORMAL');
-      return engine;
-    });
+      createEngine({ ...localPorts(locate({ REVERIE_HOME: unfinished }), 'short'), ...played }, [], {
+        disposable: true,
+      }),
+    );
     rmSync(folder, { recursive: true, force: true });
     renameSync(unfinished, folder);
   } finally {

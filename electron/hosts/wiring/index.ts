@@ -2,6 +2,7 @@ import { SECOND } from '#shared/time.ts';
 import { createEngine, type Engine } from '../../engine/index.ts';
 import { createConnectFeature } from '../connect/index.ts';
 import { openModelHost } from '../models/index.ts';
+import { maintenanceInWorker } from '../worker/maintenance.ts';
 import { keyFile, type KeyStore } from './keys.ts';
 import { locate, type Paths } from './paths.ts';
 import { localPorts } from './ports.ts';
@@ -33,8 +34,12 @@ export async function openHost({ env, lifetime, keys, sample = false, lockPatien
     keys: keys ?? keyFile(paths.keyFile),
     log: ports.log,
   });
-  const engine = createEngine({ ...ports, models }, [models.feature, createConnectFeature(env)]);
-  if (lockPatienceMs !== undefined) engine.ctx.store.db.pragma(`busy_timeout = ${lockPatienceMs}`);
+  const engine = createEngine(
+    { ...ports, models, ...(lifetime === 'long' && { maintenance: maintenanceInWorker(paths) }) },
+    [models.feature, createConnectFeature(env)],
+    { lockPatienceMs },
+  );
+
   const ticker = setInterval(() => engine.tick(), SECOND);
   if (lifetime === 'long') engine.tick();
   return {

@@ -1,7 +1,7 @@
 import { ReverieError } from '#shared/errors.ts';
 import { systemClock } from '../../adapters/system/index.ts';
+import { openDatabase } from '../../engine/data/index.ts';
 import type { Context } from '../../engine/kernel/index.ts';
-import { createStore, openDatabase } from '../../engine/store/index.ts';
 
 function refuse(): never {
   throw new ReverieError('read-only', 'This needs the whole engine, and only a reader is open.');
@@ -10,7 +10,7 @@ function refuse(): never {
 /** A context that can only read, by words: no lock, no model, and almost no code to load. */
 export function openReader(storeFile: string): Context {
   return {
-    store: createStore(openDatabase(storeFile), refuse),
+    store: openDatabase(storeFile, { wrote: refuse, beforeMigration: refuse }),
     clock: systemClock,
     random: Math.random,
     models: { embedder: () => null, languageModel: () => null },
@@ -20,6 +20,9 @@ export function openReader(storeFile: string): Context {
     emit: refuse,
     subscribe: refuse,
     wake: refuse,
+    announce: refuse,
+    maintain: refuse,
+    writable: refuse,
     get settings() {
       return refuse();
     },

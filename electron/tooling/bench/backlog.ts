@@ -2,6 +2,7 @@ import { rmSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { lightEmbedder } from '../../testing/models.ts';
 import { openRig } from '../../testing/rig.ts';
+import { sqlOn } from '../../testing/sql.ts';
 import { against, median, percentile } from './report.ts';
 import { fillStore } from './stores/index.ts';
 
@@ -26,9 +27,11 @@ async function withBacklog<Result>(
 ): Promise<Result> {
   const rig = openRig({ embedder, lifetime: 'short' });
   fillStore(rig.ctx, BLOCKS, { vectors: false });
-  rig.ctx.store.db.pragma('synchronous = FULL');
+  sqlOn(rig.ctx).db.pragma('synchronous = FULL');
   try {
-    return await work(rig.ctx.store.column('SELECT text FROM memory_block'), () => rig.call('recall.embedBacklog', {}));
+    return await work(sqlOn(rig.ctx).column('SELECT text FROM memory_block'), () =>
+      rig.call('recall.embedBacklog', {}),
+    );
   } finally {
     await rig.close();
     rmSync(rig.home, { recursive: true });

@@ -6,6 +6,8 @@ import { launchApp } from '../../../e2e/support/app.ts';
 import { openDriver } from '../../../e2e/support/driver.ts';
 import { insertEdge } from '../../engine/memory/index.ts';
 import { openRig } from '../../testing/rig.ts';
+import { sqlOn } from '../../testing/sql.ts';
+import { VERDICT } from './stores/fill.ts';
 import { largeStore } from './stores/index.ts';
 
 const BLOCKS = 100_000;
@@ -84,14 +86,14 @@ async function prepare(store: string, home: string): Promise<void> {
   cpSync(store, home, { recursive: true, force: false });
   const rig = openRig({ home, lifetime: 'short' });
   const { ctx } = rig;
-  const ids = ctx.store.column<string>(`SELECT id FROM memory_block WHERE level = 'knowledge' ORDER BY seq`);
+  const ids = sqlOn(ctx).column<string>(`SELECT id FROM memory_block WHERE level = 'knowledge' ORDER BY seq`);
   ctx.store.transaction(() => {
-    ctx.store.run(
+    sqlOn(ctx).run(
       'INSERT OR REPLACE INTO consolidation (threadId, treeEnd, extractedEnd) SELECT id, nextPosition, nextPosition FROM thread',
     );
     ids.forEach((fromId, index) => {
       for (const toId of ids.slice(index + 1, index + 3))
-        insertEdge(ctx, { fromId, toId, type: 'supports', state: 'approved', reason: null, verdictId: 'benchmark' });
+        insertEdge(ctx, { fromId, toId, type: 'supports', state: 'approved', reason: null, verdictId: VERDICT });
     });
   });
   await rig.close();

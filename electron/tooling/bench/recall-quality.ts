@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Hit } from '#shared/api/recall.ts';
+import { THE_USER } from '../../engine/data/index.ts';
 import type { Context } from '../../engine/kernel/index.ts';
 import { recall, recallContext } from '../../engine/recall/index.ts';
 import { WEIGHTS } from '../../engine/recall/ranking/weights.ts';
@@ -18,14 +19,20 @@ const AGREEMENT_EVERY = 5;
 
 const without = (signal: string): [string, Way] => [
   `  without ${signal}`,
-  (ctx, cue) => recall(ctx, { cue, level: 'message', weights: { [signal]: 0 } }),
+  (ctx, cue) => recall(ctx, { audience: THE_USER, cue, level: 'message', weights: { [signal]: 0 } }),
 ];
 
 const WAYS: [string, Way][] = [
-  ['recall@10', (ctx, cue) => recall(ctx, { cue, level: 'message' })],
+  ['recall@10', (ctx, cue) => recall(ctx, { audience: THE_USER, cue, level: 'message' })],
   ...Object.keys(WEIGHTS).map(without),
-  ['recall@10 with no model', (ctx, cue) => recall(ctx, { cue, level: 'message', lexicalOnly: true })],
-  [`in ${CONTEXT_TOKENS} tokens of context`, (ctx, cue) => recallContext(ctx, { cue, budget: CONTEXT_TOKENS })],
+  [
+    'recall@10 with no model',
+    (ctx, cue) => recall(ctx, { audience: THE_USER, cue, level: 'message', lexicalOnly: true }),
+  ],
+  [
+    `in ${CONTEXT_TOKENS} tokens of context`,
+    (ctx, cue) => recallContext(ctx, { audience: THE_USER, cue, budget: CONTEXT_TOKENS }),
+  ],
 ];
 
 // npm runs a script in the package's folder, wherever it was called from.

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { openRig, type Rig } from '../../testing/rig.ts';
 import { lastTurnOf, scriptedModel, toolCall } from '../../testing/scripted-model.ts';
+import { sqlOn } from '../../testing/sql.ts';
 
 const TARGET_MS = 100;
 const SHAPE = { conversations: 44, forksEach: 5, running: 20, queued: 200 };
@@ -41,7 +42,7 @@ async function timeOneMessage(rig: Rig): Promise<number> {
 
 async function measure(rig: Rig): Promise<void> {
   // As the app does: each commit waits for the disk.
-  rig.ctx.store.db.pragma('synchronous = FULL');
+  sqlOn(rig.ctx).db.pragma('synchronous = FULL');
   for (let count = 0; count < SHAPE.conversations; count++)
     await rig.call('chat.send', { text: 'Fan out', threadId: 'new' });
   const times: number[] = [];

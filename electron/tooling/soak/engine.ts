@@ -1,16 +1,12 @@
 import { createHash } from 'node:crypto';
 import { setImmediate } from 'node:timers/promises';
 import type { Client } from '#shared/api/index.ts';
-import { openDataFolder } from '../../adapters/data-folder/index.ts';
-import { createImportFiles } from '../../adapters/import-files/index.ts';
-import { openSettingsFile } from '../../adapters/settings-file/index.ts';
-import { isAlive, systemClock } from '../../adapters/system/index.ts';
-import { createWorkspace } from '../../adapters/workspace/index.ts';
 import { createEngine, type Engine } from '../../engine/index.ts';
 import type { Embedder } from '../../engine/ports/embedder.ts';
 import type { Ports } from '../../engine/ports/index.ts';
 import type { ModelRequest } from '../../engine/ports/language-model.ts';
 import { locate } from '../../hosts/wiring/paths.ts';
+import { localPorts } from '../../hosts/wiring/ports.ts';
 import { consolidationReply } from '../../testing/consolidator.ts';
 import { dreamReply } from '../../testing/dreamer.ts';
 import { lastTurnOf, type Scripted, scriptedModel, toolCall } from '../../testing/scripted-model.ts';
@@ -52,19 +48,10 @@ async function reply(request: ModelRequest): Promise<Scripted> {
 
 /** The real clock, process table and files, with models that cost nothing. */
 export function portsAt(home: string): Ports {
-  const paths = locate({ REVERIE_HOME: home });
-  const dataFolder = openDataFolder(paths);
   const model = scriptedModel(reply);
   return {
-    clock: systemClock,
-    random: Math.random,
-    settings: openSettingsFile(paths.configFile),
+    ...localPorts(locate({ REVERIE_HOME: home }), 'long'),
     models: { embedder: () => embedder, languageModel: () => model },
-    process: { pid: process.pid, lifetime: 'long', isAlive },
-    log: dataFolder.log,
-    workspace: createWorkspace(paths.scratchFolder),
-    importFiles: createImportFiles(),
-    dataFolder,
   };
 }
 

@@ -6,10 +6,10 @@ import { api } from '#shared/api/index.ts';
 import { toFailure } from '#shared/errors.ts';
 import { DAY } from '#shared/time.ts';
 import { FEATURES } from '../../engine/features.ts';
-import { checkIndexes } from '../../engine/recall/index.ts';
 import { testEngine } from '../../testing/engine.ts';
 import { liveALittle } from '../../testing/fixtures/stores.ts';
 import { scratchFolder } from '../../testing/gguf.ts';
+import { checkIndexes, sqlOn } from '../../testing/sql.ts';
 
 /** More with FUZZ_RUNS, and others with FUZZ_SEED. */
 const RUNS = Number(process.env.FUZZ_RUNS ?? 12);
@@ -109,7 +109,7 @@ test.each(AREAS)(
     const folder = scratchFolder();
     await t.call('upkeep.export', { file: join(folder, 'all.jsonl') });
     const ids = ['memory_block', 'proposal', 'verdict', 'thread', 'import'].flatMap((table) =>
-      t.ctx.store.column<string>(`SELECT id FROM ${table}`),
+      sqlOn(t.ctx).column<string>(`SELECT id FROM ${table}`),
     );
     const paths = ['', 'all.jsonl', 'missing', 'no/such/folder', 'all.jsonl/inside', 'a\0b', 'x'.repeat(300)].map(
       (name) => join(folder, name),
@@ -127,8 +127,8 @@ test.each(AREAS)(
     }
     await t.advance(DAY);
     expect(Object.fromEntries(crashes)).toEqual({});
-    expect(t.ctx.store.column(`SELECT failure FROM thread WHERE failure ->> 'code' = 'internal'`)).toEqual([]);
+    expect(sqlOn(t.ctx).column(`SELECT failure FROM thread WHERE failure ->> 'code' = 'internal'`)).toEqual([]);
     expect(checkIndexes(t.ctx)).toEqual([]);
-    expect(t.ctx.store.all('PRAGMA foreign_key_check')).toEqual([]);
+    expect(sqlOn(t.ctx).all('PRAGMA foreign_key_check')).toEqual([]);
   },
 );

@@ -1,65 +1,48 @@
 import { deepStrictEqual, ok } from 'node:assert';
-import type { Database } from 'better-sqlite3';
-import { MIGRATIONS, openDatabase, openStore } from '../../engine/store/index.ts';
-import { pastConversation } from '../../testing/builders.ts';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { brotliDecompressSync } from 'node:zlib';
+import { damageIn, withCopy } from '../../engine/data/index.ts';
+import { type Migration, MIGRATIONS } from '../../engine/data/migrations/index.ts';
+import { openStore } from '../../engine/maintenance/index.ts';
+import { fixtureFile } from '../../testing/fixtures/stores.ts';
+import { sqlOn } from '../../testing/sql.ts';
 import { portsAt } from './engine.ts';
-import { type Scenario, using } from './scenario.ts';
+import type { Scenario } from './scenario.ts';
 
-const MESSAGES = 200;
-
-/** Stands in for the next format's migration: it changes the schema, and writes row by row. */
-function withNextFormat(step: () => void): typeof MIGRATIONS {
-  function next(db: Database): void {
-    db.exec('CREATE TABLE copied (seq INTEGER PRIMARY KEY, text TEXT NOT NULL) STRICT');
-    const copy = db.prepare('INSERT INTO copied SELECT seq, text FROM memory_block WHERE seq = ?');
-    for (let seq = 1; seq <= MESSAGES; seq++) {
-      step();
-      copy.run(seq);
-    }
-  }
-  return [...MIGRATIONS, next];
+function countIn(file: string): number {
+  return withCopy(file, 'read', (copy) => {
+    deepStrictEqual(damageIn(copy, 'integrity'), []);
+    return sqlOn(copy).number('SELECT count(*) FROM memory_block');
+  });
 }
 
-function countIn(db: Database, table: string): unknown {
-  try {
-    deepStrictEqual(db.pragma('integrity_check', { simple: true }), 'ok');
-    return db.prepare(`SELECT count(*) FROM ${table}`).pluck().get();
-  } finally {
-    db.close();
-  }
-}
+const MOMENTS = 100;
 
+/** The real migration from format 1, with moments for a kill before its backup and after each of its steps. */
 export const migration: Scenario = {
-  prepare: (home) =>
-    using(
-      home,
-      ({ ctx }) =>
-        void pastConversation(
-          ctx,
-          Array.from({ length: MESSAGES }, (_, n) => `Line ${n}`),
-        ),
-    ),
+  prepare(home) {
+    for (const name of ['memory.db', 'before.db'])
+      writeFileSync(join(home, name), brotliDecompressSync(readFileSync(fixtureFile(1))));
+    return Promise.resolve();
+  },
   work(home, { step }) {
-    // As many moments again before it, so that half of the kills are sent as the backup begins.
-    for (let moment = 0; moment < MESSAGES; moment++) step();
-    openStore(portsAt(home), withNextFormat(step)).close();
+    const moments = (): void => Array.from({ length: MOMENTS }).forEach(() => step());
+    const migrations = MIGRATIONS.map((migrate): Migration => (db) => {
+      migrate(db);
+      moments();
+    });
+    moments();
+    openStore(portsAt(home), { migrations }).close();
     return Promise.resolve();
   },
   verify(home) {
     const ports = portsAt(home);
-    deepStrictEqual(
-      countIn(
-        openStore(
-          ports,
-          withNextFormat(() => undefined),
-        ),
-        'copied',
-      ),
-      MESSAGES,
-    );
+    openStore(ports).close();
     const backups = ports.dataFolder.backups().filter(({ reason }) => reason === 'before-migration');
     ok(backups.length > 0, 'no backup was made before the migration');
-    for (const { file } of backups) deepStrictEqual(countIn(openDatabase(file), 'memory_block'), MESSAGES);
+    for (const file of [ports.dataFolder.storeFile, ...backups.map((backup) => backup.file)])
+      deepStrictEqual(countIn(file), countIn(join(home, 'before.db')));
     return Promise.resolve();
   },
 };

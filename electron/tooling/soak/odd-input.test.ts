@@ -2,13 +2,12 @@ import { expect, test } from 'vitest';
 import { LIMITS } from '#shared/limits.ts';
 import { MADE_WITHOUT_MODEL } from '#shared/memory.ts';
 import { estimateTokens } from '../../engine/kernel/index.ts';
-import { selectBlocks } from '../../engine/memory/index.ts';
-import { checkIndexes } from '../../engine/recall/index.ts';
 import { toJson } from '../../hosts/cli/terminal.ts';
 import { pastConversation } from '../../testing/builders.ts';
 import { consolidator } from '../../testing/consolidator.ts';
 import { testEngine } from '../../testing/engine.ts';
 import { lastTurnOf, promptOf, scriptedModel, toolCall } from '../../testing/scripted-model.ts';
+import { checkIndexes, selectBlocks } from '../../testing/sql.ts';
 
 test.each([
   ['chat.send', { text: 'x'.repeat(LIMITS.messageChars + 1) }],

@@ -5,14 +5,14 @@ import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { expect, onTestFinished, test } from 'vitest';
 import { DAY } from '#shared/time.ts';
-import { checkIndexes } from '../../engine/recall/index.ts';
 import { pastConversation } from '../../testing/builders.ts';
 import { consolidationReply } from '../../testing/consolidator.ts';
 import { dreamReply } from '../../testing/dreamer.ts';
 import { fileOf, jsonLines } from '../../testing/import-files.ts';
 import { BUILT } from '../../testing/program.ts';
-import { scriptedModel } from '../../testing/scripted-model.ts';
 import { scratchUser } from '../../testing/scratch-user.ts';
+import { scriptedModel } from '../../testing/scripted-model.ts';
+import { checkIndexes, sqlOn } from '../../testing/sql.ts';
 import { LATE_COFFEES, openAt, settle } from './engine.ts';
 
 const SERVER = [join(BUILT, 'cli.js'), 'mcp'];
@@ -56,7 +56,7 @@ test('the app, the command line and two MCP servers each write 200 items during 
     writeThroughMcp(user.env, 'one'),
     writeThroughMcp(user.env, 'another'),
   ]);
-  const count = () => app.ctx.store.number(`SELECT count(*) FROM memory_block WHERE text LIKE 'Item %'`);
+  const count = () => sqlOn(app.ctx).number(`SELECT count(*) FROM memory_block WHERE text LIKE 'Item %'`);
   await expect.poll(count).toBeGreaterThan(0);
   for (const text of items('the app')) {
     await app.call('memory.remember', { text });
@@ -69,7 +69,7 @@ test('the app, the command line and two MCP servers each write 200 items during 
   await settle(app);
   expect(count()).toBe(4 * EACH);
   expect(checkIndexes(app.ctx)).toEqual([]);
-  expect(app.ctx.store.all('SELECT job, failure FROM thread WHERE failure IS NOT NULL')).toEqual([]);
+  expect(sqlOn(app.ctx).all('SELECT job, failure FROM thread WHERE failure IS NOT NULL')).toEqual([]);
 });
 
 test('MCP servers that start together on a new folder all come up, and all leave when their input ends', async () => {

@@ -1,5 +1,5 @@
 import { deepStrictEqual } from 'node:assert';
-import { checkIndexes } from '../../engine/recall/index.ts';
+import { checkIndexes, sqlOn } from '../../testing/sql.ts';
 import { openAt, settle, type Soaked } from './engine.ts';
 
 export interface Reporter {
@@ -25,11 +25,11 @@ interface EngineScenario {
 }
 
 export function expectNoRows({ ctx }: Soaked, what: string, sql: string): void {
-  deepStrictEqual(ctx.store.all(sql), [], what);
+  deepStrictEqual(sqlOn(ctx).all(sql), [], what);
 }
 
 function expectSound(engine: Soaked): void {
-  deepStrictEqual(engine.ctx.store.column('PRAGMA integrity_check'), ['ok']);
+  deepStrictEqual(sqlOn(engine.ctx).column('PRAGMA integrity_check'), ['ok']);
   expectNoRows(engine, 'broken references', 'PRAGMA foreign_key_check');
   deepStrictEqual(checkIndexes(engine.ctx), []);
 }

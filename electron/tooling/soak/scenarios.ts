@@ -6,6 +6,7 @@ import { DAY } from '#shared/time.ts';
 import { pastConversation } from '../../testing/builders.ts';
 import { filesHolding } from '../../testing/fixtures/bytes.ts';
 import { queued, replacing } from '../../testing/proposals.ts';
+import { sqlOn } from '../../testing/sql.ts';
 import { FACTS, LATE_COFFEES, LESSON, settle, type Soaked } from './engine.ts';
 import { migration } from './migration.ts';
 import { expectNoRows, onEngine, type Scenario } from './scenario.ts';
@@ -17,7 +18,7 @@ const SWAPS = 8;
 
 const times = (count: number): number[] => Array.from({ length: count }, (_, index) => index);
 const textsOf = ({ ctx }: Soaked, clause: string): string[] =>
-  ctx.store.column<string>(`SELECT text FROM memory_block WHERE ${clause} ORDER BY text`);
+  sqlOn(ctx).column<string>(`SELECT text FROM memory_block WHERE ${clause} ORDER BY text`);
 
 function talk({ ctx }: Soaked): void {
   for (const fact of FACTS)

@@ -1,13 +1,69 @@
 import type { chatMethods } from '#shared/api/chat.ts';
+import type { Thread } from '#shared/thread.ts';
+import {
+  allDrafts,
+  conversationsTitled,
+  countConversations,
+  dropDraft,
+  findThread,
+  moveToScope,
+  recentConversations,
+  setDraft,
+  THE_USER,
+} from '../../data/index.ts';
 import type { Context, Handlers } from '../../kernel/index.ts';
+import { recall } from '../../recall/index.ts';
+import { safeToStore } from '../../secrets/index.ts';
 import { createThread, updateThread } from '../../threads/index.ts';
-import { drafts, saveDraft } from './drafts.ts';
 import { eraseIncognito } from './incognito.ts';
 import { stop } from './interrupt.ts';
-import { listConversations } from './list.ts';
 import { messagePage } from './page.ts';
 import { reroute, retry } from './redo.ts';
 import { answerTo, getConversation, send, UNTITLED } from './send.ts';
+
+function saveDraft(ctx: Context, { key, text }: { key: string; text: string }): null {
+  ctx.store.transaction(() => {
+    const thread = findThread(ctx, key);
+    // A save may arrive just after its conversation was erased.
+    const gone = !thread && key.startsWith('thr_');
+    if (text === '' || gone || thread?.incognito) dropDraft(ctx, key);
+    else setDraft(ctx, key, thread?.id ?? null, safeToStore(text));
+  });
+  return null;
+}
+
+const MESSAGES_MATCHED = 60;
+
+/** By title first, then by the words of their messages. */
+async function matching(ctx: Context, query: string): Promise<Thread[]> {
+  const { hits } = await recall(ctx, {
+    audience: THE_USER,
+    cue: query,
+    k: MESSAGES_MATCHED,
+    tier: 'any',
+    level: 'message',
+    archived: false,
+  });
+  const ids = new Set([
+    ...conversationsTitled(ctx, query),
+    ...hits.flatMap((hit) => (hit.signals.lexical > 0 ? (hit.threadId ?? []) : [])),
+  ]);
+  return [...ids].flatMap((id) => findThread(ctx, id) ?? []).filter((thread) => thread.kind === 'conversation');
+}
+
+async function listConversations(
+  ctx: Context,
+  query: string,
+  limit: number,
+): Promise<{ conversations: Thread[]; total: number }> {
+  if (query === '')
+    return {
+      conversations: recentConversations(ctx, limit),
+      total: countConversations(ctx),
+    };
+  const found = await matching(ctx, query);
+  return { conversations: found.slice(0, limit), total: found.length };
+}
 
 async function located(ctx: Context, folder: string | null | undefined): Promise<string | null | undefined> {
   return typeof folder === 'string' ? ctx.workspace.locate(folder) : folder;
@@ -22,10 +78,7 @@ export const chatHandlers: Handlers<typeof chatMethods> = {
     return ctx.store.transaction(() => {
       const thread = updateThread(ctx, getConversation(ctx, id).id, { ...changes, folder });
       // What was said moves with the conversation into, or out of, a project.
-      ctx.store.run(
-        `UPDATE memory_block SET scope = @scope WHERE threadId = @id AND tier = 'stm' AND scope IS NOT @scope`,
-        { id, scope: thread.scope },
-      );
+      moveToScope(ctx, { threadId: id, scope: thread.scope });
       return thread;
     });
   },
@@ -41,7 +94,7 @@ export const chatHandlers: Handlers<typeof chatMethods> = {
     const sent = await send(ctx, sending, signal);
     return { ...sent, ...(await answerTo(ctx, sent.messageId, signal)) };
   },
-  'chat.drafts': drafts,
+  'chat.drafts': (ctx) => Object.fromEntries(allDrafts(ctx).map(({ key, text }) => [key, text])),
   'chat.saveDraft': saveDraft,
   'chat.reroute': (ctx, { messageId, threadId }) => reroute(ctx, messageId, threadId),
   'chat.stop'(ctx, { threadId }) {

@@ -1,32 +1,23 @@
 import { toFailure } from '#shared/errors.ts';
+import { abandonedIncognitoChats, emptyLog, eraseIncognitoRows, familyOf, incognitoChatsIn } from '../../data/index.ts';
 import type { Context } from '../../kernel/index.ts';
-import { familyOf } from '../../threads/index.ts';
 
-/** Nothing was derived from it, so deleting its threads takes all that it said. */
+/** Nothing was derived from it, so erasing its threads takes all that it said. */
 export async function eraseIncognito(ctx: Context, threadId: string): Promise<void> {
   const family = familyOf(ctx, threadId);
-  ctx.store.run('DELETE FROM thread WHERE id = ?', threadId);
-  // Deleted text stays in the write-ahead log until that is emptied.
-  ctx.store.db.pragma('wal_checkpoint(TRUNCATE)');
+  ctx.store.transaction(() => eraseIncognitoRows(ctx, threadId));
+  emptyLog(ctx);
   await Promise.all(family.map(({ id }) => ctx.workspace.scratch(id).remove()));
 }
 
 /** Those that are open in this host, which is closing. */
 export async function eraseOwn(ctx: Context): Promise<void> {
-  for (const id of ctx.store.column<string>(
-    `SELECT id FROM thread WHERE incognito AND kind = 'conversation' AND hostId = ?`,
-    ctx.hostId,
-  ))
-    await eraseIncognito(ctx, id);
+  for (const id of incognitoChatsIn(ctx, ctx.hostId)) await eraseIncognito(ctx, id);
 }
 
 /** Those that were open in a host which was killed. */
 export function eraseAbandoned(ctx: Context): void {
-  const abandoned = ctx.store.column<string>(
-    `SELECT id FROM thread WHERE incognito AND kind = 'conversation' AND hostId IS NOT ? AND coalesce(hostId, '') NOT IN (SELECT id FROM host)`,
-    ctx.hostId,
-  );
-  for (const id of abandoned)
+  for (const id of abandonedIncognitoChats(ctx, ctx.hostId))
     eraseIncognito(ctx, id).catch((error: unknown) =>
       ctx.log('erase-failed', { threadId: id, code: toFailure(error).code }),
     );

@@ -1,11 +1,10 @@
 import type { Thread } from '#shared/thread.ts';
+import { dropTurn, familyOf, getThread, markAnswered } from '../../data/index.ts';
 import type { Context } from '../../kernel/index.ts';
-import { cancelThread, familyOf, getThread, isUnfinished, moveThread, wakeThread } from '../../threads/index.ts';
-import { storeAnswer } from '../answers.ts';
-import { takeReport, unreportedForks } from '../forks/reports.ts';
-import { markAnswered, unansweredIn } from '../inbox.ts';
+import { cancelThread, isUnfinished, moveThread, wakeThread } from '../../threads/index.ts';
+import { takeReport, unreportedForks } from '../forks/news.ts';
 import { endStream, replyShown } from '../stream.ts';
-import { dropTurn, loadTurn, nothingGathered } from '../turn.ts';
+import { loadTurn, nothingGathered, storeAnswer, unansweredIds } from '../turn.ts';
 import { getConversation } from './send.ts';
 
 /** The user stopped it, so its parent needs no report. */
@@ -20,12 +19,12 @@ export function stop(ctx: Context, threadId: string): void {
     const thread = getConversation(ctx, threadId);
     if (!isUnfinished(thread)) return;
     for (const fork of unreportedForks(ctx, threadId)) if (fork.callId !== null) callOff(ctx, fork.id);
-    const turn = loadTurn(ctx, threadId) ?? nothingGathered(unansweredIn(ctx, threadId).map(({ id }) => id));
+    const turn = loadTurn(ctx, threadId) ?? nothingGathered(unansweredIds(ctx, threadId));
     const madeBy = ctx.models.languageModel()?.describe('chat').model ?? null;
     storeAnswer(ctx, thread, { ...turn, text: replyShown(ctx, threadId) ?? turn.text }, { ending: 'stopped', madeBy });
     moveThread(ctx, threadId, 'done');
     const news = unreportedForks(ctx, threadId).some((fork) => !isUnfinished(fork));
-    if (news || unansweredIn(ctx, threadId).length > 0) wakeThread(ctx, threadId);
+    if (news || unansweredIds(ctx, threadId).length > 0) wakeThread(ctx, threadId);
   });
   endStream(ctx, threadId);
 }
@@ -36,10 +35,7 @@ export function cancel(ctx: Context, threadId: string): Thread {
     cancelThread(ctx, threadId);
     for (const { id } of familyOf(ctx, threadId)) {
       dropTurn(ctx, id);
-      markAnswered(
-        ctx,
-        unansweredIn(ctx, id).map((message) => message.id),
-      );
+      markAnswered(ctx, unansweredIds(ctx, id));
     }
     return getThread(ctx, threadId);
   });

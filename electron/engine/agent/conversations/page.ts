@@ -4,11 +4,22 @@ import { ReverieError } from '#shared/errors.ts';
 import type { Block } from '#shared/memory.ts';
 import type { Proposal } from '#shared/proposal.ts';
 import type { Thread } from '#shared/thread.ts';
+import {
+  findAnswer,
+  findBlocks,
+  findThread,
+  getBlock,
+  getThread,
+  messagesAfter,
+  messagesBefore,
+  proposalsInAnswers,
+  shownInThread,
+  THE_USER,
+} from '../../data/index.ts';
 import type { Context } from '../../kernel/index.ts';
-import { findBlocks, getBlock, messagesAfter, messagesBefore, previewOf } from '../../memory/index.ts';
-import { selectProposals } from '../../review/index.ts';
-import { findThread, getThread, isUnfinished } from '../../threads/index.ts';
-import { findAnswer } from '../answers.ts';
+import { previewOf } from '../../memory/index.ts';
+import { findProposals } from '../../review/index.ts';
+import { isUnfinished } from '../../threads/index.ts';
 import { replyShown } from '../stream.ts';
 import { loadTurn } from '../turn.ts';
 
@@ -22,12 +33,14 @@ interface PageRequest {
 
 function blocksOf(ctx: Context, { id, around, before, after, limit }: PageRequest): Block[] {
   if (around === undefined)
-    return after === undefined ? messagesBefore(ctx, id, limit, before) : messagesAfter(ctx, id, limit, after);
-  const { threadId, position } = getBlock(ctx, around);
+    return after === undefined
+      ? messagesBefore(ctx, THE_USER, id, limit, before)
+      : messagesAfter(ctx, THE_USER, id, limit, after);
+  const { threadId, position } = getBlock(ctx, THE_USER, around);
   if (threadId !== id || position === null)
     throw new ReverieError('not-found', `${around} is not in this conversation.`);
-  const earlier = messagesBefore(ctx, id, Math.floor(limit / 2), position);
-  return [...earlier, ...messagesAfter(ctx, id, limit - earlier.length, position - 1)];
+  const earlier = messagesBefore(ctx, THE_USER, id, Math.floor(limit / 2), position);
+  return [...earlier, ...messagesAfter(ctx, THE_USER, id, limit - earlier.length, position - 1)];
 }
 
 function threadsNamed(ctx: Context, ids: readonly string[]): Thread[] {
@@ -36,19 +49,9 @@ function threadsNamed(ctx: Context, ids: readonly string[]): Thread[] {
 
 /** One that an answer made shows by that answer; one made beside the conversation shows by its last source. */
 function placeProposals(ctx: Context, threadId: string): Map<string, Proposal[]> {
-  const inAnswers = ctx.store.all<{ messageId: string; id: string }>(
-    `SELECT messageId, value AS id FROM memory_block JOIN answer ON messageId = memory_block.id, json_each(proposalIds)
-     WHERE threadId = ? AND level = 'message' AND proposalIds != '[]'`,
-    threadId,
-  );
-  const answerOf = new Map(inAnswers.map(({ id, messageId }) => [id, messageId]));
+  const answerOf = new Map(proposalsInAnswers(ctx, THE_USER, threadId).map(({ id, messageId }) => [id, messageId]));
   const inProgress = loadTurn(ctx, threadId)?.proposalIds ?? [];
-  const proposals = selectProposals(
-    ctx,
-    `state != 'withdrawn' AND (id IN (SELECT value FROM json_each(?)) OR (threadId = ? AND origin IN ('asked', 'per-turn'))) ORDER BY seq`,
-    JSON.stringify([...answerOf.keys()]),
-    threadId,
-  );
+  const proposals = findProposals(ctx, THE_USER, shownInThread(ctx, THE_USER, [...answerOf.keys()], threadId));
   return Map.groupBy(
     proposals.filter(({ id }) => !inProgress.includes(id)),
     ({ id, sources }) => answerOf.get(id) ?? sources.at(-1)?.blockId ?? '',
@@ -75,7 +78,7 @@ function chatMessage(ctx: Context, block: Block, proposals: Proposal[]): ChatMes
           ending: stored.ending,
           steps: stored.steps,
           lexicalOnly: stored.lexicalOnly,
-          given: findBlocks(ctx, stored.givenIds).map((given) => ({
+          given: findBlocks(ctx, THE_USER, stored.givenIds).map((given) => ({
             ...previewOf(given),
             cited: cited.includes(given.id),
           })),
@@ -102,8 +105,8 @@ export function messagePage(ctx: Context, request: PageRequest): MessagePage {
   return {
     thread,
     messages,
-    hasEarlier: first !== undefined && messagesBefore(ctx, thread.id, 1, first.position).length > 0,
-    hasLater: last !== undefined && messagesAfter(ctx, thread.id, 1, last.position).length > 0,
+    hasEarlier: first !== undefined && messagesBefore(ctx, THE_USER, thread.id, 1, first.position).length > 0,
+    hasLater: last !== undefined && messagesAfter(ctx, THE_USER, thread.id, 1, last.position).length > 0,
     inProgress: inProgress(ctx, thread),
   };
 }

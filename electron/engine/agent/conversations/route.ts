@@ -2,10 +2,10 @@ import { z } from 'zod';
 import { toFailure } from '#shared/errors.ts';
 import type { Thread } from '#shared/thread.ts';
 import { DAY, MINUTE, SECOND } from '#shared/time.ts';
+import { chatIn, messagesBefore, recentChats } from '../../data/index.ts';
 import { clipToTokens, type Context, element, preview, section } from '../../kernel/index.ts';
-import { messagesBefore, previewOf } from '../../memory/index.ts';
-import { askModel } from '../../spend/index.ts';
-import { selectThreads } from '../../threads/index.ts';
+import { previewOf } from '../../memory/index.ts';
+import { askModel } from '../../models/index.ts';
 
 const CANDIDATES = 8;
 const CANDIDATE_AGE_MS = 7 * DAY;
@@ -22,7 +22,7 @@ It continues one when it refers back to it, answers it, or carries on the same t
 Reply with JSON: {"conversation": its number, or 0 for a new one}.`;
 
 function describe(ctx: Context, thread: Thread, index: number): string {
-  const turns = messagesBefore(ctx, thread.id, 3).map((message) =>
+  const turns = messagesBefore(ctx, chatIn(thread), thread.id, 3).map((message) =>
     element('turn', { by: message.role }, previewOf(message).preview),
   );
   const minutesAgo = Math.round((ctx.clock.now() - thread.updatedAt) / MINUTE);
@@ -40,12 +40,7 @@ export async function route(
   scope: string | undefined,
   signal: AbortSignal,
 ): Promise<Thread | undefined> {
-  const candidates = selectThreads(
-    ctx,
-    `kind = 'conversation' AND updatedAt > @since AND origin = 'chat' AND NOT incognito AND nextPosition > 0 AND (@scope IS NULL OR scope = @scope)
-     ORDER BY updatedAt DESC, rowid DESC LIMIT ${CANDIDATES}`,
-    { since: ctx.clock.now() - CANDIDATE_AGE_MS, scope: scope ?? null },
-  );
+  const candidates = recentChats(ctx, { since: ctx.clock.now() - CANDIDATE_AGE_MS, scope, limit: CANDIDATES });
   if (candidates.length === 0 || !ctx.models.languageModel()) return routeByRule(ctx, text, candidates);
   const prompt = [
     ...candidates.map((thread, index) => describe(ctx, thread, index)),

@@ -2,21 +2,20 @@ import type { Answered, Sent } from '#shared/api/chat.ts';
 import { citedIds } from '#shared/citations.ts';
 import { ReverieError } from '#shared/errors.ts';
 import type { Thread } from '#shared/thread.ts';
-import { type Context, preview } from '../../kernel/index.ts';
-import { appendMessage, getBlock, messagesAfter } from '../../memory/index.ts';
-import { maskAndTell } from '../../secrets/index.ts';
 import {
-  createThread,
+  awaitAnswer,
+  dropTurn,
   familyOf,
+  findAnswer,
+  getBlock,
   getThread,
-  hurryThread,
-  isUnfinished,
-  updateThread,
-  waitUntil,
-} from '../../threads/index.ts';
-import { findAnswer } from '../answers.ts';
-import { awaitAnswer } from '../inbox.ts';
-import { dropTurn } from '../turn.ts';
+  messagesAfter,
+  THE_USER,
+} from '../../data/index.ts';
+import { type Context, preview } from '../../kernel/index.ts';
+import { appendMessage } from '../../memory/index.ts';
+import { maskAndTell } from '../../secrets/index.ts';
+import { createThread, hurryThread, isUnfinished, updateThread, waitUntil } from '../../threads/index.ts';
 import { route } from './route.ts';
 
 const NEW = 'new';
@@ -46,7 +45,7 @@ export function post(ctx: Context, threadId: string, text: string, scope: string
     if (scope !== undefined && scope !== thread.scope) updateThread(ctx, thread.id, { scope });
     const message = appendMessage(ctx, { threadId: thread.id, role: 'user', origin: 'chat', text });
     if (thread.title === UNTITLED) updateThread(ctx, thread.id, { title: preview(message.text, TITLE_CHARS) });
-    awaitAnswer(ctx, message);
+    awaitAnswer(ctx, message.id);
     // The turn that failed has never seen this message, and might only fail again.
     if (thread.state === 'failed') dropTurn(ctx, thread.id);
     resume(ctx, thread);
@@ -70,14 +69,16 @@ export async function send(ctx: Context, { text, threadId, scope }: Sending, sig
 
 /** Waits until the conversation and its forks are at rest, and gives all that was said in reply. */
 export async function answerTo(ctx: Context, messageId: string, signal: AbortSignal): Promise<Answered> {
-  const { threadId, position } = getBlock(ctx, messageId);
+  const { threadId, position } = getBlock(ctx, THE_USER, messageId);
   if (threadId === null || position === null) throw new ReverieError('invalid-input', `${messageId} is not a message.`);
   const { state, failure } = await waitUntil(ctx, signal, () =>
     familyOf(ctx, threadId).some(isUnfinished) ? undefined : getThread(ctx, threadId),
   );
   if (failure) throw new ReverieError(failure.code, `${failure.message}\nYour message is kept in ${threadId}.`);
   if (state === 'cancelled') throw new ReverieError('cancelled', 'The reply was cancelled.');
-  const replies = messagesAfter(ctx, threadId, -1, position).filter((message) => message.role === 'assistant');
+  const replies = messagesAfter(ctx, THE_USER, threadId, -1, position).filter(
+    (message) => message.role === 'assistant',
+  );
   const answer = replies
     .map((reply) => reply.text)
     .filter(Boolean)

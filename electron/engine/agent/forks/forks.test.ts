@@ -5,7 +5,7 @@ import { ReverieError } from '#shared/errors.ts';
 import { DAY, MINUTE } from '#shared/time.ts';
 import { testEngine } from '../../../testing/engine.ts';
 import { lastTurnOf, promptOf, scriptedModel, toolCall } from '../../../testing/scripted-model.ts';
-import { CAPS } from './caps.ts';
+import { CAPS } from './start.ts';
 
 const NEVER = new Promise<never>(() => undefined);
 const settings = { capture: 'manual' } as const;

@@ -4,8 +4,8 @@ import { UNFINISHED_STATES } from '#shared/thread.ts';
 import { MINUTE, SECOND } from '#shared/time.ts';
 import { testEngine } from '../../../testing/engine.ts';
 import { scriptedModel, toolCall } from '../../../testing/scripted-model.ts';
+import { selectThreads } from '../../../testing/sql.ts';
 import { seededRandom } from '../../kernel/index.ts';
-import { selectThreads } from '../../threads/index.ts';
 
 const LIMIT = 3;
 const EVENTS = 1000;

@@ -1,10 +1,33 @@
 import { ReverieError } from '#shared/errors.ts';
 import type { Thread } from '#shared/thread.ts';
+import {
+  ancestorsOf,
+  awaitAnswer,
+  BOOKKEEPING,
+  childrenOf,
+  costOfThreads,
+  familyOf,
+  insertFork,
+  lastMessageBy,
+} from '../../data/index.ts';
 import type { Context } from '../../kernel/index.ts';
-import { costOfThreads } from '../../spend/index.ts';
-import { ancestorsOf, childrenOf, createThread, familyOf, isUnfinished, wakeThread } from '../../threads/index.ts';
-import { awaitAnswer, notify } from '../inbox.ts';
-import { CAPS } from './caps.ts';
+import { createThread, isUnfinished, wakeThread } from '../../threads/index.ts';
+import { notify } from '../turn.ts';
+
+/** What bounds the work that one message can set off. */
+export const CAPS = {
+  /** Forks of forks: a conversation is at depth 0. */
+  depth: 3,
+  /** Unfinished forks of one parent. */
+  fanOut: 8,
+  /** Forks at any depth since the user last wrote. */
+  forksPerMessage: 24,
+  /** Dollars that those forks may spend between them. */
+  forkSpendUsd: 3,
+  /** Model calls in one turn. */
+  steps: 20,
+  broadcastsPerTurn: 3,
+} as const;
 
 export interface NewFork {
   title: string;
@@ -17,10 +40,7 @@ export interface NewFork {
 /** The forks, at any depth, of a thread's conversation since the user last wrote in it. */
 function recentForks(ctx: Context, thread: Thread): Thread[] {
   const root = ancestorsOf(ctx, thread).at(-1) ?? thread;
-  const lastWrote = ctx.store.number(
-    `SELECT createdAt FROM memory_block WHERE threadId = ? AND level = 'message' AND role = 'user' ORDER BY position DESC LIMIT 1`,
-    root.id,
-  );
+  const lastWrote = lastMessageBy(ctx, BOOKKEEPING, root.id, 'user')?.createdAt ?? 0;
   return familyOf(ctx, root.id).filter(
     (member) => member.kind === 'fork' && (member.createdAt >= lastWrote || isUnfinished(member)),
   );
@@ -55,14 +75,8 @@ export function startFork(ctx: Context, parent: Thread, { title, task, tools, ca
   }
   const { id: parentId, scope, folder, incognito } = parent;
   const fork = createThread(ctx, { kind: 'fork', origin: 'fork', title, parentId, scope, folder, incognito });
-  ctx.store.insert('fork', { threadId: fork.id, callId, tools: JSON.stringify(tools) });
-  awaitAnswer(ctx, notify(ctx, fork.id, `Task: ${task}`));
+  insertFork(ctx, { threadId: fork.id, callId, tools });
+  awaitAnswer(ctx, notify(ctx, fork.id, `Task: ${task}`).id);
   wakeThread(ctx, fork.id);
   return fork;
-}
-
-export function toolsOfFork(ctx: Context, forkId: string): string[] {
-  return JSON.parse(
-    ctx.store.column<string>('SELECT tools FROM fork WHERE threadId = ?', forkId)[0] ?? '[]',
-  ) as string[];
 }

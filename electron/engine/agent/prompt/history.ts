@@ -1,8 +1,9 @@
 import type { Block } from '#shared/memory.ts';
+import type { Thread } from '#shared/thread.ts';
 import { isoDay } from '#shared/time.ts';
 import { episodesCovering, requestEpisodes } from '../../consolidation/index.ts';
+import { chatIn, messagesBefore } from '../../data/index.ts';
 import { clipToTokens, type Context, element, estimateTokens, preview, section } from '../../kernel/index.ts';
-import { messagesBefore } from '../../memory/index.ts';
 import type { ModelMessage } from '../../ports/language-model.ts';
 
 const MOST_MESSAGES = 600;
@@ -37,12 +38,12 @@ function verbatimTail(earlier: readonly Block[], tokens: number): Block[] {
 }
 
 /** Episodes stand in for old turns, and extracts for those that consolidation has not reached, so there is no gap. */
-function standIn(ctx: Context, threadId: string, before: number, tokens: number): string {
-  const { episodes, coveredUntil } = episodesCovering(ctx, threadId, before, tokens * EPISODE_SHARE);
-  const uncovered = messagesBefore(ctx, threadId, MOST_MESSAGES, before).filter(
+function standIn(ctx: Context, thread: Thread, before: number, tokens: number): string {
+  const { episodes, coveredUntil } = episodesCovering(ctx, chatIn(thread), thread.id, before, tokens * EPISODE_SHARE);
+  const uncovered = messagesBefore(ctx, chatIn(thread), thread.id, MOST_MESSAGES, before).filter(
     (message) => (message.position ?? 0) >= coveredUntil,
   );
-  if (uncovered.length > 0) requestEpisodes(ctx, threadId);
+  if (uncovered.length > 0) requestEpisodes(ctx, thread.id);
   const every = Math.ceil((uncovered.length * EXTRACT_TOKENS) / (tokens * EXTRACT_SHARE));
   return section(
     'earlier',
@@ -58,15 +59,15 @@ function standIn(ctx: Context, threadId: string, before: number, tokens: number)
   );
 }
 
-export function historyOf(ctx: Context, threadId: string, asked: readonly Block[], tokens: number): History {
+export function historyOf(ctx: Context, thread: Thread, asked: readonly Block[], tokens: number): History {
   const askedIds = new Set(asked.map((message) => message.id));
-  const earlier = messagesBefore(ctx, threadId, MOST_MESSAGES).filter(
+  const earlier = messagesBefore(ctx, chatIn(thread), thread.id, MOST_MESSAGES).filter(
     (message) => !askedIds.has(message.id) && message.text.trim() !== '',
   );
   const tail = verbatimTail(earlier, tokens * (1 - EPISODE_SHARE - EXTRACT_SHARE));
   const firstPosition = tail[0]?.position ?? asked[0]?.position ?? 0;
   const opening =
-    standIn(ctx, threadId, firstPosition, tokens) ||
+    standIn(ctx, thread, firstPosition, tokens) ||
     (tail[0]?.role === 'assistant' ? '(The conversation opens with your message.)' : '');
   const messages = [
     ...(opening ? [said('user', opening)] : []),

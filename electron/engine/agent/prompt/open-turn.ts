@@ -1,15 +1,46 @@
 import { LIMITS } from '#shared/limits.ts';
 import type { Block } from '#shared/memory.ts';
-import { clipToTokens, type Context, estimateTokens, type Run, section } from '../../kernel/index.ts';
-import { coreBlocks } from '../../memory/index.ts';
+import type { Thread } from '#shared/thread.ts';
+import { isoDay, localUtcOffset } from '#shared/time.ts';
+import { ancestorsOf, busyChats, chatIn, coreBlocks, familyOf, workingMemory } from '../../data/index.ts';
+import { clipToTokens, type Context, element, estimateTokens, preview, type Run, section } from '../../kernel/index.ts';
 import type { ModelInfo } from '../../ports/language-model.ts';
 import { recallContext } from '../../recall/index.ts';
+import { isUnfinished } from '../../threads/index.ts';
 import { toolNamesFor, WEB } from '../tools/index.ts';
 import { nothingGathered, type Turn } from '../turn.ts';
 import { shareWindow } from './budget.ts';
 import { historyOf, spoken } from './history.ts';
 import { systemPrompt } from './instructions.ts';
-import { situation } from './situation.ts';
+
+const MOST_THREADS = 12;
+
+function within(tokens: number, lines: readonly string[]): string[] {
+  let left = tokens;
+  return lines.filter((line) => (left -= estimateTokens(line)) >= 0);
+}
+
+/** Its own family first. Idle threads are left out, so the prompt does not grow with the store. */
+function otherThreads(ctx: Context, thread: Thread): Thread[] {
+  const family = familyOf(ctx, (ancestorsOf(ctx, thread).at(-1) ?? thread).id).filter(isUnfinished);
+  const strangers = busyChats(ctx, MOST_THREADS);
+  const others = new Map([...family, ...strangers].map((other) => [other.id, other]));
+  others.delete(thread.id);
+  return [...others.values()].slice(0, MOST_THREADS);
+}
+
+/** The day, the project, what the other threads are doing, and what they share. */
+function situation(ctx: Context, thread: Thread, tokens: number): string[] {
+  const now = ctx.clock.now();
+  const weekday = new Date(now).toLocaleDateString('en', { weekday: 'long' });
+  const threads = otherThreads(ctx, thread).map(({ kind, state, title }) => element('thread', { kind, state }, title));
+  const shared = workingMemory(ctx, now).map(({ key, value }) => element('entry', { key }, preview(value, 300)));
+  return [
+    element('today', { project: thread.scope }, `${weekday} ${isoDay(now, localUtcOffset(now))}`),
+    section('other-threads', within(tokens / 2, threads)),
+    section('working-memory', within(tokens / 2, shared)),
+  ].filter(Boolean);
+}
 
 const CUE_TOKENS = LIMITS.cueChars / 40;
 
@@ -24,15 +55,15 @@ export async function openTurn(
   asked: readonly Block[],
   model: ModelInfo,
 ): Promise<Turn> {
-  const core = coreBlocks(ctx, thread.scope);
+  const core = coreBlocks(ctx, chatIn(thread));
   const system = systemPrompt(thread, core);
   const budget = shareWindow(model.contextTokens, estimateTokens(system), ctx.settings.get().contextTokens);
-  const history = historyOf(ctx, thread.id, asked, budget.history);
+  const history = historyOf(ctx, thread, asked, budget.history);
   const cue = cueOf(asked);
   const recalled = await recallContext(ctx, {
     cue,
     recentTurns: history.recentTurns,
-    scope: thread.scope ?? undefined,
+    audience: chatIn(thread),
     budget: budget.recalled,
     exclude: (block) =>
       asked.some(({ text }) => text === block.text || (block.origin === 'fork' && text.endsWith(block.text))) ||

@@ -1,29 +1,28 @@
 import type { Thread } from '#shared/thread.ts';
+import { ancestorsOf, findFork } from '../../data/index.ts';
 import type { Context } from '../../kernel/index.ts';
-import { ancestorsOf } from '../../threads/index.ts';
-import { CAPS } from '../forks/caps.ts';
-import { toolsOfFork } from '../forks/start.ts';
+import { CAPS } from '../forks/start.ts';
 import { listFilesTool, readFileTool, searchFilesTool, writeFileTool } from './files.ts';
 import { inspectTool, noteTool, proposeTool, recallTool } from './memory.ts';
 import { broadcastTool, forkTool, readSharedTool, shareTool } from './threads.ts';
-import type { Tool } from './tool.ts';
+import type { AgentTool } from './tool.ts';
 
 /** Stands for the model's own search and fetch in a tool list. */
 export const WEB = 'web';
 
 const always = (): boolean => true;
-const leavesTraces = (_: Context, thread: Thread): boolean => !thread.incognito;
+const isRemembered = (_: Context, thread: Thread): boolean => !thread.incognito;
 
 /** Every tool, with who may have it. None of them decides on a proposal, and none runs a program. */
-const TOOLS: readonly [Tool, (ctx: Context, thread: Thread) => boolean][] = [
+const TOOLS: readonly [AgentTool, (ctx: Context, thread: Thread) => boolean][] = [
   [recallTool, always],
   [inspectTool, always],
   [proposeTool, (_, thread) => thread.kind === 'conversation' && !thread.incognito],
-  [noteTool, leavesTraces],
+  [noteTool, isRemembered],
   [forkTool, (ctx, thread) => ancestorsOf(ctx, thread).length < CAPS.depth],
   [broadcastTool, always],
   [readSharedTool, always],
-  [shareTool, leavesTraces],
+  [shareTool, isRemembered],
   [listFilesTool, always],
   [readFileTool, always],
   [searchFilesTool, (_, thread) => thread.folder !== null],
@@ -37,10 +36,10 @@ export function toolNamesFor(ctx: Context, thread: Thread): string[] {
   ];
   if (thread.kind !== 'fork') return names;
   // However few tools it is given, a fork can warn the others.
-  const granted = [...toolsOfFork(ctx, thread.id), broadcastTool.name];
+  const granted = [...(findFork(ctx, thread.id)?.tools ?? []), broadcastTool.name];
   return names.filter((name) => granted.includes(name));
 }
 
-export function toolsNamed(names: readonly string[]): Tool[] {
+export function toolsNamed(names: readonly string[]): AgentTool[] {
   return TOOLS.map(([tool]) => tool).filter((tool) => names.includes(tool.name));
 }

@@ -4,19 +4,13 @@ import { LIMITS } from '#shared/limits.ts';
 import { type Block, Id, KnowledgeType, MemoryText, NoteType, type Source } from '#shared/memory.ts';
 import { type Change, type Draft, draftOf } from '#shared/proposal.ts';
 import { isoDay } from '#shared/time.ts';
+import { type Audience, getBlock, messagesAfter, messagesBefore, sourceBlocksOf } from '../../data/index.ts';
 import { clipToTokens, type Context, element } from '../../kernel/index.ts';
-import {
-  findBlocks,
-  getBlock,
-  messagesAfter,
-  messagesBefore,
-  sourcesOf,
-  takeNote,
-  visibleTo,
-} from '../../memory/index.ts';
+import { takeNote } from '../../memory/index.ts';
 import { recallContext } from '../../recall/index.ts';
-import { findQuote, propose, screen } from '../../review/index.ts';
-import { proposalNews } from '../proposal-news.ts';
+import { propose, screen } from '../../review/index.ts';
+import { findQuote } from '../../text/index.ts';
+import { proposalNews } from '../turn.ts';
 import { defineTool, type ToolCall } from './tool.ts';
 
 const MESSAGES_SEARCHED_FOR_QUOTE = 200;
@@ -30,11 +24,11 @@ export const recallTool = defineTool({
     cue: z.string().min(1).max(LIMITS.cueChars).describe('A question, or the words that the answer would hold'),
   }),
   detail: ({ cue }) => cue,
-  async run({ ctx, thread, turn, tokens, signal }, { cue }) {
+  async run({ ctx, audience, turn, tokens, signal }, { cue }) {
     const budget = Math.min(tokens, ctx.settings.get().contextTokens);
     const found = await recallContext(ctx, {
       cue,
-      scope: thread.scope ?? undefined,
+      audience,
       budget,
       exclude: ({ id }) => turn.askedIds.includes(id),
       signal,
@@ -45,20 +39,15 @@ export const recallTool = defineTool({
 });
 
 /** A message with the turns around it; anything else with what it came from. */
-function withSurroundings(ctx: Context, block: Block): Block[] {
+function withSurroundings(ctx: Context, audience: Audience, block: Block): Block[] {
   const { level, threadId, position } = block;
-  if (level !== 'message' || threadId === null || position === null) {
-    return [
-      block,
-      ...findBlocks(
-        ctx,
-        sourcesOf(ctx, block.id)
-          .slice(0, MOST_SOURCES)
-          .map((source) => source.blockId),
-      ),
-    ];
-  }
-  return [...messagesBefore(ctx, threadId, 2, position), block, ...messagesAfter(ctx, threadId, 2, position)];
+  if (level !== 'message' || threadId === null || position === null)
+    return [block, ...sourceBlocksOf(ctx, audience, block.id).slice(0, MOST_SOURCES)];
+  return [
+    ...messagesBefore(ctx, audience, threadId, 2, position),
+    block,
+    ...messagesAfter(ctx, audience, threadId, 2, position),
+  ];
 }
 
 export const inspectTool = defineTool({
@@ -67,10 +56,8 @@ export const inspectTool = defineTool({
     'Read a memory in full by its id: a message with the turns around it, or an episode or a fact with what it came from.',
   input: z.object({ id: Id }),
   detail: ({ id }) => id,
-  run({ ctx, turn, tokens }, { id }) {
-    const blocks = withSurroundings(ctx, getBlock(ctx, visibleTo(ctx, 'agent', id))).filter(
-      (block) => block.status !== 'unlisted',
-    );
+  run({ ctx, audience, turn, tokens }, { id }) {
+    const blocks = withSurroundings(ctx, audience, getBlock(ctx, audience, id));
     turn.givenIds.push(...blocks.map((block) => block.id));
     return blocks
       .map((block) =>
@@ -91,8 +78,8 @@ export const inspectTool = defineTool({
 });
 
 /** Only the user's own messages count, so nothing from a file, the web or the model can be quoted into memory. */
-function quotedSource({ ctx, thread }: ToolCall, quote: string): Source {
-  const message = messagesBefore(ctx, thread.id, MESSAGES_SEARCHED_FOR_QUOTE).findLast(
+function quotedSource({ ctx, audience, thread }: ToolCall, quote: string): Source {
+  const message = messagesBefore(ctx, audience, thread.id, MESSAGES_SEARCHED_FOR_QUOTE).findLast(
     ({ role, text }) => role === 'user' && findQuote(text, quote) !== null,
   );
   if (!message)
@@ -103,9 +90,9 @@ function quotedSource({ ctx, thread }: ToolCall, quote: string): Source {
   return { blockId: message.id, quote };
 }
 
-function changeFor(ctx: Context, draft: Draft, replaces: string | undefined): Change {
+function changeFor({ ctx, audience }: ToolCall, draft: Draft, replaces: string | undefined): Change {
   if (!replaces) return { kind: 'create', draft };
-  const target = getBlock(ctx, replaces);
+  const target = getBlock(ctx, audience, replaces);
   if (target.tier !== 'ltm' || target.status !== 'active')
     throw new ReverieError('invalid-input', `${replaces} is not a current long-term memory. Leave "replaces" out.`);
   return {
@@ -130,7 +117,7 @@ export const proposeTool = defineTool({
   detail: ({ text }) => text,
   async run(call, { text, quote, type, everywhere, replaces }) {
     const { ctx, thread, turn } = call;
-    const change = changeFor(ctx, draftOf({ text, type, scope: everywhere ? null : thread.scope }), replaces);
+    const change = changeFor(call, draftOf({ text, type, scope: everywhere ? null : thread.scope }), replaces);
     const madeBy = ctx.models.languageModel()?.describe('chat').model ?? '';
     const screened = await screen(ctx, [
       {

@@ -1,11 +1,12 @@
 import { z } from 'zod';
 import { ReverieError } from '#shared/errors.ts';
 import { MemoryText, Name } from '#shared/memory.ts';
+import { DAY } from '#shared/time.ts';
+import { readWorking, writeWorking } from '../../data/index.ts';
 import { element } from '../../kernel/index.ts';
-import { broadcast } from '../forks/broadcasts.ts';
-import { CAPS } from '../forks/caps.ts';
-import { startFork } from '../forks/start.ts';
-import { readWorking, writeWorking } from '../forks/working-memory.ts';
+import { safeToStore } from '../../secrets/index.ts';
+import { broadcast } from '../forks/news.ts';
+import { CAPS, startFork } from '../forks/start.ts';
 import { defineTool } from './tool.ts';
 
 export const forkTool = defineTool({
@@ -55,7 +56,12 @@ export const shareTool = defineTool({
   run:
     ({ ctx, thread }, { key, value }) =>
     () => {
-      writeWorking(ctx, thread.id, key, value);
+      writeWorking(ctx, {
+        key: safeToStore(key),
+        value: safeToStore(value),
+        threadId: thread.id,
+        expiresAt: ctx.clock.now() + DAY,
+      });
       return 'Kept.';
     },
 });
@@ -66,7 +72,7 @@ export const readSharedTool = defineTool({
   input: z.object({ key: Name }),
   detail: ({ key }) => key,
   run({ ctx }, { key }) {
-    const value = readWorking(ctx, key);
-    return value === undefined ? 'Nothing is kept under that key.' : element('entry', { key }, value);
+    const value = readWorking(ctx, key, ctx.clock.now());
+    return value === null ? 'Nothing is kept under that key.' : element('entry', { key }, value);
   },
 });

@@ -5,8 +5,10 @@ import { pastConversation } from '../../../testing/builders.ts';
 import { consolidator, type Plan } from '../../../testing/consolidator.ts';
 import { testEngine } from '../../../testing/engine.ts';
 import { promptOf } from '../../../testing/scripted-model.ts';
+import { selectProposals } from '../../../testing/sql.ts';
+import { THE_USER } from '../../data/index.ts';
 import { coreMemory } from '../../memory/index.ts';
-import { decide, selectProposals } from '../../review/index.ts';
+import { decide } from '../../review/index.ts';
 
 const NURSE = { quote: 'I am a nurse', text: 'The user is a nurse.', confidence: 0.95 };
 const LEEDS = { quote: 'I live in Leeds', text: 'The user lives in Leeds.', confidence: 0.95 };
@@ -22,7 +24,7 @@ function setUp(plan: Plan) {
     pending,
     approve,
     prompts: () => model.requests.filter(({ purpose }) => purpose === 'distil').map(promptOf),
-    core: () => coreMemory(t.ctx).blocks.map(({ text }) => text),
+    core: () => coreMemory(t.ctx, THE_USER).blocks.map(({ text }) => text),
     learn: async (text: string) => {
       t.skip(DAY);
       pastConversation(t.ctx, [text, 'I see.']);

@@ -1,5 +1,6 @@
 import type { Block } from '#shared/memory.ts';
 import { type Change, Draft, draftOf } from '#shared/proposal.ts';
+import { ANY_JOB, type CoreCandidate, findBlocks, getBlock, markWeighed, pendingForCore } from '../../data/index.ts';
 import {
   clipToTokens,
   type Context,
@@ -9,13 +10,11 @@ import {
   type Run,
   section,
 } from '../../kernel/index.ts';
-import { coreMemory, findBlocks, getBlock } from '../../memory/index.ts';
-import { type NewProposal, propose, screen, selectProposals } from '../../review/index.ts';
-import { consolidate, hasModel, type Step } from '../consolidate.ts';
-import { fitting, roomFor } from '../room.ts';
-import { displacedBy, type Promotion } from './budget.ts';
-import { type Candidate, coreCandidates, markWeighed } from './candidates.ts';
-import { Distillation, DISTIL_SYSTEM } from './prompt.ts';
+import { coreMemory } from '../../memory/index.ts';
+import { findProposals, type NewProposal, propose, screen } from '../../review/index.ts';
+import { consolidate, fitting, hasModel, roomFor, type Step } from '../consolidate.ts';
+import { coreCandidates, displacedBy, type Promotion } from './candidates.ts';
+import { DISTIL_SYSTEM, Distillation } from './prompt.ts';
 
 const MOST_STATEMENTS = 5;
 const READ_TOKENS = 120;
@@ -61,7 +60,7 @@ function proposalsFrom(
 }
 
 function proposeWithinBudget(ctx: Context, proposals: readonly NewProposal[], pending: readonly Promotion[]): void {
-  const { blocks, budget } = coreMemory(ctx);
+  const { blocks, budget } = coreMemory(ctx, ANY_JOB);
   const waiting = [...pending];
   for (const proposal of proposals) {
     const displacedIds = displacedBy(proposal.change, blocks, waiting, budget);
@@ -70,16 +69,14 @@ function proposeWithinBudget(ctx: Context, proposals: readonly NewProposal[], pe
   }
 }
 
-function distilStep(ctx: Context, candidates: readonly Candidate[]): Step<Distillation> {
+function distilStep(ctx: Context, candidates: readonly CoreCandidate[]): Step<Distillation> {
   const room = roomFor(ctx, DISTIL_SYSTEM);
-  const { blocks, tokens, budget } = coreMemory(ctx);
+  const { blocks, tokens, budget } = coreMemory(ctx, ANY_JOB);
   const everywhere = blocks
     .filter((block) => block.scope === null)
     .map((block, index): Keyed => [`c${index + 1}`, block]);
   const core = fitting(everywhere, room.prompt * SHARE.core, (one) => show(one));
-  const pending = selectProposals(ctx, `state = 'pending' AND change ->> '$.draft.level' = 'core'`).filter(
-    ({ stale }) => !stale,
-  );
+  const pending = findProposals(ctx, ANY_JOB, pendingForCore(ctx, ANY_JOB)).filter(({ stale }) => !stale);
   const proposed = fitting(
     pending.map(({ text }) => element('memory', {}, text)),
     room.prompt * SHARE.proposed,
@@ -94,12 +91,13 @@ function distilStep(ctx: Context, candidates: readonly Candidate[]): Step<Distil
     section('proposed', proposed),
   ];
 
-  const keyed = candidates.map(({ id }, index): Keyed => [`k${index + 1}`, getBlock(ctx, id)]);
+  const keyed = candidates.map(({ id }, index): Keyed => [`k${index + 1}`, getBlock(ctx, ANY_JOB, id)]);
   const lines = keyed.map((one, index) => show(one, candidates[index]?.conversations));
   const count = Math.max(1, fitting(lines, room.prompt - estimateTokens(current.join('')), String).length);
   const knowledge = keyed.slice(0, count);
   const behindPending = findBlocks(
     ctx,
+    ANY_JOB,
     pending.flatMap(({ sources }) => sources.map(({ blockId }) => blockId)),
   );
 
@@ -116,7 +114,7 @@ function distilStep(ctx: Context, candidates: readonly Candidate[]): Step<Distil
       const screened = await screen(ctx, proposalsFrom(reply, knowledge, core, madeBy));
       return () => {
         proposeWithinBudget(ctx, screened, pending);
-        markWeighed(ctx, candidates.slice(0, count));
+        for (const { id, recurred } of candidates.slice(0, count)) markWeighed(ctx, id, recurred);
       };
     },
   };

@@ -1,6 +1,7 @@
 import type { Block } from '#shared/memory.ts';
+import { type Audience, childrenOfEpisode, rootEpisode } from '../../data/index.ts';
 import { clipToTokens, type Context, estimateTokens } from '../../kernel/index.ts';
-import { childrenOf, rootOf, spanOf } from './tree.ts';
+import { spanOf } from './tree.ts';
 
 /** What the tag around an episode costs in a prompt. */
 const TAG_TOKENS = 20;
@@ -20,8 +21,14 @@ function tokensIn(episodes: readonly Block[]): number {
  * The episodes that stand in a prompt for the messages before a position: the root, opened up for as long as the
  * budget lasts, with the recent past in most detail.
  */
-export function episodesCovering(ctx: Context, threadId: string, before: number, tokens: number): Cover {
-  const root = rootOf(ctx, threadId);
+export function episodesCovering(
+  ctx: Context,
+  audience: Audience,
+  threadId: string,
+  before: number,
+  tokens: number,
+): Cover {
+  const root = rootEpisode(ctx, audience, threadId);
   if (!root || spanOf(root).position >= before) return { episodes: [], coveredUntil: 0 };
   const coarseness = (episode: Block): number => {
     const { position, lastPosition } = spanOf(episode);
@@ -31,7 +38,7 @@ export function episodesCovering(ctx: Context, threadId: string, before: number,
   let episodes = [{ ...root, text: clipToTokens(root.text, Math.max(TAG_TOKENS, tokens - TAG_TOKENS)) }];
   const closed = [...episodes];
   for (let next = closed.pop(); next; next = closed.sort((a, b) => coarseness(a) - coarseness(b)).pop()) {
-    const children = childrenOf(ctx, next.id).filter((child) => spanOf(child).position < before);
+    const children = childrenOfEpisode(ctx, audience, next.id).filter((child) => spanOf(child).position < before);
     const opened = episodes.toSpliced(episodes.indexOf(next), 1, ...children);
     if (children.some((child) => child.level === 'message') || tokensIn(opened) > tokens) continue;
     episodes = opened;

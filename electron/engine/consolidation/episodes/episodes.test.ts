@@ -8,9 +8,12 @@ import { consolidationReply, consolidator } from '../../../testing/consolidator.
 import { testEngine } from '../../../testing/engine.ts';
 import type { Rig } from '../../../testing/rig.ts';
 import { promptOf, scriptedModel } from '../../../testing/scripted-model.ts';
+import { selectBlocks, sqlOn } from '../../../testing/sql.ts';
+import { messagesAfter, sourcesOf, THE_USER } from '../../data/index.ts';
 import { estimateTokens } from '../../kernel/index.ts';
-import { appendMessage, messagesBetween, selectBlocks, sourcesOf } from '../../memory/index.ts';
-import { episodesCovering, mendTree } from '../index.ts';
+import { appendMessage } from '../../memory/index.ts';
+import { episodesCovering } from './covering.ts';
+import { mendTree } from './tree.ts';
 
 const turns = (count: number, padding = 0) =>
   Array.from({ length: count }, (_, index) => `Turn ${index}.${' And so on.'.repeat(padding)}`);
@@ -20,14 +23,14 @@ const say = (t: Rig, threadId: string, text: string, unlisted = false) =>
   appendMessage(t.ctx, { threadId, text, unlisted, role: 'user', origin: 'chat' });
 
 function forget(t: Rig, threadId: string, id: string | undefined) {
-  t.ctx.store.run('DELETE FROM memory_block WHERE id = ?', id ?? '');
+  sqlOn(t.ctx).run('DELETE FROM memory_block WHERE id = ?', id ?? '');
   mendTree(t.ctx, threadId);
 }
 
 /** Walks down from the one root, and gives the messages that it meets, in order. */
 function messagesUnderRoot(t: Rig, threadId: string): string[] {
   const children = new Map(
-    episodesOf(t, threadId).map(({ id }) => [id, sourcesOf(t.ctx, id).map(({ blockId }) => blockId)]),
+    episodesOf(t, threadId).map(({ id }) => [id, sourcesOf(t.ctx, THE_USER, id).map(({ blockId }) => blockId)]),
   );
   const below = new Set([...children.values()].flat());
   const roots = [...children.keys()].filter((id) => !below.has(id));
@@ -40,7 +43,7 @@ function messagesUnderRoot(t: Rig, threadId: string): string[] {
 }
 
 const listed = (t: Rig, threadId: string) =>
-  messagesBetween(t.ctx, threadId, 0)
+  messagesAfter(t.ctx, THE_USER, threadId, -1, -1)
     .filter(({ status }) => status === 'active')
     .map(({ id }) => id);
 
@@ -59,7 +62,9 @@ test.each([
     expect(model.requests.length).toBeLessThanOrEqual(most);
     expect(messagesUnderRoot(t, thread.id)).toEqual(listed(t, thread.id));
     expect(new Set(episodesOf(t, thread.id).map(({ madeBy }) => madeBy))).toEqual(new Set(['scripted']));
-    expect(messagesBetween(t.ctx, thread.id, 0).every(({ summary }) => (summary !== null) === padding > 0)).toBe(true);
+    expect(
+      messagesAfter(t.ctx, THE_USER, thread.id, -1, -1).every(({ summary }) => (summary !== null) === padding > 0),
+    ).toBe(true);
   },
 );
 
@@ -113,10 +118,10 @@ test('with no model episodes are extracts, which keep their ids and are redone o
 test('episodes cover the old turns without a gap, within a budget, the newest in most detail', async () => {
   const t = testEngine({ model: consolidator() });
   const { thread } = pastConversation(t.ctx, turns(200));
-  expect(episodesCovering(t.ctx, thread.id, 151, 400)).toEqual({ episodes: [], coveredUntil: 0 });
+  expect(episodesCovering(t.ctx, THE_USER, thread.id, 151, 400)).toEqual({ episodes: [], coveredUntil: 0 });
   await t.call('consolidation.run', {});
 
-  const { episodes, coveredUntil } = episodesCovering(t.ctx, thread.id, 151, 400);
+  const { episodes, coveredUntil } = episodesCovering(t.ctx, THE_USER, thread.id, 151, 400);
   const sizes = episodes.map(({ position, lastPosition }) => (lastPosition ?? 0) + 1 - (position ?? 0));
   expect(coveredUntil).toBe(151);
   expect(episodes.map(({ position }) => position)).toEqual([
@@ -126,7 +131,7 @@ test('episodes cover the old turns without a gap, within a budget, the newest in
   expect(episodes.at(-1)).toMatchObject({ position: 150, lastPosition: 151 });
   expect(sizes[0]).toBeGreaterThan(8);
   expect(estimateTokens(episodes.map(({ text }) => text).join('\n'))).toBeLessThan(400);
-  expect(episodesCovering(t.ctx, thread.id, 151, 1).episodes).toHaveLength(1);
+  expect(episodesCovering(t.ctx, THE_USER, thread.id, 151, 1).episodes).toHaveLength(1);
 });
 
 test('a forgotten word leaves even the summaries that only shared a call with it, and nothing is extracted again', async () => {
@@ -225,7 +230,7 @@ test(
       expect(await t.call('consolidation.run', {})).toMatchObject({ failures: [], pending: 0 });
       expect(messagesUnderRoot(t, id)).toEqual(listed(t, id));
       expect(episodesOf(t, id).filter(({ madeBy }) => madeBy === MADE_WITHOUT_MODEL)).toEqual([]);
-      expect(t.ctx.store.column('SELECT blockId FROM proposal_source').sort()).toEqual(listed(t, id).sort());
+      expect(sqlOn(t.ctx).column('SELECT blockId FROM proposal_source').sort()).toEqual(listed(t, id).sort());
     });
     await fc.assert(property, { seed: 4, numRuns: 10 });
   },

@@ -1,17 +1,26 @@
 import { type Block, MADE_WITHOUT_MODEL } from '#shared/memory.ts';
+import {
+  addSources,
+  advance,
+  BOOKKEEPING,
+  countMessages,
+  deleteBlock,
+  dropSources,
+  dropSummary,
+  dropSummaryReach,
+  episodeSpans,
+  findBlocks,
+  indexInBulk,
+  messageSpans,
+  progressOf,
+  rewriteEpisode,
+  type Span,
+  summaryCalls,
+} from '../../data/index.ts';
 import type { Context } from '../../kernel/index.ts';
-import { addSources, findBlocks, insertBlock, selectBlocks } from '../../memory/index.ts';
-import { indexInBulk } from '../../recall/index.ts';
+import { insertBlock } from '../../memory/index.ts';
 import { safeToStore } from '../../secrets/index.ts';
-import { advance, progressOf } from '../progress.ts';
 import { extractText } from './extract-text.ts';
-
-/** A message or an episode, without its text. */
-export interface Span {
-  id: string;
-  position: number;
-  lastPosition: number;
-}
 
 interface Built extends Span {
   changed: boolean;
@@ -31,17 +40,9 @@ export function spanOf({ id, position, lastPosition }: Block): Span {
   return { id, position: position ?? 0, lastPosition: lastPosition ?? position ?? 0 };
 }
 
-export function childrenOf(ctx: Context, episodeId: string): Block[] {
-  return selectBlocks(ctx, 'id IN (SELECT sourceId FROM source WHERE blockId = ?) ORDER BY position', episodeId);
-}
-
-export function rootOf(ctx: Context, threadId: string): Block | undefined {
-  return selectBlocks(ctx, `threadId = ? AND level = 'episode' ORDER BY position, height DESC LIMIT 1`, threadId)[0];
-}
-
 /** An episode starts as an extract, and becomes one again whenever anything under it changes. */
 function writeExtract(ctx: Context, span: Omit<Span, 'id'>, childIds: string[], id: string | undefined): string {
-  const children = findBlocks(ctx, childIds);
+  const children = findBlocks(ctx, BOOKKEEPING, childIds);
   const last = children.at(-1);
   const fields = {
     ...span,
@@ -53,14 +54,9 @@ function writeExtract(ctx: Context, span: Omit<Span, 'id'>, childIds: string[], 
     utcOffset: last?.utcOffset,
   };
   if (id !== undefined) {
-    ctx.store.run(
-      `UPDATE memory_block SET text = @text, madeBy = @madeBy, position = @position, lastPosition = @lastPosition,
-         height = @height, scope = @scope, createdAt = @createdAt, utcOffset = @utcOffset,
-         reinforcedAt = max(reinforcedAt, @createdAt) WHERE id = @id`,
-      { ...fields, text: safeToStore(fields.text), id },
-    );
-    ctx.store.run('DELETE FROM source WHERE blockId = ?', id);
-    ctx.store.run('DELETE FROM summary_reach WHERE blockId = ?', id);
+    rewriteEpisode(ctx, { ...fields, text: safeToStore(fields.text), id });
+    dropSources(ctx, id);
+    dropSummaryReach(ctx, id);
   }
   const kind = { level: 'episode', type: 'episode', origin: 'consolidation', threadId: last?.threadId } as const;
   const episodeId = id ?? insertBlock(ctx, { ...kind, ...fields }).id;
@@ -70,18 +66,8 @@ function writeExtract(ctx: Context, span: Omit<Span, 'id'>, childIds: string[], 
 }
 
 function reshape(ctx: Context, threadId: string, end: number, spoilt: ReadonlySet<string>): void {
-  const messages = ctx.store.all<Span>(
-    `SELECT id, position, position AS lastPosition FROM memory_block
-     WHERE threadId = ? AND level = 'message' AND position < ? AND status = 'active' ORDER BY position`,
-    threadId,
-    end,
-  );
-  const episodes = ctx.store.all<Span & { childIds: string | null }>(
-    `SELECT id, position, lastPosition,
-       (SELECT group_concat(sourceId ORDER BY rowid) FROM source WHERE blockId = memory_block.id) AS childIds
-     FROM memory_block WHERE threadId = ? AND level = 'episode'`,
-    threadId,
-  );
+  const messages = messageSpans(ctx, BOOKKEEPING, threadId, end);
+  const episodes = episodeSpans(ctx, BOOKKEEPING, threadId);
   const byCut = new Map(episodes.map((episode) => [cutOf(episode), episode]));
   const unused = new Set(episodes.map((episode) => episode.id));
 
@@ -107,7 +93,7 @@ function reshape(ctx: Context, threadId: string, end: number, spoilt: ReadonlySe
 
   const top = build(messages);
   if (messages.length === 1) episodeOver(top);
-  for (const id of unused) ctx.store.run('DELETE FROM memory_block WHERE id = ?', id);
+  for (const id of unused) deleteBlock(ctx, id);
 }
 
 /** Puts every listed message before `end` under one root. It needs no model, so the tree is whole at every moment. */
@@ -119,25 +105,11 @@ export function growTree(ctx: Context, threadId: string, end: number): void {
   });
 }
 
-export function countMessages(ctx: Context, threadId: string, position: number, lastPosition: number): number {
-  return ctx.store.number(
-    `SELECT count(*) FROM memory_block WHERE threadId = ? AND level = 'message' AND position BETWEEN ? AND ?`,
-    threadId,
-    position,
-    lastPosition,
-  );
-}
-
 /** The blocks whose summaries came from a call that was shown a message which has since gone. */
 function spoiltSummaries(ctx: Context, threadId: string): string[] {
-  return ctx.store
-    .all<Omit<Span, 'id'> & { messages: number; ids: string }>(
-      `SELECT reach.position, reach.lastPosition, messages, group_concat(blockId) AS ids
-       FROM memory_block JOIN summary_reach reach ON blockId = id WHERE threadId = ? GROUP BY 1, 2, 3`,
-      threadId,
-    )
-    .filter((call) => countMessages(ctx, threadId, call.position, call.lastPosition) < call.messages)
-    .flatMap((call) => call.ids.split(','));
+  return summaryCalls(ctx, BOOKKEEPING, threadId)
+    .filter((call) => countMessages(ctx, BOOKKEEPING, threadId, call.position, call.lastPosition) < call.messages)
+    .flatMap((call) => call.ids);
 }
 
 /**
@@ -145,11 +117,11 @@ function spoiltSummaries(ctx: Context, threadId: string): string[] {
  * The model rewrites the new extracts later. Nothing is extracted from again.
  */
 export function mendTree(ctx: Context, threadId: string): void {
-  ctx.store.transaction(() => {
+  ctx.store.atomically(() => {
     const spoilt = spoiltSummaries(ctx, threadId);
     for (const id of spoilt) {
-      ctx.store.run('UPDATE memory_block SET summary = NULL WHERE id = ? AND summary IS NOT NULL', id);
-      ctx.store.run('DELETE FROM summary_reach WHERE blockId = ?', id);
+      dropSummary(ctx, id);
+      dropSummaryReach(ctx, id);
     }
     reshape(ctx, threadId, progressOf(ctx, threadId).treeEnd, new Set(spoilt));
   });

@@ -1,26 +1,20 @@
+import { addSources, BOOKKEEPING, proposalLinks, proposalRow } from '../../data/index.ts';
 import type { Context } from '../../kernel/index.ts';
-import { addSources } from '../../memory/index.ts';
-import {
-  amend,
-  linkProposals,
-  type NewProposal,
-  propose,
-  screen,
-  selectProposals,
-  withdraw,
-} from '../../review/index.ts';
+import { amend, linkProposals, type NewProposal, propose, screen, withdraw } from '../../review/index.ts';
 import type { Action } from './judge.ts';
 
 type Provenance = Pick<NewProposal, 'origin' | 'madeBy' | 'threadId' | 'batchId'>;
 
 function isPending(ctx: Context, proposalId: string): boolean {
-  return selectProposals(ctx, `id = ? AND state = 'pending'`, proposalId).length > 0;
+  return proposalRow(ctx, BOOKKEEPING, proposalId)?.state === 'pending';
 }
 
 /** The newest fact replaces all those before it, even if the user rejects one in between. */
 function withForerunners(ctx: Context, proposalId: string): string[] {
-  const older = `SELECT toId FROM proposal_link WHERE fromId = ? AND type = 'supersedes'`;
-  return [proposalId, ...ctx.store.column<string>(older, proposalId)];
+  const older = proposalLinks(ctx, { id: proposalId }).filter(
+    ({ fromId, type }) => fromId === proposalId && type === 'supersedes',
+  );
+  return [proposalId, ...older.map(({ toId }) => toId)];
 }
 
 async function prepare(ctx: Context, action: Action, provenance: Provenance): Promise<() => void> {

@@ -2,20 +2,25 @@ import type { Block } from '#shared/memory.ts';
 import type { ProposalOrigin } from '#shared/proposal.ts';
 import type { Thread } from '#shared/thread.ts';
 import { isoDay } from '#shared/time.ts';
+import {
+  advance,
+  type Bookmark,
+  endOf,
+  findThread,
+  jobIn,
+  progressOf,
+  spokenBefore,
+  spokenFrom,
+} from '../../data/index.ts';
 import { clipToTokens, type Context, element, estimateTokens, type Run, section } from '../../kernel/index.ts';
-import { selectBlocks } from '../../memory/index.ts';
 import { extractorExamples } from '../../review/index.ts';
-import { findThread } from '../../threads/index.ts';
-import { consolidate, hasModel, type Step } from '../consolidate.ts';
+import { consolidate, fitting, hasModel, type Room, roomFor, showMessage, type Step, wordsOf } from '../consolidate.ts';
 import { episodesCovering } from '../episodes/covering.ts';
 import { spanOf } from '../episodes/tree.ts';
-import { advance, type Bookmark, endOf, progressOf } from '../progress.ts';
-import { fitting, type Room, roomFor } from '../room.ts';
-import { showMessage, wordsOf } from '../transcript.ts';
 import { prepareActions } from './carry-out.ts';
 import { judge } from './judge.ts';
 import { type Known, knownFor, rejectedSince } from './known.ts';
-import { passageOf } from './passage.ts';
+import { portionOf } from './portion.ts';
 import { EXTRACT_SYSTEM, Extraction } from './prompt.ts';
 
 export const MESSAGES_PER_CALL = 40;
@@ -36,9 +41,6 @@ const SHARE = {
 
 type Origin = Extract<ProposalOrigin, 'per-turn' | 'background'>;
 
-/** Reverie's own notices are not part of what anybody said. */
-const SPOKEN = `threadId = ? AND level = 'message' AND status = 'active' AND role != 'system'`;
-
 const isEvidence = (message: Block): boolean => message.role === 'user';
 
 function show(message: Block, room: Room, key?: string): string {
@@ -56,7 +58,7 @@ function keyed(prefix: string, list: readonly Known[]): [string, Known][] {
   return list.map((known, index) => [`${prefix}${index + 1}`, known]);
 }
 
-/** What one call reads: all that anybody said from one bookmark to the next. That can be a passage of one message. */
+/** What one call reads: all that anybody said from one bookmark to the next. That can be a portion of one message. */
 interface Stretch {
   thread: Thread;
   messages: Block[];
@@ -65,13 +67,7 @@ interface Stretch {
 }
 
 function nextStretch(ctx: Context, thread: Thread, from: Bookmark, room: Room): Stretch {
-  const next = selectBlocks(
-    ctx,
-    `${SPOKEN} AND position >= ? ORDER BY position LIMIT ?`,
-    thread.id,
-    from.extractedEnd,
-    MESSAGES_PER_CALL + 1,
-  );
+  const next = spokenFrom(ctx, jobIn(thread), thread.id, from.extractedEnd, MESSAGES_PER_CALL + 1);
   const after = (count: number): Bookmark => ({
     extractedEnd: next[count]?.position ?? endOf(ctx, thread.id),
     extractedChars: 0,
@@ -83,7 +79,7 @@ function nextStretch(ctx: Context, thread: Thread, from: Bookmark, room: Room): 
   // The message that was half read may have been forgotten since.
   const start = first?.position === from.extractedEnd ? from.extractedChars : 0;
   if (first && (start > 0 || isLong(first))) {
-    const { text, nextStart } = passageOf(first.text, start, most);
+    const { text, nextStart } = portionOf(first.text, start, most);
     const to = nextStart === null ? after(1) : { extractedEnd: spanOf(first).position, extractedChars: nextStart };
     return { thread, messages: [{ ...first, text }], from, to };
   }
@@ -106,21 +102,21 @@ function finish(ctx: Context, { thread, from, to }: Stretch, write?: () => void)
 /** What the messages are part of: the episode over them, and the turns that led up to them. */
 function settingOf(
   ctx: Context,
-  threadId: string,
+  thread: Thread,
   from: number,
   end: number,
   room: Room,
 ): { blocks: Block[]; episodes: string[]; leadIn: string[] } {
-  const cover = episodesCovering(ctx, threadId, end, Math.min(EPISODE_TOKENS, room.prompt * SHARE.episode)).episodes;
-  // With the whole conversation in the prompt, its summary would only say the same again.
-  const episodes = from === 0 && end >= endOf(ctx, threadId) ? [] : cover;
-  const before = selectBlocks(
+  const cover = episodesCovering(
     ctx,
-    `${SPOKEN} AND position < ? ORDER BY position DESC LIMIT ?`,
-    threadId,
-    from,
-    LEAD_IN_MESSAGES,
-  );
+    jobIn(thread),
+    thread.id,
+    end,
+    Math.min(EPISODE_TOKENS, room.prompt * SHARE.episode),
+  ).episodes;
+  // With the whole conversation in the prompt, its summary would only say the same again.
+  const episodes = from === 0 && end >= endOf(ctx, thread.id) ? [] : cover;
+  const before = spokenBefore(ctx, jobIn(thread), thread.id, from, LEAD_IN_MESSAGES);
   const leadIn = fitting(before, room.prompt * SHARE.leadIn, (message) => show(message, room)).reverse();
   return {
     blocks: [...episodes, ...leadIn],
@@ -134,8 +130,8 @@ async function extractStep(ctx: Context, stretch: Stretch, room: Room, origin: O
   const said = messages.filter(isEvidence);
   const related = await knownFor(ctx, thread, said);
   const keys = new Map(said.map((message, index) => [message, `m${index + 1}`]));
-  const setting = settingOf(ctx, thread.id, from.extractedEnd, to.extractedEnd, room);
-  const [examples = ''] = fitting([extractorExamples(ctx)], room.prompt * SHARE.examples, String);
+  const setting = settingOf(ctx, thread, from.extractedEnd, to.extractedEnd, room);
+  const [examples = ''] = fitting([extractorExamples(ctx, jobIn(thread))], room.prompt * SHARE.examples, String);
   const turns = messages.map((message) => show(message, room, keys.get(message)));
   const conversation = section('conversation', [...setting.episodes, ...setting.leadIn, ...turns], {
     project: thread.scope,

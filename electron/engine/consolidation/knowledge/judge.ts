@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Block, Source } from '#shared/memory.ts';
 import { type Change, Draft } from '#shared/proposal.ts';
 import { DAY, type Instant } from '#shared/time.ts';
-import { findQuote } from '../../review/index.ts';
+import { findQuote } from '../../text/index.ts';
 import type { Known } from './known.ts';
 import type { Claim, Extraction } from './prompt.ts';
 

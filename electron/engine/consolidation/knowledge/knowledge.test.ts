@@ -4,9 +4,11 @@ import { pastConversation, type Turn } from '../../../testing/builders.ts';
 import { consolidator, type Plan } from '../../../testing/consolidator.ts';
 import { testEngine } from '../../../testing/engine.ts';
 import { promptOf } from '../../../testing/scripted-model.ts';
-import { appendMessage, getBlock, selectBlocks, sourcesOf } from '../../memory/index.ts';
-import { decide, selectProposals, undo } from '../../review/index.ts';
-import type { NewThread } from '../../threads/index.ts';
+import { selectBlocks, selectProposals, sqlOn } from '../../../testing/sql.ts';
+import { getBlock, sourcesOf, THE_USER } from '../../data/index.ts';
+import { appendMessage } from '../../memory/index.ts';
+import { decide, undo } from '../../review/index.ts';
+import type { NewThread } from '../../threads/lifecycle.ts';
 
 function setUp(plan: Plan) {
   const model = consolidator(plan);
@@ -108,7 +110,7 @@ test('a fact echoed in 20 conversations stays one memory, and gains a source onl
   for (let count = 0; count < 20; count++) await talk(['What colour is it?', 'Your kayak is green.']);
   await talk(['I sold the trailer for my green kayak.']);
   expect(pending()).toEqual([]);
-  expect(believed().map(({ id }) => sourcesOf(t.ctx, id).length)).toEqual([3]);
+  expect(believed().map(({ id }) => sourcesOf(t.ctx, THE_USER, id).length)).toEqual([3]);
 });
 
 test('a changed fact supersedes the old one, which keeps its dates and comes back on undo', async () => {
@@ -118,7 +120,11 @@ test('a changed fact supersedes the old one, which keeps its dates and comes bac
   await talk(['The rehearsal moved to Fridays.'], APRIL);
   const [change] = approve();
   expect(believed()).toMatchObject([{ text: FRIDAYS.text }]);
-  expect(getBlock(t.ctx, oldId)).toMatchObject({ status: 'superseded', ...MARCH, validUntil: APRIL.createdAt });
+  expect(getBlock(t.ctx, THE_USER, oldId)).toMatchObject({
+    status: 'superseded',
+    ...MARCH,
+    validUntil: APRIL.createdAt,
+  });
   undo(t.ctx, change?.id ?? '');
   expect(believed()).toMatchObject([{ text: MONDAYS.text }]);
 });
@@ -210,8 +216,8 @@ test('an update that dies half way leaves the old state, and is made once on the
   await talk(['Our rehearsal is on Mondays.'], MARCH);
   approve();
   const dieAt = (moment: string) =>
-    t.ctx.store.db.exec(`CREATE TEMP TRIGGER die ${moment} BEGIN SELECT RAISE(ABORT, 'died'); END`);
-  const revive = () => t.ctx.store.db.exec('DROP TRIGGER die');
+    sqlOn(t.ctx).db.exec(`CREATE TEMP TRIGGER die ${moment} BEGIN SELECT RAISE(ABORT, 'died'); END`);
+  const revive = () => sqlOn(t.ctx).db.exec('DROP TRIGGER die');
 
   pastConversation(t.ctx, ['The rehearsal moved to Fridays.'], APRIL);
   dieAt('BEFORE UPDATE OF extractedEnd ON consolidation');
@@ -331,5 +337,5 @@ test.each([
   const oldId = approve()[0]?.blockIds[0] ?? '';
   await talk(['The rehearsal moved to Fridays.'], APRIL);
   approve();
-  expect(getBlock(t.ctx, oldId)).toMatchObject({ status: 'superseded', validUntil: Date.parse(ends) });
+  expect(getBlock(t.ctx, THE_USER, oldId)).toMatchObject({ status: 'superseded', validUntil: Date.parse(ends) });
 });

@@ -1,29 +1,27 @@
 import type { Finding, Staging } from '#shared/api/dream.ts';
 import type { Block } from '#shared/memory.ts';
 import { type Change, draftOf } from '#shared/proposal.ts';
+import { BOOKKEEPING, hasBlock, sourceBlocksOf, wasDreamt } from '../../data/index.ts';
 import type { Context } from '../../kernel/index.ts';
-import { findBlocks, sourcesOf } from '../../memory/index.ts';
-import { findQuote, type NewProposal, propose, screen } from '../../review/index.ts';
+import { type NewProposal, propose, screen } from '../../review/index.ts';
+import { findQuote } from '../../text/index.ts';
 import { type NewEvent, ofKind } from '../journal.ts';
-import { entriesNamed, type StageInput, type StageWork, wasDreamt } from './stage.ts';
+import { entriesNamed, type StageInput, type StageWork } from './stage.ts';
 
 /** The conversations that a block comes from. One that comes from none is an occasion of its own. */
 function occasionsOf(ctx: Context, block: Block): string[] {
   if (block.threadId !== null) return [block.threadId];
-  const sources =
-    block.type === 'retry'
-      ? []
-      : findBlocks(
-          ctx,
-          sourcesOf(ctx, block.id).map(({ blockId }) => blockId),
-        );
+  const sources = block.type === 'retry' ? [] : sourceBlocksOf(ctx, BOOKKEEPING, block.id);
   const threads = sources.flatMap(({ threadId }) => threadId ?? []);
   return threads.length > 0 ? threads : [block.id];
 }
 
 /** A pattern is seen on more than one occasion, and never in what a dream itself concluded. */
 function isPattern(ctx: Context, blocks: readonly Block[]): boolean {
-  return new Set(blocks.filter(({ id }) => !wasDreamt(ctx, id)).flatMap((block) => occasionsOf(ctx, block))).size >= 2;
+  return (
+    new Set(blocks.filter(({ id }) => !wasDreamt(ctx, BOOKKEEPING, id)).flatMap((block) => occasionsOf(ctx, block)))
+      .size >= 2
+  );
 }
 
 function changeFor(ctx: Context, { kind, text, type, confidence }: Finding, blocks: readonly Block[]): Change | null {
@@ -75,11 +73,8 @@ export function stageProposal(
   candidate: NewProposal | null | undefined,
   blockIds: readonly string[],
 ): { outcome: Staging; proposalId: string | null } {
-  const present = ctx.store.number(
-    'SELECT count(*) FROM memory_block WHERE id IN (SELECT value FROM json_each(?))',
-    JSON.stringify(blockIds),
-  );
-  if (!candidate || present < blockIds.length) return { outcome: 'unsupported', proposalId: null };
+  if (!candidate || blockIds.some((id) => !hasBlock(ctx, BOOKKEEPING, id)))
+    return { outcome: 'unsupported', proposalId: null };
   const proposed = propose(ctx, candidate);
   return { outcome: proposed.outcome, proposalId: proposed.outcome === 'proposed' ? proposed.id : null };
 }

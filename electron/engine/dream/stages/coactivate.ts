@@ -1,9 +1,10 @@
 import { DAY } from '#shared/time.ts';
+import { ANY_JOB, sourcesOf } from '../../data/index.ts';
 import { type Context, section } from '../../kernel/index.ts';
-import { sourcesOf } from '../../memory/index.ts';
-import { termOverlap, termsOf, vectorOf } from '../../recall/index.ts';
+import { askModel } from '../../models/index.ts';
+import { dot, vectorOf } from '../../recall/index.ts';
 import { safeToStore } from '../../secrets/index.ts';
-import { askModel } from '../../spend/index.ts';
+import { termOverlap, termsOf } from '../../text/index.ts';
 import { COACTIVATE } from '../prompts.ts';
 import { type Entry, showEntry, type StageInput, type StageWork } from './stage.ts';
 
@@ -28,9 +29,9 @@ function allPairs(ctx: Context, entries: readonly Entry[]): Pair[] {
   const known = entries.map((entry) => ({
     entry,
     ...entry.block,
-    vector: vectorOf(ctx, entry.block.id),
+    vector: vectorOf(ctx, ANY_JOB, entry.block.id),
     terms: termsOf(entry.block.text.slice(0, 2000)),
-    sources: sourcesOf(ctx, entry.block.id).map(({ blockId }) => blockId),
+    sources: sourcesOf(ctx, ANY_JOB, entry.block.id).map(({ blockId }) => blockId),
   }));
   return known
     .flatMap((a, index) =>
@@ -42,7 +43,7 @@ function allPairs(ctx: Context, entries: readonly Entry[]): Pair[] {
           !(a.entry.fresh || b.entry.fresh)
         )
           return [];
-        const cosine = b.vector && a.vector?.reduce((sum, value, at) => sum + value * (b.vector?.[at] ?? 0), 0);
+        const cosine = a.vector && b.vector && dot(a.vector, b.vector);
         const similarity = cosine ?? termOverlap(a.terms, b.terms);
         return [
           {

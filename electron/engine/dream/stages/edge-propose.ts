@@ -1,8 +1,8 @@
 import type { EdgeType } from '#shared/memory.ts';
+import { BOOKKEEPING, edgesOf } from '../../data/index.ts';
 import { section } from '../../kernel/index.ts';
-import { edgesOf } from '../../memory/index.ts';
+import { askModel } from '../../models/index.ts';
 import { safeToStore } from '../../secrets/index.ts';
-import { askModel } from '../../spend/index.ts';
 import { type EventOf, type NewEvent, ofKind } from '../journal.ts';
 import { EDGES } from '../prompts.ts';
 import { stageProposal } from './bucket-write.ts';
@@ -25,7 +25,7 @@ function openPairs(input: StageInput): Paired[] {
   const covered = ofKind(input.events, 'staged').filter(({ outcome }) => outcome !== 'unsupported');
   const open = ofKind(input.events, 'paired').filter(({ related, blockIds }) => {
     const [a = '', b] = blockIds;
-    const joined = edgesOf(input.ctx, a).some(({ fromId, toId }) => fromId === b || toId === b);
+    const joined = edgesOf(input.ctx, BOOKKEEPING, a).some(({ fromId, toId }) => fromId === b || toId === b);
     return (
       related &&
       !joined &&

@@ -1,10 +1,11 @@
 import type { Finding } from '#shared/api/dream.ts';
 import { LIMITS } from '#shared/limits.ts';
+import { ANY_JOB, dreamtOrRejected } from '../../data/index.ts';
 import { element, preview, section } from '../../kernel/index.ts';
-import { termOverlap, termsOf } from '../../recall/index.ts';
-import { draftFrom, selectProposals } from '../../review/index.ts';
+import { askModel } from '../../models/index.ts';
+import { draftFrom, findProposals } from '../../review/index.ts';
 import { safeToStore } from '../../secrets/index.ts';
-import { askModel } from '../../spend/index.ts';
+import { termOverlap, termsOf } from '../../text/index.ts';
 import { type EventOf, type NewEvent, ofKind } from '../journal.ts';
 import { REFLECT } from '../prompts.ts';
 import { entriesNamed, showEntry, type StageInput, type StageWork } from './stage.ts';
@@ -61,10 +62,10 @@ function nearDuplicates(input: StageInput, { pairs }: Cluster): Finding[] {
 
 async function askForFindings(input: StageInput, clusters: readonly Cluster[]): Promise<Finding[]> {
   const { ctx, run, entries } = input;
-  const earlier = selectProposals(
+  const earlier = findProposals(
     ctx,
-    `(origin = 'dream' OR state = 'rejected') AND kind != 'link' AND state != 'withdrawn' ORDER BY seq DESC LIMIT ?`,
-    Math.min(MOST.earlierFindings, entries.size),
+    ANY_JOB,
+    dreamtOrRejected(ctx, ANY_JOB, Math.min(MOST.earlierFindings, entries.size)),
   );
   const prompt = [
     section(

@@ -1,11 +1,24 @@
-import type { Block } from '#shared/memory.ts';
-import { type Context, seededRandom } from '../../kernel/index.ts';
-import { selectBlocks } from '../../memory/index.ts';
+import {
+  ANY_JOB,
+  BOOKKEEPING,
+  countVisit,
+  drawableAfter,
+  type DreamRow,
+  dreamtUpTo,
+  isDrawableApartFrom,
+  mostNovelAfter,
+  timesVisited,
+  type Visited,
+  visitsAmong,
+  visitsToKnowledge,
+  visitsToRetries,
+  wasDreamt,
+} from '../../data/index.ts';
+import { type Context, seededRandom, type Task } from '../../kernel/index.ts';
 import type { Random } from '../../ports/host.ts';
-import { similarTo } from '../../recall/index.ts';
-import { dreamtUpTo, type EventOf } from '../journal.ts';
-import { OPEN_RETRIES } from '../signals.ts';
-import { type StageInput, type StageWork, wasDreamt } from './stage.ts';
+import { embedWhatIsUrgent, similarToStored } from '../../recall/index.ts';
+import type { EventOf } from '../journal.ts';
+import type { StageInput, StageWork } from './stage.ts';
 
 type Why = EventOf<'drawn'>['why'];
 
@@ -17,11 +30,6 @@ const PROBES = 2000;
 /** After this many dreams have seen an entry, it no longer gives rise to anything by itself. */
 const FRESH_VISITS = 3;
 
-/** What a person wrote or what happened, and what is believed. Never the assistant's words, nor a chat that is kept manual. */
-const DRAWABLE = `status = 'active' AND (+level IN ('knowledge', 'core') OR (+level = 'message' AND role = 'user' AND octet_length(text) > 20
-  AND (SELECT capture FROM thread WHERE thread.id = threadId) IS NOT 'manual'))`;
-const LAST_VISIT = 'coalesce((SELECT lastDream FROM dream_visit WHERE blockId = id), 0)';
-
 function shuffled<Item>(items: readonly Item[], random: Random): Item[] {
   return items
     .map((item) => ({ item, key: random() }))
@@ -29,99 +37,92 @@ function shuffled<Item>(items: readonly Item[], random: Random): Item[] {
     .map(({ item }) => item);
 }
 
-function longUnvisited(ctx: Context, random: Random, clause: string, ...params: unknown[]): string[] {
-  const rows = ctx.store.all<{ id: string; visit: number }>(
-    `SELECT id, ${LAST_VISIT} AS visit FROM memory_block WHERE ${clause} ORDER BY +seq`,
-    ...params,
-  );
-  return shuffled(rows, random)
+interface Drawing extends Pick<DreamRow, 'seed' | 'lastSeq'> {
+  size: number;
+  /** Of the model whose vectors are stored, if there is one. */
+  fingerprint: string | undefined;
+}
+
+function longUnvisited(visited: readonly Visited[], random: Random): string[] {
+  return shuffled(visited, random)
     .sort((a, b) => a.visit - b.visit)
     .map(({ id }) => id);
 }
 
-function pools({ ctx, dream }: StageInput): [why: Why, share: number, ids: string[]][] {
-  const random = seededRandom(dream.seed);
+function pools(ctx: Context, { seed, lastSeq }: Drawing): [why: Why, share: number, ids: string[]][] {
+  const random = seededRandom(seed);
   const since = dreamtUpTo(ctx);
-  const ids = (clause: string, ...params: unknown[]): string[] =>
-    ctx.store.column<string>(`SELECT id FROM memory_block WHERE ${clause}`, ...params);
-  const probes = Array.from({ length: Math.min(PROBES, dream.lastSeq) }, (_, index) =>
-    dream.lastSeq <= PROBES ? index + 1 : Math.ceil(random() * dream.lastSeq),
-  );
-  const novel = ctx.store.column<string>(
-    `SELECT id FROM memory_block JOIN dream_novelty ON blockId = id WHERE seq > ? AND status = 'active' ORDER BY novelty DESC, seq`,
-    since,
+  const probes = Array.from({ length: Math.min(PROBES, lastSeq) }, (_, index) =>
+    lastSeq <= PROBES ? index + 1 : Math.ceil(random() * lastSeq),
   );
   return [
-    ['unresolved', SHARES.unresolved, longUnvisited(ctx, random, OPEN_RETRIES)],
-    ['novel', SHARES.novel, novel],
-    [
-      'recent',
-      SHARES.recent,
-      shuffled(ids(`seq > ? AND ${DRAWABLE} ORDER BY seq DESC LIMIT ?`, since, MOST_ENTRIES), random),
-    ],
-    [
-      'unvisited',
-      SHARES.memories,
-      longUnvisited(ctx, random, `level IN ('knowledge', 'core') AND tier IN ('stm', 'ltm') AND status = 'active'`),
-    ],
-    [
-      'unvisited',
-      SHARES.messages,
-      longUnvisited(ctx, random, `seq IN (SELECT value FROM json_each(?)) AND ${DRAWABLE}`, JSON.stringify(probes)),
-    ],
+    ['unresolved', SHARES.unresolved, longUnvisited(visitsToRetries(ctx, ANY_JOB), random)],
+    ['novel', SHARES.novel, mostNovelAfter(ctx, ANY_JOB, since)],
+    ['recent', SHARES.recent, shuffled(drawableAfter(ctx, ANY_JOB, since, MOST_ENTRIES), random)],
+    ['unvisited', SHARES.memories, longUnvisited(visitsToKnowledge(ctx, ANY_JOB), random)],
+    ['unvisited', SHARES.messages, longUnvisited(visitsAmong(ctx, ANY_JOB, probes), random)],
   ];
 }
 
 /** The most alike entry that comes from somewhere else. */
-async function neighbourOf(ctx: Context, id: string, drawn: ReadonlyMap<string, unknown>): Promise<Block | undefined> {
-  const similar = await similarTo(ctx, { id }, { k: 6, level: ['message', 'knowledge', 'core'] });
-  const elsewhere = `id = @other AND ${DRAWABLE} AND (threadId IS NULL OR threadId IS NOT (SELECT threadId FROM memory_block WHERE id = @id))`;
-  return similar
-    .filter((other) => !drawn.has(other.id))
-    .flatMap((other) => selectBlocks(ctx, elsewhere, { id, other: other.id }))[0];
+async function neighbourOf(
+  ctx: Context,
+  { fingerprint }: Drawing,
+  otherId: string,
+  drawn: ReadonlyMap<string, unknown>,
+): Promise<string | undefined> {
+  const similar = await similarToStored(ctx, otherId, fingerprint, {
+    audience: ANY_JOB,
+    k: 6,
+    level: ['message', 'knowledge', 'core'],
+  });
+  return similar.find(({ id }) => !drawn.has(id) && isDrawableApartFrom(ctx, ANY_JOB, { id, otherId }))?.id;
 }
 
 function isFresh({ ctx, withModel }: StageInput, id: string): boolean {
-  const visits = ctx.store.number(
-    'SELECT iif(?, timesWithModel, times) FROM dream_visit WHERE blockId = ?',
-    Number(withModel),
-    id,
-  );
-  return visits < FRESH_VISITS && !wasDreamt(ctx, id);
+  return timesVisited(ctx, withModel, id) < FRESH_VISITS && !wasDreamt(ctx, BOOKKEEPING, id);
 }
 
 /** Only when a dream ends, so that one which failed uses nothing up. A visit never reinforces. */
 export function countVisits({ ctx, dream, withModel, entries }: StageInput): void {
-  for (const id of entries.keys()) {
-    ctx.store.run(
-      `INSERT INTO dream_visit VALUES (@id, @number, 1, @withModel)
-       ON CONFLICT DO UPDATE SET lastDream = @number, times = times + 1, timesWithModel = timesWithModel + @withModel`,
-      { id, number: dream.number, withModel: Number(withModel) },
-    );
-  }
+  for (const id of entries.keys()) countVisit(ctx, { id, number: dream.number, withModel });
 }
 
+export const DRAW: Task<Drawing, { inputs: number; drawn: Map<string, Why> }> = {
+  name: 'dream-sample',
+  async run(ctx, drawing, work) {
+    const { size } = drawing;
+    const drawn = new Map<string, Why>();
+    const draw = (why: Why, ids: readonly string[], most: number): void =>
+      ids
+        .filter((id) => !drawn.has(id))
+        .slice(0, most)
+        .forEach((id) => drawn.set(id, why));
+    const sources = pools(ctx, drawing);
+    for (const [why, share, ids] of sources) draw(why, ids, Math.ceil(size * share));
+    for (const id of [...drawn.keys()].slice(0, Math.max(0, Math.min(size - drawn.size, size / 4)))) {
+      work.progress('Finding neighbours', drawn.size / size);
+      const neighbourId = await neighbourOf(ctx, drawing, id, drawn);
+      if (neighbourId !== undefined) drawn.set(neighbourId, 'neighbour');
+    }
+    // Room that the other pools left goes to widening the coverage.
+    draw('unvisited', sources.at(-1)?.[2] ?? [], Math.max(0, size - drawn.size));
+    return { inputs: new Set(sources.flatMap(([, , ids]) => ids)).size, drawn };
+  },
+};
+
 export const sample: StageWork = async (input) => {
-  const { ctx, run } = input;
+  const { ctx, run, dream } = input;
   const window = ctx.models.languageModel()?.describe('dream').contextTokens ?? Infinity;
   const size = Math.min(MOST_ENTRIES, Math.floor(window / WINDOW_TOKENS_PER_ENTRY));
-  const drawn = new Map<string, Why>();
-  const draw = (why: Why, ids: readonly string[], most: number): void =>
-    ids
-      .filter((id) => !drawn.has(id))
-      .slice(0, most)
-      .forEach((id) => drawn.set(id, why));
-  const sources = pools(input);
-  for (const [why, share, ids] of sources) draw(why, ids, Math.ceil(size * share));
-  for (const id of [...drawn.keys()].slice(0, Math.max(0, Math.min(size - drawn.size, size / 4)))) {
-    run.signal.throwIfAborted();
-    const neighbour = await neighbourOf(ctx, id, drawn);
-    if (neighbour) drawn.set(neighbour.id, 'neighbour');
-  }
-  // Room that the other pools left goes to widening the coverage.
-  draw('unvisited', sources.at(-1)?.[2] ?? [], Math.max(0, size - drawn.size));
+  const fingerprint = await embedWhatIsUrgent(ctx, run.signal);
+  const { inputs, drawn } = await ctx.maintain(
+    DRAW,
+    { seed: dream.seed, lastSeq: dream.lastSeq, size, fingerprint },
+    run.signal,
+  );
   return {
-    inputs: new Set(sources.flatMap(([, , ids]) => ids)).size,
+    inputs,
     write: () =>
       Array.from(drawn, ([id, why]) => ({
         kind: 'drawn',

@@ -1,9 +1,9 @@
 import type { DreamEvent } from '#shared/api/dream.ts';
 import { type Block, MADE_WITHOUT_MODEL } from '#shared/memory.ts';
 import { isoDay } from '#shared/time.ts';
+import { ANY_JOB, type DreamRow, findBlock } from '../../data/index.ts';
 import { clipToTokens, type Context, element, type Run } from '../../kernel/index.ts';
-import { findBlock } from '../../memory/index.ts';
-import { type DreamRow, type NewEvent, ofKind } from '../journal.ts';
+import { type NewEvent, ofKind } from '../journal.ts';
 
 const ENTRY_TOKENS = 150;
 
@@ -36,7 +36,7 @@ export type StageWork = (input: StageInput) => StageOutput | Promise<StageOutput
 export function stageInput(ctx: Context, run: Run, dream: DreamRow, events: DreamEvent[]): StageInput {
   const entries = ofKind(events, 'drawn').flatMap(
     ({ id, fresh, blockIds: [blockId = ''] }, index): [string, Entry][] => {
-      const block = findBlock(ctx, blockId);
+      const block = findBlock(ctx, ANY_JOB, blockId);
       return block?.status === 'active' ? [[blockId, { number: index + 1, block, fresh, eventId: id }]] : [];
     },
   );
@@ -58,15 +58,4 @@ export function showEntry({ number, block }: Entry): string {
     resolved: block.resolvedAt && 'yes',
   };
   return element('entry', attributes, clipToTokens(block.text, ENTRY_TOKENS));
-}
-
-/** Whether a dream made it, which is why it can never be evidence for another. */
-export function wasDreamt(ctx: Context, id: string): boolean {
-  return (
-    ctx.store.number(
-      `SELECT count(*) FROM block_version JOIN verdict ON verdict.id = block_version.verdictId JOIN proposal ON proposal.id = proposalId
-       WHERE blockId = ? AND version = 1 AND origin = 'dream'`,
-      id,
-    ) > 0
-  );
 }

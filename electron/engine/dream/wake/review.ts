@@ -1,15 +1,23 @@
-import { ReverieError, toFailure } from '#shared/errors.ts';
-import type { Proposal } from '#shared/proposal.ts';
-import { nothingGathered, type Tool, toolsNamed } from '../../agent/index.ts';
+import { ReverieError } from '#shared/errors.ts';
+import { draftsOf, type Proposal } from '#shared/proposal.ts';
+import { nothingGathered, toolsNamed } from '../../agent/index.ts';
+import {
+  advisedIds,
+  ANY_JOB,
+  BOOKKEEPING,
+  folderBehind,
+  hasUnaskedAfter,
+  newestProposalSeq,
+  readMark,
+  THE_USER,
+  writeMark,
+} from '../../data/index.ts';
 import type { Context, Run, Runner } from '../../kernel/index.ts';
-import type { ModelMessage, ToolCallPart, ToolResultPart } from '../../ports/language-model.ts';
-import { advise, reviewableByAgent, selectProposals } from '../../review/index.ts';
-import { safeToStore } from '../../secrets/index.ts';
-import { callModel } from '../../spend/index.ts';
-import { readMark, writeMark } from '../../store/index.ts';
+import { callModel, type Exchange, runToolLoop } from '../../models/index.ts';
+import { advise, findProposals, reviewableByAgent } from '../../review/index.ts';
 import { queueJob, runJob } from '../../threads/index.ts';
 import { WAKE_REVIEW } from '../prompts.ts';
-import { dossier, folderOf } from './dossier.ts';
+import { dossier } from './dossier.ts';
 import { verdictTools } from './tools.ts';
 
 export const REVIEW_JOB = { job: 'wake-review', title: 'Reviewing proposals' };
@@ -19,34 +27,11 @@ const MOST = { batch: 10, batches: 5, steps: 6, resultTokens: 1500 } as const;
 const WINDOW_TOKENS_PER_PROPOSAL = 4000;
 
 function unjudged(ctx: Context, batch: readonly Proposal[]): Proposal[] {
-  return batch
-    .flatMap(({ id }) => selectProposals(ctx, `id = ? AND state = 'pending'`, id))
-    .filter(({ advice }) => !advice);
-}
-
-async function answerCall(
-  ctx: Context,
-  run: Run,
-  tools: readonly Tool[],
-  { id: callId, name, input }: ToolCallPart,
-): Promise<ToolResultPart> {
-  try {
-    const tool = tools.find((known) => known.name === name);
-    if (!tool) throw new ReverieError('not-found', 'There is no such tool.');
-    const turn = { ...nothingGathered([]), tools: [], broadcasts: 0 };
-    const done = await tool
-      .prepare(input)
-      .run({ ctx, thread: run.thread, turn, callId, signal: run.signal, tokens: MOST.resultTokens });
-    return {
-      type: 'tool-result',
-      callId,
-      text: safeToStore(typeof done === 'string' ? done : (run.commit(done) ?? '')),
-      isError: false,
-    };
-  } catch (error) {
-    run.signal.throwIfAborted();
-    return { type: 'tool-result', callId, text: toFailure(error).message, isError: true };
-  }
+  return findProposals(
+    ctx,
+    ANY_JOB,
+    batch.map(({ id }) => id),
+  ).filter(({ state, advice }) => state === 'pending' && !advice);
 }
 
 async function reviewBatch(ctx: Context, run: Run, batch: readonly Proposal[], folder: string | null): Promise<void> {
@@ -54,28 +39,38 @@ async function reviewBatch(ctx: Context, run: Run, batch: readonly Proposal[], f
     ...verdictTools(batch),
     ...toolsNamed(['recall', ...(folder === null ? [] : ['list_files', 'read_file', 'search_files'])]),
   ];
-  const inFolder = { ...run, thread: { ...run.thread, folder } };
+
   const text = (await Promise.all(batch.map((proposal) => dossier(ctx, proposal)))).join('\n');
-  const messages: ModelMessage[] = [{ role: 'user', content: [{ type: 'text', text }] }];
-  for (let step = 0; step < MOST.steps && unjudged(ctx, batch).length > 0; step++) {
-    const reply = await callModel(
-      ctx,
-      {
-        role: 'chat',
-        purpose: 'wake-review',
-        system: WAKE_REVIEW,
-        messages,
-        tools,
-        maxTokens: 300 + batch.length * 200,
-      },
-      run,
-    );
-    const results: ToolResultPart[] = [];
-    for (const part of reply.content)
-      if (part.type === 'tool-call') results.push(await answerCall(ctx, inFolder, tools, part));
-    if (results.length === 0) break;
-    messages.push({ role: 'assistant', content: reply.content }, { role: 'user', content: results });
-  }
+  const exchange: Exchange = {
+    messages: [{ role: 'user', content: [{ type: 'text', text }] }],
+    results: [],
+    modelCalls: 0,
+  };
+  const request = {
+    role: 'chat',
+    purpose: 'wake-review',
+    system: WAKE_REVIEW,
+    tools,
+    maxTokens: 300 + batch.length * 200,
+  } as const;
+  const setting = {
+    ctx,
+    audience: ANY_JOB,
+    thread: { ...run.thread, folder },
+    turn: { ...nothingGathered([]), tools: [], broadcasts: 0 },
+    signal: run.signal,
+    tokens: MOST.resultTokens,
+  };
+  await runToolLoop(run, {
+    exchange,
+    tools,
+    setting: ({ id }) => ({ ...setting, callId: id }),
+    ask: () =>
+      exchange.modelCalls < MOST.steps && unjudged(ctx, batch).length > 0
+        ? callModel(ctx, { ...request, messages: exchange.messages }, run)
+        : null,
+    replied: ({ stop }) => stop !== 'tool-use',
+  });
   // Marked, so that a proposal which the model passes over is not paid for at every wake.
   run.commit(() =>
     unjudged(ctx, batch).map(({ id }) =>
@@ -85,13 +80,16 @@ async function reviewBatch(ctx: Context, run: Run, batch: readonly Proposal[], f
 }
 
 export const runWakeReview: Runner = async (ctx, run) => {
-  const newest = ctx.store.number('SELECT max(seq) FROM proposal');
+  const newest = newestProposalSeq(ctx, BOOKKEEPING);
   const window = ctx.models.languageModel()?.describe('chat').contextTokens ?? 0;
   const size = Math.min(MOST.batch, Math.ceil(window / WINDOW_TOKENS_PER_PROPOSAL));
   for (let round = 0; round < MOST.batches; round++) {
-    const waiting = reviewableByAgent(ctx, size).map((proposal) => ({ proposal, folder: folderOf(ctx, proposal) }));
+    const waiting = reviewableByAgent(ctx, size).map((proposal) => ({
+      proposal,
+      folder: folderBehind(ctx, ANY_JOB, draftsOf(proposal)[0]?.scope ?? null, proposal.id),
+    }));
     if (!waiting[0]) {
-      run.commit(() => writeMark(ctx.store, REVIEWED_MARK, newest));
+      run.commit(() => writeMark(ctx, REVIEWED_MARK, newest));
       break;
     }
     const { folder } = waiting[0];
@@ -108,11 +106,7 @@ export const runWakeReview: Runner = async (ctx, run) => {
 /** At a wake, this only queues a job, and only if background work has proposed something since the last. */
 export function queueWakeReview(ctx: Context): void {
   if (ctx.settings.get().review === 'manual' || !ctx.models.languageModel()) return;
-  const fresh = ctx.store.number(
-    `SELECT 1 FROM proposal WHERE state = 'pending' AND seq > ? AND origin != 'asked' LIMIT 1`,
-    readMark(ctx.store, REVIEWED_MARK),
-  );
-  if (fresh > 0) queueJob(ctx, REVIEW_JOB);
+  if (hasUnaskedAfter(ctx, BOOKKEEPING, readMark(ctx, REVIEWED_MARK))) queueJob(ctx, REVIEW_JOB);
 }
 
 export async function reviewNow(ctx: Context, signal: AbortSignal): Promise<Proposal[]> {
@@ -126,10 +120,11 @@ export async function reviewNow(ctx: Context, signal: AbortSignal): Promise<Prop
       'no-model',
       'The wake review needs a chat model. Choose one in Settings, or use "reverie proposals".',
     );
-  const advised = (): string[] => ctx.store.column<string>('SELECT proposalId FROM advice');
-  const before = new Set(advised());
+  const before = new Set(advisedIds(ctx));
   await runJob(ctx, REVIEW_JOB, signal);
-  return advised()
-    .filter((id) => !before.has(id))
-    .flatMap((id) => selectProposals(ctx, 'id = ?', id));
+  return findProposals(
+    ctx,
+    THE_USER,
+    advisedIds(ctx).filter((id) => !before.has(id)),
+  );
 }

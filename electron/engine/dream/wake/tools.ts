@@ -2,16 +2,16 @@ import { z } from 'zod';
 import { ReverieError } from '#shared/errors.ts';
 import { Id, MemoryText } from '#shared/memory.ts';
 import type { Proposal } from '#shared/proposal.ts';
-import { defineTool, type Tool } from '../../agent/index.ts';
+import { type AgentTool, defineTool } from '../../agent/index.ts';
 import type { Context } from '../../kernel/index.ts';
-import { advise, type NewAdvice } from '../../review/index.ts';
+import { advise, isLink, type NewAdvice } from '../../review/index.ts';
 
 const DECISIONS = { accept: 'approve', edit: 'approve', reject: 'reject', leave: 'leave' } as const;
 
 /** They exist only here, and reach only the proposals under review. What a verdict then does is the gate's to say. */
-export function verdictTools(batch: readonly Proposal[]): Tool[] {
+export function verdictTools(batch: readonly Proposal[]): AgentTool[] {
   function give(ctx: Context, id: string, isEdge: boolean, advice: NewAdvice): string {
-    if (!batch.some((proposal) => proposal.id === id && (proposal.kind === 'link') === isEdge)) {
+    if (!batch.some((proposal) => proposal.id === id && isLink(proposal.change) === isEdge)) {
       throw new ReverieError('not-found', `${id} is not ${isEdge ? 'an edge' : 'a proposal'} under review.`);
     }
     return { applied: 'Applied.', advised: 'Kept as advice.', left: 'Left for the person.' }[

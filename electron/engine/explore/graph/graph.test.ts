@@ -5,8 +5,9 @@ import { pastConversation } from '../../../testing/builders.ts';
 import { testEngine } from '../../../testing/engine.ts';
 import { creating, queued, replacing } from '../../../testing/proposals.ts';
 import type { Rig } from '../../../testing/rig.ts';
-import { addSources, insertBlock } from '../../memory/index.ts';
-import { keywordsOf } from './keywords.ts';
+import { addSources } from '../../data/index.ts';
+import { insertBlock } from '../../memory/index.ts';
+import { keywordsOf } from '../../text/index.ts';
 import { groupsOf, subjectsOf } from './subjects.ts';
 
 const texts = ({ nodes }: Graph) => nodes.map(({ preview }) => preview);

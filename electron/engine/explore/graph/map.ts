@@ -6,16 +6,22 @@ import {
   type MapQuery,
   type MemoryMap,
 } from '#shared/api/explore.ts';
-import type { Instant } from '#shared/time.ts';
+import {
+  earliestAt,
+  edgesAmong,
+  getThread,
+  type Lens,
+  neighboursOf,
+  passingAmong,
+  placeOf,
+  rootsOf,
+  THE_USER,
+} from '../../data/index.ts';
 import type { Context } from '../../kernel/index.ts';
-import { rootsOf } from './conversations.ts';
-import { type Lens, nodeOf, visibleAmong } from './lens.ts';
-import { distinct, edgesAmong, neighboursOf, sourcesAmong } from './links.ts';
+import { distinct, nodeOf, sourcesAmong } from './nodes.ts';
 import { guests, linksToConversations, onMap, overview } from './overview.ts';
-import { placeOf } from './places.ts';
 import { subjectsOnMap } from './subjects-on-map.ts';
-import { descent } from './trace.ts';
-import { EVERY_WAY, walk } from './walk.ts';
+import { descent, EVERY_WAY, walk } from './walk.ts';
 
 const NEIGHBOURS_PER_EXPANSION = 50;
 
@@ -32,7 +38,7 @@ function widen(ctx: Context, picked: Picked, visitors: MapNode[], expanded: read
     const parent = nodes.get(id);
     if (!parent) continue;
     const beyond = neighboursOf(ctx, [id], EVERY_WAY, lens).filter((other) => !nodes.has(other));
-    const visible = visibleAmong(ctx, beyond, lens);
+    const visible = passingAmong(ctx, beyond, lens);
     const taken = visible.slice(0, Math.max(0, Math.min(NEIGHBOURS_PER_EXPANSION, GRAPH_NODES.most - nodes.size)));
     for (const other of taken) nodes.set(other, onMap(nodeOf(ctx, other, parent.depth + 1, lens)));
     omitted += visible.length - taken.length;
@@ -45,19 +51,11 @@ function linksAmong(ctx: Context, nodes: readonly MapNode[], lens: Lens): GraphL
   return distinct([...edgesAmong(ctx, ids, lens), ...sourcesAmong(ctx, ids), ...linksToConversations(ctx, nodes)]);
 }
 
-function earliest(ctx: Context): Instant | null {
-  const [at] = ctx.store.column<Instant | null>(
-    `SELECT min(at) FROM (SELECT min(at) AS at FROM block_version UNION ALL
-       SELECT min(createdAt) FROM memory_block WHERE level = 'message' AND tier = 'stm' AND status = 'active')`,
-  );
-  return at ?? null;
-}
-
 function wholeMap(ctx: Context, { limit, including, expanded }: MapQuery, lens: Lens): Graph<MapNode> {
   const picked = overview(ctx, lens, limit);
   const { nodes, omitted } = widen(ctx, picked, guests(ctx, including, lens), expanded, lens);
   const links = linksAmong(ctx, nodes, lens);
-  const placed = nodes.map((node) => ({ ...node, position: placeOf(ctx, node.id) }));
+  const placed = nodes.map((node) => ({ ...node, position: placeOf(ctx, lens.audience, node.id) ?? null }));
   // Visitors come last, and belong to no subject.
   const subjects = subjectsOnMap(ctx, placed.slice(0, picked.nodes.length), links);
   return { nodes: placed.map((node) => ({ ...node, subject: subjects.get(node.id) ?? null })), links, omitted };
@@ -65,7 +63,7 @@ function wholeMap(ctx: Context, { limit, including, expanded }: MapQuery, lens: 
 
 function graphFor(ctx: Context, query: MapQuery): Graph<MapNode> {
   const { view, filter, asOf, limit, expanded } = query;
-  const lens = { filter, asOf };
+  const lens = { audience: THE_USER, filter, asOf };
   if (view.kind === 'overview') return wholeMap(ctx, query, lens);
   if (view.kind === 'focus') {
     const around = walk(ctx, [view.id], { ways: EVERY_WAY, depth: view.depth, limit, lens });
@@ -73,12 +71,15 @@ function graphFor(ctx: Context, query: MapQuery): Graph<MapNode> {
     return { nodes, links: linksAmong(ctx, nodes, lens), omitted };
   }
   // A filter would cut a tree in the middle.
-  const unfiltered = { filter: {}, asOf };
-  const roots = view.kind === 'trace' ? [view.id] : visibleAmong(ctx, rootsOf(ctx, view.id), unfiltered);
+  const unfiltered = { ...lens, filter: {} };
+  const roots =
+    view.kind === 'trace'
+      ? [view.id]
+      : passingAmong(ctx, rootsOf(ctx, lens.audience, getThread(ctx, view.id).id), unfiltered);
   const tree = descent(ctx, roots, limit, unfiltered);
   return { ...tree, nodes: tree.nodes.map(onMap) };
 }
 
 export function memoryMap(ctx: Context, query: MapQuery): MemoryMap {
-  return { ...graphFor(ctx, query), earliestAt: earliest(ctx) };
+  return { ...graphFor(ctx, query), earliestAt: earliestAt(ctx, THE_USER) };
 }

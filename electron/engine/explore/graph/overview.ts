@@ -1,10 +1,15 @@
 import type { GraphLink, GraphNode, MapNode } from '#shared/api/explore.ts';
+import {
+  conversationIds,
+  findBlocks,
+  type Lens,
+  passingAmong,
+  provenanceOf,
+  strongest,
+  THE_USER,
+} from '../../data/index.ts';
 import type { Context } from '../../kernel/index.ts';
-import { findBlocks } from '../../memory/index.ts';
-import { matching, WEIGHT } from '../selection.ts';
-import { conversationIds, conversationNode, provenanceOf } from './conversations.ts';
-import { blocksThrough, type Lens, lensParams, nodeOf, visibleAmong } from './lens.ts';
-import { sourceLink } from './links.ts';
+import { conversationNode, nodeOf, sourceLink } from './nodes.ts';
 
 /** With fewer memories than this there is little to see, so conversations fill the map. */
 const FEW_MEMORIES = 20;
@@ -15,20 +20,8 @@ export function onMap(node: GraphNode): MapNode {
   return { ...node, conversation: null, subject: null, position: null };
 }
 
-function strongest(ctx: Context, lens: Lens, limit: number): { ids: string[]; total: number } {
-  const levels =
-    lens.filter.level === 'episode' || lens.filter.type === 'episode' ? `'episode'` : `'core', 'knowledge'`;
-  const from = `FROM ${blocksThrough(lens, `level IN (${levels})`)} WHERE status = 'active' AND ${matching(lens.filter)}`;
-  const params = { ...lensParams(ctx, lens), limit };
-  const ids = ctx.store.column<string>(
-    `SELECT id ${from} ORDER BY level = 'core' DESC, ${WEIGHT} * ln(3 + citations) DESC, seq DESC LIMIT @limit`,
-    params,
-  );
-  return { ids, total: ids.length < limit ? ids.length : ctx.store.number(`SELECT count(*) ${from}`, params) };
-}
-
 function sharedConversations(ctx: Context, ids: readonly string[]): string[] {
-  return [...Map.groupBy(provenanceOf(ctx, ids), ({ threadId }) => threadId)]
+  return [...Map.groupBy(provenanceOf(ctx, THE_USER, ids), ({ threadId }) => threadId)]
     .filter(([, memories]) => memories.length > 1)
     .sort(([, one], [, other]) => other.length - one.length)
     .map(([threadId]) => threadId);
@@ -38,7 +31,7 @@ function sharedConversations(ctx: Context, ids: readonly string[]): string[] {
 export function overview(ctx: Context, lens: Lens, limit: number): { nodes: MapNode[]; omitted: number } {
   const { level = 'message', type = 'message', tier = 'stm', edges } = lens.filter;
   const withConversations = level === 'message' && type === 'message' && tier === 'stm' && edges === undefined;
-  const { ids, total } = strongest(ctx, lens, limit);
+  const { ids, total } = strongest(ctx, lens, lens.asOf ?? ctx.clock.now(), limit);
   const certain = ids.slice(0, Math.ceil(limit * MEMORY_SHARE));
   const shared = withConversations ? sharedConversations(ctx, certain) : [];
   const others = withConversations && total < FEW_MEMORIES ? conversationIds(ctx, lens) : [];
@@ -53,7 +46,7 @@ export function overview(ctx: Context, lens: Lens, limit: number): { nodes: MapN
 
 /** A message or an episode is shown by its conversation. */
 export function guests(ctx: Context, ids: readonly string[], lens: Lens): MapNode[] {
-  return findBlocks(ctx, visibleAmong(ctx, ids, lens)).flatMap(({ id, threadId }) =>
+  return findBlocks(ctx, lens.audience, passingAmong(ctx, ids, lens)).flatMap(({ id, threadId }) =>
     threadId === null ? onMap(nodeOf(ctx, id, 1, lens)) : (conversationNode(ctx, threadId, 1, lens) ?? []),
   );
 }
@@ -61,7 +54,7 @@ export function guests(ctx: Context, ids: readonly string[], lens: Lens): MapNod
 export function linksToConversations(ctx: Context, nodes: readonly MapNode[]): GraphLink[] {
   const standIns = new Map(nodes.filter((node) => node.conversation).map((node) => [node.threadId, node.id]));
   const ids = nodes.filter((node) => !node.conversation).map((node) => node.id);
-  return provenanceOf(ctx, ids).flatMap(({ blockId, threadId, quote }) => {
+  return provenanceOf(ctx, THE_USER, ids).flatMap(({ blockId, threadId, quote }) => {
     const standIn = standIns.get(threadId);
     return standIn === undefined ? [] : sourceLink(blockId, standIn, quote);
   });

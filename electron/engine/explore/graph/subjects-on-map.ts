@@ -1,16 +1,41 @@
 import { hash } from 'node:crypto';
 import type { GraphLink, MapNode } from '#shared/api/explore.ts';
 import { replaceCitations } from '#shared/citations.ts';
+import { excerptsOf, lastSlot, THE_USER } from '../../data/index.ts';
 import { type Context, perEngine } from '../../kernel/index.ts';
 import { vectorOf } from '../../recall/index.ts';
-import { excerptsOf } from './conversations.ts';
+import { type Keywords, keywordsOf, usesOf } from '../../text/index.ts';
 import { gathered } from './gathering.ts';
-import { gistsOf } from './gist.ts';
-import { keywordsOf } from './keywords.ts';
 import { groupsOf, type Item, subjectsOf } from './subjects.ts';
 
+const WORDS_PER_GIST = 14;
+/** A word in more of the conversations than this is how they talk, not what they talk about. */
+const COMMON = { share: 0.5, least: 4 } as const;
+
+/** For each long text, the words that it repeats and most others lack. */
+function gistsOf(texts: readonly string[]): Keywords[] {
+  const uses = texts.map(usesOf);
+  const holders = new Map<string, number>();
+  for (const own of uses) for (const term of own.keys()) holders.set(term, (holders.get(term) ?? 0) + 1);
+  const most = Math.max(COMMON.least, texts.length * COMMON.share);
+
+  return uses.map((own) => {
+    const rare = [...own].filter(([term]) => (holders.get(term) ?? 0) <= most);
+    const repeated = rare.filter(([, { count }]) => count > 1);
+    const best = (repeated.length > 0 ? repeated : rare)
+      .map(([term, { word, count }]) => ({
+        term,
+        word,
+        score: count * Math.log(1 + texts.length / (holders.get(term) ?? 1)),
+      }))
+      .sort((one, other) => other.score - one.score)
+      .slice(0, WORDS_PER_GIST);
+    return new Map(best.map(({ term, word }) => [term, word]));
+  });
+}
+
 /** How many messages are read for the whole map, and how many of them for one conversation. */
-const EXCERPTS = { inAll: 1000, most: 40 } as const;
+const EXCERPTS = { inAll: 1000, most: 40, chars: 400 } as const;
 
 /** The window asks again after every write, and most writes change nothing on the map. */
 const lastFound = perEngine((): { fingerprint: string; groups: Item[][] } => ({ fingerprint: '', groups: [] }));
@@ -25,8 +50,9 @@ function meanOf(vectors: readonly Float32Array[]): Float32Array | null {
 function conversationItems(ctx: Context, nodes: readonly MapNode[]): Item[] {
   const each = Math.min(EXCERPTS.most, Math.ceil(EXCERPTS.inAll / nodes.length));
   const talks = nodes.map(({ id, scope, threadId, conversation }) => {
-    const excerpts = threadId === null ? [] : excerptsOf(ctx, threadId, each);
-    const vectors = excerpts.flatMap((excerpt) => vectorOf(ctx, excerpt.id) ?? []);
+    const excerpts =
+      threadId === null ? [] : excerptsOf(ctx, THE_USER, { threadId, most: each, chars: EXCERPTS.chars });
+    const vectors = excerpts.flatMap((excerpt) => vectorOf(ctx, THE_USER, excerpt.id) ?? []);
     const text = [conversation?.title, ...excerpts.map((excerpt) => replaceCitations(excerpt.text, () => ''))].join(
       '\n',
     );
@@ -39,7 +65,12 @@ function conversationItems(ctx: Context, nodes: readonly MapNode[]): Item[] {
 function itemsOf(ctx: Context, nodes: readonly MapNode[]): Item[] {
   const { memories = [], talks = [] } = Object.groupBy(nodes, (node) => (node.conversation ? 'talks' : 'memories'));
   return [
-    ...memories.map(({ id, scope, preview }) => ({ id, scope, words: keywordsOf(preview), vector: vectorOf(ctx, id) })),
+    ...memories.map(({ id, scope, preview }) => ({
+      id,
+      scope,
+      words: keywordsOf(preview),
+      vector: vectorOf(ctx, THE_USER, id),
+    })),
     ...conversationItems(ctx, talks),
   ];
 }
@@ -54,7 +85,7 @@ export function subjectsOnMap(
   const said = around.map(({ id, scope, preview, conversation }) => [id, scope, preview, conversation]);
   const pairs = links.map(({ fromId, toId }): [string, string] => [fromId, toId]);
   const model = ctx.models.embedder()?.name;
-  const embedded = ctx.store.number('SELECT max(slot) FROM block_vector');
+  const embedded = lastSlot(ctx);
   // Vectors are slow to read, so they count as changed only when there are about twice as many.
   const fingerprint = hash('sha256', JSON.stringify([said, pairs, model, Math.round(Math.log2(embedded + 1))]));
   const last = lastFound(ctx);

@@ -1,5 +1,6 @@
+import { dot } from '../../recall/index.ts';
+import type { Keywords } from '../../text/index.ts';
 import { addTie, communitiesOf, type Ties } from './communities.ts';
-import type { Keywords } from './keywords.ts';
 
 export interface Item {
   id: string;
@@ -52,12 +53,6 @@ function tieByWords(ties: Ties, items: readonly Item[], keywords: readonly Keywo
     }
     tieToNearest(ties, index, likeness, TIE.words);
   });
-}
-
-function dot(one: Float32Array, other: Float32Array): number {
-  let sum = 0;
-  for (let axis = 0; axis < DIMENSIONS; axis++) sum += (one[axis] ?? 0) * (other[axis] ?? 0);
-  return sum;
 }
 
 /** Less their mean, since some models put every text close to every other. */

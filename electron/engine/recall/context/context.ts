@@ -1,20 +1,20 @@
 import type { RecalledContext } from '#shared/api/recall.ts';
 import type { Block } from '#shared/memory.ts';
 import { weightAt } from '#shared/weight.ts';
+import { type Audience, messagesBefore, replacementsOf } from '../../data/index.ts';
 import { type Context, estimateTokens } from '../../kernel/index.ts';
-import { messagesBefore } from '../../memory/index.ts';
+import { fold } from '../../text/index.ts';
 import type { Cue } from '../cue/cue.ts';
 import { admitsBlock } from '../filter.ts';
 import { catalogueIsDear } from '../indexes/catalogue.ts';
 import type { Meaning } from '../meaning.ts';
 import { rank, type Ranked } from '../ranking/rank.ts';
 import { find, type Query, toHit } from '../search.ts';
-import { BY_MEANING, closestForAdvice, standingForAdvice } from './advice.ts';
 import { entryFor, excerpt, textOf } from './entry.ts';
+import { BY_MEANING, closestPreferences, standingPreferences } from './preferences.ts';
 import { relevant } from './relevance.ts';
-import { replacementsOf } from './replaced.ts';
 
-export interface ContextQuery extends Pick<Query, 'cue' | 'recentTurns' | 'scope' | 'lexicalOnly' | 'signal'> {
+export interface ContextQuery extends Pick<Query, 'cue' | 'recentTurns' | 'audience' | 'lexicalOnly' | 'signal'> {
   budget: number;
   /** What the prompt holds already. */
   exclude?: (block: Block) => boolean;
@@ -22,6 +22,7 @@ export interface ContextQuery extends Pick<Query, 'cue' | 'recentTurns' | 'scope
 
 interface Packing {
   ctx: Context;
+  audience: Audience;
   cue: Cue;
   budget: number;
   admits: (block: Block) => boolean;
@@ -52,8 +53,7 @@ function tokensOf(lines: readonly string[]): number {
 }
 
 const gistOf = (text: string): string =>
-  text
-    .toLowerCase()
+  fold(text)
     .replace(/[\s\p{P}]+/gu, ' ')
     .trim();
 
@@ -65,14 +65,14 @@ function retells(episode: Block, { threadId, position }: Block): boolean {
 
 /** Adds a hit if it is new and fits, with what has replaced its facts. True if it is there afterwards. */
 function add(packing: Packing, hit: Ranked, tokens: number): boolean {
-  const { ctx, cue, entries, admits } = packing;
+  const { ctx, audience, cue, entries, admits } = packing;
   const { block } = hit;
   if (entries.has(block.id)) return true;
   const text = excerpt(textOf(block), cue.terms, tokens);
   const gist = gistOf(text);
   const held = [...entries.values()];
   if (held.some((entry) => entry.gist === gist || retells(block, entry.hit.block))) return false;
-  const replacements = replacementsOf(ctx, block);
+  const replacements = block.tier === 'ltm' ? [] : replacementsOf(ctx, audience, { id: block.id });
   const line = entryFor(block, text, replacements);
   if (tokensOf([...held.map((entry) => entry.line), line]) > packing.budget) return false;
   entries.set(block.id, { hit, line, gist });
@@ -80,48 +80,47 @@ function add(packing: Packing, hit: Ranked, tokens: number): boolean {
   return true;
 }
 
-function questionBefore(ctx: Context, { level, threadId, position, role }: Block): Block | undefined {
+function questionBefore({ ctx, audience }: Packing, { level, threadId, position, role }: Block): Block | undefined {
   if (level !== 'message' || threadId === null || position === null) return undefined;
-  return messagesBefore(ctx, threadId, 1, position).find(
+  return messagesBefore(ctx, audience, threadId, 1, position).find(
     (turn) => (role === 'assistant' && turn.role === 'user') || /[?？؟]/.test(turn.text),
   );
 }
 
-/** What a request for advice should heed, beside what is plainly relevant to it. */
-function forAdvice(
-  { ctx, cue, admits }: Packing,
+/** What a request for suggestions should heed, beside what is plainly relevant to it. */
+function preferencesFor(
+  { ctx, audience, cue, admits }: Packing,
   meaning: Meaning | null,
-  scope: string | null,
   foundNothing: boolean,
 ): Ranked[] {
   if (!meaning)
-    return standingForAdvice(ctx, scope, foundNothing)
+    return standingPreferences(ctx, audience, foundNothing)
       .filter(admits)
       .map((block) => companion(ctx, block, 0));
   // Ranked apart, since messages on the subject may fill the hits.
-  const memories = rank(ctx, cue, meaning, { tier: 'ltm', level: 'knowledge', scope, k: BY_MEANING.read });
-  return closestForAdvice(memories.filter(({ block }) => admits(block)));
+  const memories = rank(ctx, cue, meaning, { tier: 'ltm', level: 'knowledge', audience, k: BY_MEANING.read });
+  return closestPreferences(memories.filter(({ block }) => admits(block)));
 }
 
 /** What a turn is given: the relevant hits that fit the budget, in order of time. Core is in the prompt already. */
 export async function recallContext(ctx: Context, query: ContextQuery): Promise<RecalledContext> {
-  const { budget, scope = null } = query;
-  const filter = { scope, level: ['message', 'episode', 'knowledge'] } as const;
+  const { budget, audience } = query;
+  const filter = { audience, level: ['message', 'episode', 'knowledge'] } as const;
   const k = Math.min(HITS.most, Math.max(HITS.least, Math.ceil(budget / HITS.tokensEach)));
-  const atAGlance = query.lexicalOnly && ctx.process.lifetime === 'short' && catalogueIsDear(ctx);
-  const { cue, meaning, ranked, lexicalOnly } = await find(ctx, { ...query, ...filter, k, atAGlance });
+  const bestWordsOnly = query.lexicalOnly && ctx.process.lifetime === 'short' && catalogueIsDear(ctx);
+  const { cue, meaning, ranked, lexicalOnly } = await find(ctx, { ...query, ...filter, k, bestWordsOnly });
   const admits = (block: Block): boolean => admitsBlock(filter, block) && !query.exclude?.(block);
-  const packing: Packing = { ctx, cue, budget, admits, entries: new Map() };
+  const packing: Packing = { ctx, audience, cue, budget, admits, entries: new Map() };
   const longest = Math.max(LONGEST.tokens, budget * LONGEST.share);
 
   const hits = relevant(cue, ranked);
-  const heeded = cue.asksAdvice && !query.lexicalOnly ? forAdvice(packing, meaning, scope, hits.length === 0) : [];
+  const heeded = cue.asksSuggestions && !query.lexicalOnly ? preferencesFor(packing, meaning, hits.length === 0) : [];
   // Straight after the first hits, since the rest may fill the budget.
   const offered = heeded.map((memory) => hits.find(({ block }) => block.id === memory.block.id) ?? memory);
   hits.toSpliced(WITH_QUESTION.hits, 0, ...offered).forEach((hit, place) => {
     if (!add(packing, hit, longest) || (place >= WITH_QUESTION.hits && hit.block.text.length > WITH_QUESTION.chars))
       return;
-    const question = questionBefore(ctx, hit.block);
+    const question = questionBefore(packing, hit.block);
     if (question && admits(question)) add(packing, companion(ctx, question, hit.score), LONGEST.question);
   });
 

@@ -1,8 +1,7 @@
 import type { Block } from '#shared/memory.ts';
 import { isoDay } from '#shared/time.ts';
 import { element, estimateTokens } from '../../kernel/index.ts';
-import { withoutCitations } from '../text/searchable.ts';
-import { termsOf } from '../text/terms.ts';
+import { termsOf, withoutCitations } from '../../text/index.ts';
 
 const SENTENCE = /.{1,400}?(?:[.!?](?=\s)|[。！？\n]|$)|.{1,400}(?=\s)|.{1,400}/gsu;
 

@@ -1,8 +1,6 @@
 import type { Instant } from '#shared/time.ts';
-import { speakerHash } from '../indexes/card.ts';
-import { FRAMING_WORDS } from '../text/english.ts';
-import { withoutCitations } from '../text/searchable.ts';
-import { isContentTerm, termsOf } from '../text/terms.ts';
+import { speakerHash } from '../../data/index.ts';
+import { FRAMING_WORDS, isContentTerm, termsOf, withoutCitations } from '../../text/index.ts';
 import { type Period, readDates } from './dates.ts';
 
 /** All that ranking needs to know of what was asked. */
@@ -16,7 +14,7 @@ export interface Cue {
   periods: Period[];
   asks: boolean;
   asksWhen: boolean;
-  asksAdvice: boolean;
+  asksSuggestions: boolean;
   /** It names a time, and no subject: "What did I say yesterday?" */
   isOnlyATime: boolean;
   /** A word or a name to be found, rather than a question to be answered. */
@@ -44,7 +42,7 @@ const I_SAID = new RegExp(`\\bI (?:\\w+ )?${TELLING}`, 'i');
 const ABOUT_ME = /\b(?:I|my)\b/i;
 const ASKS = /[?？]|^\W*(?:wh\w+|how|did|was|were|tell|show|list|summari[sz]e|remind)\b/i;
 const ASKS_WHEN = /^\W*(?:when|how long)\b|\b(?:what|which) (?:year|month|date|day)\b/i;
-const ASKS_ADVICE = new RegExp(
+const ASKS_SUGGESTIONS = new RegExp(
   [
     String.raw`(?:what|where|which)(?: \w+){0,2} (?:can|could) (?:I|we)|(?:should|shall) (?:I|we)`,
     String.raw`recommend(?:ations?)?|suggest(?:ions?)?|advi[cs]e|(?:ideas?|tips) (?:for|on)|any (?:ideas?|tips)`,
@@ -110,7 +108,7 @@ export async function readCue(
     periods: dates.periods,
     asks: ASKS.test(text),
     asksWhen: ASKS_WHEN.test(text),
-    asksAdvice: ASKS_ADVICE.test(text) && !ASKS_WHAT_WAS.test(text) && !YOU_SAID.test(text),
+    asksSuggestions: ASKS_SUGGESTIONS.test(text) && !ASKS_WHAT_WAS.test(text) && !YOU_SAID.test(text),
     isOnlyATime,
     isLookup,
     isSmallTalk,

@@ -1,6 +1,6 @@
 import type { ParsedResult } from 'chrono-node/en';
 import type { Instant } from '#shared/time.ts';
-import { MONTHS, WEEKDAYS } from '../text/english.ts';
+import { MONTHS, WEEKDAYS } from '../../text/index.ts';
 
 export interface Period {
   from: Instant;

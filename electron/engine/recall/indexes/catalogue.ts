@@ -1,6 +1,14 @@
+import {
+  CARD_FIELDS,
+  cardsBetween,
+  cardsOf,
+  endOfSeqs,
+  FIELD,
+  goneSince,
+  latestRevision,
+  storeGeneration,
+} from '../../data/index.ts';
 import { type Context, perEngine } from '../../kernel/index.ts';
-import type { Store } from '../../store/index.ts';
-import { CARD_FIELDS, FIELD } from './card.ts';
 
 const CARDS_PER_READ = 50_000;
 const CHEAP_TO_READ = 10_000;
@@ -11,16 +19,6 @@ export function grown(array: Int32Array, length: number): Int32Array {
   const larger = new Int32Array(Math.ceil(length * GROWTH));
   larger.set(array);
   return larger;
-}
-
-/** Restoring a backup changes it, as any change of schema does: what was read before no longer holds. */
-export function storeEpoch(store: Store): number {
-  return store.number('SELECT schema_version FROM pragma_schema_version');
-}
-
-/** One more than the highest seq. */
-export function endOfSeqs(store: Store): number {
-  return store.number('SELECT max(seq) FROM block_card') + 1;
 }
 
 /** Every block's card, in memory: an array for each field, indexed by seq. Seq 0 stands for no block. */
@@ -37,30 +35,17 @@ class Cards {
   end = 1;
   revision = 0;
 
-  catchUp(store: Store, latest: number): void {
+  catchUp(ctx: Context, latest: number): void {
     if (latest === this.revision) return;
-    if (this.revision > 0) {
-      const gone = store.column<number>(
-        'SELECT seq FROM block_card WHERE revision > ? AND card IS NULL',
-        this.revision,
-      );
-      for (const seq of gone) this.kind[seq] = 0;
-    }
-    this.reserve(store);
-    for (let from = this.revision; from < latest; from += CARDS_PER_READ) {
-      // One blob for many rows: crossing from SQLite costs more than reading does.
-      const [packed] = store.column<Buffer | null>(
-        `SELECT CAST(group_concat(card, '') AS BLOB) FROM block_card WHERE revision > ? AND revision <= ?`,
-        from,
-        from + CARDS_PER_READ,
-      );
-      this.add(packed);
-    }
+    if (this.revision > 0) for (const seq of goneSince(ctx, this.revision)) this.kind[seq] = 0;
+    this.reserve(ctx);
+    for (let from = this.revision; from < latest; from += CARDS_PER_READ)
+      this.add(cardsBetween(ctx, from, from + CARDS_PER_READ));
     this.revision = latest;
   }
 
-  reserve(store: Store): void {
-    this.end = Math.max(this.end, endOfSeqs(store));
+  reserve(ctx: Context): void {
+    this.end = Math.max(this.end, endOfSeqs(ctx));
     for (const field of ['kind', 'scope', 'speaker', 'minute', 'bytes', 'previous', 'next'] as const)
       this[field] = grown(this[field], this.end);
   }
@@ -87,30 +72,26 @@ class Cards {
 export type Catalogue = Omit<Cards, 'catchUp' | 'reserve' | 'add' | 'revision'>;
 
 /** Every other block is as good as gone. */
-export function partOfCatalogue(store: Store, seqs: readonly number[]): Catalogue {
+export function partOfCatalogue(ctx: Context, seqs: readonly number[]): Catalogue {
   const cards = new Cards();
-  cards.reserve(store);
-  const [packed] = store.column<Buffer | null>(
-    `SELECT CAST(group_concat(card, '') AS BLOB) FROM json_each(?) CROSS JOIN block_card ON seq = value`,
-    JSON.stringify(seqs),
-  );
-  cards.add(packed);
+  cards.reserve(ctx);
+  cards.add(cardsOf(ctx, seqs));
   return cards;
 }
 
-const cached = perEngine(() => ({ epoch: -1, catalogue: new Cards() }));
+const cached = perEngine(() => ({ generation: -1, catalogue: new Cards() }));
 
 export function catalogueIsDear(ctx: Context): boolean {
-  return cached(ctx).catalogue.revision === 0 && endOfSeqs(ctx.store) > CHEAP_TO_READ;
+  return cached(ctx).catalogue.revision === 0 && endOfSeqs(ctx) > CHEAP_TO_READ;
 }
 
 /** Up to date with every process's writes. Call it inside a read transaction. */
 export function catalogueOf(ctx: Context): Catalogue {
   const cache = cached(ctx);
-  const epoch = storeEpoch(ctx.store);
-  const latest = ctx.store.number('SELECT max(revision) FROM block_card');
-  if (epoch !== cache.epoch || latest < cache.catalogue.revision)
-    Object.assign(cache, { epoch, catalogue: new Cards() });
-  cache.catalogue.catchUp(ctx.store, latest);
+  const generation = storeGeneration(ctx);
+  const latest = latestRevision(ctx);
+  if (generation !== cache.generation || latest < cache.catalogue.revision)
+    Object.assign(cache, { generation, catalogue: new Cards() });
+  cache.catalogue.catchUp(ctx, latest);
   return cache.catalogue;
 }

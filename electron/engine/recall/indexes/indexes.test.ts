@@ -1,17 +1,19 @@
 import { readFileSync } from 'node:fs';
-
 import { expect, test } from 'vitest';
 import { ReverieError } from '#shared/errors.ts';
 import { MINUTE } from '#shared/time.ts';
 import { pastConversation } from '../../../testing/builders.ts';
 import { testEngine } from '../../../testing/engine.ts';
 import type { Rig } from '../../../testing/rig.ts';
+import { checkIndexes, sqlOn } from '../../../testing/sql.ts';
+import { indexInBulk, nameHash, THE_USER } from '../../data/index.ts';
 import { seededRandom } from '../../kernel/index.ts';
 import { takeNote } from '../../memory/index.ts';
 import type { Embedder } from '../../ports/embedder.ts';
-import { checkIndexes, indexInBulk, rebuildIndexes, similarTo, vectorOf } from '../index.ts';
-import { nameHash } from './card.ts';
+import { similarTo } from '../similar.ts';
 import { compileScanner } from './hamming.ts';
+import { REBUILD_INDEXES } from './rebuild.ts';
+import { vectorOf } from './vectors.ts';
 
 /** Texts of the same length mean the same to it, so a hit by meaning cannot be mistaken for one by words. */
 function lengthEmbedder(fingerprint = 'one', onTexts: (texts: readonly string[]) => void = () => undefined): Embedder {
@@ -49,7 +51,7 @@ test.each([16, 48, 128])('the scanner counts the bits that differ in rows of %i 
 test('whatever another process adds, changes or deletes, the indexes agree and a search sees it', async () => {
   const t = testEngine({ embedder: lengthEmbedder() });
   const other = testEngine({ home: t.home, embedder: lengthEmbedder(), lifetime: 'short' });
-  const { store } = other.ctx;
+  const store = sqlOn(other.ctx);
   const pick = (n: number) => `(SELECT seq FROM memory_block ORDER BY seq * ${n} % 97 LIMIT 1)`;
   const writes = [
     (n: number) => pastConversation(other.ctx, numbered(n)),
@@ -78,11 +80,11 @@ test.each([0, 300])('a deleted word leaves no byte in the store, with %i blocks 
   const { thread } = pastConversation(t.ctx, ['My locker word is zorvantix']);
   pastConversation(t.ctx, numbered(later));
   const inFile = () => {
-    t.ctx.store.db.pragma('wal_checkpoint(TRUNCATE)');
+    sqlOn(t.ctx).db.pragma('wal_checkpoint(TRUNCATE)');
     return readFileSync(t.ctx.dataFolder.storeFile).includes('orvantix');
   };
   expect([inFile(), await first(t, 'zorvantix')]).toEqual([true, 'My locker word is zorvantix']);
-  t.ctx.store.run('DELETE FROM thread WHERE id = ?', thread.id);
+  sqlOn(t.ctx).run('DELETE FROM thread WHERE id = ?', thread.id);
   expect([inFile(), await first(t, 'zorvantix')]).toEqual([false, undefined]);
 });
 
@@ -95,9 +97,9 @@ test.each([
 ])('the check notices, and a rebuild mends: %s', async (damage) => {
   const t = testEngine();
   pastConversation(t.ctx, numbered(200));
-  t.ctx.store.run(damage);
+  sqlOn(t.ctx).run(damage);
   expect(checkIndexes(t.ctx)).not.toEqual([]);
-  await rebuildIndexes(t.ctx);
+  await t.ctx.maintain(REBUILD_INDEXES, null);
   expect(checkIndexes(t.ctx)).toEqual([]);
   expect(await first(t, 'number 4')).toBe('Remark number 4');
 });
@@ -147,10 +149,10 @@ test('a text that the model cannot take holds up no other, and is still found by
 test('a text that is changed while it is being embedded does not keep the old vector', async () => {
   const t = testEngine();
   pastConversation(t.ctx, ['Short', 'Others']);
-  const change = () => t.ctx.store.run(`UPDATE memory_block SET text = 'Rather longer' WHERE text = 'Short'`);
+  const change = () => sqlOn(t.ctx).run(`UPDATE memory_block SET text = 'Rather longer' WHERE text = 'Short'`);
   t.models.embedder = lengthEmbedder('one', change);
   await t.call('recall.embedBacklog', {});
-  expect((await similarTo(t.ctx, 'x'.repeat(13)))[0]?.similarity).toBeCloseTo(1);
+  expect((await similarTo(t.ctx, 'x'.repeat(13), { audience: THE_USER }))[0]?.similarity).toBeCloseTo(1);
 });
 
 test("another model's vectors of the same size are never compared, and words serve until they are replaced", async () => {
@@ -159,12 +161,12 @@ test("another model's vectors of the same size are never compared, and words ser
   await t.call('recall.embedBacklog', {});
   expect(await first(t, 'xxxx')).toBe('Bees|in one long chunk');
   t.models.embedder = lengthEmbedder('two');
-  expect(vectorOf(t.ctx, id)).toBeNull();
+  expect(vectorOf(t.ctx, THE_USER, id)).toBeNull();
   expect(await t.call('recall.search', { cue: 'xxxx' })).toMatchObject({ hits: [], unembedded: 2 });
   expect(await first(t, 'bees')).toBe('Bees|in one long chunk');
   await t.call('recall.embedBacklog', {});
   expect(await first(t, 'xxxx')).toBe('Bees|in one long chunk');
-  expect(t.ctx.store.number('SELECT count(*) FROM block_vector')).toBe(3);
+  expect(sqlOn(t.ctx).number('SELECT count(*) FROM block_vector')).toBe(3);
 });
 
 test('a failing model leaves recall to words, and it says so', async () => {
@@ -180,7 +182,7 @@ test('a search answers while another process holds the write lock, and by words 
   const t = testEngine({ lifetime: 'short' });
   await t.call('memory.remember', { text: 'I keep bees' });
   await t.idle();
-  const { db } = testEngine({ home: t.home, lifetime: 'short' }).ctx.store;
+  const { db } = sqlOn(testEngine({ home: t.home, lifetime: 'short' }).ctx);
   const asked: string[] = [];
   const embedder = lengthEmbedder();
   t.models.embedder = { ...embedder, embedQuery: (text) => (asked.push(text), embedder.embedQuery(text)) };

@@ -1,46 +1,56 @@
 import { setImmediate } from 'node:timers/promises';
-import type { Context } from '../../kernel/index.ts';
-import { readMark, type Store, writeMark } from '../../store/index.ts';
+import {
+  lastSeqGiven,
+  readMark,
+  rebuildRange,
+  rebuildWordIndex,
+  startVectorsAfresh,
+  TERMS_VERSION_MARK,
+  type VectorModel,
+  writeMark,
+} from '../../data/index.ts';
+import type { Context, Task } from '../../kernel/index.ts';
+import { TERMS_VERSION } from '../../text/index.ts';
+import { queueJob } from '../../threads/index.ts';
 
 /** The seq from which a rebuild goes on; 0 when none is under way. */
 const NEXT_SEQ = 'recall:rebuild';
 const BLOCKS_PER_STEP = 2000;
 
-function rebuildRange(store: Store, from: number, to: number): void {
-  const inRange = 'seq BETWEEN @from AND @to';
-  const listed = `SELECT seq FROM memory_block WHERE ${inRange} AND status != 'unlisted'`;
-  const steps = [
-    `DELETE FROM block_terms AS held WHERE ${inRange} AND terms IS NOT (SELECT terms FROM due_terms WHERE seq = held.seq)`,
-    `INSERT INTO block_terms SELECT seq, terms FROM due_terms AS due
-     WHERE ${inRange} AND NOT EXISTS (SELECT 1 FROM block_terms WHERE seq = due.seq)`,
-    `INSERT OR REPLACE INTO block_card (seq) SELECT seq FROM block_card WHERE ${inRange} AND seq NOT IN (${listed})`,
-    `INSERT OR REPLACE INTO block_card (seq, card) SELECT seq, card FROM due_card WHERE ${inRange}`,
-    `DELETE FROM block_vector WHERE ${inRange} AND seq NOT IN (${listed})`,
-    `DELETE FROM embedding_backlog WHERE ${inRange} AND seq NOT IN (${listed})`,
-    `INSERT OR REPLACE INTO embedding_backlog (seq, urgent) SELECT seq, urgent FROM due_terms AS due
-     WHERE ${inRange} AND NOT EXISTS (
-       SELECT 1 FROM block_vector JOIN vector_signs USING (slot)
-       WHERE block_vector.seq = due.seq AND slot >= (SELECT firstSlot FROM vector_model))`,
-  ];
-  for (const sql of steps) store.run(sql, { from, to });
-}
-
 /**
  * Makes the indexes agree with the blocks, and puts any block without a vector in the backlog. It needs no model.
  * Recall works throughout, and a rebuild that was interrupted goes on where it stopped.
  */
-export async function rebuildIndexes({ store }: Context, signal?: AbortSignal): Promise<void> {
-  let from = readMark(store, NEXT_SEQ);
-  // First, since nothing can be deleted from a damaged index.
-  if (from === 0) store.run(`INSERT INTO term_index (term_index) VALUES ('rebuild')`);
-  const last = store.number(`SELECT seq FROM sqlite_sequence WHERE name = 'memory_block'`);
-  for (let done = false; !done; from += BLOCKS_PER_STEP) {
-    signal?.throwIfAborted();
-    done = from + BLOCKS_PER_STEP > last;
-    store.transaction(() => {
-      rebuildRange(store, from, done ? Number.MAX_SAFE_INTEGER : from + BLOCKS_PER_STEP - 1);
-      writeMark(store, NEXT_SEQ, done ? 0 : from + BLOCKS_PER_STEP);
-    });
-    await setImmediate();
-  }
+export const REBUILD_INDEXES: Task<null, void> = {
+  name: 'rebuild-indexes',
+  title: 'Rebuilding the indexes',
+  async run(ctx, _, work) {
+    let from = readMark(ctx, NEXT_SEQ);
+    // First, since nothing can be deleted from a damaged index.
+    if (from === 0) await work.alone(() => rebuildWordIndex(ctx));
+    const last = lastSeqGiven(ctx, 'memory_block');
+    for (let done = false; !done; from += BLOCKS_PER_STEP) {
+      work.progress('Reading every block', from / (last + 1));
+      done = from + BLOCKS_PER_STEP > last;
+      const step = (): void => {
+        rebuildRange(ctx, from, done ? Number.MAX_SAFE_INTEGER : from + BLOCKS_PER_STEP - 1);
+        writeMark(ctx, NEXT_SEQ, done ? 0 : from + BLOCKS_PER_STEP);
+        if (done) writeMark(ctx, TERMS_VERSION_MARK, TERMS_VERSION);
+      };
+      await work.alone(() => ctx.store.transaction(step));
+      await setImmediate();
+    }
+  },
+};
+
+export const REBUILD_JOB = { job: 'rebuild-indexes', title: 'Bringing the index up to date' };
+
+/** An index from another version of the text rules still answers, until this has been through it. */
+export function rebuildIfOutdated(ctx: Context): void {
+  if (readMark(ctx, TERMS_VERSION_MARK) !== TERMS_VERSION) queueJob(ctx, REBUILD_JOB);
 }
+
+export const AFRESH: Task<Omit<VectorModel, 'firstSlot'>, void> = {
+  name: 'vectors-afresh',
+  run: (ctx, model, work) => work.alone(() => startVectorsAfresh(ctx, model)),
+};

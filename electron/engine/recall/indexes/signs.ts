@@ -1,8 +1,8 @@
+import { lastSlot, signsBetween, storeGeneration, type VectorModel } from '../../data/index.ts';
 import { type Context, perEngine } from '../../kernel/index.ts';
-import type { Store } from '../../store/index.ts';
-import { grown, storeEpoch } from './catalogue.ts';
+import { grown } from './catalogue.ts';
 import { compileScanner, type SignRows } from './hamming.ts';
-import { signBytes, signsOf, type VectorModel } from './vectors.ts';
+import { signBytes, signsOf } from './vectors.ts';
 
 const SLOTS_PER_READ = 10_000;
 
@@ -24,18 +24,13 @@ interface Signs {
 const cached = perEngine((): { signs?: Signs } => ({}));
 
 /** Rows are only added. One whose vector has gone can make its block a candidate, but never gives it a score. */
-function catchUp(store: Store, signs: Signs): void {
-  const latest = store.number('SELECT max(slot) FROM vector_signs');
+function catchUp(ctx: Context, signs: Signs): void {
+  const latest = lastSlot(ctx);
   while (signs.lastSlot < latest) {
     const until = Math.min(latest, signs.lastSlot + SLOTS_PER_READ);
-    const read = store.get<{ owners: string; rows: Buffer | null }>(
-      `SELECT json_group_array(seq) AS owners, CAST(group_concat(signs, '') AS BLOB) AS rows
-       FROM vector_signs WHERE slot > ? AND slot <= ?`,
-      signs.lastSlot,
-      until,
-    );
+    const read = signsBetween(ctx, signs.lastSlot, until);
     if (read?.rows) {
-      const owners = JSON.parse(read.owners) as number[];
+      const { owners } = read;
       signs.rows.append(read.rows);
       signs.owners = grown(signs.owners, signs.count + owners.length);
       signs.owners.set(owners, signs.count);
@@ -56,10 +51,10 @@ export async function signScanner(ctx: Context, dimensions: number): Promise<Sca
   const createRows = await scanner;
   return (model, query) => {
     const cache = cached(ctx);
-    const source = `${storeEpoch(ctx.store)} ${model.fingerprint} ${model.firstSlot}`;
+    const source = `${storeGeneration(ctx)} ${model.fingerprint} ${model.firstSlot}`;
     if (cache.signs?.source !== source)
       cache.signs = { source, rows: createRows(), owners: new Int32Array(0), count: 0, lastSlot: model.firstSlot - 1 };
-    catchUp(ctx.store, cache.signs);
+    catchUp(ctx, cache.signs);
     return { owners: cache.signs.owners, distances: cache.signs.rows.distancesFrom(signsOf(query)) };
   };
 }

@@ -1,13 +1,14 @@
+import {
+  type Audience,
+  chunksOf,
+  nearestCosines,
+  replaceVectors,
+  type VectorModel,
+  vectorModel,
+} from '../../data/index.ts';
 import type { Context } from '../../kernel/index.ts';
 import type { Embedder } from '../../ports/embedder.ts';
-import type { Store } from '../../store/index.ts';
 import { LANE_BYTES } from './hamming.ts';
-
-export interface VectorModel {
-  firstSlot: number;
-  fingerprint: string;
-  dimensions: number;
-}
 
 export function signBytes(dimensions: number): number {
   return Math.ceil(dimensions / 8 / LANE_BYTES) * LANE_BYTES;
@@ -31,43 +32,27 @@ function toInt8(vector: Float32Array): Int8Array {
 }
 
 /** The stored vectors' model, if it is this one. Another's vectors mean nothing to it, even at the same size. */
-export function storedModel(store: Store, embedder: Embedder | null): VectorModel | undefined {
-  return embedder ? store.get('SELECT * FROM vector_model WHERE fingerprint = ?', embedder.fingerprint) : undefined;
-}
-
-/** Sets every stored vector aside, and puts every block in the backlog. The old ones go as they are replaced. */
-export function startVectorsAfresh(store: Store, { fingerprint, dimensions }: Embedder): void {
-  store.transaction(() => {
-    const firstSlot = store.number(`SELECT seq FROM sqlite_sequence WHERE name = 'block_vector'`) + 1;
-    store.run('DELETE FROM vector_model');
-    store.insert('vector_model', { firstSlot, fingerprint, dimensions });
-    store.run('INSERT OR REPLACE INTO embedding_backlog (seq, urgent) SELECT seq, urgent FROM due_terms');
-  });
+export function storedModel(ctx: Context, embedder: Pick<Embedder, 'fingerprint'> | null): VectorModel | undefined {
+  return vectorModel(ctx, embedder?.fingerprint);
 }
 
 /** Inside a transaction. */
-export function saveVectors(store: Store, seq: number, vectors: readonly Float32Array[]): void {
-  store.run('DELETE FROM block_vector WHERE seq = ?', seq);
-  store.run('DELETE FROM embedding_backlog WHERE seq = ?', seq);
-  for (const vector of vectors) {
-    const slot = store.insert('block_vector', { seq, vector: toInt8(vector) });
-    store.insert('vector_signs', { slot, seq, signs: signsOf(vector) });
-  }
+export function saveVectors(ctx: Context, seq: number, vectors: readonly Float32Array[]): void {
+  replaceVectors(
+    ctx,
+    seq,
+    vectors.map((vector) => ({ vector: toInt8(vector), signs: signsOf(vector) })),
+  );
 }
 
 /** The cosine of each block's nearest chunk, in the order asked for; null for one with no vector. */
 export function cosines(
-  store: Store,
-  model: VectorModel,
+  ctx: Context,
+  { firstSlot }: VectorModel,
   query: Float32Array,
   seqs: readonly number[],
 ): (number | null)[] {
-  return store.column<number | null>(
-    `SELECT (SELECT 1 - min(vec_distance_cosine(vec_int8(vector), vec_int8(@query)))
-             FROM block_vector WHERE seq = value AND slot >= @firstSlot)
-     FROM json_each(@seqs)`,
-    { query: toInt8(query), firstSlot: model.firstSlot, seqs: JSON.stringify(seqs) },
-  );
+  return nearestCosines(ctx, { query: toInt8(query), firstSlot, seqs });
 }
 
 /** The mean of some vectors' directions, at unit length. */
@@ -81,14 +66,21 @@ export function meanDirection(vectors: readonly (Float32Array | Int8Array)[]): F
   return length > 0 ? sum.map((value) => value / length) : null;
 }
 
+/** Of two unit vectors, it is their cosine. */
+export function dot(one: ArrayLike<number>, other: ArrayLike<number>): number {
+  let sum = 0;
+  for (let axis = 0; axis < one.length; axis++) sum += (one[axis] ?? 0) * (other[axis] ?? 0);
+  return sum;
+}
+
 /** A block's unit vector, the mean of its chunks; null if the present model has not embedded it. */
-export function vectorOf(ctx: Context, id: string): Float32Array | null {
-  const model = storedModel(ctx.store, ctx.models.embedder());
-  if (!model) return null;
-  const chunks = ctx.store.column<Buffer>(
-    'SELECT vector FROM memory_block JOIN block_vector USING (seq) WHERE id = ? AND slot >= ?',
-    id,
-    model.firstSlot,
-  );
-  return meanDirection(chunks.map((chunk) => new Int8Array(chunk)));
+export function vectorOf(
+  ctx: Context,
+  audience: Audience,
+  id: string,
+  model = storedModel(ctx, ctx.models.embedder()),
+): Float32Array | null {
+  return model
+    ? meanDirection(chunksOf(ctx, audience, id, model.firstSlot).map((chunk) => new Int8Array(chunk)))
+    : null;
 }

@@ -1,34 +1,28 @@
-import type { Store } from '../../store/index.ts';
+import { countHolders, holdersOfTerm, termsBetween, unindexedTail } from '../../data/index.ts';
+import type { Context } from '../../kernel/index.ts';
 
 /** The word index as it stands, for one search. */
 export interface WordIndex {
   count(term: string): number;
   /** Some of the terms that begin so, with their counts. */
   startingWith(prefix: string): Map<string, number>;
-  /** Unranked: FTS5 would score every row that matches, and that is most of what a search by words costs. */
+
   blocksWith(term: string): number[];
 }
 
 const TERMS_PER_PREFIX = 24;
 
 /** Call it inside a read transaction. */
-export function openWordIndex(store: Store): WordIndex {
-  const tail = store.all<{ seq: number; terms: string }>(
-    'SELECT seq, terms FROM term_tail CROSS JOIN block_terms USING (seq)',
-  );
+export function openWordIndex(ctx: Context): WordIndex {
+  const tail = unindexedTail(ctx);
   function inTail(term: string): number[] {
     const needle = ` ${term} `;
     return tail.filter(({ terms }) => terms.includes(needle)).map(({ seq }) => seq);
   }
   return {
-    count: (term) => store.number('SELECT doc FROM term_count WHERE term = ?', term) + inTail(term).length,
+    count: (term) => countHolders(ctx, term) + inTail(term).length,
     startingWith(prefix) {
-      const indexed = store.all<{ term: string; doc: number }>(
-        'SELECT term, doc FROM term_count WHERE term >= ? AND term < ? LIMIT ?',
-        prefix,
-        `${prefix}\u{10ffff}`,
-        TERMS_PER_PREFIX,
-      );
+      const indexed = termsBetween(ctx, prefix, `${prefix}\u{10ffff}`, TERMS_PER_PREFIX);
       const counts = new Map(indexed.map(({ term, doc }) => [term, doc]));
       for (const { terms } of tail) {
         const at = terms.indexOf(` ${prefix}`) + 1;
@@ -37,20 +31,6 @@ export function openWordIndex(store: Store): WordIndex {
       }
       return counts;
     },
-    blocksWith(term) {
-      const [list = '[]'] = store.column<string>(
-        'SELECT json_group_array(rowid) FROM term_index WHERE term_index MATCH ?',
-        `"${term}"`,
-      );
-      return (JSON.parse(list) as number[]).concat(inTail(term));
-    },
+    blocksWith: (term) => (holdersOfTerm(ctx, term)?.seqs ?? []).concat(inTail(term)),
   };
-}
-
-/** Each block's terms, joined and surrounded by spaces, in the order asked for. */
-export function termsOfBlocks(store: Store, seqs: readonly number[]): string[] {
-  return store.column<string>(
-    `SELECT coalesce(terms, '') FROM json_each(?) LEFT JOIN block_terms ON seq = value`,
-    JSON.stringify(seqs),
-  );
 }

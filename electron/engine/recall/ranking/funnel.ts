@@ -1,17 +1,18 @@
-import type { Store } from '../../store/index.ts';
-import { termsOfBlocks } from '../indexes/words.ts';
+import { type Audience, termsOfBlocks } from '../../data/index.ts';
+import type { Context } from '../../kernel/index.ts';
 import { Best } from './best.ts';
 import { phrasingOf } from './phrasing.ts';
 import { score } from './score.ts';
-import { date, type Evidence, meaning, type Passage, speaker, standing, words, wordsNearby } from './signals.ts';
+import { date, type Evidence, meaning, type Neighbourhood, speaker, standing, words, wordsNearby } from './signals.ts';
 import { NEARNESS, type Weights } from './weights.ts';
 
-export interface Scored extends Passage {
+export interface Scored extends Neighbourhood {
   score: number;
 }
 
 export interface Search {
-  store: Store;
+  ctx: Context;
+  audience: Audience;
   evidence: Evidence;
   admits: (seq: number) => boolean;
   weights: Weights;
@@ -21,7 +22,7 @@ export interface Search {
 const SPARE = { seeds: 150, shortlist: 100, finalists: 20 } as const;
 const REACH = Math.max(...NEARNESS.map(([offset]) => Math.abs(offset)));
 
-export function passageOf({ evidence: { catalogue }, admits }: Search, seq: number): Passage {
+export function neighbourhoodOf({ evidence: { catalogue }, admits }: Search, seq: number): Neighbourhood {
   const turns = new Array<number>(2 * REACH + 1).fill(0);
   for (let step = 1, back = seq, on = seq; step <= REACH; step++) {
     turns[REACH - step] = back = catalogue.previous[back] ?? 0;
@@ -59,43 +60,47 @@ function seeds({ evidence, admits, weights }: Search, count: number): number[] {
   return best.seqs();
 }
 
-function ranked({ evidence, weights }: Search, passages: readonly Passage[], count: number): Scored[] {
-  return passages
-    .map((passage) => ({ seq: passage.seq, nearby: passage.nearby, score: score(evidence, passage, weights) }))
+function ranked({ evidence, weights }: Search, neighbourhoods: readonly Neighbourhood[], count: number): Scored[] {
+  return neighbourhoods
+    .map((candidate) => ({ seq: candidate.seq, nearby: candidate.nearby, score: score(evidence, candidate, weights) }))
     .sort((a, b) => b.score - a.score || b.seq - a.seq)
     .slice(0, count);
 }
 
 /** Reads each block's vector and terms, and the terms of the turn that it follows. */
-export function study({ store, evidence }: Search, passages: readonly Passage[]): void {
+export function study({ ctx, evidence }: Search, neighbourhoods: readonly Neighbourhood[]): void {
   const { phrasing, words } = evidence;
-  evidence.meaning.measure(passages.map(({ seq }) => seq));
-  const questions = passages.map(({ nearby: [previous = 0] }) => previous).filter((seq) => words.held[seq] !== 0);
-  const unread = [...new Set([...passages.map(({ seq }) => seq), ...questions])].filter((seq) => !phrasing.has(seq));
-  termsOfBlocks(store, unread).forEach((terms, index) =>
+  evidence.meaning.measure(neighbourhoods.map(({ seq }) => seq));
+  const questions = neighbourhoods.map(({ nearby: [previous = 0] }) => previous).filter((seq) => words.held[seq] !== 0);
+  const unread = [...new Set([...neighbourhoods.map(({ seq }) => seq), ...questions])].filter(
+    (seq) => !phrasing.has(seq),
+  );
+  termsOfBlocks(ctx, unread).forEach((terms, index) =>
     phrasing.set(unread[index] ?? 0, phrasingOf(terms, words.terms)),
   );
 }
 
-const turnsOf = (passages: readonly Passage[]): number[] =>
-  [...new Set(passages.flatMap(({ seq, nearby }) => [seq, ...nearby]))].filter((seq) => seq !== 0);
+const turnsOf = (neighbourhoods: readonly Neighbourhood[]): number[] =>
+  [...new Set(neighbourhoods.flatMap(({ seq, nearby }) => [seq, ...nearby]))].filter((seq) => seq !== 0);
 
-/** With no vector, a block needs a word of the cue in its passage, or its date, to be a hit at all. */
-function hasEvidence(evidence: Evidence, passage: Passage): boolean {
-  const { seq } = passage;
+/** With no vector, a block needs a word of the cue in its candidate, or its date, to be a hit at all. */
+function hasEvidence(evidence: Evidence, candidate: Neighbourhood): boolean {
+  const { seq } = candidate;
   const embedded = !Number.isNaN(evidence.meaning.cosine[seq]);
-  return embedded || words(evidence, seq) + wordsNearby(evidence, passage) + date(evidence, seq) > 0;
+  return embedded || words(evidence, seq) + wordsNearby(evidence, candidate) + date(evidence, seq) > 0;
 }
 
 /** The best blocks, best first, and a few more than are wanted. `exhaustive` takes every block through every stage. */
 export function bestBlocks(search: Search, wanted: number, exhaustive: boolean): Scored[] {
   const { evidence } = search;
   const room = (stage: keyof typeof SPARE): number => (exhaustive ? evidence.catalogue.end : wanted + SPARE[stage]);
-  const passages = (seqs: number[]): Passage[] => seqs.map((seq) => passageOf(search, seq));
+  const neighbourhoods = (seqs: number[]): Neighbourhood[] => seqs.map((seq) => neighbourhoodOf(search, seq));
 
   const sown = seeds(search, room('seeds'));
   evidence.meaning.measure(sown);
-  const candidates = passages(turnsOf(passages(sown))).filter((passage) => hasEvidence(evidence, passage));
+  const candidates = neighbourhoods(turnsOf(neighbourhoods(sown))).filter((candidate) =>
+    hasEvidence(evidence, candidate),
+  );
   const shortlist = ranked(search, candidates, room('shortlist'));
   study(search, shortlist);
   const finalists = ranked(search, shortlist, room('finalists'));

@@ -1,5 +1,6 @@
-import type { Store } from '../../store/index.ts';
-import { cosines, type VectorModel } from '../indexes/vectors.ts';
+import type { VectorModel } from '../../data/index.ts';
+import type { Context } from '../../kernel/index.ts';
+import { cosines } from '../indexes/vectors.ts';
 import type { Meaning } from '../meaning.ts';
 
 export interface MeaningEvidence {
@@ -27,7 +28,7 @@ export function noMeaning(cosine: Float32Array): MeaningEvidence {
 
 /** `cosine` must be all NaN, and as long as the catalogue. */
 export function gatherMeaning(
-  store: Store,
+  ctx: Context,
   model: VectorModel,
   meaning: Meaning,
   cosine: Float32Array,
@@ -36,7 +37,7 @@ export function gatherMeaning(
   const size = Math.min(SAMPLE, distances.length);
   const rows = Array.from({ length: size }, (_, index) => Math.floor(((index + 0.5) * distances.length) / size));
   const sampled = cosines(
-    store,
+    ctx,
     model,
     meaning.vector,
     rows.map((row) => owners[row] ?? 0),
@@ -64,7 +65,7 @@ export function gatherMeaning(
     isAbsent: false,
     measure(seqs) {
       const unknown = seqs.filter((seq) => !measured.has(seq) && measured.add(seq));
-      cosines(store, model, meaning.vector, unknown).forEach(
+      cosines(ctx, model, meaning.vector, unknown).forEach(
         (value, index) => (cosine[unknown[index] ?? 0] = value ?? NaN),
       );
     },

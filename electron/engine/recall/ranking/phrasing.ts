@@ -1,5 +1,4 @@
-import { TIME_WORDS } from '../text/english.ts';
-import { MARK, termsOf } from '../text/terms.ts';
+import { MARK, termsOf, TIME_WORDS } from '../../text/index.ts';
 import type { WordSet } from './word-evidence.ts';
 
 /** What only a block's own terms can tell, in their order. */

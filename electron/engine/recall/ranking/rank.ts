@@ -1,28 +1,28 @@
 import type { Hit } from '#shared/api/recall.ts';
 import type { Block } from '#shared/memory.ts';
 import { weightAt } from '#shared/weight.ts';
+import { blockAt, endOfSeqs } from '../../data/index.ts';
 import { type Context, perEngine } from '../../kernel/index.ts';
-import { selectBlocks } from '../../memory/index.ts';
 import type { Cue } from '../cue/cue.ts';
 import { admitsBlock, cardTest, type Filter } from '../filter.ts';
-import { catalogueOf, endOfSeqs } from '../indexes/catalogue.ts';
+import { catalogueOf } from '../indexes/catalogue.ts';
 import { storedModel } from '../indexes/vectors.ts';
 import { openWordIndex } from '../indexes/words.ts';
 import type { Meaning } from '../meaning.ts';
 import { bestBlocks, type Scored, type Search } from './funnel.ts';
-import { glance } from './glance.ts';
 import { followLinks } from './links.ts';
 import { gatherMeaning, noMeaning } from './meaning-evidence.ts';
+import { catalogueAroundBestWords } from './part-of-catalogue.ts';
 import { sharesOf } from './score.ts';
 import { date, type Evidence } from './signals.ts';
-import { REPEAT_PENALTY, WEIGHTS, type Weights } from './weights.ts';
+import { REPEAT_PENALTY, type Weights, WEIGHTS } from './weights.ts';
 import { gatherWords } from './word-evidence.ts';
 
 export interface Ranking extends Filter {
   k: number;
   exclude?: (block: Block) => boolean;
   /** Considers only the blocks with the best of the cue's words, and knows no speaker's name. */
-  atAGlance?: boolean;
+  bestWordsOnly?: boolean;
   /** For measuring: other weights, and no short cuts. */
   weights?: Partial<Weights>;
   exhaustive?: boolean;
@@ -49,22 +49,21 @@ const WIDENING = 4;
 const scratch = perEngine(() => ({ held: new Int32Array(0), cosine: new Float32Array(0) }));
 
 function gather(ctx: Context, cue: Cue, meaning: Meaning | null, ranking: Ranking): Evidence {
-  const { store } = ctx;
-  const end = endOfSeqs(store);
+  const end = endOfSeqs(ctx);
   const arrays = scratch(ctx);
   if (arrays.held.length < end) {
     arrays.held = new Int32Array(Math.ceil(end * GROWTH));
     arrays.cosine = new Float32Array(arrays.held.length);
   }
-  const words = gatherWords(openWordIndex(store), end, cue.terms, arrays.held.fill(0));
+  const words = gatherWords(openWordIndex(ctx), end, cue.terms, arrays.held.fill(0));
   const cosine = arrays.cosine.fill(NaN);
   // With no subject, whatever is close to the cue is so by chance.
-  const model = meaning && !cue.isOnlyATime && storedModel(store, meaning.embedder);
+  const model = meaning && !cue.isOnlyATime && storedModel(ctx, meaning.embedder);
   return {
     cue,
     words,
-    catalogue: ranking.atAGlance ? glance(store, words, ranking.scope ?? null) : catalogueOf(ctx),
-    meaning: model ? gatherMeaning(store, model, meaning, cosine) : noMeaning(cosine),
+    catalogue: ranking.bestWordsOnly ? catalogueAroundBestWords(ctx, ranking.audience, words) : catalogueOf(ctx),
+    meaning: model ? gatherMeaning(ctx, model, meaning, cosine) : noMeaning(cosine),
     phrasing: new Map(),
   };
 }
@@ -89,7 +88,7 @@ function settle(ctx: Context, { evidence, weights }: Search, hits: readonly Scor
     const { seq, score } = hit;
     // Weight only breaks near ties, so most blocks need not be read to know that they are out.
     if (score + weights.lifecycle < bar) break;
-    const [block] = selectBlocks(ctx, 'seq = ?', seq);
+    const block = blockAt(ctx, ranking.audience, seq);
     if (!block || !admitsBlock(ranking, block) || ranking.exclude?.(block)) continue;
     const weight = weightAt(block, ctx.clock.now());
     const cosine = evidence.meaning.cosine[seq] ?? NaN;
@@ -110,15 +109,21 @@ function settle(ctx: Context, { evidence, weights }: Search, hits: readonly Scor
 
 /** It reads one state of the store, whatever other processes write meanwhile. */
 export function rank(ctx: Context, cue: Cue, meaning: Meaning | null, ranking: Ranking): Ranked[] {
-  return ctx.store.db.transaction(() => {
+  return ctx.store.snapshot(() => {
     const evidence = gather(ctx, cue, meaning, ranking);
     const weights = { ...WEIGHTS, ...ranking.weights };
-    const search = { store: ctx.store, evidence, weights, admits: cardTest(ranking, evidence.catalogue) };
+    const search = {
+      ctx,
+      audience: ranking.audience,
+      evidence,
+      weights,
+      admits: cardTest(ranking, evidence.catalogue),
+    };
     // Cards cannot tell all that is filtered out, so look further if too much of what was found is.
     for (let wanted = ranking.k; ; wanted *= WIDENING) {
       const found = bestBlocks(search, wanted, ranking.exhaustive ?? false);
       const hits = settle(ctx, search, withRepeatsLowered(evidence, followLinks(search, found)), ranking);
       if (hits.length === ranking.k || found.length < wanted) return hits;
     }
-  })();
+  });
 }

@@ -1,5 +1,5 @@
 import type { Hit } from '#shared/api/recall.ts';
-import type { Evidence, Passage } from './signals.ts';
+import type { Evidence, Neighbourhood } from './signals.ts';
 import * as signal from './signals.ts';
 import type { Weights } from './weights.ts';
 
@@ -7,31 +7,31 @@ import type { Weights } from './weights.ts';
 const FULL_MATCH = 2;
 const LEAST_BOOST = 0.1;
 
-function byWords(evidence: Evidence, passage: Passage, weights: Weights): number {
+function byWords(evidence: Evidence, candidate: Neighbourhood, weights: Weights): number {
   return (
-    weights.words * signal.words(evidence, passage.seq) +
-    weights.wordsNearby * signal.wordsNearby(evidence, passage) +
-    weights.answer * signal.answer(evidence, passage) +
-    weights.firstMention * signal.firstMention(evidence, passage)
+    weights.words * signal.words(evidence, candidate.seq) +
+    weights.wordsNearby * signal.wordsNearby(evidence, candidate) +
+    weights.answer * signal.answer(evidence, candidate) +
+    weights.firstMention * signal.firstMention(evidence, candidate)
   );
 }
 
-function byMeaning(evidence: Evidence, passage: Passage, weights: Weights): number {
+function byMeaning(evidence: Evidence, candidate: Neighbourhood, weights: Weights): number {
   return (
-    weights.meaning * signal.meaning(evidence, passage.seq) +
-    weights.meaningNearby * signal.meaningNearby(evidence, passage)
+    weights.meaning * signal.meaning(evidence, candidate.seq) +
+    weights.meaningNearby * signal.meaningNearby(evidence, candidate)
   );
 }
 
-/** How well a passage matches, whatever its form and whoever said it. */
-export function match(evidence: Evidence, passage: Passage, weights: Weights): number {
-  return byWords(evidence, passage, weights) + byMeaning(evidence, passage, weights);
+/** How well a neighbourhood matches, whatever its form and whoever said it. */
+export function match(evidence: Evidence, candidate: Neighbourhood, weights: Weights): number {
+  return byWords(evidence, candidate, weights) + byMeaning(evidence, candidate, weights);
 }
 
 /** All but links and life cycle, which are added to the few that are left. */
-export function score(evidence: Evidence, passage: Passage, weights: Weights): number {
-  const { seq } = passage;
-  const matched = match(evidence, passage, weights);
+export function score(evidence: Evidence, candidate: Neighbourhood, weights: Weights): number {
+  const { seq } = candidate;
+  const matched = match(evidence, candidate, weights);
   const boosts =
     weights.speaker * signal.speaker(evidence, seq) +
     weights.saysWhen * signal.saysWhen(evidence, seq) +
@@ -45,7 +45,7 @@ export function score(evidence: Evidence, passage: Passage, weights: Weights): n
 /** What a score is made of. Whatever took away from it has no share. */
 export function sharesOf(
   evidence: Evidence,
-  hit: Passage & { score: number },
+  hit: Neighbourhood & { score: number },
   weights: Weights,
   lifecycle: number,
 ): Hit['shares'] {

@@ -1,6 +1,6 @@
 import { DAY, MINUTE } from '#shared/time.ts';
+import { KINDS } from '../../data/index.ts';
 import type { Cue } from '../cue/cue.ts';
-import { KINDS } from '../indexes/card.ts';
 import type { Catalogue } from '../indexes/catalogue.ts';
 import type { MeaningEvidence } from './meaning-evidence.ts';
 import type { Phrasing } from './phrasing.ts';
@@ -18,7 +18,7 @@ export interface Evidence {
 }
 
 /** A block, and the turns at each offset of `NEARNESS` from it; 0 where there is none. */
-export interface Passage {
+export interface Neighbourhood {
   seq: number;
   nearby: number[];
 }
@@ -51,7 +51,7 @@ export function meaning(evidence: Evidence, seq: number): number {
 }
 
 /** The cue's words that it lacks, and the turns around it have. */
-export function wordsNearby(evidence: Evidence, { seq, nearby }: Passage): number {
+export function wordsNearby(evidence: Evidence, { seq, nearby }: Neighbourhood): number {
   let seen = held(evidence, seq);
   let lent = 0;
   nearby.forEach((turn, index) => {
@@ -64,21 +64,21 @@ export function wordsNearby(evidence: Evidence, { seq, nearby }: Passage): numbe
   return lent;
 }
 
-/** The best meaning in its passage: the talk there is on the cue's subject. */
-export function meaningNearby(evidence: Evidence, { seq, nearby }: Passage): number {
+/** The best meaning in its place: the talk there is on the cue's subject. */
+export function meaningNearby(evidence: Evidence, { seq, nearby }: Neighbourhood): number {
   let best = Math.max(0, meaning(evidence, seq));
   for (const turn of nearby) if (turn !== 0) best = Math.max(best, meaning(evidence, turn));
   return best;
 }
 
 /** The turn before it asks what the cue asks. */
-export function answer(evidence: Evidence, { nearby: [previous = 0] }: Passage): number {
+export function answer(evidence: Evidence, { nearby: [previous = 0] }: Neighbourhood): number {
   const asked = evidence.phrasing.get(previous)?.asked ?? 0;
   return evidence.cue.isLookup ? 0 : evidence.words.worth(asked) * focus(evidence, previous);
 }
 
 /** It brings the cue's words up, where later turns only repeat them. */
-export function firstMention(evidence: Evidence, { seq, nearby }: Passage): number {
+export function firstMention(evidence: Evidence, { seq, nearby }: Neighbourhood): number {
   const before = nearby.reduce(
     (set, turn, index) => ((NEARNESS[index]?.[0] ?? 0) < 0 ? set | held(evidence, turn) : set),
     0,

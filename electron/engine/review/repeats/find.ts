@@ -1,11 +1,24 @@
-import { createHash } from 'node:crypto';
 import type { Block } from '#shared/memory.ts';
 import type { Change, Draft, Proposal } from '#shared/proposal.ts';
+import {
+  blocksClaiming,
+  BOOKKEEPING,
+  claimedChanges,
+  claimedTexts,
+  findBlocks,
+  findVerdict,
+  isSupersededProposal,
+  proposalsClaiming,
+  readMark,
+  setBlockClaim,
+  setProposalClaim,
+  versionsMadeBy,
+  writeMark,
+} from '../../data/index.ts';
 import type { Context } from '../../kernel/index.ts';
-import { findBlocks, selectBlocks } from '../../memory/index.ts';
-import { targetsOf } from '../change.ts';
-import { selectProposals } from '../proposals.ts';
-import { claimOf, spelling } from './claim.ts';
+import { claimDigest, DIGEST_VERSION } from '../../text/index.ts';
+import { isLink, kindOf, statementOf, targetsOf } from '../kinds.ts';
+import { findProposals } from '../proposals.ts';
 
 /** `known` names a memory, and the others a proposal. The first two have gained the repeat's sources. */
 export interface Repeat {
@@ -13,117 +26,88 @@ export interface Repeat {
   id: string;
 }
 
-type Candidate = Pick<Proposal, 'change' | 'origin' | 'sources'> & { resembles?: string[] };
-type Stated = Pick<Block, 'scope' | 'level' | 'validUntil'>;
-
-function digest(text: string): string {
-  return createHash('sha256').update(text).digest('base64url').slice(0, 22);
+/** A proposal that has been checked, and is not yet stored. */
+export interface Candidate extends Pick<Proposal, 'change' | 'origin' | 'sources'> {
+  claim: string;
+  resembles?: string[];
 }
 
-function keyOfText(text: string): string {
-  return digest(spelling(claimOf(text)));
+const DIGESTS_MARK = 'text:digests';
+
+/** Digests from another version of the text rules are made again from their texts, so that they go on matching. */
+function renewDigests(ctx: Context): void {
+  if (readMark(ctx, DIGESTS_MARK) === DIGEST_VERSION) return;
+  for (const { id, change } of claimedChanges(ctx, BOOKKEEPING))
+    setProposalClaim(ctx, kindOf(change).claim(change), id);
+  for (const { id, text } of claimedTexts(ctx, BOOKKEEPING)) setBlockClaim(ctx, id, claimDigest(text));
+  writeMark(ctx, DIGESTS_MARK, DIGEST_VERSION);
 }
 
-/** The draft of a change that states a fact. The other kinds are told apart by their targets. */
-export function statementOf(change: Change): Draft | null {
-  return change.kind === 'create' || change.kind === 'revise' ? change.draft : null;
-}
-
-export function claimKeyOf(change: Change): string {
-  const statement = statementOf(change);
-  if (statement) return keyOfText(statement.text);
-  const directed = change.kind === 'link' && change.type !== 'related' && change.type !== 'contradicts';
-  const targets = directed ? targetsOf(change) : targetsOf(change).toSorted();
-  const detail = change.kind === 'link' ? change.type : change.kind === 'promote' ? change.draft.level : '';
-  return digest(JSON.stringify([change.kind, detail, targets]));
+/** It needs a transaction, since it brings the stored digests up to date first. */
+export function claimOfChange(ctx: Context, change: Change): string {
+  renewDigests(ctx);
+  return kindOf(change).claim(change);
 }
 
 /** Keeps the blocks that a verdict changed findable by what they now say. */
 export function indexClaims(ctx: Context, verdictId: string): void {
-  const versions = ctx.store.all<{ blockId: string; text: string }>(
-    'SELECT blockId, text FROM block_version WHERE verdictId = ? ORDER BY rowid',
-    verdictId,
-  );
-  for (const { blockId, text } of versions)
-    ctx.store.run('INSERT OR REPLACE INTO block_claim VALUES (?, ?)', blockId, keyOfText(text));
+  renewDigests(ctx);
+  for (const { blockId, text } of versionsMadeBy(ctx, BOOKKEEPING, verdictId))
+    setBlockClaim(ctx, blockId, claimDigest(text));
 }
 
-/** The memories that are believed now and say the same as a text. */
-export function memoriesSaying(ctx: Context, text: string, resembles: readonly string[] = []): Block[] {
-  const same = selectBlocks(ctx, 'id IN (SELECT blockId FROM block_claim WHERE claim = ?)', keyOfText(text));
-  return [...same, ...findBlocks(ctx, resembles)].filter((block) => block.tier === 'ltm' && block.status === 'active');
+/** The memories that are believed now and make a claim. */
+export function memoriesClaiming(ctx: Context, claim: string, resembles: readonly string[] = []): Block[] {
+  const found = [...blocksClaiming(ctx, BOOKKEEPING, claim), ...findBlocks(ctx, BOOKKEEPING, resembles)];
+  return found.filter((block) => block.tier === 'ltm' && block.status === 'active');
 }
 
 /** The same words are a new fact in another project, at a higher level, or for another stretch of time. */
-function covers(earlier: Stated, draft: Draft): boolean {
+function covers(earlier: Pick<Block, 'scope' | 'level' | 'validUntil'>, draft: Draft | null): boolean {
   return (
-    (earlier.scope === null || earlier.scope === draft.scope) &&
-    (earlier.level === 'core' || draft.level !== 'core') &&
-    earlier.validUntil === draft.validUntil
+    draft === null ||
+    ((earlier.scope === null || earlier.scope === draft.scope) &&
+      (earlier.level === 'core' || draft.level !== 'core') &&
+      earlier.validUntil === draft.validUntil)
   );
-}
-
-function knownAs(ctx: Context, { change, resembles }: Candidate): string | undefined {
-  if (change.kind === 'link') {
-    const edges = ctx.store.number(
-      `SELECT count(*) FROM edge WHERE fromId = ? AND toId = ? AND type = ? AND state = 'approved'`,
-      change.fromId,
-      change.toId,
-      change.type,
-    );
-    return edges > 0 ? change.fromId : undefined;
-  }
-  if (change.kind === 'create')
-    return memoriesSaying(ctx, change.draft.text, resembles).find((block) => covers(block, change.draft))?.id;
-  if (change.kind !== 'revise' || !change.supersedes) return undefined;
-  // A fact cannot replace itself.
-  return memoriesSaying(ctx, change.draft.text).find(
-    (block) => block.id === change.targetId && covers(block, change.draft),
-  )?.id;
 }
 
 function saidAnew(ctx: Context, { origin, sources }: Candidate, decided: Proposal): boolean {
   if (origin === 'asked') return true;
-  const decidedAt = ctx.store.number('SELECT at FROM verdict WHERE id = ?', decided.verdictId);
-  const fresh = sources.filter(({ blockId }) => decided.sources.every((source) => source.blockId !== blockId));
-  return findBlocks(
-    ctx,
-    fresh.map((source) => source.blockId),
-  ).some((block) => block.role === 'user' && block.createdAt >= decidedAt);
-}
-
-function proposalsLike(ctx: Context, { change, resembles = [] }: Candidate): Proposal[] {
-  const statement = statementOf(change);
-  return [
-    ...selectProposals(ctx, 'claim = ? ORDER BY seq DESC', claimKeyOf(change)),
-    ...resembles.flatMap((id) => selectProposals(ctx, 'id = ?', id)),
-  ].filter((earlier) => !statement || ('draft' in earlier.change && covers(earlier.change.draft, statement)));
+  const decidedAt = findVerdict(ctx, BOOKKEEPING, decided.verdictId)?.at ?? 0;
+  const fresh = sources
+    .map(({ blockId }) => blockId)
+    .filter((id) => decided.sources.every(({ blockId }) => blockId !== id));
+  return findBlocks(ctx, BOOKKEEPING, fresh).some((block) => block.role === 'user' && block.createdAt >= decidedAt);
 }
 
 /** Whether approving the earlier proposal would do all that the candidate would. */
 function standsFor(ctx: Context, earlier: Proposal, { change }: Candidate): boolean {
   // One that a later proposal supersedes would be history, and a fact can come back.
-  const outdated = ctx.store.number(
-    `SELECT count(*) FROM proposal_link JOIN proposal ON id = fromId
-     WHERE toId = ? AND type = 'supersedes' AND state IN ('pending', 'approved')`,
-    earlier.id,
-  );
-  return !earlier.stale && outdated === 0 && targetsOf(change).every((id) => targetsOf(earlier.change).includes(id));
+  if (earlier.stale || isSupersededProposal(ctx, BOOKKEEPING, earlier.id)) return false;
+  return targetsOf(change).every((id) => targetsOf(earlier.change).includes(id));
 }
 
 /** The memory that came of an approval in other words. The user has already said what this should be. */
 function approvedAs(ctx: Context, earlier: Proposal, candidate: Candidate): string | undefined {
-  const settled = candidate.change.kind === 'link' || (candidate.change.kind === 'create' && earlier.edits !== null);
-  if (earlier.state !== 'approved' || !settled) return undefined;
-  if (candidate.change.kind === 'link') return candidate.change.fromId;
-  if (saidAnew(ctx, candidate, earlier)) return undefined;
-  return findBlocks(ctx, earlier.blockIds).find((block) => block.status === 'active')?.id;
+  const { change } = candidate;
+  if (earlier.state !== 'approved') return undefined;
+  if (isLink(change)) return targetsOf(change)[0];
+  if (kindOf(change).effect !== 'adds' || earlier.edits === null || saidAnew(ctx, candidate, earlier)) return undefined;
+  return findBlocks(ctx, BOOKKEEPING, earlier.blockIds).find((block) => block.status === 'active')?.id;
 }
 
 export function findRepeat(ctx: Context, candidate: Candidate): Repeat | null {
-  const known = knownAs(ctx, candidate);
+  const { change, claim, resembles = [] } = candidate;
+  const statement = statementOf(change);
+  const saying = (alsoByMeaning: boolean): Block[] =>
+    memoriesClaiming(ctx, claim, alsoByMeaning ? resembles : []).filter((block) => covers(block, statement));
+  const known = kindOf(change).knownAs(ctx, change, saying);
   if (known !== undefined) return { outcome: 'known', id: known };
-  const earlier = proposalsLike(ctx, candidate);
+
+  const earlier = findProposals(ctx, BOOKKEEPING, [...proposalsClaiming(ctx, BOOKKEEPING, claim), ...resembles]).filter(
+    (proposal) => !statement || ('draft' in proposal.change && covers(proposal.change.draft, statement)),
+  );
   const pending = earlier.find((proposal) => proposal.state === 'pending' && standsFor(ctx, proposal, candidate));
   if (pending) return { outcome: 'pending', id: pending.id };
   const rejected = earlier.find((proposal) => proposal.state === 'rejected' && !saidAnew(ctx, candidate, proposal));

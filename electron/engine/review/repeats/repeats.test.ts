@@ -7,8 +7,10 @@ import { testEngine } from '../../../testing/engine.ts';
 import { lightEmbedder } from '../../../testing/models.ts';
 import { candidate, creating, queued } from '../../../testing/proposals.ts';
 import type { Rig } from '../../../testing/rig.ts';
-import { sourcesOf } from '../../memory/index.ts';
-import { getProposal, type NewProposal, propose, screen } from '../index.ts';
+import { sourcesOf, THE_USER } from '../../data/index.ts';
+import { getProposal } from '../proposals.ts';
+import { type NewProposal, propose } from '../propose.ts';
+import { screen } from './screen.ts';
 
 async function outcomeOf(t: Rig, change: Change, fields?: Partial<NewProposal>) {
   const screened = await screen(t.ctx, [candidate(t.ctx, change, fields)]);
@@ -124,10 +126,10 @@ test('a repeat adds its source to the proposal that waits, and later to the memo
   const t = testEngine();
   const id = queued(t.ctx, creating('My kayak is green.'));
   expect(await outcomeOf(t, creating('My kayak is green!'), { origin: 'asked' })).toBe('pending');
-  expect(getProposal(t.ctx, id)).toMatchObject({ origin: 'asked', sources: { length: 2 } });
+  expect(getProposal(t.ctx, THE_USER, id)).toMatchObject({ origin: 'asked', sources: { length: 2 } });
   const [blockId = ''] = (await t.call('proposals.approve', { id })).blockIds;
   expect(await outcomeOf(t, creating('The user’s kayak is green.'))).toBe('known');
-  expect(sourcesOf(t.ctx, blockId)).toHaveLength(3);
+  expect(sourcesOf(t.ctx, THE_USER, blockId)).toHaveLength(3);
 });
 
 test('the wording that the user corrected is not proposed again from old words', async () => {

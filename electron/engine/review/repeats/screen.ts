@@ -1,11 +1,32 @@
 import { hasCode, toFailure } from '#shared/errors.ts';
-import type { ProposalState } from '#shared/proposal.ts';
+import { BOOKKEEPING, memoryTexts, statementsIn, type Worded } from '../../data/index.ts';
 import { type Context, perEngine } from '../../kernel/index.ts';
 import type { Embedder } from '../../ports/embedder.ts';
+import { dot } from '../../recall/index.ts';
+import { type Claim, claimOf, mayRepeat, repeats } from '../../text/index.ts';
+import { statementOf } from '../kinds.ts';
 import type { NewProposal } from '../propose.ts';
-import { type Claim, claimOf, mayRepeat, repeats } from './claim.ts';
-import { statementOf } from './find.ts';
-import { type Statement, statements } from './statements.ts';
+
+/** Something that has been said before: a memory, or a proposal that waits or was rejected. */
+interface Statement {
+  id: string;
+  text: string;
+  as: 'known' | 'rejected';
+  claim: Claim;
+}
+
+const CLAIMS_KEPT = 50_000;
+const claims = perEngine(() => new Map<string, Claim>());
+
+export function statements(ctx: Context, as: Statement['as'], worded: readonly Worded[]): Statement[] {
+  const read = claims(ctx);
+  if (read.size > CLAIMS_KEPT) read.clear();
+  return worded.map(({ id, text }) => {
+    const claim = read.get(text) ?? claimOf(text);
+    read.set(text, claim);
+    return { id, text, as, claim };
+  });
+}
 
 /** Past this many candidates, as in an import, only rejections are compared by meaning, and the rest by words. */
 const BULK_FROM = 200;
@@ -15,10 +36,6 @@ const RECENT_REJECTIONS = 30;
 /** A term that more statements hold than this says nothing about which of them is meant. */
 const COMMON_TERM = 200;
 const VECTORS_KEPT = 5000;
-
-const MEMORIES = `SELECT id, text FROM memory_block WHERE level IN ('knowledge', 'core') AND tier = 'ltm' AND status = 'active'`;
-const proposals = (state: ProposalState): string =>
-  `SELECT id, change ->> '$.draft.text' AS text FROM proposal WHERE state = '${state}' AND kind IN ('create', 'revise') ORDER BY seq DESC`;
 
 const vectorCache = perEngine(() => ({ fingerprint: '', vectors: new Map<string, Float32Array>() }));
 
@@ -67,17 +84,15 @@ async function embed(ctx: Context, embedder: Embedder, texts: readonly string[])
   return vectors;
 }
 
-function cosine(one: Float32Array | undefined, other: Float32Array | undefined): number {
-  return one && other ? one.reduce((sum, value, index) => sum + value * (other[index] ?? 0), 0) : 0;
-}
-
 /** Looks, by meaning, for what each candidate repeats. Pass what it gives to `propose`, in the caller's transaction. */
 export async function screen(ctx: Context, candidates: readonly NewProposal[]): Promise<NewProposal[]> {
   const embedder = ctx.models.embedder();
   if (!embedder || candidates.length === 0) return [...candidates];
   const bulk = candidates.length > BULK_FROM;
-  const rejected = statements(ctx, 'rejected', proposals('rejected'));
-  const known = bulk ? [] : [MEMORIES, proposals('pending')].flatMap((sql) => statements(ctx, 'known', sql));
+  const rejected = statements(ctx, 'rejected', statementsIn(ctx, BOOKKEEPING, 'rejected'));
+  const known = bulk
+    ? []
+    : statements(ctx, 'known', [...memoryTexts(ctx, BOOKKEEPING), ...statementsIn(ctx, BOOKKEEPING, 'pending')]);
   const recent = bulk ? [] : rejected.slice(0, RECENT_REJECTIONS);
   const shortlisters = [shortlister(rejected), shortlister(known)];
 
@@ -99,7 +114,7 @@ export async function screen(ctx: Context, candidates: readonly NewProposal[]): 
     ...candidate,
     resembles: near
       .filter((earlier) =>
-        repeats(claim, earlier.claim, earlier.as, cosine(vectors.get(text), vectors.get(earlier.text))),
+        repeats(claim, earlier.claim, earlier.as, dot(vectors.get(text) ?? [], vectors.get(earlier.text) ?? [])),
       )
       .map((earlier) => earlier.id)
       .concat(candidate.resembles ?? []),

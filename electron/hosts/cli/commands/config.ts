@@ -1,16 +1,9 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
-import { ReverieError } from '#shared/errors.ts';
+import { settingNamed } from '#shared/setting-named.ts';
 import { SettingKey, Settings } from '#shared/settings.ts';
 import type { Cli } from '../cli.ts';
 import { table } from '../terminal.ts';
-
-function settingKey(name: string): SettingKey {
-  const key = SettingKey.safeParse(name);
-  if (!key.success)
-    throw new ReverieError('invalid-input', `There is no setting "${name}". "reverie config list" shows them all.`);
-  return key.data;
-}
 
 /** A shell gives only text, so take the first reading of it that the setting accepts. */
 function valueFor(key: SettingKey, text: string): unknown {
@@ -41,7 +34,7 @@ export function addConfig(program: Command, cli: Cli): void {
     .command('get <key>')
     .description("one setting's value")
     .action(async (name: string) => {
-      const key = settingKey(name);
+      const key = settingNamed(name);
       const value = (await cli.call('settings.get', {}))[key];
       cli.print({ key, value }, () => String(value));
     });
@@ -49,7 +42,7 @@ export function addConfig(program: Command, cli: Cli): void {
     .command('set <key> <value>')
     .description('change a setting')
     .action(async (name: string, text: string) => {
-      const key = settingKey(name);
+      const key = settingNamed(name);
       const value = (await cli.call('settings.set', { [key]: valueFor(key, text) }))[key];
       cli.print({ key, value }, () => `${key} is now ${String(value)}.`);
     });

@@ -4,7 +4,7 @@ import { hasCode, toFailure } from '#shared/errors.ts';
 import { openDataFolder } from '../../../adapters/data-folder/index.ts';
 import { openSettingsFile } from '../../../adapters/settings-file/index.ts';
 import { systemClock } from '../../../adapters/system/index.ts';
-import { checkBackups, checkFolder, restoreOverDamaged, wayOutOfDamage } from '../../../engine/upkeep/index.ts';
+import { checkBackups, checkFolder, restoreOverDamaged, wayOutOfDamage } from '../../../engine/maintenance/index.ts';
 import { locate } from '../../wiring/paths.ts';
 import type { Cli } from '../cli.ts';
 

@@ -1,9 +1,11 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
+import { callerIn, THE_USER } from '../../../engine/data/index.ts';
 import { recall } from '../../../engine/recall/index.ts';
 import type { Query } from '../../../engine/recall/search.ts';
 import { pastConversation } from '../../../testing/builders.ts';
 import { openRig, type Rig } from '../../../testing/rig.ts';
+import { sqlOn } from '../../../testing/sql.ts';
 import { agreement } from '../agreement.ts';
 import { median, nowMs, percentile, timeOf } from '../report.ts';
 import { cuesFor, DIMENSIONS, madeUpEmbedder, PROJECTS, vectorFor } from '../stores/index.ts';
@@ -32,7 +34,7 @@ const LARGEST_IN_FULL = 100_000;
 const FILTERS: Record<string, Partial<Query>> = {
   'long-term': { tier: 'ltm' },
   messages: { level: 'message' },
-  project: { scope: PROJECTS.at(-1) },
+  project: { audience: callerIn('user', PROJECTS.at(-1)) },
 };
 
 async function timesOf(cues: readonly string[], search: (cue: string) => unknown): Promise<number[]> {
@@ -47,8 +49,8 @@ async function afterWrites({ ctx, home }: Rig, cues: readonly string[]): Promise
   const times = [];
   for (const cue of cues) {
     const { thread } = pastConversation(other.ctx, ['A remark from another process.']);
-    times.push(await timeOf(() => recall(ctx, { cue })));
-    other.ctx.store.run('DELETE FROM thread WHERE id = ?', thread.id);
+    times.push(await timeOf(() => recall(ctx, { audience: THE_USER, cue })));
+    sqlOn(other.ctx).run('DELETE FROM thread WHERE id = ?', thread.id);
   }
   await other.close();
   return times;
@@ -67,22 +69,22 @@ export async function measure(home: string, blocks: number): Promise<Figures> {
   const { ctx } = rig;
   const cues = cuesFor(ctx, CUES.timed);
   const [first = '', ...warmUp] = cuesFor(ctx, CUES.warmUp, 2);
-  await recall(ctx, { cue: first, lexicalOnly: true });
+  await recall(ctx, { audience: THE_USER, cue: first, lexicalOnly: true });
   const firstByWords = nowMs() - openedAt;
-  const firstByMeaning = await timeOf(() => recall(ctx, { cue: first }));
-  await timesOf(warmUp, (cue) => recall(ctx, { cue }));
+  const firstByMeaning = await timeOf(() => recall(ctx, { audience: THE_USER, cue: first }));
+  await timesOf(warmUp, (cue) => recall(ctx, { audience: THE_USER, cue }));
 
-  const times = await timesOf(cues, (cue) => recall(ctx, { cue }));
+  const times = await timesOf(cues, (cue) => recall(ctx, { audience: THE_USER, cue }));
   const some = cuesFor(ctx, CUES.filtered, 3);
   const filtered: Figures['filtered'] = {};
   for (const [name, filter] of Object.entries(FILTERS))
-    filtered[name] = median(await timesOf(some, (cue) => recall(ctx, { cue, ...filter })));
-  const byWords = median(await timesOf(some, (cue) => recall(ctx, { cue, lexicalOnly: true })));
+    filtered[name] = median(await timesOf(some, (cue) => recall(ctx, { audience: THE_USER, cue, ...filter })));
+  const byWords = median(await timesOf(some, (cue) => recall(ctx, { audience: THE_USER, cue, lexicalOnly: true })));
   const afterWrite = median(await afterWrites(rig, some));
   const megabytes = process.resourceUsage().maxRSS / 1000;
 
-  const textBytes = ctx.store.number('SELECT sum(octet_length(text)) FROM memory_block');
-  const count = ctx.store.number('SELECT count(*) FROM memory_block');
+  const textBytes = sqlOn(ctx).number('SELECT sum(octet_length(text)) FROM memory_block');
+  const count = sqlOn(ctx).number('SELECT count(*) FROM memory_block');
   const textbook = blocks <= LARGEST_IN_FULL ? openTextbook(ctx, join(home, '..', `textbook-${blocks}.db`)) : null;
   const figures = {
     ...{ firstByWords, firstByMeaning, byWords, filtered, afterWrite, megabytes },

@@ -2,13 +2,14 @@ import { existsSync, renameSync, rmSync } from 'node:fs';
 import Sqlite from 'better-sqlite3';
 import { load } from 'sqlite-vec';
 import type { Context } from '../../../engine/kernel/index.ts';
-import { STOP_WORDS } from '../../../engine/recall/text/english.ts';
+import { STOP_WORDS } from '../../../engine/text/vocabulary.ts';
+import { sqlOn } from '../../../testing/sql.ts';
 import { DIMENSIONS, vectorFor } from '../stores/index.ts';
 
 const CANDIDATES = 50;
 const FUSION_K = 60;
 
-function build({ store }: Context, file: string): void {
+function build(ctx: Context, file: string): void {
   const unfinished = `${file}.unfinished`;
   rmSync(unfinished, { force: true });
   const db = new Sqlite(unfinished);
@@ -16,7 +17,7 @@ function build({ store }: Context, file: string): void {
   db.exec(`PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;
     CREATE VIRTUAL TABLE vectors USING vec0 (vector float[${DIMENSIONS}]);
     CREATE VIRTUAL TABLE words USING fts5 (text, tokenize = porter)`);
-  const blocks = store.all<{ seq: number; text: string }>('SELECT seq, text FROM memory_block');
+  const blocks = sqlOn(ctx).all<{ seq: number; text: string }>('SELECT seq, text FROM memory_block');
   const addVector = db.prepare('INSERT INTO vectors (rowid, vector) VALUES (?, ?)');
   const addWords = db.prepare('INSERT INTO words (rowid, text) VALUES (?, ?)');
   db.transaction(() => {

@@ -1,7 +1,9 @@
-import { type Block, KnowledgeType } from '#shared/memory.ts';
+import { type Block, KnowledgeType, MADE_BY_USER } from '#shared/memory.ts';
+import { draftOf } from '#shared/proposal.ts';
 import { DAY, type Instant, MINUTE } from '#shared/time.ts';
+import { addSources, insertProposal, insertVerdict } from '../../../engine/data/index.ts';
 import { type Context, seededRandom } from '../../../engine/kernel/index.ts';
-import { addSources, appendMessage, createByVerdict, insertBlock, insertEdge } from '../../../engine/memory/index.ts';
+import { appendMessage, createByVerdict, insertBlock, insertEdge } from '../../../engine/memory/index.ts';
 import type { Random } from '../../../engine/ports/host.ts';
 import { adoptModel } from '../../../engine/recall/backlog.ts';
 import { saveVectors } from '../../../engine/recall/indexes/vectors.ts';
@@ -13,13 +15,31 @@ export const PROJECTS = Array.from({ length: 12 }, (_, number) => `project-${num
 const YEARS_OF_HISTORY = 3;
 const BLOCKS_PER_COMMIT = 5000;
 const SHARE = { inProject: 0.3, withMemory: 0.25, asks: 0.4 } as const;
-const VERDICT = 'benchmark';
+export const VERDICT = 'benchmark';
 
 interface Filling {
   ctx: Context;
   random: Random;
   /** The newest memory on each topic, to which the next is linked. */
   memories: Map<number, string>;
+}
+
+/** One verdict for all the memories, since review is not what is measured. */
+function approveEverything(ctx: Context): void {
+  const [id, at] = [VERDICT, ctx.clock.now()];
+  const change = { kind: 'create', draft: draftOf({ text: 'Every memory in this store' }) } as const;
+  insertProposal(ctx, {
+    id,
+    kind: change.kind,
+    change,
+    claim: id,
+    origin: 'user',
+    state: 'approved',
+    madeBy: MADE_BY_USER,
+    verdictId: id,
+    createdAt: at,
+  });
+  insertVerdict(ctx, { id, proposalId: id, decision: 'approve', by: 'user', reason: null, undoneBy: null, at });
 }
 
 function addMemory({ ctx, random, memories }: Filling, topic: number, source: Block): Block {
@@ -72,14 +92,15 @@ export function fillStore(ctx: Context, count: number, { vectors = true } = {}):
   const filling = { ctx, random: seededRandom(count), memories: new Map<number, string>() };
   const span = YEARS_OF_HISTORY * 365 * DAY;
   const start = ctx.clock.now() - span - DAY;
-  if (vectors) adoptModel(ctx.store, madeUpEmbedder);
+  if (vectors) adoptModel(ctx, madeUpEmbedder);
+  approveEverything(ctx);
   let made = 0;
   while (made < count) {
     const until = Math.min(count, made + BLOCKS_PER_COMMIT);
     ctx.store.transaction(() => {
       while (made < until) {
         const blocks = addConversation(filling, start + Math.floor((made / count) * span));
-        if (vectors) for (const { seq, text } of blocks) saveVectors(ctx.store, seq, [vectorFor(text)]);
+        if (vectors) for (const { seq, text } of blocks) saveVectors(ctx, seq, [vectorFor(text)]);
         made += blocks.length;
       }
     });

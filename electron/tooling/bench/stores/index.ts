@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { type Context, seededRandom } from '../../../engine/kernel/index.ts';
 import { openRig } from '../../../testing/rig.ts';
+import { sqlOn } from '../../../testing/sql.ts';
 import { fillStore } from './fill.ts';
 import { contentWords } from './language.ts';
 
@@ -24,7 +25,7 @@ export async function largeStore(blocks: number): Promise<string> {
   rmSync(unfinished, { recursive: true, force: true });
   mkdirSync(unfinished, { recursive: true });
   const rig = openRig({ home: unfinished, lifetime: 'short' });
-  rig.ctx.store.db.pragma('cache_size = -400000');
+  sqlOn(rig.ctx).db.pragma('cache_size = -400000');
   fillStore(rig.ctx, blocks);
   await rig.close();
   renameSync(unfinished, home);
@@ -32,11 +33,11 @@ export async function largeStore(blocks: number): Promise<string> {
 }
 
 /** Questions about messages of a filled store, each with three to six of its words, common and rare alike. */
-export function cuesFor({ store }: Context, count: number, seed = 1): string[] {
+export function cuesFor(ctx: Context, count: number, seed = 1): string[] {
   const random = seededRandom(seed);
-  const last = store.number('SELECT max(seq) FROM memory_block');
+  const last = sqlOn(ctx).number('SELECT max(seq) FROM memory_block');
   return Array.from({ length: count }, (_, index) => {
-    const [text = ''] = store.column<string>(
+    const [text = ''] = sqlOn(ctx).column<string>(
       'SELECT text FROM memory_block WHERE seq >= ? AND octet_length(text) > 80 LIMIT 1',
       Math.floor(random() * last * 0.99),
     );

@@ -1,7 +1,7 @@
 import { draftOf, type Proposal } from '#shared/proposal.ts';
 import { DAY } from '#shared/time.ts';
+import { getBlock, THE_USER } from '../../../engine/data/index.ts';
 import { seededRandom } from '../../../engine/kernel/index.ts';
-import { getBlock } from '../../../engine/memory/index.ts';
 import { propose } from '../../../engine/review/index.ts';
 import { pastConversation } from '../../../testing/builders.ts';
 import { lightEmbedder } from '../../../testing/models.ts';
@@ -22,7 +22,7 @@ const SMALL_TALK = [
 function shows(rig: Rig, { text, sources }: Proposal, { words, occasions }: Pattern): boolean {
   return (
     words.every((word) => word.test(text)) &&
-    sources.filter(({ blockId }) => occasions.includes(getBlock(rig.ctx, blockId).text)).length >= 2
+    sources.filter(({ blockId }) => occasions.includes(getBlock(rig.ctx, THE_USER, blockId).text)).length >= 2
   );
 }
 

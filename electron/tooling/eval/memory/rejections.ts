@@ -1,9 +1,10 @@
 import { draftOf } from '#shared/proposal.ts';
 import { DAY } from '#shared/time.ts';
 import type { Context } from '../../../engine/kernel/index.ts';
-import { decide, propose, selectProposals } from '../../../engine/review/index.ts';
+import { decide, propose } from '../../../engine/review/index.ts';
 import { pastConversation } from '../../../testing/builders.ts';
 import type { Rig } from '../../../testing/rig.ts';
+import { selectProposals } from '../../../testing/sql.ts';
 
 /** Model-written: a rejected memory, a message that says it in other words, and one with another fact on its subject. */
 const CASES = [

@@ -3,12 +3,13 @@ import type { SpendTotal } from '#shared/api/spend.ts';
 import { fromFailure } from '#shared/errors.ts';
 import type { Proposal } from '#shared/proposal.ts';
 import { HOUR, MINUTE } from '#shared/time.ts';
+import { getBlock, THE_USER } from '../../../engine/data/index.ts';
 import type { Context } from '../../../engine/kernel/index.ts';
-import { getBlock, selectBlocks } from '../../../engine/memory/index.ts';
 import type { LanguageModel } from '../../../engine/ports/language-model.ts';
-import { decide, getProposal, selectProposals } from '../../../engine/review/index.ts';
+import { decide, getProposal } from '../../../engine/review/index.ts';
 import { pastConversation } from '../../../testing/builders.ts';
 import { openRig, type Rig } from '../../../testing/rig.ts';
+import { selectBlocks, selectProposals, sqlOn } from '../../../testing/sql.ts';
 import type { SuiteResult } from '../suite.ts';
 import { playRejections } from './rejections.ts';
 import { score, type Tally, type Yielded } from './score.ts';
@@ -30,7 +31,7 @@ function offsetOf(at: string): number {
 
 function yieldOf(ctx: Context, { change, text }: Proposal): Yielded {
   const scope = 'draft' in change ? change.draft.scope : null;
-  return { text, scope, displaces: 'targetId' in change ? getBlock(ctx, change.targetId).text : null };
+  return { text, scope, displaces: 'targetId' in change ? getBlock(ctx, THE_USER, change.targetId).text : null };
 }
 
 async function consolidateAll(rig: Rig): Promise<void> {
@@ -50,7 +51,8 @@ async function playSession(rig: Rig, { at, scope, turns }: Session): Promise<{ y
   await consolidateAll(rig);
   const proposals = selectProposals(ctx, `state = 'pending' AND threadId = ? ORDER BY seq`, thread.id);
   const yielded = proposals.map((proposal) => yieldOf(ctx, proposal));
-  for (const { id } of proposals) if (!getProposal(ctx, id).stale) decide(ctx, id, { decision: 'approve', by: 'user' });
+  for (const { id } of proposals)
+    if (!getProposal(ctx, THE_USER, id).stale) decide(ctx, id, { decision: 'approve', by: 'user' });
   const [root] = selectBlocks(ctx, `threadId = ? AND level = 'episode' ORDER BY height DESC LIMIT 1`, thread.id);
   return { yielded, episode: root?.text ?? '' };
 }
@@ -80,7 +82,7 @@ async function play(rig: Rig, { name, sessions }: Story): Promise<Played> {
   played.lines.push(
     ...selectProposals(rig.ctx, `state = 'pending' AND threadId IS NULL`).map(({ text }) => `core: ${text}`),
   );
-  return { ...played, spend: rig.ctx.store.all('SELECT 1 AS calls, inputTokens, outputTokens FROM model_call') };
+  return { ...played, spend: sqlOn(rig.ctx).all('SELECT 1 AS calls, inputTokens, outputTokens FROM model_call') };
 }
 
 function total<Key extends string>(rows: readonly Record<Key, number>[], key: Key): number {

@@ -1,0 +1,34 @@
+// The only SQL is in this folder. What a query is built from stays inside it.
+export * from './blocks.ts';
+export * from './card.ts';
+export {
+  isOfOlderFormat,
+  openDatabase,
+  type Opening,
+  outsideVersion,
+  withCopy,
+  writeUnlessBusy,
+} from './connection.ts';
+export * from './consolidation.ts';
+export * from './dreams.ts';
+export { explainStoreError } from './errors.ts';
+export { exportLines, loadExport } from './export-format.ts';
+export * from './forgetting.ts';
+export * from './forks.ts';
+export * from './graph.ts';
+export * from './imports.ts';
+export * from './library.ts';
+export * from './lineage.ts';
+export * from './marks.ts';
+export * from './proposals.ts';
+export { FORGOTTEN } from './registry.ts';
+export * from './replies.ts';
+export * from './scheduling.ts';
+export * from './search-index.ts';
+export * from './spend.ts';
+export type { Store, WithStore } from './store.ts';
+export * from './threads.ts';
+export * from './vectors.ts';
+export * from './verdicts.ts';
+export { ANY_JOB, type Audience, BOOKKEEPING, callerIn, chatIn, jobIn, THE_USER } from './visibility.ts';
+export * from './whole-file.ts';

@@ -1,0 +1,261 @@
+import { type Topic, TOPICS } from '#shared/api/method.ts';
+
+export const FORGOTTEN = '[forgotten]';
+
+/** How forgetting clears a column into which words may have been copied. */
+export interface Clearing {
+  /** SQL for what it holds afterwards; without this, its row is deleted. */
+  becomes?: string;
+  /** SQL for the words in it, where it is JSON. */
+  words?: string;
+  /** SQL for the rows into which a model could have copied words; all, if not given. A phrase is looked for in all. */
+  near?: string;
+}
+
+/** What one table holds, and what becomes of it. Between them, `ids`, `plain` and `text` name every column. */
+export interface Table {
+  /** What a write to it is announced as. */
+  topic: Topic | null;
+  ids?: string;
+  /** Numbers, digests and Reverie's own fixed words: nothing that anybody said. */
+  plain?: string;
+  /** A column that is `whole` is not cleared: its row goes, or is rewritten, with what it is of. */
+  text?: Record<string, Clearing | 'whole'>;
+  /** Its rows are `planned` by forgetting, `follow` others by a foreign key or a trigger, or are `kept`. */
+  forget: 'planned' | 'follows' | 'kept';
+  /** The column that names the block or thread with which a row goes anyway, so that it is not counted as a copy. */
+  owner?: string;
+  /** Undoing a verdict or an import deletes the rows that name it in this column. */
+  undo: 'kept' | { verdict: string } | { import: string };
+  /** What is `rebuilt` is made again from the blocks. What is `local` is true of one file, and no restore brings it. */
+  export: 'rows' | 'rebuilt' | 'local';
+  /** An incognito thread `never` writes to it; or its rows follow the thread, are erased, or lose the thread's id. */
+  incognito: 'never' | 'follows' | { erase: string } | { unlink: string };
+}
+
+const IN_REACH = 'IN (SELECT value FROM json_each(@reached))';
+const BLANKED: Clearing = { becomes: 'NULL' };
+/** For names, paths and drafts, which the user gave and no model copied. */
+const GIVEN: Clearing = { becomes: 'NULL', near: 'FALSE' };
+
+function stringsIn(column: string, keys?: readonly string[]): string {
+  const named = keys ? `AND node.key IN ('${keys.join("', '")}')` : '';
+  return `(SELECT group_concat(atom, char(10)) FROM json_tree(${column}) AS node WHERE node.type = 'text' ${named})`;
+}
+
+export function wordingIn(drafts: string): string {
+  return stringsIn(drafts, ['text', 'scope']);
+}
+
+function failureIn(column: string): Clearing {
+  return { words: `${column} ->> 'message'`, becomes: `json_replace(${column}, '$.message', '${FORGOTTEN}')` };
+}
+
+const FOLLOWS = { forget: 'follows', undo: 'kept', export: 'rows', incognito: 'never' } as const;
+const KEPT = { ...FOLLOWS, forget: 'kept' } as const;
+const OF_THREAD = { ...FOLLOWS, topic: 'threads', incognito: 'follows' } as const;
+const INDEX = { ...FOLLOWS, topic: 'index', export: 'rebuilt' } as const;
+
+/** Every table. Forgetting, undoing, exporting and closing an incognito chat each walk it. */
+export const TABLES: Readonly<Record<string, Table>> = {
+  mark: { ...KEPT, topic: 'threads', plain: 'name value' },
+  host: { ...KEPT, topic: null, export: 'local', ids: 'id', plain: 'pid seenAt' },
+  generation: { ...KEPT, topic: null, export: 'local', plain: 'number' },
+
+  thread: {
+    ...OF_THREAD,
+    forget: 'planned',
+    owner: 'id',
+    undo: { import: 'subjectId' },
+    incognito: { erase: 'id' },
+    ids: 'id parentId importId subjectId hostId runId',
+    plain: `kind state priority origin incognito capture job attempts heldUntil createdAt updatedAt closedAt
+      nextPosition ticket queuedAt woken favoured`,
+    text: {
+      title: { becomes: `'${FORGOTTEN}'`, near: `id ${IN_REACH}` },
+      scope: GIVEN,
+      folder: GIVEN,
+      externalId: GIVEN,
+      failure: failureIn('failure'),
+    },
+  },
+  thread_run: { ...OF_THREAD, ids: 'id threadId', plain: 'startedAt endedAt' },
+  turn: { ...OF_THREAD, forget: 'planned', ids: 'threadId', text: { state: 'whole' } },
+  unanswered: { ...OF_THREAD, ids: 'messageId threadId' },
+  chat_draft: { ...FOLLOWS, topic: 'drafts', ids: 'key threadId', text: { text: { near: 'FALSE' } } },
+  answer: {
+    ...OF_THREAD,
+    owner: 'messageId',
+    ids: 'messageId askedIds givenIds proposalIds forkIds',
+    plain: 'ending lexicalOnly',
+    text: { steps: { words: stringsIn('steps', ['detail']), becomes: `'[]'` } },
+  },
+  fork: { ...OF_THREAD, ids: 'threadId callId', plain: 'tools reportedAt' },
+  broadcast: { ...OF_THREAD, ids: 'id threadId', plain: 'at', text: { text: {} } },
+  broadcast_delivery: { ...OF_THREAD, ids: 'threadId broadcastId', plain: 'deliveredAt' },
+  working_memory: {
+    ...OF_THREAD,
+    incognito: 'never',
+    ids: 'threadId',
+    plain: 'expiresAt',
+    text: { key: {}, value: {} },
+  },
+  client_session: { ...OF_THREAD, incognito: 'never', ids: 'id threadId' },
+  model_call: {
+    ...KEPT,
+    topic: 'spend',
+    incognito: { unlink: 'threadId' },
+    ids: 'id threadId',
+    plain: 'at role purpose model background inputTokens cachedTokens outputTokens costUsd ending',
+  },
+
+  memory_block: {
+    ...FOLLOWS,
+    topic: 'memory',
+    forget: 'planned',
+    owner: 'id',
+    incognito: 'follows',
+    ids: 'seq id threadId importId verdictId',
+    plain: `level tier type status origin madeBy confidence position lastPosition height role createdAt utcOffset storedAt
+      validFrom validUntil believedFrom believedUntil resolvedAt baseWeight reinforcedAt citations version`,
+    text: {
+      text: 'whole',
+      scope: 'whole',
+      summary: { ...BLANKED, near: `threadId ${IN_REACH}` },
+      speaker: GIVEN,
+      externalId: GIVEN,
+    },
+  },
+  block_version: {
+    ...FOLLOWS,
+    topic: 'memory',
+    owner: 'blockId',
+    ids: 'blockId verdictId',
+    plain: 'version at level tier type status confidence validFrom validUntil',
+    text: {
+      text: {
+        near: `blockId IN (SELECT blockId FROM source WHERE sourceId ${IN_REACH})
+          AND version < (SELECT version FROM memory_block WHERE id = blockId)`,
+      },
+      scope: GIVEN,
+    },
+  },
+  source: {
+    ...FOLLOWS,
+    topic: 'memory',
+    owner: 'sourceId',
+    undo: { verdict: 'verdictId' },
+    ids: 'blockId sourceId verdictId',
+    text: { quote: { ...BLANKED, near: `sourceId ${IN_REACH}` } },
+  },
+  edge: {
+    ...FOLLOWS,
+    topic: 'memory',
+    undo: { verdict: 'verdictId' },
+    ids: 'id fromId toId proposalId verdictId',
+    plain: 'type state citations createdAt',
+    text: { reason: BLANKED },
+  },
+  citation: { ...FOLLOWS, topic: 'memory', ids: 'blockId answerId', plain: 'at weight' },
+  retry: { ...FOLLOWS, topic: 'memory', ids: 'blockId', text: { subject: { near: 'FALSE' } } },
+  block_claim: { ...FOLLOWS, topic: 'memory', ids: 'blockId', plain: 'claim' },
+  map_place: { ...FOLLOWS, topic: 'memory', ids: 'blockId', plain: 'level x y' },
+
+  proposal: {
+    ...FOLLOWS,
+    topic: 'proposals',
+    forget: 'planned',
+    ids: 'seq id threadId batchId verdictId mergeIntoId',
+    plain: 'kind origin state madeBy createdAt laterAt claim',
+    text: { change: 'whole', edits: 'whole', reason: BLANKED },
+  },
+  proposal_source: {
+    ...FOLLOWS,
+    topic: 'proposals',
+    owner: 'blockId',
+    ids: 'proposalId blockId',
+    text: { quote: { ...BLANKED, near: `blockId ${IN_REACH}` } },
+  },
+  proposal_target: { ...FOLLOWS, topic: 'proposals', ids: 'proposalId blockId', plain: 'displaced digest' },
+  proposal_link: { ...FOLLOWS, topic: 'proposals', ids: 'fromId toId', plain: 'type', text: { reason: BLANKED } },
+  verdict: {
+    ...FOLLOWS,
+    topic: 'proposals',
+    ids: 'seq id proposalId undoneBy',
+    plain: 'decision by at',
+    text: { reason: BLANKED },
+  },
+  advice: {
+    ...FOLLOWS,
+    topic: 'proposals',
+    ids: 'proposalId',
+    plain: 'decision at seenAt',
+    text: { reason: {}, edit: { words: wordingIn('edit') } },
+  },
+
+  block_terms: { ...INDEX, ids: 'seq', text: { terms: 'whole' } },
+  term_tail: { ...INDEX, ids: 'seq' },
+  block_card: { ...INDEX, ids: 'revision seq', plain: 'card' },
+  vector_model: { ...INDEX, forget: 'kept', plain: 'firstSlot fingerprint dimensions' },
+  block_vector: { ...INDEX, ids: 'slot seq', text: { vector: 'whole' } },
+  vector_signs: { ...INDEX, ids: 'slot seq', text: { signs: 'whole' } },
+  embedding_backlog: { ...INDEX, ids: 'seq', plain: 'urgent refused' },
+
+  import: {
+    ...FOLLOWS,
+    topic: 'imports',
+    forget: 'planned',
+    undo: { import: 'id' },
+    ids: 'id',
+    plain: 'startedAt tally',
+    text: {
+      paths: { ...GIVEN, words: stringsIn('paths'), becomes: `json_array('${FORGOTTEN}')` },
+      scope: GIVEN,
+      refusal: failureIn('refusal'),
+    },
+  },
+  import_key: { ...KEPT, topic: 'imports', ids: 'blockSeq', plain: 'key released' },
+  import_conversation: { ...FOLLOWS, topic: 'imports', ids: 'threadId', plain: 'key' },
+  import_name: { ...FOLLOWS, topic: 'imports', ids: 'proposalId', plain: 'name' },
+  import_link: { ...FOLLOWS, topic: 'imports', ids: 'proposalId', plain: 'name' },
+
+  consolidation: { ...FOLLOWS, topic: 'consolidation', ids: 'threadId', plain: 'treeEnd extractedEnd extractedChars' },
+  summary_reach: { ...FOLLOWS, topic: 'consolidation', ids: 'blockId', plain: 'position lastPosition messages' },
+  import_choice: {
+    ...KEPT,
+    topic: 'consolidation',
+    undo: { import: 'importId' },
+    ids: 'importId',
+    plain: 'choice since withModel',
+  },
+  distilled: { ...FOLLOWS, topic: 'consolidation', ids: 'blockId', plain: 'recurred' },
+
+  dream: { ...KEPT, topic: 'dreams', ids: 'id lastSeq', plain: 'trigger pressure seed madeBy startedAt endedAt' },
+  dream_stage: { ...FOLLOWS, topic: 'dreams', ids: 'dreamId', plain: 'stage startedAt ms costUsd inputs outputs' },
+  dream_event: {
+    ...FOLLOWS,
+    topic: 'dreams',
+    ids: 'id dreamId causeIds proposalId',
+    plain: 'stage at',
+    // The `why` of a block that was drawn is one of Reverie's own words.
+    text: {
+      happening: {
+        words: stringsIn('happening', ['text', 'reason', 'why', 'quote']),
+        near: `happening ->> 'kind' != 'drawn'`,
+      },
+    },
+  },
+  dream_event_block: { ...FOLLOWS, topic: 'dreams', ids: 'eventId blockId' },
+  dream_visit: { ...FOLLOWS, topic: 'dreams', ids: 'blockId lastDream', plain: 'times timesWithModel' },
+  dream_novelty: { ...FOLLOWS, topic: 'dreams', ids: 'blockId', plain: 'novelty' },
+};
+
+const WRITTEN = /^\s*(INSERT(?: OR \w+)? INTO|UPDATE|DELETE FROM) "?(\w+)/;
+
+/** What a statement may change, with whatever follows it by a foreign key or a trigger. */
+export function topicsWrittenBy(sql: string): readonly Topic[] {
+  const [, verb, name = ''] = WRITTEN.exec(sql) ?? [];
+  const table = TABLES[name];
+  if (!table || (verb === 'DELETE FROM' && table.forget === 'planned' && name !== 'turn')) return TOPICS;
+  return name === 'memory_block' ? ['memory', 'index'] : table.topic ? [table.topic] : [];
+}

@@ -1,0 +1,34 @@
+import type { SpendSummary, SpendTotal } from '#shared/api/spend.ts';
+import type { Instant } from '#shared/time.ts';
+import type { ModelRole, Usage } from '../ports/language-model.ts';
+import { among, amount, type IdList, insert, row, rows } from './query.ts';
+
+interface ModelCall extends Usage {
+  at: Instant;
+  role: ModelRole;
+  purpose: string;
+  model: string;
+  threadId: string | null;
+  background: boolean;
+  /** How it stopped, or the code of its failure. */
+  ending: string;
+}
+
+const TOTALS =
+  'count(*) AS calls, total(inputTokens) AS inputTokens, total(outputTokens) AS outputTokens, total(costUsd) AS costUsd';
+
+export const insertCall = insert<ModelCall>('model_call');
+export const costOfThreads = amount<[ids: IdList]>(`SELECT total(costUsd) FROM model_call WHERE threadId ${among()}`);
+export const backgroundCostSince = amount<[at: Instant]>(
+  'SELECT total(costUsd) FROM model_call WHERE at >= ? AND background',
+);
+export const spendOfJobs = row<SpendTotal, [jobs: IdList]>(
+  `SELECT ${TOTALS} FROM model_call WHERE threadId IN (SELECT id FROM thread WHERE job ${among()})`,
+);
+export const spendSince = row<SpendTotal, [at: Instant]>(`SELECT ${TOTALS} FROM model_call WHERE at >= ?`);
+export const spendByRole = rows<SpendSummary['byRole'][number], [since: Instant]>(
+  `SELECT role, ${TOTALS} FROM model_call WHERE at >= ? GROUP BY role`,
+);
+export const spendByDay = rows<SpendSummary['byDay'][number], [since: Instant]>(
+  `SELECT date(at / 1000, 'unixepoch', 'localtime') AS day, ${TOTALS} FROM model_call WHERE at >= ? GROUP BY day ORDER BY day`,
+);

@@ -1,0 +1,17 @@
+import type { spendMethods } from '#shared/api/spend.ts';
+import type { Feature } from '../kernel/index.ts';
+import { summariseSpend } from './spend.ts';
+
+export { callModel, overBudget, slowedUntil, textOf } from './call.ts';
+export { askModel, type Question } from './structured.ts';
+export {
+  addResult,
+  addUserTurn,
+  type Exchange,
+  runToolLoop,
+  type Tool,
+  type ToolDefinition,
+  toolFrom,
+} from './tool-loop.ts';
+
+export const spendFeature: Feature<typeof spendMethods> = { handlers: { 'spend.summary': summariseSpend } };
