@@ -2,15 +2,12 @@ import { join } from 'node:path';
 import { listenSocket } from '../../hosts/socket/listen.ts';
 import { BUILT, runProgram } from '../../testing/program.ts';
 import { openRig } from '../../testing/rig.ts';
+import { against, median } from './report.ts';
 import { cuesFor, largeStore, madeUpEmbedder } from './stores/index.ts';
 
 const BLOCKS = 100_000;
 const ROUNDS = 31;
 const TARGET_RATIO = 3;
-
-function median(times: readonly number[]): number {
-  return times.toSorted((a, b) => a - b)[Math.floor(times.length / 2)] ?? 0;
-}
 
 async function timed(args: string[], input: string): Promise<{ ms: number; stdout: string }> {
   const startedAt = performance.now();
@@ -34,7 +31,7 @@ async function measure(state: string, home: string, cues: readonly string[]): Pr
   const ratio = median(hook) / median(bare);
   console.log(
     `  app ${state}: ${median(hook).toFixed(0)} ms against ${median(bare).toFixed(0)} ms for a bare node, ${ratio.toFixed(1)} times`,
-    `(target ${TARGET_RATIO}: ${ratio <= TARGET_RATIO ? 'met' : 'MISSED'}); ${answered} of ${cues.length} prompts were given memory`,
+    `${against(String(TARGET_RATIO), ratio <= TARGET_RATIO)}; ${answered} of ${cues.length} prompts were given memory`,
   );
 }
 
