@@ -1,8 +1,9 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { build } from 'rolldown';
+import { pathToFileURL } from 'node:url';
+import { build, type Plugin } from 'rolldown';
+import { z } from 'zod';
 import { ROOT } from '../launcher/places.js';
-import { bundleHook } from './hook.ts';
 
 /** Whatever is started by its path. Each keeps its base name, beside every chunk, as it sits beside its spawner. */
 const ENTRIES = {
@@ -16,6 +17,20 @@ const ENTRIES = {
 /** These find binaries or scripts beside their own files, so they stay in node_modules. */
 const EXTERNAL = /^(electron|better-sqlite3|sqlite-vec|node-llama-cpp|open)(\/|$)/;
 
+/** A `.precomputed.ts` file is run now, and only the values that it exports are bundled. They must be JSON. */
+const PRECOMPUTE: Plugin = {
+  name: 'precompute',
+  load: {
+    filter: { id: /\.precomputed\.ts$/ },
+    async handler(path) {
+      const values = z.record(z.string(), z.json()).parse({ ...(await import(pathToFileURL(path).href)) });
+      return Object.entries(values)
+        .map(([name, value]) => `export const ${name} = ${JSON.stringify(value)};`)
+        .join('\n');
+    },
+  },
+};
+
 /** Bundles all that runs under Node or in Electron. One file loads several times faster than its hundreds of modules. */
 export async function bundleNode(folder: string): Promise<void> {
   rmSync(folder, { recursive: true, force: true });
@@ -26,6 +41,7 @@ export async function bundleNode(folder: string): Promise<void> {
     // The entries wait at their top level, so a chunk that imported from one of them would wait for ever.
     preserveEntrySignatures: 'strict',
     external: EXTERNAL,
+    plugins: [PRECOMPUTE],
     // The other build of jsonc-parser hides its imports from a bundler.
     resolve: { mainFields: ['module', 'main'] },
     onLog(level, log, handle) {
@@ -40,5 +56,27 @@ export async function bundleNode(folder: string): Promise<void> {
     external: EXTERNAL,
     output: { file: join(folder, 'preload.cjs'), format: 'cjs' },
   });
-  await bundleHook(folder, EXTERNAL);
+  await bundleHook(folder);
+}
+
+/**
+ * The hook runs before each of Claude Code's prompts, so it is bundled apart, with only the code that it calls, and as
+ * CommonJS, which starts faster. What needs the whole engine it takes from the main bundle's `hook-writer.js`.
+ */
+async function bundleHook(folder: string): Promise<void> {
+  await build({
+    cwd: ROOT,
+    input: 'electron/hosts/hooks/reverie-hook.ts',
+    platform: 'node',
+    external: EXTERNAL,
+    plugins: [
+      PRECOMPUTE,
+      {
+        name: 'hook-writer',
+        resolveId: (id) => (id === './hook-writer.ts' ? { id: './hook-writer.js', external: true } : null),
+      },
+    ],
+    treeshake: { moduleSideEffects: false, propertyReadSideEffects: false, manualPureFunctions: ['z'] },
+    output: { dir: folder, format: 'cjs', entryFileNames: '[name].cjs', chunkFileNames: '[name]-[hash].cjs' },
+  });
 }
