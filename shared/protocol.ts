@@ -5,15 +5,15 @@ import type { ShellCommand } from './platform.ts';
 /** Every transport carries these messages and no others, each as one line of JSON. */
 export type Request = { type: 'call'; id: number; name: string; input: unknown } | { type: 'cancel'; id: number };
 
-export type Reply =
+export type Reply<Event = EngineEvent> =
   | { type: 'result'; id: number; value: unknown }
   | { type: 'failure'; id: number; failure: Failure }
-  | { type: 'event'; event: EngineEvent };
+  | { type: 'event'; event: Event };
 
 /** A `Client` as a transport sees it, which passes calls on without knowing the methods. */
-export interface Endpoint {
+export interface Endpoint<Event = EngineEvent> {
   call: (name: string, input: unknown, signal?: AbortSignal) => Promise<unknown>;
-  subscribe: (listener: (event: EngineEvent) => void) => () => void;
+  subscribe: (listener: (event: Event) => void) => () => void;
 }
 
 /** Results come from the engine, and are trusted to be what the contract says. */

@@ -5,10 +5,10 @@ import { createListeners } from './listeners.ts';
 import type { Endpoint, Reply, Request } from './protocol.ts';
 
 /** The calling end of a transport. It loads no schemas, so that a hook starts fast. */
-export interface Remote extends Endpoint {
+export interface Remote<Event = EngineEvent> extends Endpoint<Event> {
   receive: (line: string) => void;
   /** Tells subscribers something that the transport itself knows. */
-  emit: (event: EngineEvent) => void;
+  emit: (event: Event) => void;
   /** Fails every call that is waiting, because its reply can no longer come. */
   failAll: (error: ReverieError) => void;
 }
@@ -20,9 +20,9 @@ interface Waiting {
 
 const MAX_UTF8_BYTES_A_CHAR = 3;
 
-export function createRemote(send: (line: string) => void): Remote {
+export function createRemote<Event = EngineEvent>(send: (line: string) => void): Remote<Event> {
   const waiting = new Map<number, Waiting>();
-  const events = createListeners<EngineEvent>();
+  const events = createListeners<Event>();
   let nextId = 1;
 
   async function call(name: string, input: unknown, signal?: AbortSignal): Promise<unknown> {
@@ -50,7 +50,7 @@ export function createRemote(send: (line: string) => void): Remote {
     subscribe: events.add,
     emit: events.emit,
     receive(line) {
-      const reply = JSON.parse(line) as Reply;
+      const reply = JSON.parse(line) as Reply<Event>;
       if (reply.type === 'event') events.emit(reply.event);
       else if (reply.type === 'result') waiting.get(reply.id)?.resolve(reply.value);
       else waiting.get(reply.id)?.reject(fromFailure(reply.failure));
@@ -75,6 +75,6 @@ function encode(request: Request): string {
   return line;
 }
 
-function cancelled(): ReverieError {
+export function cancelled(): ReverieError {
   return new ReverieError('cancelled', 'Cancelled.');
 }
