@@ -3,13 +3,16 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import { basename } from 'node:path';
 
+/** The range with which a client asks for a file's size. */
+export const SIZE_PROBE = 'bytes=0-0';
+
 type Mischief = (response: ServerResponse, bytes: Buffer) => void;
 
 export interface FakeHub {
   endpoint: string;
   /** By file name. Any other is refused with 403. */
   files: Map<string, Buffer>;
-  /** Each takes the place of one answer from the CDN, in turn. */
+  /** Each takes the place of one answer from the CDN, other than to `SIZE_PROBE`. */
   mischief: Mischief[];
   requests: { to: 'hub' | 'cdn'; range: string | undefined; authorization: string | undefined }[];
   close: () => void;
@@ -28,11 +31,15 @@ export async function openFakeHub(files: Record<string, Buffer> = {}): Promise<F
   };
   const cdn = await listen(servers, (request, response) => {
     const bytes = lookUp('cdn', request) ?? Buffer.alloc(0);
-    const mischief = hub.mischief.shift();
-    const from = Number(/\d+/.exec(request.headers.range ?? '')?.[0] ?? 0);
+    const mischief = request.headers.range === SIZE_PROBE ? undefined : hub.mischief.shift();
+    const [, from, to] = /(\d+)-(\d+)/.exec(request.headers.range ?? '') ?? [];
     if (mischief) mischief(response, bytes);
-    else if (from >= bytes.length) response.writeHead(416).end();
-    else response.writeHead(from > 0 ? 206 : 200, { 'content-length': bytes.length - from }).end(bytes.subarray(from));
+    // A CDN's tag may look like a SHA-256 and not be the file's, and a mirror may leave it off a range.
+    else if (from === undefined) response.writeHead(200, { etag: `"${'c'.repeat(64)}"` }).end(bytes);
+    else {
+      response.writeHead(206, { 'content-range': `bytes ${from}-${Number(to)}/${bytes.length}` });
+      response.end(bytes.subarray(Number(from), Number(to) + 1));
+    }
   });
   hub.endpoint = await listen(servers, (request, response) => {
     const bytes = lookUp('hub', request);

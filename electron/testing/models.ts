@@ -1,6 +1,6 @@
 import { userInfo } from 'node:os';
 import { join } from 'node:path';
-import { hubFromEnv, installModel, LIGHT, type ModelSource } from '../adapters/hub/index.ts';
+import { hubFromEnv, inspectGguf, installModel, LIGHT, type ModelSource } from '../adapters/hub/index.ts';
 import { ModelSupervisor, openEmbedder, type LocalEmbedder } from '../adapters/llama/index.ts';
 
 /** It streams and obeys a grammar, but its answers are poor: it proves the plumbing, never a prompt. */
@@ -33,5 +33,6 @@ export function testChatModelFile(): Promise<string> {
 
 export async function lightEmbedder(): Promise<LocalEmbedder & Closable> {
   const supervisor = new ModelSupervisor();
-  return { ...openEmbedder(supervisor, LIGHT.name, await lightModelFile()), close: () => supervisor.close() };
+  const file = await inspectGguf(await lightModelFile(), testModelsFolder());
+  return { ...openEmbedder(supervisor, LIGHT.name, file), close: () => supervisor.close() };
 }

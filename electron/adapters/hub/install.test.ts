@@ -4,7 +4,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import type { InstallProgress } from '#shared/api/models.ts';
-import { stallHalfway, startFakeHub } from '../../testing/fake-hub.ts';
+import { SIZE_PROBE, stallHalfway, startFakeHub } from '../../testing/fake-hub.ts';
 import { scratchFolder, tinyQwen3 } from '../../testing/gguf.ts';
 import { hubFromEnv, installModel, type ModelSource } from './index.ts';
 
@@ -17,7 +17,8 @@ async function setUp() {
   const path = join(folder, SOURCE.file);
   const install = (options: Partial<Parameters<typeof installModel>[1]> = {}, source = SOURCE) =>
     installModel(source, { hub, folder, ...options });
-  const ranges = () => hub.requests.filter(({ to }) => to === 'cdn').map(({ range }) => range);
+  const ranges = () =>
+    hub.requests.filter(({ to, range }) => to === 'cdn' && range !== SIZE_PROBE).map(({ range }) => range);
   return { bytes, hub, folder, path, install, ranges, half: bytes.length >> 1 };
 }
 
@@ -39,10 +40,8 @@ test("the hub's own checksum outranks a stale one in the catalogue", async () =>
 test('HF_TOKEN goes to the hub, and not to the CDN that it redirects to', async () => {
   const { hub, install } = await setUp();
   await install({ hub: hubFromEnv({ HF_ENDPOINT: `${hub.endpoint}/`, HF_TOKEN: 'made-up' }) });
-  expect(hub.requests).toMatchObject([
-    { to: 'hub', authorization: 'Bearer made-up' },
-    { to: 'cdn', authorization: undefined },
-  ]);
+  const seen = new Set(hub.requests.map(({ to, authorization = 'nothing' }) => `${to}: ${authorization}`));
+  expect([...seen]).toEqual(['hub: Bearer made-up', 'cdn: nothing']);
 });
 
 test('a cancelled download leaves no model, and the next one carries on from there', async () => {
@@ -55,7 +54,7 @@ test('a cancelled download leaves no model, and the next one carries on from the
   await expect(install({ signal: stop.signal, onProgress })).rejects.toMatchObject({ code: 'cancelled' });
   expect(existsSync(path)).toBe(false);
   expect(readFileSync(await install()).equals(bytes)).toBe(true);
-  expect(ranges()).toEqual([undefined, `bytes=${half}-`]);
+  expect(ranges()).toEqual([undefined, `bytes=${half}-${bytes.length - 1}`]);
 });
 
 test('a dropped connection is tried again, even with a server that ignores the range', async () => {
@@ -82,6 +81,11 @@ test('bytes that never match the checksum are refused', async () => {
   for (let i = 0; i < 4; i++) hub.mischief.push((response) => response.end(flipped));
   await expect(install()).rejects.toThrow(/did not match its checksum/);
   expect(existsSync(path)).toBe(false);
+});
+
+test('an HF_ENDPOINT that is no web address is named', async () => {
+  const { install } = await setUp();
+  await expect(install({ hub: hubFromEnv({ HF_ENDPOINT: 'hub.example' }) })).rejects.toThrow(/not a web address/);
 });
 
 test('a refusal is reported at once', async () => {
@@ -147,5 +151,5 @@ test('it waits for another process, and takes over its download when that is kil
   await once(other.stdout, 'data');
   const path = await install({ onProgress: ({ stage }) => stage === 'waiting' && other.kill('SIGKILL') });
   expect(readFileSync(path).equals(bytes)).toBe(true);
-  expect(ranges()).toEqual([undefined, `bytes=${half}-`]);
+  expect(ranges()).toEqual([undefined, `bytes=${half}-${bytes.length - 1}`]);
 });

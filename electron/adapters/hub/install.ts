@@ -1,16 +1,19 @@
 import { existsSync } from 'node:fs';
 import { mkdir, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import Database from 'better-sqlite3';
 import type { InstallProgress } from '#shared/api/models.ts';
 import { hasCode, ReverieError } from '#shared/errors.ts';
+import { systemCode } from '../system/index.ts';
 import type { ModelSource } from './catalogue.ts';
 import { isSealBroken, writeSeal } from './checksum.ts';
 import { diskFailure } from './disk.ts';
-import { downloadFile } from './download.ts';
+import { downloadFile, type Hub } from './download.ts';
 import { convertToGguf, DESCRIPTION_FILES, WEIGHTS_FILE } from './gguf/convert.ts';
-import { readGgufHeader } from './gguf/header.ts';
-import { withFileLock } from './lock.ts';
-import type { Hub } from './request.ts';
+import { inspectGguf } from './gguf/inspect.ts';
+
+const LOCK_POLL_MS = 200;
 
 export interface InstallOptions {
   hub: Hub;
@@ -26,10 +29,10 @@ export async function installModel(source: ModelSource, options: InstallOptions)
   const staging = join(folder, '.incoming', source.file);
   const onWait = (): void => onProgress?.({ stage: 'waiting', doneBytes: 0, totalBytes: source.downloadBytes });
   try {
-    if (await isSound(path, signal)) return path;
+    if (await isSound(path, options)) return path;
     await mkdir(join(folder, '.incoming'), { recursive: true });
     await withFileLock(`${staging}.lock`, { signal, onWait }, async () => {
-      if (await isSound(path, signal)) return;
+      if (await isSound(path, options)) return;
       const incoming = await fetchAsGguf(source, staging, options);
       await writeSeal(path, incoming, signal);
       await rename(incoming, path);
@@ -42,14 +45,11 @@ export async function installModel(source: ModelSource, options: InstallOptions)
   }
 }
 
-async function isSound(path: string, signal?: AbortSignal): Promise<boolean> {
-  return existsSync(path) && isGguf(path) && !(await isSealBroken(path, signal));
-}
-
-function isGguf(path: string): boolean {
+async function isSound(path: string, { folder, signal }: InstallOptions): Promise<boolean> {
+  if (!existsSync(path)) return false;
   try {
-    readGgufHeader(path);
-    return true;
+    await inspectGguf(path, folder);
+    return !(await isSealBroken(path, signal));
   } catch (error) {
     if (hasCode(error, 'model-damaged')) return false;
     throw error;
@@ -67,7 +67,7 @@ async function fetchAsGguf(source: ModelSource, staging: string, options: Instal
         onProgress?.({ stage: 'converting', doneBytes, totalBytes });
       });
     }
-    readGgufHeader(gguf);
+    await inspectGguf(gguf, options.folder);
     return gguf;
   } catch (cause) {
     if (signal?.aborted || diskFailure(cause, staging)) throw cause;
@@ -83,7 +83,7 @@ async function fetchAsGguf(source: ModelSource, staging: string, options: Instal
 async function fetchFiles(source: ModelSource, staging: string, options: InstallOptions): Promise<void> {
   const { hub, signal, onProgress } = options;
   const weights = source.format === 'gguf' ? source.file : WEIGHTS_FILE;
-  const onBytes = (doneBytes: number, totalBytes = source.downloadBytes): void =>
+  const onBytes = (doneBytes: number, totalBytes: number): void =>
     onProgress?.({ stage: 'downloading', doneBytes, totalBytes });
   await mkdir(staging, { recursive: true });
   for (const file of source.format === 'gguf' ? [weights] : [...DESCRIPTION_FILES, weights]) {
@@ -91,5 +91,33 @@ async function fetchFiles(source: ModelSource, staging: string, options: Install
     if (existsSync(destination)) continue;
     const forWeights = file === weights && { sha256: source.sha256, onBytes };
     await downloadFile({ hub, repo: source.repo, file, destination, signal, ...forWeights });
+  }
+}
+
+/** Runs `work` in one process at a time. The lock is SQLite's: the system frees it when its holder dies, so none goes stale. */
+async function withFileLock<T>(
+  path: string,
+  { signal, onWait }: { signal?: AbortSignal; onWait: () => void },
+  work: () => Promise<T>,
+): Promise<T> {
+  const lock = new Database(path, { timeout: 0 });
+  try {
+    while (!tryToTake(lock)) {
+      onWait();
+      await sleep(LOCK_POLL_MS, undefined, { signal });
+    }
+    return await work();
+  } finally {
+    lock.close();
+  }
+}
+
+function tryToTake(lock: Database.Database): boolean {
+  try {
+    lock.exec('PRAGMA journal_mode = MEMORY; BEGIN IMMEDIATE');
+    return true;
+  } catch (error) {
+    if (systemCode(error) === 'SQLITE_BUSY') return false;
+    throw error;
   }
 }

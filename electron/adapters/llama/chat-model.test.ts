@@ -3,14 +3,15 @@ import { z } from 'zod';
 import type { LanguageModel, ModelRequest } from '../../engine/ports/language-model.ts';
 import { tinyQwen3 } from '../../testing/gguf.ts';
 import { testChatModelFile } from '../../testing/models.ts';
+import { inspectGguf } from '../hub/index.ts';
+import { toHistory } from './chat-model.ts';
 import { dropPlaceholders } from './grammar-schema.ts';
-import { toHistory } from './history.ts';
 import { ModelSupervisor, openChatModel } from './index.ts';
 
 const supervisor = new ModelSupervisor({ backends: ['cpu'], threads: 1 });
 let model: LanguageModel;
 beforeAll(async () => {
-  model = openChatModel(supervisor, 'small', await testChatModelFile());
+  model = openChatModel(supervisor, 'small', await inspectGguf(await testChatModelFile()));
 }, 600_000);
 afterAll(() => supervisor.close());
 
@@ -67,7 +68,7 @@ test('a tool call comes back with input of its shape', async () => {
 });
 
 test('Qwen3 is given an empty thought, so that it answers at once', async () => {
-  const qwen = openChatModel(supervisor, 'tiny', await tinyQwen3());
+  const qwen = openChatModel(supervisor, 'tiny', await inspectGguf(await tinyQwen3()));
   const { content, usage } = await qwen.generate(ask('Hi', { system: '', schema: z.literal('yes'), maxTokens: 20 }));
   expect(content).toEqual([{ type: 'text', text: '"yes"' }]);
   // In this vocabulary a control token is one token, and so is any other character.

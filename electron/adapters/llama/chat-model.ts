@@ -1,12 +1,18 @@
 import { randomUUID } from 'node:crypto';
-import type { ChatModelFunctions } from 'node-llama-cpp';
+import type { ChatHistoryItem, ChatModelFunctions, ChatModelResponse } from 'node-llama-cpp';
 import { z } from 'zod';
 import type { Placement } from '#shared/api/models.ts';
-import type { LanguageModel, ModelReply, ModelRequest, Part, ToolSpec } from '../../engine/ports/language-model.ts';
-import { readGgufHeader } from '../hub/index.ts';
+import type {
+  LanguageModel,
+  ModelMessage,
+  ModelReply,
+  ModelRequest,
+  Part,
+  ToolResultPart,
+  ToolSpec,
+} from '../../engine/ports/language-model.ts';
+import type { GgufFile } from '../hub/index.ts';
 import { dropPlaceholders, toGrammarSchema } from './grammar-schema.ts';
-import { toHistory } from './history.ts';
-import { identifyFile } from './model-file.ts';
 import type { Generated, Generation } from './protocol.ts';
 import type { ModelSupervisor } from './supervisor.ts';
 
@@ -18,10 +24,10 @@ interface LocalChatModel extends LanguageModel {
   load(): Promise<Placement>;
 }
 
-/** Reads only the file's header. The model is loaded by the first call. */
-export function openChatModel(supervisor: ModelSupervisor, name: string, path: string): LocalChatModel {
-  const contextTokens = Math.min(MAX_CONTEXT_TOKENS, readGgufHeader(path).contextLength);
-  const model = { path, identity: identifyFile(path), contextTokens };
+/** The model is loaded by the first call. */
+export function openChatModel(supervisor: ModelSupervisor, name: string, file: GgufFile): LocalChatModel {
+  const contextTokens = Math.min(MAX_CONTEXT_TOKENS, file.contextLength);
+  const model = { path: file.path, identity: file.identity, contextTokens };
   return {
     load: () => supervisor.call('loadChat', model),
     describe: () => ({ model: name, contextTokens, usdPerMillion: { input: 0, output: 0 }, web: false }),
@@ -53,6 +59,33 @@ function toPrompt({
   // The grammar holds the model to the shape, but does not tell it what the fields mean.
   const instructions = `${system}\n\nReply with JSON of this schema: ${JSON.stringify(shape)}`.trim();
   return { history: toHistory(instructions, messages), schema: shape };
+}
+
+/** node-llama-cpp keeps a tool's result inside the model's turn, and carries that turn on. So it ends with the model's. */
+export function toHistory(system: string, messages: readonly ModelMessage[]): ChatHistoryItem[] {
+  const parts = messages.flatMap(({ content }) => content);
+  const results = new Map(parts.filter((part) => part.type === 'tool-result').map((part) => [part.callId, part]));
+  const history: ChatHistoryItem[] = system === '' ? [] : [{ type: 'system', text: system }];
+  const modelTurn = (): ChatModelResponse => {
+    const last = history.at(-1);
+    const turn = last?.type === 'model' ? last : { type: 'model' as const, response: [] };
+    if (turn !== last) history.push(turn);
+    return turn;
+  };
+  for (const { role, content } of messages) {
+    const texts = content.filter((part) => part.type === 'text').map(({ text }) => text);
+    if (role === 'assistant') modelTurn().response.push(...content.flatMap((part) => toResponse(part, results)));
+    else if (texts.length > 0) history.push({ type: 'user', text: texts.join('\n\n') });
+  }
+  modelTurn();
+  return history;
+}
+
+function toResponse(part: Part, results: ReadonlyMap<string, ToolResultPart>): ChatModelResponse['response'] {
+  if (part.type === 'text') return [part.text];
+  if (part.type !== 'tool-call') return [];
+  const { text, isError } = results.get(part.id) ?? { text: 'The tool was not run.', isError: true };
+  return [{ type: 'functionCall', name: part.name, params: part.input, result: isError ? { error: text } : text }];
 }
 
 function toFunctions(tools: readonly ToolSpec[]): ChatModelFunctions {

@@ -5,21 +5,26 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { scratchFolder, tinyQwen3 } from '../../testing/gguf.ts';
 import { lightModelFile } from '../../testing/models.ts';
 import { writeSeal } from '../hub/checksum.ts';
-import { conventionFor } from './conventions.ts';
+import { inspectGguf } from '../hub/index.ts';
+import { describeEmbeddingFile } from './embedder.ts';
 import { ModelSupervisor, openEmbedder, selfTest, type LocalEmbedder } from './index.ts';
 import { dot, toUnit } from './vectors.ts';
 
 const supervisor = new ModelSupervisor({ backends: ['cpu'] });
 afterAll(() => supervisor.close());
+const open = async (name: string, path: string) => openEmbedder(supervisor, name, await inspectGguf(path));
+
+/** If this changed, every store would be embedded again. */
+const RELEASED_FINGERPRINT = 'c8ea3a4f3c3d8b29';
 
 describe('light', () => {
   let light: LocalEmbedder;
   beforeAll(async () => {
-    light = openEmbedder(supervisor, 'light', await lightModelFile());
+    light = await open('light', await lightModelFile());
   }, 600_000);
 
   test('its size and fingerprint are known before any process starts', () => {
-    expect([light.dimensions, light.fingerprint.length, supervisor.pid]).toEqual([384, 16, undefined]);
+    expect([light.dimensions, light.fingerprint, supervisor.pid]).toEqual([384, RELEASED_FINGERPRINT, undefined]);
   });
 
   test('it scores texts as sentence-transformers does', async () => {
@@ -65,10 +70,10 @@ describe('Qwen3', () => {
       const { vector } = await context.getEmbeddingFor(model.tokenize(text, true));
       return toUnit(vector, 64) ?? new Float32Array();
     };
-    const embedder = openEmbedder(supervisor, 'tiny', path);
+    const embedder = await open('tiny', path);
     const query = await embedder.embedQuery('tea');
     const [document = query] = (await embedder.embedDocuments(['tea'])).flat();
-    const { queryPrefix } = conventionFor({ architecture: 'qwen3', title: '' }, '');
+    const { queryPrefix } = describeEmbeddingFile(await inspectGguf(path)).convention;
 
     expect(model.tokenize('<|endoftext|>', true)).toEqual([151_643]);
     expect(queryPrefix).toMatch(/^Instruct: .+\nQuery:$/);
@@ -80,23 +85,23 @@ describe('Qwen3', () => {
   });
 
   test('a longer vector is cut to 1024, then normalised', async () => {
-    const embedder = openEmbedder(supervisor, 'wide', await tinyQwen3({ width: 2560, layers: 1 }));
+    const embedder = await open('wide', await tinyQwen3({ width: 2560, layers: 1 }));
     const vector = await embedder.embedQuery('tea');
     expect([embedder.dimensions, vector.length, dot(vector, vector)]).toEqual([1024, 1024, expect.closeTo(1)]);
   });
 
   test('noise under the name of a real model fails the self-test', async () => {
-    expect(await selfTest(openEmbedder(supervisor, '0.6b', await tinyQwen3()))).toMatch(/failed its self-test/);
+    expect(await selfTest(await open('0.6b', await tinyQwen3()))).toMatch(/failed its self-test/);
   });
 });
 
 test('the fingerprint follows the weights and the prefix, not the path', async () => {
-  const fingerprint = (path: string) => openEmbedder(supervisor, 'any', path).fingerprint;
-  expect(fingerprint(await tinyQwen3({}, 1))).toBe(fingerprint(await tinyQwen3({}, 1)));
-  expect(fingerprint(await tinyQwen3({}, 1))).not.toBe(fingerprint(await tinyQwen3({}, 2)));
+  const fingerprint = async (path: string) => (await open('any', path)).fingerprint;
+  expect(await fingerprint(await tinyQwen3({}, 1))).toBe(await fingerprint(await tinyQwen3({}, 1)));
+  expect(await fingerprint(await tinyQwen3({}, 1))).not.toBe(await fingerprint(await tinyQwen3({}, 2)));
   const prefixed = join(scratchFolder(), 'e5-small.gguf');
   copyFileSync(await lightModelFile(), prefixed);
-  expect(fingerprint(prefixed)).not.toBe(fingerprint(await lightModelFile()));
+  expect(await fingerprint(prefixed)).not.toBe(await fingerprint(await lightModelFile()));
 });
 
 describe('a damaged file', () => {
@@ -105,13 +110,13 @@ describe('a damaged file', () => {
   test('that is no GGUF is refused when it is opened', async () => {
     const path = await tinyQwen3();
     writeFileSync(path, '<html>');
-    expect(() => openEmbedder(supervisor, 'tiny', path)).toThrow(damaged);
+    await expect(inspectGguf(path)).rejects.toThrow(damaged);
   });
 
   test('that was cut short is refused, and works once it is put back', async () => {
     const path = await tinyQwen3();
     const bytes = readFileSync(path);
-    const embedder = openEmbedder(supervisor, 'tiny', path);
+    const embedder = await open('tiny', path);
     truncateSync(path, bytes.length / 2);
     await expect(embedder.embedQuery('tea')).rejects.toThrow(damaged);
     writeFileSync(path, bytes);
@@ -124,6 +129,6 @@ describe('a damaged file', () => {
     utimesSync(`${path}.sha256`, 0, 0);
     const bytes = readFileSync(path);
     writeFileSync(path, bytes.fill(1, bytes.length - 20));
-    await expect(openEmbedder(supervisor, 'tiny', path).embedQuery('tea')).rejects.toThrow(damaged);
+    await expect((await open('tiny', path)).embedQuery('tea')).rejects.toThrow(damaged);
   });
 });

@@ -2,11 +2,10 @@ import { createHash } from 'node:crypto';
 import { basename } from 'node:path';
 import type { Placement } from '#shared/api/models.ts';
 import type { Embedder } from '../../engine/ports/embedder.ts';
-import { readGgufHeader } from '../hub/index.ts';
-import { conventionFor } from './conventions.ts';
-import { identifyFile } from './model-file.ts';
-import type { EmbeddingFile } from './protocol.ts';
+import type { GgufFile } from '../hub/index.ts';
+import type { Convention, EmbeddingFile } from './protocol.ts';
 import type { ModelSupervisor } from './supervisor.ts';
+import { unpack } from './vectors.ts';
 
 const MAX_DIMENSIONS = 1024;
 const CONTEXT_TOKENS = 512;
@@ -18,23 +17,22 @@ export interface LocalEmbedder extends Embedder {
   load(): Promise<Placement>;
 }
 
-export function describeEmbeddingFile(path: string): EmbeddingFile {
-  const header = readGgufHeader(path);
-  const contextTokens = Math.min(CONTEXT_TOKENS, header.contextLength);
+export function describeEmbeddingFile(file: GgufFile): EmbeddingFile {
+  const contextTokens = Math.min(CONTEXT_TOKENS, file.contextLength);
   return {
-    path,
-    identity: identifyFile(path),
+    path: file.path,
+    identity: file.identity,
     contextTokens,
     // The other half is room for the prefix.
     chunkTokens: Math.min(CHUNK_TOKENS, Math.floor(contextTokens / 2)),
-    dimensions: Math.min(MAX_DIMENSIONS, header.embeddingLength),
-    convention: conventionFor(header, basename(path)),
+    dimensions: Math.min(MAX_DIMENSIONS, file.embeddingLength),
+    convention: conventionFor(file),
   };
 }
 
-/** Reads only the file's header. The model is loaded by the first call that needs it. */
-export function openEmbedder(supervisor: ModelSupervisor, name: string, path: string): LocalEmbedder {
-  const model = describeEmbeddingFile(path);
+/** The model is loaded by the first call that needs it. */
+export function openEmbedder(supervisor: ModelSupervisor, name: string, file: GgufFile): LocalEmbedder {
+  const model = describeEmbeddingFile(file);
   const { identity, dimensions, chunkTokens, convention } = model;
   const recipe = JSON.stringify([identity, dimensions, chunkTokens, convention]);
   return {
@@ -42,8 +40,36 @@ export function openEmbedder(supervisor: ModelSupervisor, name: string, path: st
     dimensions,
     fingerprint: createHash('sha256').update(recipe).digest('hex').slice(0, 16),
     load: () => supervisor.call('loadEmbedder', model),
-    embedQuery: (text) => supervisor.call('embedQuery', { model, text }),
-    embedDocuments: async (texts, signal) =>
-      texts.length === 0 ? [] : supervisor.call('embedDocuments', { model, texts }, { signal }),
+    embedQuery: (text) => supervisor.call('embedQuery', { model, text }).then(unpack),
+    embedDocuments: async (texts, signal) => {
+      const documents = texts.length === 0 ? [] : await supervisor.call('embedDocuments', { model, texts }, { signal });
+      return documents.map((chunks) => chunks.map(unpack));
+    },
   };
+}
+
+const RECALL_TASK = 'Given a question or a remark, retrieve the messages and notes that bear on it';
+
+/** Families that share an architecture, and so are known by name. */
+const NAMED: readonly (readonly [RegExp, Convention])[] = [
+  [/nomic-embed/i, { queryPrefix: 'search_query: ', documentPrefix: 'search_document: ' }],
+  [/embedding-?gemma/i, { queryPrefix: 'task: search result | query: ', documentPrefix: 'title: none | text: ' }],
+  [/\be5-(small|base|large)/i, { queryPrefix: 'query: ', documentPrefix: 'passage: ' }],
+  [
+    /bge-\w+-en|mxbai-embed/i,
+    { queryPrefix: 'Represent this sentence for searching relevant passages: ', documentPrefix: '' },
+  ],
+];
+
+export function qwen3Instruction(task: string): string {
+  return `Instruct: ${task}\nQuery:`;
+}
+
+function conventionFor({ architecture, title, path }: GgufFile): Convention {
+  if (architecture === 'qwen3') {
+    // Qwen3 pools its last token, which must be this one (151643) whether or not the file asks for it.
+    return { queryPrefix: qwen3Instruction(RECALL_TASK), documentPrefix: '', endToken: '<|endoftext|>' };
+  }
+  const names = `${title.replaceAll(' ', '-')} ${basename(path)}`;
+  return NAMED.find(([pattern]) => pattern.test(names))?.[1] ?? { queryPrefix: '', documentPrefix: '' };
 }

@@ -2,7 +2,7 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir, totalmem } from 'node:os';
 import { join } from 'node:path';
 import type { Hardware } from '#shared/api/models.ts';
-import { writeRandomQwen3 } from '../hub/index.ts';
+import { inspectGguf, writeRandomQwen3 } from '../hub/index.ts';
 import { describeEmbeddingFile } from './embedder.ts';
 import type { ModelSupervisor } from './supervisor.ts';
 
@@ -24,7 +24,7 @@ async function measureSpeed(supervisor: ModelSupervisor, layers: number): Promis
   try {
     const path = join(folder, 'probe.gguf');
     const weights = await writeRandomQwen3(path, { ...PROBE, layers });
-    const { tokensPerSecond } = await supervisor.call('time', describeEmbeddingFile(path));
+    const { tokensPerSecond } = await supervisor.call('time', describeEmbeddingFile(await inspectGguf(path)));
     return weights * tokensPerSecond;
   } finally {
     await rm(folder, { recursive: true, force: true, maxRetries: 3 });

@@ -1,50 +1,54 @@
 // The model process. Everything native happens here, so that a crash in llama.cpp ends nothing else.
 import { z } from 'zod';
 import { BACKENDS } from '#shared/api/models.ts';
-import { toFailure } from '#shared/errors.ts';
+import { createListeners } from '#shared/listeners.ts';
+import { openSession } from '#shared/session.ts';
 import { createHandlers } from './child/handlers.ts';
-import type { CallMessage, CallName, FromChild, ToChild } from './protocol.ts';
+import type { CallName, Job, ModelEvent } from './protocol.ts';
 
 const backends = z.array(z.enum(BACKENDS));
 const startup = z
   .object({ backends: backends.optional(), avoid: backends, threads: z.int().optional(), idleMs: z.number() })
   .parse(JSON.parse(process.argv[2] ?? ''));
 
-const running = new Map<number, AbortController>();
-const handlers = createHandlers(startup, (backend) => send({ type: 'backend', backend }));
+const events = createListeners<ModelEvent>();
+let lastSent = Promise.resolve();
 
-function send(message: FromChild): Promise<void> {
-  return new Promise((resolve) => {
-    process.send?.(message, undefined, undefined, () => {
-      resolve();
-    });
-  });
+const handlers = createHandlers(startup, (backend) => {
+  events.emit({ type: 'backend', backend });
+  return lastSent;
+});
+
+function send(line: string): void {
+  lastSent = new Promise((resolve) => process.send?.(line, undefined, undefined, () => resolve()));
 }
 
-async function answer<Name extends CallName>({ id, name, input }: CallMessage<Name>): Promise<void> {
-  const controller = new AbortController();
-  running.set(id, controller);
+function answer<Name extends CallName>(
+  name: Name,
+  { ticket, input }: Job<Name>,
+  signal: AbortSignal,
+): Promise<unknown> {
   const onText = (delta: string): void => {
-    if (delta !== '') void send({ type: 'text', id, delta });
+    if (delta !== '') events.emit({ type: 'text', ticket, delta });
   };
-  try {
-    await send({ type: 'done', id, output: await handlers[name](input, { signal: controller.signal, onText }) });
-  } catch (error) {
-    await send({ type: 'failed', id, failure: toFailure(error) });
-  } finally {
-    running.delete(id);
-  }
+  return handlers[name](input, { signal, onText });
 }
+
+const session = openSession(
+  {
+    // Only the supervisor calls, and it is trusted to keep to `Calls`.
+    call: (name, job, signal = new AbortController().signal) => answer(name as CallName, job as Job, signal),
+    subscribe: events.add,
+  },
+  send,
+);
 
 /** `process.exit` would wait for native work to finish. */
 function die(): void {
   process.kill(process.pid, 'SIGKILL');
 }
 
-process.on('message', (message: ToChild) => {
-  if (message.type === 'call') void answer(message);
-  else running.get(message.id)?.abort();
-});
+process.on('message', (line) => session.receive(line));
 // The channel closes however the parent ends, SIGKILL included.
 process.on('disconnect', die);
 if (!process.connected) die();

@@ -1,6 +1,6 @@
 import type { ChatHistoryItem, ChatModelFunctions, GbnfJsonSchema } from 'node-llama-cpp';
 import type { Backend, Gpu, Placement } from '#shared/api/models.ts';
-import type { Failure } from '#shared/errors.ts';
+import type { PackedVector } from './vectors.ts';
 
 export interface ModelFile {
   path: string;
@@ -50,26 +50,21 @@ export interface Calls {
   loadEmbedder: { input: EmbeddingFile; output: Placement };
   loadChat: { input: ModelFile; output: Placement };
   time: { input: EmbeddingFile; output: { tokensPerSecond: number } };
-  embedQuery: { input: { model: EmbeddingFile; text: string }; output: Float32Array };
-  embedDocuments: { input: { model: EmbeddingFile; texts: readonly string[] }; output: Float32Array[][] };
+  embedQuery: { input: { model: EmbeddingFile; text: string }; output: PackedVector };
+  embedDocuments: { input: { model: EmbeddingFile; texts: readonly string[] }; output: PackedVector[][] };
   generate: { input: Generation; output: Generated };
 }
 
 export type CallName = keyof Calls;
 
-export interface CallMessage<Name extends CallName = CallName> {
-  type: 'call';
-  id: number;
-  name: Name;
+/** The input of every call. `ticket` comes back on the text that the call streams. */
+export interface Job<Name extends CallName = CallName> {
+  ticket: number;
   input: Calls[Name]['input'];
 }
 
-export type ToChild = CallMessage | { type: 'cancel'; id: number };
-
-export type FromChild =
-  | { type: 'done'; id: number; output: Calls[CallName]['output'] }
-  | { type: 'failed'; id: number; failure: Failure }
-  | { type: 'text'; id: number; delta: string }
+export type ModelEvent =
+  | { type: 'text'; ticket: number; delta: string }
   /** Sent before a backend is touched, so that a crash can be laid at its door. */
   | { type: 'backend'; backend: Backend };
 

@@ -11,10 +11,10 @@ const TURN_TOKENS = 2000;
 /** A large history in a night; a turn's prompt in a minute. */
 const MIN_TOKENS_PER_SECOND = { embedding: LARGE_HISTORY.tokens / (8 * 3600), chat: TURN_TOKENS / 60 };
 
-type Advice = Omit<ModelOffer, 'installed'>;
+type Judgement = Omit<ModelOffer, 'installed'>;
 
 /** Judges each model, given weakest first, and recommends the strongest that has no drawback. */
-export function advise(kind: ModelKind, models: readonly CatalogueEntry[], hardware: Hardware): Advice[] {
+export function judgeModels(kind: ModelKind, models: readonly CatalogueEntry[], hardware: Hardware): Judgement[] {
   const judged = models.map((model) => {
     const { name, title, note, downloadBytes } = model;
     const tokensPerSecond = hardware.weightsPerSecond / model.activeWeights;

@@ -1,5 +1,5 @@
 import type { Embedder } from '../../engine/ports/embedder.ts';
-import { qwen3Instruction } from './conventions.ts';
+import { qwen3Instruction } from './embedder.ts';
 import { dot } from './vectors.ts';
 
 /** Quantisation and a GPU's arithmetic each move a score a little. */

@@ -4,6 +4,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { Worker } from 'node:worker_threads';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { tinyQwen3 } from '../../testing/gguf.ts';
+import { inspectGguf } from '../hub/index.ts';
 import { ModelSupervisor, openEmbedder } from './index.ts';
 
 const PATIENTLY = { timeout: 20_000, interval: 10 };
@@ -16,7 +17,7 @@ async function setUp(options: ConstructorParameters<typeof ModelSupervisor>[0] =
     process.kill(pid, 'SIGKILL');
     await vi.waitUntil(() => supervisor.pid !== pid, PATIENTLY);
   };
-  return { supervisor, crash, embedder: openEmbedder(supervisor, 'tiny', await tinyQwen3()) };
+  return { supervisor, crash, embedder: openEmbedder(supervisor, 'tiny', await inspectGguf(await tinyQwen3())) };
 }
 
 function isRunning(pid: number) {
@@ -33,7 +34,7 @@ function isRunning(pid: number) {
 async function parentScript(after: string) {
   return `import(${JSON.stringify(new URL('./index.ts', import.meta.url))}).then(async (llama) => {
     const supervisor = new llama.ModelSupervisor({ backends: ['cpu'] });
-    const embedder = llama.openEmbedder(supervisor, 'tiny', ${JSON.stringify(await tinyQwen3())});
+    const embedder = llama.openEmbedder(supervisor, 'tiny', ${JSON.stringify(await inspectGguf(await tinyQwen3()))});
     await embedder.embedQuery('tea');
     const { pid } = supervisor;
     ${after}

@@ -9,3 +9,14 @@ export function toUnit(values: ArrayLike<number>, dimensions: number): Float32Ar
 export function dot(a: Float32Array, b: Float32Array): number {
   return a.reduce((sum, value, index) => sum + value * (b[index] ?? 0), 0);
 }
+
+/** A vector's bytes in base64, which cross a line of JSON exactly and at a quarter of the length of its digits. */
+export type PackedVector = string;
+
+export function pack(vector: Float32Array): PackedVector {
+  return Buffer.copyBytesFrom(vector).toString('base64');
+}
+
+export function unpack(packed: PackedVector): Float32Array {
+  return new Float32Array(new Uint8Array(Buffer.from(packed, 'base64')).buffer);
+}

@@ -5,7 +5,7 @@ import {
   type modelsMethods,
   type ModelsStatus,
 } from '#shared/api/models.ts';
-import { ReverieError, toFailure } from '#shared/errors.ts';
+import { ReverieError, toFailure, type Failure } from '#shared/errors.ts';
 import { openChatModel, openEmbedder } from '../../adapters/llama/index.ts';
 import type { Feature } from '../../engine/kernel/index.ts';
 import type { Log, Models, SettingsFile } from '../../engine/ports/host.ts';
@@ -14,10 +14,8 @@ import type { Paths } from '../wiring/paths.ts';
 import { Account } from './account.ts';
 import { chooseBrain } from './brain.ts';
 import { Installations } from './installations.ts';
-import { installNamed, installRecommended, offersFor } from './installer.ts';
-import { currentModel } from './library.ts';
-import { watchEmbedder } from './watched-embedder.ts';
-import { openWorkshop } from './workshop.ts';
+import { installNamed, installRecommended, offersFor, openWorkshop } from './installer.ts';
+import { chosenModel, watchEmbedder } from './library.ts';
 
 interface ModelHostOptions {
   env: NodeJS.ProcessEnv;
@@ -43,24 +41,33 @@ export async function openModelHost({ env, paths, settings, keys, log }: ModelHo
   const installations = new Installations<Installed>((event) => {
     emit(event);
   });
-  const chatModel = currentModel('chat', folder, (name, path) => openChatModel(supervisor, name, path));
-  const embedder = currentModel('embedding', folder, (name, path) =>
-    watchEmbedder(openEmbedder(supervisor, name, path), (problem) => {
-      log('embedder-state', { code: problem?.code ?? null });
-      emit({ type: 'models.changed' });
-    }),
+  const changed = (): void => emit({ type: 'models.changed' });
+  const chatModel = chosenModel('chat', folder, (name, file) => openChatModel(supervisor, name, file), changed);
+  const onProblem = (problem: Failure | null): void => {
+    log('embedder-state', { code: problem?.code ?? null });
+    changed();
+  };
+  const embedder = chosenModel(
+    'embedding',
+    folder,
+    (name, file) => watchEmbedder(openEmbedder(supervisor, name, file), onProblem),
+    changed,
   );
+  const openChosen = (): Promise<unknown> =>
+    Promise.all([embedder.ready(settings.get().embeddingModel), chatModel.ready(settings.get().localModel)]);
+  await openChosen();
 
   function embeddingStatus(): ModelsStatus['embedding'] {
     const model = settings.get().embeddingModel;
-    const current = model === null ? null : embedder(model);
+    const current = model === null ? null : embedder.now(model);
     if (current instanceof ReverieError) return { model, dimensions: null, problem: toFailure(current) };
     return { model, dimensions: current?.dimensions ?? null, problem: current?.problem() ?? null };
   }
 
   async function status(): Promise<ModelsStatus> {
+    await openChosen();
     const keyProblem = await account.refresh();
-    const brain = chooseBrain(settings.get(), account, chatModel).status;
+    const brain = chooseBrain(settings.get(), account, chatModel.now).status;
     const needsKey = ['auto', 'claude'].includes(settings.get().brain) && !account.isSetUp();
     return {
       brain: needsKey && keyProblem ? { ...brain, problem: keyProblem } : brain,
@@ -76,6 +83,7 @@ export async function openModelHost({ env, paths, settings, keys, log }: ModelHo
     return installations.run(kind, wanted, async (order) => {
       const work = wanted === null ? installRecommended(workshop, order) : installNamed(workshop, order, wanted);
       const { choice, ...installed } = await work;
+      await (kind === 'chat' ? chatModel : embedder).ready(choice);
       order.signal.throwIfAborted();
       settings.set(kind === 'chat' ? { localModel: choice, brain: 'local' } : { embeddingModel: choice });
       log('model-installed', { kind, backend: installed.backend, gpuLayers: installed.gpuLayers });
@@ -94,12 +102,12 @@ export async function openModelHost({ env, paths, settings, keys, log }: ModelHo
     'models.cancel': (_, { kind }) => installations.cancel(kind).then(() => null),
     async 'models.setKey'(_, { key }) {
       const problem = await account.saveKey(key);
-      emit({ type: 'models.changed' });
+      changed();
       return { ...account.keyStatus(), problem };
     },
     async 'models.clearKey'() {
       await account.clearKey();
-      emit({ type: 'models.changed' });
+      changed();
       return account.keyStatus();
     },
     'models.checkKey': () => account.listModels().then(() => null),
@@ -109,10 +117,10 @@ export async function openModelHost({ env, paths, settings, keys, log }: ModelHo
   return {
     embedder() {
       const choice = settings.get().embeddingModel;
-      const current = choice === null ? null : embedder(choice);
+      const current = choice === null ? null : embedder.now(choice);
       return current instanceof ReverieError ? null : current;
     },
-    languageModel: () => chooseBrain(settings.get(), account, chatModel).model,
+    languageModel: () => chooseBrain(settings.get(), account, chatModel.now).model,
     feature: {
       handlers,
       open(ctx) {
@@ -123,6 +131,7 @@ export async function openModelHost({ env, paths, settings, keys, log }: ModelHo
       },
     },
     async close() {
+      emit = () => undefined;
       const stopped = ModelKind.options.map((kind) => installations.cancel(kind));
       await Promise.all([...stopped, supervisor.close()]);
     },

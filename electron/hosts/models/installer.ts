@@ -1,11 +1,26 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Hardware, Installed, InstallProgress, ModelKind, ModelOffer } from '#shared/api/models.ts';
+import { z } from 'zod';
+import {
+  BACKENDS,
+  type Backend,
+  type Hardware,
+  type Installed,
+  type InstallProgress,
+  type ModelKind,
+  type ModelOffer,
+} from '#shared/api/models.ts';
 import { hasCode, ReverieError } from '#shared/errors.ts';
-import { installModel, LIGHT, readGgufHeader } from '../../adapters/hub/index.ts';
-import { advise, openChatModel, openEmbedder, selfTest } from '../../adapters/llama/index.ts';
+import { hubFromEnv, inspectGguf, installModel, LIGHT, type Hub } from '../../adapters/hub/index.ts';
+import {
+  detectHardware,
+  judgeModels,
+  ModelSupervisor,
+  openChatModel,
+  openEmbedder,
+  selfTest,
+} from '../../adapters/llama/index.ts';
 import { CATALOGUES, locateModel } from './library.ts';
-import type { Workshop } from './workshop.ts';
 
 const UNMEASURED = { doneBytes: 0, totalBytes: 0 };
 
@@ -18,9 +33,44 @@ export interface Order {
 /** `choice` is what the setting should hold. */
 type Outcome = Installed & { choice: string };
 
+/** What it takes to fetch and run local models on this machine. */
+interface Workshop {
+  hub: Hub;
+  folder: string;
+  supervisor: ModelSupervisor;
+  /** Measured at the first call that succeeds. */
+  hardware(): Promise<Hardware>;
+}
+
+export function openWorkshop(env: NodeJS.ProcessEnv, folder: string): Workshop {
+  const supervisor = new ModelSupervisor(limitsIn(env));
+  let measured: Promise<Hardware> | undefined;
+  const hardware = (): Promise<Hardware> =>
+    (measured ??= detectHardware(supervisor).catch((error: unknown) => {
+      measured = undefined;
+      throw error;
+    }));
+  return { hub: hubFromEnv(env), folder, supervisor, hardware };
+}
+
+function limitsIn({ REVERIE_BACKEND, REVERIE_THREADS }: NodeJS.ProcessEnv): { backends?: Backend[]; threads?: number } {
+  const backend = z.enum(BACKENDS).safeParse(REVERIE_BACKEND?.toLowerCase()).data;
+  const threads = z.int().positive().safeParse(Number(REVERIE_THREADS)).data;
+  if (REVERIE_BACKEND && !backend) throw badVariable('REVERIE_BACKEND', `one of ${BACKENDS.join(', ')}`);
+  if (REVERIE_THREADS && !threads) throw badVariable('REVERIE_THREADS', 'a whole number from 1 up');
+  return { backends: backend && [backend], threads };
+}
+
+function badVariable(name: string, wanted: string): ReverieError {
+  return new ReverieError('bad-config', `${name} must be ${wanted}. Correct it, or unset it.`);
+}
+
 export function offersFor(kind: ModelKind, hardware: Hardware, folder: string): ModelOffer[] {
   const here = CATALOGUES[kind].filter(({ file }) => existsSync(join(folder, file))).map(({ name }) => name);
-  return advise(kind, CATALOGUES[kind], hardware).map((offer) => ({ ...offer, installed: here.includes(offer.name) }));
+  return judgeModels(kind, CATALOGUES[kind], hardware).map((offer) => ({
+    ...offer,
+    installed: here.includes(offer.name),
+  }));
 }
 
 /** Fetches a model if it comes from the catalogue, and proves that it runs. */
@@ -32,13 +82,13 @@ export async function installNamed(workshop: Workshop, order: Order, choice: str
     report(name, progress);
   };
   if (entry) await installModel(entry, { hub, folder, signal, onProgress });
-  else readGgufHeader(path);
+  const file = await inspectGguf(path, folder);
   onProgress({ stage: 'testing', ...UNMEASURED });
   const identity = { kind, model: name, choice: entry ? name : choice };
   if (kind === 'chat') {
-    return { ...identity, ...(await openChatModel(supervisor, name, path).load()), dimensions: null, notes: [] };
+    return { ...identity, ...(await openChatModel(supervisor, name, file).load()), dimensions: null, notes: [] };
   }
-  const embedder = openEmbedder(supervisor, name, path);
+  const embedder = openEmbedder(supervisor, name, file);
   const placement = await embedder.load();
   const fault = await selfTest(embedder);
   return { ...identity, ...placement, dimensions: embedder.dimensions, notes: fault === null ? [] : [fault] };

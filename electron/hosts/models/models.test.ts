@@ -74,6 +74,14 @@ test('any GGUF file can be named, and an unknown name or a missing file is refus
   expect((await status()).embedding.model).toBe(path);
 });
 
+test('a model that is named in the settings is in use from the start, and at once when they change', async () => {
+  const { home, client, status } = await setUp();
+  await client.call('settings.set', { embeddingModel: await tinyQwen3() });
+  expect((await status()).embedding).toMatchObject({ dimensions: 64, problem: null });
+  const again = await setUp({ REVERIE_HOME: home });
+  expect(await again.client.call('recall.search', { cue: 'tea' })).toMatchObject({ lexicalOnly: false });
+});
+
 test('a local chat model becomes the brain, and says so when its file is damaged', async () => {
   const { client, status } = await setUp();
   const path = await tinyQwen3();

@@ -2,6 +2,7 @@ import { getLlama, type Llama, type LlamaModelOptions } from 'node-llama-cpp';
 import { afterAll, expect, test, vi } from 'vitest';
 import type { Backend } from '#shared/api/models.ts';
 import { tinyQwen3 } from '../../../testing/gguf.ts';
+import { inspectGguf } from '../../hub/index.ts';
 import { describeEmbeddingFile } from '../embedder.ts';
 import { createBackends } from './backends.ts';
 import { loadEmbedding } from './embedding.ts';
@@ -27,7 +28,8 @@ function machine(faults: Partial<Record<Backend, 'start' | 'load' | 'context'>>,
   const start = (): Promise<Llama> =>
     fault() === 'start' ? Promise.reject(new Error('No driver')) : Promise.resolve(llama);
   const backends = createBackends({ backends: ['cuda', 'vulkan'], avoid }, announce, start);
-  const load = async () => (await loadEmbedding(backends, describeEmbeddingFile(await tinyQwen3()))).placement.backend;
+  const load = async () =>
+    (await loadEmbedding(backends, describeEmbeddingFile(await inspectGguf(await tinyQwen3())))).placement.backend;
   return { backends, tried, asked, load };
 }
 

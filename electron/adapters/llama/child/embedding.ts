@@ -1,12 +1,12 @@
 import type { LlamaEmbeddingContext, LlamaModel, Token } from 'node-llama-cpp';
 import type { Placement } from '#shared/api/models.ts';
-import { damagedModel } from '../../hub/gguf/header.ts';
+import { damagedModel } from '../../hub/gguf/inspect.ts';
 import type { EmbeddingFile } from '../protocol.ts';
 import { toUnit } from '../vectors.ts';
 import type { Backends } from './backends.ts';
 import { chunksOf } from './chunks.ts';
 import { loadModel } from './load.ts';
-import { Turns } from './turns.ts';
+import { PriorityPool } from './queues.ts';
 
 const RANK = { backlog: 0, query: 1 } as const;
 const SMALL_MODEL_WIDTH = 512;
@@ -30,12 +30,12 @@ export function loadEmbedding(backends: Backends, file: EmbeddingFile): Promise<
 }
 
 /** A loaded embedding model. Its lanes are lent for one chunk at a time, so a query never waits for more. */
-export class Embedding {
+class Embedding {
   readonly placement: Placement;
   readonly #file: EmbeddingFile;
   readonly #model: LlamaModel;
   readonly #laneCount: number;
-  readonly #lanes: Turns<LlamaEmbeddingContext>;
+  readonly #lanes: PriorityPool<LlamaEmbeddingContext>;
   readonly #end: Token[];
 
   constructor(file: EmbeddingFile, model: LlamaModel, placement: Placement, lanes: LlamaEmbeddingContext[]) {
@@ -43,7 +43,7 @@ export class Embedding {
     this.#file = file;
     this.#model = model;
     this.#laneCount = lanes.length;
-    this.#lanes = new Turns(lanes);
+    this.#lanes = new PriorityPool(lanes);
     this.#end = model.tokenize(file.convention.endToken ?? '', true);
   }
 
@@ -105,5 +105,29 @@ export class Embedding {
     const vector = toUnit(values, this.#file.dimensions);
     if (!vector) throw damagedModel(this.#file.path);
     return vector;
+  }
+}
+
+/** About as many tokens as a message, in a vocabulary of single bytes. */
+const SAMPLE = 'How quickly does this machine read text?';
+const TEXTS_PER_ROUND = 4;
+const MAX_ROUNDS = 5;
+const ENOUGH_MS = 1000;
+
+/** The best of a few rounds, since other work can only slow one down. */
+export async function timeEmbedding(backends: Backends, file: EmbeddingFile): Promise<{ tokensPerSecond: number }> {
+  const embedding = await loadEmbedding(backends, file);
+  try {
+    const texts = new Array<string>(TEXTS_PER_ROUND).fill(SAMPLE);
+    const deadline = performance.now() + ENOUGH_MS;
+    let bestMs = Infinity;
+    for (let round = 0; round < MAX_ROUNDS && performance.now() < deadline; round++) {
+      const start = performance.now();
+      await embedding.documents(texts, () => Promise.resolve());
+      bestMs = Math.min(bestMs, performance.now() - start);
+    }
+    return { tokensPerSecond: (embedding.countTokens(SAMPLE) * texts.length * 1000) / bestMs };
+  } finally {
+    await embedding.dispose();
   }
 }

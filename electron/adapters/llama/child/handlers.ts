@@ -1,11 +1,11 @@
 import type { Backend } from '#shared/api/models.ts';
 import type { CallName, Calls, EmbeddingFile, ModelFile, Startup } from '../protocol.ts';
+import { pack } from '../vectors.ts';
 import { createBackends, type Backends } from './backends.ts';
 import { loadChat } from './chat.ts';
-import { loadEmbedding } from './embedding.ts';
-import { Floor } from './floor.ts';
-import { Shelf } from './shelf.ts';
-import { timeEmbedding } from './timing.ts';
+import { loadEmbedding, timeEmbedding } from './embedding.ts';
+import { ModelCache } from './load.ts';
+import { ChatQueue } from './queues.ts';
 
 /** A measurement is worthless while other work shares the processor. */
 const ALONE = { interactive: true, priority: 0, streams: false };
@@ -19,24 +19,26 @@ type Handlers = { [Name in CallName]: (input: Calls[Name]['input'], caller: Call
 
 export function createHandlers(startup: Startup, announce: (backend: Backend) => Promise<void>): Handlers {
   const backends = createBackends(startup, announce);
-  const embedders = new Shelf((file: EmbeddingFile) => loadEmbedding(backends, file), startup.idleMs);
-  const chats = new Shelf((file: ModelFile) => loadChat(backends, file), startup.idleMs);
-  const floor = new Floor();
+  const embedders = new ModelCache((file: EmbeddingFile) => loadEmbedding(backends, file), startup.idleMs);
+  const chats = new ModelCache((file: ModelFile) => loadChat(backends, file), startup.idleMs);
+  const chatQueue = new ChatQueue();
   return {
     detect: () => detect(backends),
-    time: (file, { signal }) => floor.take(ALONE, signal, () => timeEmbedding(backends, file)),
+    time: (file, { signal }) => chatQueue.take(ALONE, signal, () => timeEmbedding(backends, file)),
     loadEmbedder: (file) => embedders.use(file, ({ placement }) => placement),
     loadChat: (file) => chats.use(file, ({ placement }) => placement),
-    embedQuery: ({ model, text }) => embedders.use(model, (embedding) => embedding.query(text)),
+    embedQuery: ({ model, text }) => embedders.use(model, (embedding) => embedding.query(text)).then(pack),
     embedDocuments: ({ model, texts }, { signal }) =>
-      embedders.use(model, (embedding) =>
-        embedding.documents(texts, async () => {
-          await floor.quiet();
-          signal.throwIfAborted();
-        }),
-      ),
+      embedders
+        .use(model, (embedding) =>
+          embedding.documents(texts, async () => {
+            await chatQueue.nobodyWaiting();
+            signal.throwIfAborted();
+          }),
+        )
+        .then((documents) => documents.map((chunks) => chunks.map(pack))),
     generate: (job, { signal, onText }) =>
-      floor.take(job, signal, (stop) =>
+      chatQueue.take(job, signal, (stop) =>
         chats.use(job.model, (chat) => chat.generate(job, stop, job.streams ? onText : () => undefined)),
       ),
   };

@@ -1,14 +1,46 @@
 import type { Generation } from '../protocol.ts';
-import { Turns } from './turns.ts';
+
+interface Waiter<Item> {
+  rank: number;
+  admit: (item: Item) => void;
+}
+
+/** Lends out a fixed set of items, to the highest rank first and otherwise in order of arrival. */
+export class PriorityPool<Item extends object> {
+  readonly #free: Item[];
+  readonly #waiting: Waiter<Item>[] = [];
+
+  constructor(items: readonly Item[]) {
+    this.#free = [...items];
+  }
+
+  async take<T>(rank: number, work: (item: Item) => Promise<T>): Promise<T> {
+    const item = this.#free.pop() ?? (await this.#wait(rank));
+    try {
+      return await work(item);
+    } finally {
+      const next = this.#waiting.shift();
+      if (next) next.admit(item);
+      else this.#free.push(item);
+    }
+  }
+
+  #wait(rank: number): Promise<Item> {
+    return new Promise((admit) => {
+      const place = this.#waiting.findLastIndex((waiter) => waiter.rank >= rank) + 1;
+      this.#waiting.splice(place, 0, { rank, admit });
+    });
+  }
+}
 
 type Claim = Pick<Generation, 'priority' | 'interactive' | 'streams'>;
 
 /** Above any priority that a caller gives. */
 const INTERACTIVE_RANK = 1e9;
 
-/** Who may use the chat model: one call at a time, and background work makes way for a person. */
-export class Floor {
-  readonly #turns = new Turns([{}]);
+/** One call at a time, and background work makes way for a person. */
+export class ChatQueue {
+  readonly #turns = new PriorityPool([{}]);
   readonly #people = new Set<Promise<unknown>>();
   #interruptible: AbortController | undefined;
 
@@ -23,8 +55,7 @@ export class Floor {
     return turn.finally(() => this.#people.delete(turn));
   }
 
-  /** Resolves once nobody is waiting for an answer. */
-  async quiet(): Promise<void> {
+  async nobodyWaiting(): Promise<void> {
     while (this.#people.size > 0) await Promise.allSettled(this.#people);
   }
 
