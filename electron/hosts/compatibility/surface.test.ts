@@ -70,8 +70,12 @@ test('every command still prints the fields that it printed under --json', async
   const user = scratchUser();
   const today = {};
   const inLivedStore = { client: () => Promise.resolve(t.client('user')), call: t.call };
-  async function run(name, args = [], engine: object = inLivedStore) {
-    let printed;
+  async function run(
+    name,
+    args = [],
+    engine: object = inLivedStore,
+  ): Promise<{ id?: string; proposals?: { id: string }[] }> {
+    let printed = {};
     const print = (value) => (printed = JSON.parse(toJson(value)));
     const cli = {
       ...createCli(user.env, () => true),
@@ -82,7 +86,7 @@ test('every command still prints the fields that it printed under --json', async
     };
     await programFor(cli)
       .parseAsync([...name.split(' '), ...args], { from: 'user' })
-      .finally(cli.close);
+      .finally(() => cli.close());
     (today[`json ${name}`] ??= []).push(...resultFacts(printed));
     return printed;
   }
@@ -104,7 +108,7 @@ test('every command still prints the fields that it printed under --json', async
     for (const name of ['memory recall', 'memory context']) await run(name, [cue]);
   for (const state of ['pending', 'approved', 'rejected']) {
     const { proposals } = await run('proposals list', ['--state', state]);
-    for (const { id } of proposals.toSorted((a, b) => a.id.localeCompare(b.id))) await run('proposals show', [id]);
+    for (const { id } of proposals ?? []) await run('proposals show', [id]);
   }
   await run('dream replay', [names.dream]);
   for (const id of [names.chat, names.fork]) await run('threads show', [id]);
@@ -163,7 +167,7 @@ test('every MCP tool and resource still takes and gives what it did', async () =
   for (const { name, inputSchema } of (await client.listTools()).tools) today[`tool ${name}`] = inputFacts(inputSchema);
   for (const { uri, mimeType } of (await client.listResources()).resources)
     today[`resource ${uri}`] = [`type: ${mimeType}`, ...resultFacts((await client.readResource({ uri })).contents)];
-  for (const [name, input] of [
+  const calls: [string, object][] = [
     ['recall', { cue: 'hives kayak tabs' }],
     ...[names.bees, names.monday, names.merged].flatMap((id) =>
       ['inspect', 'trace', 'graph'].map((name) => [name, { id }]),
@@ -174,7 +178,8 @@ test('every MCP tool and resource still takes and gives what it did', async () =
     ['cite', { ids: [names.tabs] }],
     ['propose_memory', { text: 'I own a canoe', excerpt: 'I own a canoe' }],
     ['prune_with_confirmation', { id: names.tabs }],
-  ])
+  ];
+  for (const [name, input] of calls)
     today[`tool ${name}`]?.push(...resultFacts((await client.callTool({ name, arguments: input })).structuredContent));
   expect(breaches(released('tool', 'resource'), today)).toEqual([]);
 });
