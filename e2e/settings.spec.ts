@@ -42,7 +42,7 @@ test('each choice is saved as it is made, and a bad one is explained and left ou
   await page.keyboard.press('Enter');
   await expect(page.getByText('Use at least 0.')).toBeVisible();
   await saved(app).toMatchObject({ dailyBudget: 1 });
-  await page.getByLabel('Daily budget', { exact: true }).fill('2.5');
+  await page.getByLabel('Daily budget', { exact: true }).fill('2,5');
 
   await open(page, 'Capture and review');
   await page.getByRole('radio', { name: /After each turn/ }).click();
