@@ -222,10 +222,14 @@ test('a conversation is put in a project, renamed, searched for and deleted', as
 test('where a routed message went is shown, and can be changed', async ({ app: { page, client } }) => {
   await client.call('chat.ask', { text: 'Sourdough starter feeding', threadId: 'new' });
   await say(page, 'Which tyres suit a gravel bike?');
+  const typedAtOnce = 'And what pressure should they have on a wet day?';
+  await page.keyboard.type(typedAtOnce, { delay: 5 });
   await expect(page.getByText('This started a new conversation.')).toBeVisible();
+  await expect(composer(page)).toHaveValue(typedAtOnce);
   await page.getByRole('button', { name: 'Move to…' }).click();
   await page.getByRole('menuitem', { name: /Sourdough/ }).click();
   await expect(page.getByRole('article', { name: 'You' })).toContainText([/Sourdough/, /gravel bike/]);
+  await expect(composer(page)).toHaveValue(typedAtOnce);
   await expect(conversations(page).getByRole('link')).toHaveCount(1);
 });
 

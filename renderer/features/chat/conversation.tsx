@@ -102,10 +102,11 @@ function Reply({ thread, onSent }: { thread: Thread; onSent: () => void }): Reac
   const update = useAction('conversations.update');
   useEraseWhenLeft(thread);
 
-  async function send(text: string): Promise<void> {
+  async function send(text: string): Promise<string> {
     await client.call('chat.send', { threadId: id, text });
     dismissRouting();
     onSent();
+    return id;
   }
 
   return (

@@ -7,7 +7,7 @@ import { Composer } from './composer/composer.tsx';
 import { setDraft } from './composer/drafts.ts';
 import { type ConversationOptions, OptionControls } from './composer/options.tsx';
 import styles from './home.module.css';
-import { follow } from './routing.tsx';
+import { useFollow } from './routing.tsx';
 import { compose, type Start } from './start.ts';
 
 const WORDS: Record<Start, { title: string; note: string }> = {
@@ -58,6 +58,7 @@ function Suggestions({ draftKey, start }: { draftKey: string; start: Start }): R
 
 export function Home({ start }: { start: Start }): ReactNode {
   const client = useClient();
+  const follow = useFollow();
   const [options, setOptions] = useState<ConversationOptions>({ scope: null, capture: null, folder: null });
   const incognito = start === 'incognito';
   const draftKey = incognito ? 'incognito' : 'home';
@@ -65,11 +66,12 @@ export function Home({ start }: { start: Start }): ReactNode {
   const needsItsOwn = incognito || options.capture !== null || options.folder !== null;
   const { title, note } = WORDS[start === 'routed' && needsItsOwn ? 'new' : start];
 
-  async function send(text: string): Promise<void> {
+  async function send(text: string): Promise<string> {
     const own = needsItsOwn ? await client.call('conversations.create', { ...options, incognito }) : null;
     const threadId = own?.id ?? (start === 'new' ? 'new' : undefined);
     const sent = await client.call('chat.send', { text, threadId, scope: options.scope ?? undefined });
-    follow(threadId === undefined ? sent : { ...sent, route: 'named' });
+    await follow(threadId === undefined ? sent : { ...sent, route: 'named' });
+    return sent.threadId;
   }
 
   return (

@@ -13,15 +13,22 @@ import {
   useAction,
   useQuery,
 } from '../../ui/index.ts';
+import { useMoveDraft } from './composer/drafts.ts';
+import { useReadAhead } from './transcript/message-window.ts';
 
 const RECENT_CHOICES = 12;
 
 const useLastRouted = create<Sent | null>(() => null);
 
 /** Goes to where a message landed. If Reverie chose the place, the conversation says so. */
-export function follow(sent: Sent): void {
-  useLastRouted.setState(sent.route === 'named' ? null : sent, true);
-  navigate(conversationPath(sent.threadId));
+export function useFollow(): (sent: Sent) => Promise<void> {
+  const readAhead = useReadAhead();
+  return async (sent) => {
+    // A key pressed while it loaded would fall between two composers.
+    await readAhead(sent.threadId);
+    useLastRouted.setState(sent.route === 'named' ? null : sent, true);
+    navigate(conversationPath(sent.threadId));
+  };
 }
 
 export function dismissRouting(): void {
@@ -30,6 +37,8 @@ export function dismissRouting(): void {
 
 function Choice({ sent }: { sent: Sent }): ReactNode {
   const reroute = useAction('chat.reroute');
+  const follow = useFollow();
+  const moveDraft = useMoveDraft();
   const recent = useQuery('conversations.list', { limit: RECENT_CHOICES }).data?.conversations ?? [];
   const others = recent.filter(({ id, incognito }) => id !== sent.threadId && !incognito);
   const continued = sent.route === 'continued';
@@ -37,7 +46,9 @@ function Choice({ sent }: { sent: Sent }): ReactNode {
 
   async function moveTo(threadId: string): Promise<void> {
     const moved = await reroute.run({ messageId: sent.messageId, threadId });
-    if (moved) follow({ ...moved, route: 'named' });
+    if (!moved) return;
+    await follow({ ...moved, route: 'named' });
+    moveDraft(sent.threadId, moved.threadId);
   }
 
   return (

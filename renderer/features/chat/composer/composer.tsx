@@ -5,14 +5,14 @@ import { toFailure } from '#shared/errors.ts';
 import { Callout, IconButton, useClient } from '../../../ui/index.ts';
 import { useComposeRequests } from '../start.ts';
 import styles from './composer.module.css';
-import { dropSent, setDraft, useDraft } from './drafts.ts';
+import { dropSent, setDraft, useDraft, useMoveDraft } from './drafts.ts';
 
 interface ComposerProps {
   draftKey: string;
   placeholder: string;
   incognito: boolean;
-  /** The draft is cleared only once this resolves. */
-  onSend: (text: string) => Promise<void>;
+  /** Gives the conversation that took it, where the typing goes on. The draft is cleared only then. */
+  onSend: (text: string) => Promise<string>;
   /** Given while a reply is being written. */
   onStop?: () => void;
   /** The conversation's options. */
@@ -22,6 +22,7 @@ interface ComposerProps {
 export function Composer({ draftKey, placeholder, incognito, onSend, onStop, children }: ComposerProps): ReactNode {
   const client = useClient();
   const draft = useDraft(draftKey);
+  const moveDraft = useMoveDraft();
   const [sending, setSending] = useState(false);
   const [problem, setProblem] = useState<string | null>(null);
   const field = useRef<HTMLTextAreaElement>(null);
@@ -39,8 +40,9 @@ export function Composer({ draftKey, placeholder, incognito, onSend, onStop, chi
     setProblem(null);
     field.current?.focus();
     try {
-      await onSend(draft);
+      const threadId = await onSend(draft);
       dropSent(client, draftKey, draft, { secret: incognito });
+      moveDraft(draftKey, threadId, { secret: incognito });
     } catch (error) {
       setProblem(toFailure(error).message);
     }

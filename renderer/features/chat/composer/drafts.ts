@@ -1,8 +1,9 @@
+import { useQueryClient } from '@tanstack/react-query';
 import { create } from 'zustand';
-import type { Client } from '#shared/api/index.ts';
+import type { Client, Output } from '#shared/api/index.ts';
 import { hasCode } from '#shared/errors.ts';
 import { LIMITS } from '#shared/limits.ts';
-import { toastError, useQuery } from '../../../ui/index.ts';
+import { toastError, useClient, useQuery } from '../../../ui/index.ts';
 
 const SAVE_AFTER_MS = 400;
 
@@ -42,4 +43,16 @@ export function setDraft(client: Client, key: string, text: string, { secret = f
 export function dropSent(client: Client, key: string, sent: string, options: { secret: boolean }): void {
   const current = typed.getState()[key] ?? sent;
   if (current.startsWith(sent)) setDraft(client, key, current.slice(sent.length), options);
+}
+
+/** Carries what is typed in one composer over to another, after anything that waits there. */
+export function useMoveDraft(): (from: string, to: string, options?: { secret: boolean }) => void {
+  const client = useClient();
+  const queries = useQueryClient();
+  return (from, to, options) => {
+    const drafts = { ...queries.getQueryData<Output<'chat.drafts'>>(['chat.drafts', {}]), ...typed.getState() };
+    if (from === to || !drafts[from]) return;
+    setDraft(client, to, [drafts[to], drafts[from]].filter(Boolean).join('\n'), options);
+    setDraft(client, from, '', options);
+  };
 }

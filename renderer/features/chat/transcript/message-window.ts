@@ -1,8 +1,8 @@
-import type { UseQueryResult } from '@tanstack/react-query';
+import { useQueryClient, type UseQueryResult } from '@tanstack/react-query';
 import { useState } from 'react';
 import type { MessagePage } from '#shared/api/chat.ts';
 import { hasCode } from '#shared/errors.ts';
-import { useQuery } from '../../../ui/index.ts';
+import { useClient, useQuery } from '../../../ui/index.ts';
 
 /** However long a conversation is, this many messages are fetched and drawn. */
 const WINDOW_SIZE = 80;
@@ -35,5 +35,21 @@ export function useMessageWindow(threadId: string, linkedId?: string): MessageWi
     slideTo: (around) => setView((current) => ({ ...current, around })),
     showNewest: () =>
       setView((current) => ({ ...current, around: undefined, newestRequests: current.newestRequests + 1 })),
+  };
+}
+
+/** Reads a conversation's newest messages ahead, so that it opens whole, with its composer. */
+export function useReadAhead(): (threadId: string) => Promise<void> {
+  const client = useClient();
+  const queries = useQueryClient();
+  return async (id) => {
+    const input = { id, limit: WINDOW_SIZE };
+    // A failure is the conversation's to show, when it opens: the message has been sent.
+    await Promise.allSettled([
+      queries.query({
+        queryKey: ['conversations.messages', input],
+        queryFn: () => client.call('conversations.messages', input),
+      }),
+    ]);
   };
 }
