@@ -34,7 +34,8 @@ async function drop(app: App, file: string): Promise<void> {
   await session.send('Input.dispatchDragEvent', { type: 'drop', ...drag });
 }
 
-test('a file dropped on the chat is previewed, imported, not doubled, and undone', async ({ app }) => {
+test('a file dropped on the welcome is previewed, imported, not doubled, and undone', async ({ launch }) => {
+  const app = await launch({ settings: { welcomed: false } });
   const { page, client } = app;
   const hits = async () =>
     (await client.call('recall.search', { cue: 'Toronto' })).hits.filter(({ preview }) => preview.includes('Toronto'))

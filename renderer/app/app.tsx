@@ -1,13 +1,16 @@
-import { type ReactNode, useLayoutEffect } from 'react';
+import { type ReactNode, useEffect, useLayoutEffect } from 'react';
+import { ImportDropZone } from '../features/imports/index.ts';
 import { Welcome } from '../features/settings/index.ts';
 import {
   conversationPath,
   followTheme,
+  keepFocus,
   Loaded,
   navigate,
   Questions,
   toast,
-  Toasts,
+  ToastProvider,
+  useAction,
   useEngineEvent,
   useQuery,
 } from '../ui/index.ts';
@@ -19,6 +22,11 @@ export function App(): ReactNode {
   const settings = useQuery('settings.get', {});
   const theme = settings.data?.theme ?? 'system';
   useLayoutEffect(() => followTheme(theme), [theme]);
+  useEffect(() => keepFocus(), []);
+  const set = useAction('settings.set');
+  const leaveWelcome = (): void => {
+    if (settings.data?.welcomed === false) void set.run({ welcomed: true });
+  };
 
   useEngineEvent('notice', ({ title, body, threadId }) => {
     const path = threadId === undefined ? undefined : conversationPath(threadId);
@@ -28,12 +36,14 @@ export function App(): ReactNode {
   });
 
   return (
-    <div className={styles.window}>
-      <Boundary>
-        <Loaded query={settings}>{({ welcomed }) => (welcomed ? <Frame /> : <Welcome />)}</Loaded>
-      </Boundary>
-      <Questions />
-      <Toasts />
-    </div>
+    <ToastProvider>
+      <div className={styles.window}>
+        <Boundary>
+          <Loaded query={settings}>{({ welcomed }) => (welcomed ? <Frame /> : <Welcome />)}</Loaded>
+        </Boundary>
+        <ImportDropZone onTaken={leaveWelcome} />
+        <Questions />
+      </div>
+    </ToastProvider>
   );
 }

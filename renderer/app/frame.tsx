@@ -1,7 +1,6 @@
 import { Unplug } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
 import { Redirect, Route, Switch, useLocation } from 'wouter';
-import { ImportDropZone } from '../features/imports/index.ts';
 import { InspectorPanel } from '../features/memory/index.ts';
 import { SampleBanner } from '../features/settings/index.ts';
 import { Callout, closeInspector, useHotkeys, useInspectedId, usePlatform } from '../ui/index.ts';
@@ -65,7 +64,6 @@ export function Frame(): ReactNode {
           {inspectedId !== null && <Inspector key={inspectedId} id={inspectedId} />}
         </div>
       </div>
-      <ImportDropZone />
     </div>
   );
 }

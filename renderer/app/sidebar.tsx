@@ -3,7 +3,7 @@ import { Link, useRoute } from 'wouter';
 import { ConversationList } from '../features/chat/index.ts';
 import { BackgroundStatus } from '../features/consolidation/index.ts';
 import { Downloads } from '../features/settings/index.ts';
-import { formatNumber, Logo, useQuery } from '../ui/index.ts';
+import { formatNumber, Logo, Toasts, useQuery } from '../ui/index.ts';
 import { CommandCentre } from './command-centre.tsx';
 import styles from './sidebar.module.css';
 import { type View, VIEWS } from './views.ts';
@@ -39,6 +39,7 @@ export function Sidebar(): ReactNode {
       </nav>
       <ConversationList />
       <div className={styles.foot}>
+        <Toasts />
         <Downloads />
         <BackgroundStatus />
       </div>

@@ -38,8 +38,8 @@ function ZoomButtons({ scene }: { scene: Scene }): ReactNode {
   useHotkeys({ '=': zoomIn, '-': zoomOut, '0': fit });
   return (
     <div className={styles.zoom}>
-      <IconButton size="sm" icon={Plus} label="Zoom in" keys="=" onClick={zoomIn} />
-      <IconButton size="sm" icon={Minus} label="Zoom out" keys="-" onClick={zoomOut} />
+      <IconButton size="sm" icon={Plus} repeats label="Zoom in" keys="=" onClick={zoomIn} />
+      <IconButton size="sm" icon={Minus} repeats label="Zoom out" keys="-" onClick={zoomOut} />
       <IconButton size="sm" icon={Scan} label="Fit to the window" keys="0" onClick={fit} />
     </div>
   );

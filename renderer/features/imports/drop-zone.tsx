@@ -9,7 +9,7 @@ function carriesFiles(event: DragEvent): boolean {
 }
 
 /** Makes the whole window a place to drop files. */
-export function ImportDropZone(): ReactNode {
+export function ImportDropZone({ onTaken }: { onTaken: () => void }): ReactNode {
   const importer = useImporter();
   const platform = usePlatform();
   const [hovering, setHovering] = useState(false);
@@ -22,6 +22,7 @@ export function ImportDropZone(): ReactNode {
       toast('A browser cannot hand over a folder', { body: 'Zip it, or use “Choose a folder” under Import.' });
     } else {
       importer.preview(Array.from(dropped.files));
+      onTaken();
     }
   });
 

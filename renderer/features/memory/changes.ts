@@ -1,4 +1,5 @@
 import { useQueryClient } from '@tanstack/react-query';
+import { useRef } from 'react';
 import type { Client } from '#shared/api/index.ts';
 import type { Changed } from '#shared/api/review.ts';
 import type { BlockPreview } from '#shared/memory.ts';
@@ -17,10 +18,14 @@ export type Move = keyof typeof MOVES;
 
 export type Step = (client: Client) => Promise<Pick<Changed, 'verdictId'> | { verdictId: null }>;
 
-/** Makes changes in turn, and offers to undo them together. It stops at a failure, shows it and gives false. */
+/**
+ * Makes changes in turn, and offers to undo them together. It stops at a failure, shows it and gives false.
+ * A call while another is under way is a second press, and does nothing.
+ */
 export function useChanges(): (title: (made: number) => string, steps: readonly Step[]) => Promise<boolean> {
   const client = useClient();
   const queries = useQueryClient();
+  const running = useRef(false);
 
   async function undo(verdictIds: string[]): Promise<void> {
     for (const id of verdictIds.toReversed()) await client.call('proposals.undo', { id });
@@ -28,6 +33,8 @@ export function useChanges(): (title: (made: number) => string, steps: readonly 
   }
 
   return async (title, steps) => {
+    if (running.current) return false;
+    running.current = true;
     const verdictIds: string[] = [];
     try {
       for (const step of steps) {
@@ -39,6 +46,7 @@ export function useChanges(): (title: (made: number) => string, steps: readonly 
       toastError(error);
       return false;
     } finally {
+      running.current = false;
       if (verdictIds.length > 0)
         toast(title(verdictIds.length), { id: 'memory-change', undo: () => undo(verdictIds).catch(toastError) });
       void queries.invalidateQueries();

@@ -13,7 +13,10 @@ interface ButtonProps extends ComponentProps<'button'> {
   icon?: LucideIcon;
   /** A shortcut to show. Binding it is the caller's job. */
   keys?: string;
+  /** It cannot be pressed, but keeps the focus. */
   busy?: boolean;
+  /** A step, such as zooming: each click of a double click counts, and so does a key that is held. */
+  repeats?: boolean;
 }
 
 export function Button({
@@ -22,7 +25,9 @@ export function Button({
   icon: Icon,
   keys,
   busy = false,
-  disabled = false,
+  repeats = false,
+  onClick,
+  onKeyDown,
   className,
   children,
   ...rest
@@ -31,8 +36,17 @@ export function Button({
     <button
       type="button"
       className={clsx(styles.button, styles[variant], styles[size], className)}
-      disabled={disabled || busy}
+      aria-disabled={busy || undefined}
       {...rest}
+      onClick={(event) => {
+        // The second click may land on whatever button has taken the place of the first.
+        if (busy || (event.detail > 1 && !repeats)) event.preventDefault();
+        else onClick?.(event);
+      }}
+      onKeyDown={(event) => {
+        if (event.key === 'Enter' && event.repeat && !repeats) event.preventDefault();
+        else onKeyDown?.(event);
+      }}
     >
       {busy ? <Spinner /> : Icon && <Icon aria-hidden />}
       {children}

@@ -27,7 +27,9 @@ export function toast(
     timeout: action ? SHOWN_MS.lingering : SHOWN_MS.plain,
     actionProps: action && {
       children: action.label,
-      onClick: () => {
+      onClick: ({ detail }) => {
+        // The next toast may have moved under the pointer.
+        if (detail > 1) return;
         manager.close(shownId);
         action.run();
       },
@@ -43,12 +45,14 @@ export function toastError(error: unknown): void {
 function ToastList(): ReactNode {
   return Toast.useToastManager().toasts.map((item) => (
     <Toast.Root key={item.id} toast={item} className={styles.toast}>
-      {item.type === 'error' && <CircleAlert aria-hidden className={styles.error} />}
       <div className={styles.text}>
-        <Toast.Title render={<p />} />
+        <Toast.Title render={<p />}>
+          {item.type === 'error' && <CircleAlert aria-hidden className={styles.error} />}
+          {item.title}
+        </Toast.Title>
         <Toast.Description className={styles.body} />
+        <Toast.Action className={styles.action} />
       </div>
-      <Toast.Action className={styles.action} />
       <Toast.Close aria-label="Dismiss" aria-hidden={false} className={styles.close}>
         <X aria-hidden />
       </Toast.Close>
@@ -56,14 +60,15 @@ function ToastList(): ReactNode {
   ));
 }
 
+export function ToastProvider({ children }: { children: ReactNode }): ReactNode {
+  return <Toast.Provider toastManager={manager}>{children}</Toast.Provider>;
+}
+
+/** They take room of their own in a column, so that they cover nothing. */
 export function Toasts(): ReactNode {
   return (
-    <Toast.Provider toastManager={manager}>
-      <Toast.Portal>
-        <Toast.Viewport className={styles.viewport}>
-          <ToastList />
-        </Toast.Viewport>
-      </Toast.Portal>
-    </Toast.Provider>
+    <Toast.Viewport className={styles.viewport}>
+      <ToastList />
+    </Toast.Viewport>
   );
 }

@@ -34,8 +34,8 @@ export function Transport({ axis, player, trail, children }: TransportProps): Re
 
   return (
     <div role="group" aria-label="Playback" className={styles.transport}>
-      <IconButton icon={SkipBack} label="Previous stage" keys="Shift+ArrowLeft" onClick={back(stages)} />
-      <IconButton icon={ChevronLeft} label="Step back" keys="ArrowLeft" onClick={back(steps)} />
+      <IconButton icon={SkipBack} repeats label="Previous stage" keys="Shift+ArrowLeft" onClick={back(stages)} />
+      <IconButton icon={ChevronLeft} repeats label="Step back" keys="ArrowLeft" onClick={back(steps)} />
       <IconButton
         variant="secondary"
         icon={playing ? Pause : Play}
@@ -43,8 +43,8 @@ export function Transport({ axis, player, trail, children }: TransportProps): Re
         keys="Space"
         onClick={toggle}
       />
-      <IconButton icon={ChevronRight} label="Step forward" keys="ArrowRight" onClick={on(steps)} />
-      <IconButton icon={SkipForward} label="Next stage" keys="Shift+ArrowRight" onClick={on(stages)} />
+      <IconButton icon={ChevronRight} repeats label="Step forward" keys="ArrowRight" onClick={on(steps)} />
+      <IconButton icon={SkipForward} repeats label="Next stage" keys="Shift+ArrowRight" onClick={on(stages)} />
       <span className={styles.counter}>
         {position} / {count}
       </span>

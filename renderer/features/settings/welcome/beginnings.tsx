@@ -29,7 +29,7 @@ export function Beginnings({ onBegin }: { onBegin: (to: Beginning) => void }): R
   return (
     <div className={styles.beginnings}>
       {BEGINNINGS.map(({ to, icon: Icon, title, line }) => (
-        <button key={to} type="button" onClick={() => onBegin(to)}>
+        <button key={to} type="button" onClick={({ detail }) => detail > 1 || onBegin(to)}>
           <span className={styles.emblem}>
             <Icon size={20} aria-hidden />
           </span>

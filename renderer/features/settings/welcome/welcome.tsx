@@ -1,6 +1,6 @@
 import { ArrowLeft, Check } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { Button, Loaded, Logo, navigate, useAction, usePlatform, useQuery } from '../../../ui/index.ts';
+import { Button, Loaded, Logo, navigate, Toasts, useAction, usePlatform, useQuery } from '../../../ui/index.ts';
 import { Downloads } from '../models/progress.tsx';
 import { enterSample } from '../sample.tsx';
 import type { Beginning } from './beginnings.tsx';
@@ -36,6 +36,7 @@ function Rail({ steps, at, onGo }: RailProps): ReactNode {
       </ol>
       <div>
         <Downloads />
+        <Toasts />
       </div>
       <Sky step={at} />
     </aside>
