@@ -14,11 +14,12 @@ import { useDrafts } from '../editor/drafts.ts';
 import { Entry } from '../history.tsx';
 import { authorOf, KINDS, ORIGINS } from '../labels.ts';
 import { ProposalCard } from '../proposal-card.tsx';
+import { focusQueue } from '../queue/list.tsx';
 import type { Triage } from '../queue/triage.ts';
 import { type Choice, TOAST_ID } from '../queue/verdicts.ts';
 import styles from './detail.module.css';
 import { Effect } from './effect.tsx';
-import { AdviceNotice, StaleNotice } from './notices.tsx';
+import { AdviceNotice, LaterNotice, StaleNotice } from './notices.tsx';
 import { Similar } from './similar.tsx';
 import { Sources } from './sources.tsx';
 import { VerdictBar } from './verdict-bar.tsx';
@@ -52,7 +53,7 @@ function Byline({ proposal }: { proposal: Proposal }): ReactNode {
 }
 
 export function Detail({ proposal, triage }: { proposal: Proposal; triage: Triage }): ReactNode {
-  const { id, state, stale, advice } = proposal;
+  const { id, state, stale, advice, laterAt } = proposal;
   const [around, setAround] = useState(CONTEXT.first);
   const shown = useQuery('proposals.show', { id, around }, { keepPrevious: true });
   const detail = shown.data;
@@ -69,6 +70,7 @@ export function Detail({ proposal, triage }: { proposal: Proposal; triage: Triag
     }
     const text = editing.drafts[0]?.text ?? proposal.text;
     const words = text.length > TOAST_CHARS ? `${text.slice(0, TOAST_CHARS)}…` : text;
+    focusQueue();
     triage.choose(choice, { reason, openOnly, words: openOnly ? words : undefined, saved: editing.save() });
   }
   const mergeInto = (targetId: string): void => void editing.replace(() => merge.run({ id, targetId }));
@@ -83,6 +85,7 @@ export function Detail({ proposal, triage }: { proposal: Proposal; triage: Triag
           <div className={styles.stack}>
             <Byline proposal={proposal} />
             {stale && <StaleNotice proposal={proposal} editing={editing} />}
+            {pending && laterAt !== null && <LaterNotice id={id} at={laterAt} />}
             {!pending && <ProposalCard proposal={proposal} />}
             {pending && editing.drafts.length > 0 && (
               <Wording

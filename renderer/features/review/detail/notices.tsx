@@ -1,4 +1,4 @@
-import { MessageCircleQuestionMark, ThumbsDown, ThumbsUp } from 'lucide-react';
+import { Clock, MessageCircleQuestionMark, ThumbsDown, ThumbsUp } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Advice, Proposal } from '#shared/proposal.ts';
 import type { Instant } from '#shared/time.ts';
@@ -23,6 +23,22 @@ export function StaleNotice({ proposal: { id }, editing }: { proposal: Proposal;
       }
     >
       <strong>Out of date.</strong> The memory that this would change has changed since it was proposed.
+    </Callout>
+  );
+}
+
+export function LaterNotice({ id, at }: { id: string; at: Instant }): ReactNode {
+  const later = useAction('proposals.later');
+  return (
+    <Callout
+      icon={Clock}
+      actions={
+        <Button size="sm" busy={later.pending} onClick={() => void later.run({ ids: [id], later: false })}>
+          Put it back
+        </Button>
+      }
+    >
+      You moved this to the end of the queue <RelativeTime at={at} />.
     </Callout>
   );
 }

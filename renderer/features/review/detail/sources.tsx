@@ -57,7 +57,7 @@ export function Sources({ passages, onMore }: { passages: Passage[]; onMore: () 
       title="Where it came from"
       actions={
         more && (
-          <Button size="sm" variant="ghost" icon={UnfoldVertical} keys="c" onClick={onMore}>
+          <Button size="sm" variant="ghost" icon={UnfoldVertical} keys="c" repeats onClick={onMore}>
             More of the conversation
           </Button>
         )

@@ -67,8 +67,8 @@ export function VerdictBar({ triage, canApprove, onChoose }: VerdictBarProps): R
                 {formatNumber(index + 1)} of {formatNumber(total)}
               </span>
             )}
-            <IconButton icon={ChevronUp} label="Previous" keys="k" onClick={() => move(-1)} />
-            <IconButton icon={ChevronDown} label="Next" keys="j" onClick={() => move(1)} />
+            <IconButton icon={ChevronUp} repeats label="Previous" keys="k" onClick={() => move(-1)} />
+            <IconButton icon={ChevronDown} repeats label="Next" keys="j" onClick={() => move(1)} />
           </>
         )}
       </div>

@@ -36,7 +36,12 @@ export function Wording({ proposal, editing, onApprove, onMerge }: WordingProps)
   }
 
   useHotkeys(
-    { e: focus, w: () => void askForRewrite(), s: editing.split, m: () => setMerging(kind === 'create') },
+    {
+      e: focus,
+      w: () => void askForRewrite(),
+      s: ({ repeat }) => repeat || editing.split(),
+      m: () => setMerging(kind === 'create'),
+    },
     { enabled: !rewrite.pending },
   );
 
@@ -46,10 +51,7 @@ export function Wording({ proposal, editing, onApprove, onMerge }: WordingProps)
         ref={field}
         editing={editing}
         disabled={rewrite.pending}
-        onApprove={() => {
-          focusQueue();
-          onApprove();
-        }}
+        onApprove={onApprove}
         onLeave={focusQueue}
       />
       <div className={styles.tools}>
@@ -87,13 +89,19 @@ export function Wording({ proposal, editing, onApprove, onMerge }: WordingProps)
             variant="ghost"
             icon={RotateCcw}
             className={styles.end}
-            onClick={() => void editing.replace(() => edit.run({ id, drafts: null }))}
+            onClick={() => void editing.replace(() => edit.run({ id, drafts: null }), { discards: true })}
           >
             Discard edit
           </Button>
         )}
       </div>
-      {merging && <MergeDialog text={proposal.text} onChoose={onMerge} onClose={() => setMerging(false)} />}
+      {merging && (
+        <MergeDialog
+          text={editing.drafts[0]?.text ?? proposal.text}
+          onChoose={onMerge}
+          onClose={() => setMerging(false)}
+        />
+      )}
     </>
   );
 }

@@ -1,6 +1,6 @@
 import { useEffect, useEffectEvent, useRef, useState } from 'react';
 import { type Draft, draftsOf, MOST_DRAFTS, type Proposal } from '#shared/proposal.ts';
-import { toastError, useClient } from '../../../ui/index.ts';
+import { toast, toastError, useClient } from '../../../ui/index.ts';
 import { splitText } from './split.ts';
 
 const SAVE_AFTER_MS = 300;
@@ -14,8 +14,8 @@ export interface Drafts {
   split: () => void;
   /** Saves now, and says whether all that is on screen is stored. */
   save: () => Promise<boolean>;
-  /** Saves, has the engine reword it, and shows the result. */
-  replace: (reword: () => Promise<Proposal | undefined>) => Promise<void>;
+  /** Saves, has the engine reword it, and shows the result. An edit that cannot be saved stops it, unless it `discards`. */
+  replace: (reword: () => Promise<Proposal | undefined>, options?: { discards: boolean }) => Promise<void>;
 }
 
 function written(drafts: readonly Draft[]): Draft[] {
@@ -80,8 +80,11 @@ export function useDrafts(proposal: Proposal): Drafts {
       if (last && drafts.length < MOST_DRAFTS)
         change([...drafts.slice(0, -1), ...splitText(last.text).map((text) => ({ ...last, text }))]);
     },
-    async replace(reword) {
-      await save();
+    async replace(reword, options) {
+      if (!(await save()) && !options?.discards && written(drafts).length > 0) {
+        toast('Your edit is not saved yet', { body: problemWith(drafts) ?? undefined });
+        return;
+      }
       const reworded = await reword();
       if (!reworded) return;
       unsaved.current = null;

@@ -32,8 +32,8 @@ function useQueueKeys({ move, toggle, active, selectAll, clearSelection, selecte
     End: () => move(rows.length),
     x: () => active?.state === 'pending' && toggle(active.id),
     '$mod+a': selectAll,
-    u: undo,
-    '$mod+z': undo,
+    u: ({ repeat }) => repeat || undo(),
+    '$mod+z': ({ repeat }) => repeat || undo(),
   });
   useHotkeys({ Escape: clearSelection }, { enabled: selected.size > 0 });
 }
