@@ -171,4 +171,8 @@ test('the keyboard reaches focus, depth, expansion, trace and linking', async ({
   await expect
     .poll(async () => (await app.client.call('memory.inspect', { id: NAME })).edgesOut)
     .toMatchObject([{ toId: HONEY, type: 'supports', state: 'approved' }]);
+
+  await app.client.call('memory.observe', { text: 'The hive hums at dusk.' });
+  await app.goto('/graph');
+  await expect(page.getByText(/^5 memories · 1 note/), 'counted as Health counts them').toBeVisible();
 });

@@ -28,6 +28,11 @@ test.beforeEach(async ({ app }) => {
 test('the library pages, searches, and changes several memories with one undo', async ({ app: { page } }) => {
   const list = page.getByRole('listbox', { name: 'Memories' });
   await expect(list.getByRole('option', { name: /<img src=x/ })).toBeVisible();
+  const entries = (await page.getByRole('status').filter({ hasText: 'entries' }).innerText()).replace(/\D/g, '');
+  expect(Number(entries), 'more than a page').toBeGreaterThan(200);
+  await list.press('ControlOrMeta+a');
+  await expect(page.getByText(`${entries} selected`)).toBeVisible();
+  await list.press('Escape');
   await expect(async () => {
     await list.press('End');
     await expect(list.getByText('Turn number 0', { exact: true }).last()).toBeVisible({ timeout: 500 });
@@ -55,6 +60,8 @@ test('the library pages, searches, and changes several memories with one undo', 
   await list.press('Shift+ArrowDown');
   await page.getByRole('button', { name: 'Merge' }).click();
   await page.getByRole('textbox', { name: 'Merged memory' }).fill('I drink oolong tea without milk.');
+  await page.keyboard.press('Escape');
+  await page.getByRole('button', { name: 'Merge' }).click();
   await page.getByRole('dialog').getByRole('button', { name: 'Merge' }).click();
   await expect(list.getByRole('option')).toHaveText([/I drink oolong tea without milk/]);
   await page.getByRole('radio', { name: 'Retired' }).click();
@@ -84,9 +91,25 @@ test('the inspector says why a memory is believed, and keeps each version of it'
   await expect(inspector.getByRole('region', { name: 'Cited by' })).toContainText('1 answer');
   await expectAccessible(page);
 
+  await inspector.getByRole('button', { name: 'More actions' }).click();
+  await page.getByRole('menuitem', { name: 'Prune from recall' }).click();
+  const toast = page.getByRole('dialog', { name: 'Pruned 1 memory' });
+  const [shown, main] = [await toast.boundingBox(), await page.getByRole('main').boundingBox()];
+  expect(shown && shown.x + shown.width, 'a toast covers nothing of the view').toBeLessThanOrEqual(main?.x ?? 0);
+  await inspector.getByRole('button', { name: 'Restore' }).press('Enter');
+  await expect(inspector.getByRole('button', { name: 'Restore' })).toBeHidden();
+  await expect(inspector.and(page.locator(':focus-within'))).toBeVisible();
+
   await quote.click();
   await expect(page).toHaveURL(/\/chat\/.+\/stm_/);
   await expect(inspector, 'in a narrow window it would hide where it led').toBeHidden();
+
+  const { id } = await app.client.call('memory.observe', { text: 'The hive hums at dusk.' });
+  await app.goto('/memory');
+  await page.getByRole('option', { name: /hums at dusk/ }).click();
+  await inspector.getByRole('button', { name: 'Promote' }).dblclick({ delay: 100 });
+  await expect(inspector.getByRole('button', { name: 'Demote' })).toBeVisible();
+  expect((await app.client.call('memory.inspect', { id })).block).toMatchObject({ tier: 'ltm', level: 'knowledge' });
 });
 
 test('About me is edited in place within its budget, and the bench explains a hit', async ({ app }) => {

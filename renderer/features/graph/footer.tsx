@@ -1,6 +1,7 @@
 import { History } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { GRAPH_NODES, type MapView, type MemoryMap } from '#shared/api/explore.ts';
+import type { Tier } from '#shared/memory.ts';
 import { DAY, type Instant, startOfLocalDay } from '#shared/time.ts';
 import { Button, formatCount, formatDate, formatNumber, Slider, useNow } from '../../ui/index.ts';
 import styles from './graph.module.css';
@@ -39,10 +40,12 @@ function TimeSlider({ earliestAt, controls: { asOf }, adjust }: FooterProps & { 
 
 function census({ view, map: { nodes, links, omitted }, found }: FooterProps): string {
   const conversations = nodes.filter((node) => node.conversation).length;
-  const memories = nodes.filter(({ level }) => level === 'knowledge' || level === 'core').length;
+  const statements = nodes.filter(({ level }) => level === 'knowledge' || level === 'core');
+  const inTier = (tier: Tier): number => statements.filter((node) => node.tier === tier).length;
   const atLevel = (level: string): number => nodes.filter((node) => node.level === level && !node.conversation).length;
   const counts: [number, string, string?][] = [
-    [memories, 'memory', 'memories'],
+    [inTier('ltm'), 'memory', 'memories'],
+    [inTier('stm'), 'note'],
     [conversations, 'conversation'],
     [atLevel('episode'), 'episode'],
     [atLevel('message'), 'message'],

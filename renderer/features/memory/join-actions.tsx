@@ -77,8 +77,13 @@ function LinkDialog({ ends, onClose, onDone }: Ending & { ends: [BlockPreview, B
   );
 }
 
-function MergeDialog({ ids, initial, onClose, onDone }: Ending & { ids: string[]; initial: string }): ReactNode {
-  const [text, setText] = useState(initial);
+interface MergeDialogProps extends Ending {
+  ids: string[];
+  text: string;
+  onEdit: (text: string) => void;
+}
+
+function MergeDialog({ ids, text, onEdit, onClose, onDone }: MergeDialogProps): ReactNode {
   const [submit, busy] = useSubmit('Merged', onDone);
   return (
     <Dialog
@@ -89,7 +94,7 @@ function MergeDialog({ ids, initial, onClose, onDone }: Ending & { ids: string[]
       actions={<Buttons action="Merge" disabled={busy || !text.trim()} onClose={onClose} />}
     >
       <Field label="Merged memory">
-        <Textarea rows={3} value={text} onChange={(event) => setText(event.target.value)} />
+        <Textarea rows={3} value={text} onChange={(event) => onEdit(event.target.value)} />
       </Field>
     </Dialog>
   );
@@ -99,6 +104,8 @@ function MergeDialog({ ids, initial, onClose, onDone }: Ending & { ids: string[]
 export function JoinActions({ blocks, onDone }: { blocks: readonly BlockPreview[]; onDone: () => void }): ReactNode {
   const client = useClient();
   const [open, setOpen] = useState<{ ends: [BlockPreview, BlockPreview] } | { ids: string[]; initial: string }>();
+  // Kept here, so that a stray Escape or a click beside the dialog does not lose it.
+  const [edit, setEdit] = useState<{ of: string; text: string }>();
   const [first, second, third] = blocks;
   const ending = {
     onClose: () => setOpen(undefined),
@@ -133,7 +140,17 @@ export function JoinActions({ blocks, onDone }: { blocks: readonly BlockPreview[
       >
         Merge
       </Button>
-      {open && ('ends' in open ? <LinkDialog {...open} {...ending} /> : <MergeDialog {...open} {...ending} />)}
+      {open &&
+        ('ends' in open ? (
+          <LinkDialog {...open} {...ending} />
+        ) : (
+          <MergeDialog
+            ids={open.ids}
+            text={edit?.of === open.initial ? edit.text : open.initial}
+            onEdit={(text) => setEdit({ of: open.initial, text })}
+            {...ending}
+          />
+        ))}
     </>
   );
 }

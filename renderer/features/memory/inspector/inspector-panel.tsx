@@ -5,12 +5,15 @@ import type { Inspection } from '#shared/api/memory.ts';
 import { toFailure } from '#shared/errors.ts';
 import {
   Badge,
+  Button,
+  Callout,
   EmptyState,
   IconButton,
   LevelBadge,
   Loaded,
   openInspector,
   TIER_LABELS,
+  useAction,
   useQuery,
 } from '../../../ui/index.ts';
 import { STATUS_LABELS } from '../words.ts';
@@ -38,11 +41,33 @@ function useTrail(id: string): string | undefined {
   return trail((ids) => (ids.at(-1) === id ? ids.at(-2) : undefined));
 }
 
+function Restore({ verdictId }: { verdictId: string }): ReactNode {
+  const undo = useAction('proposals.undo');
+  return (
+    <Callout
+      className={styles.restore}
+      actions={
+        <Button size="sm" busy={undo.pending} onClick={() => void undo.run({ id: verdictId })}>
+          Restore
+        </Button>
+      }
+    >
+      It was taken out of recall.
+    </Callout>
+  );
+}
+
 function Body({ inspection, onForgotten }: { inspection: Inspection; onForgotten: () => void }): ReactNode {
   const { block, versions } = inspection;
+  // Not the newest version's verdict, which may be the undoing of a later change.
+  const prunedBy =
+    block.status === 'pruned' &&
+    versions.findLast(({ status }, index) => status === 'pruned' && versions[index - 1]?.status !== 'pruned')
+      ?.verdictId;
   return (
     <div className={styles.body} tabIndex={0}>
       <Statement block={block} onForgotten={onForgotten} />
+      {prunedBy && <Restore verdictId={prunedBy} />}
       {block.level !== 'message' && <WhyBelieved block={block} />}
       <Edges {...inspection} />
       <Usage {...inspection} />

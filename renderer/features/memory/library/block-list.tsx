@@ -60,11 +60,12 @@ interface BlockListProps {
   total: number;
   selected: ReadonlySet<string>;
   onSelect: (ids: ReadonlySet<string>) => void;
+  onSelectAll: () => void;
   onEndReached: () => void;
 }
 
 /** One stop for Tab: the arrows move, Enter inspects and Space selects. */
-export function BlockList({ blocks, total, selected, onSelect, onEndReached }: BlockListProps): ReactNode {
+export function BlockList({ blocks, total, selected, onSelect, onSelectAll, onEndReached }: BlockListProps): ReactNode {
   const prefix = useId();
   const inspectedId = useInspectedId();
   const [place, setPlace] = useState(0);
@@ -87,7 +88,7 @@ export function BlockList({ blocks, total, selected, onSelect, onEndReached }: B
     if (!block || event.altKey) return;
     if (event.metaKey || event.ctrlKey) {
       if (event.key !== 'a') return;
-      onSelect(new Set(idsBetween(0, blocks.length)));
+      onSelectAll();
     } else if (step !== undefined) moveTo(Math.max(0, Math.min(blocks.length - 1, active + step)), event.shiftKey);
     else if (event.key === 'Enter') openInspector(block.id);
     else if (event.key === ' ' || event.key === 'x') toggle(block.id);

@@ -2,15 +2,19 @@ import { keepPreviousData, useInfiniteQuery } from '@tanstack/react-query';
 import { ArrowDownWideNarrow, Library as LibraryIcon, SearchX } from 'lucide-react';
 import { type ReactNode, useRef, useState } from 'react';
 import { type BlockFilter, type BlockSummary, type ListSort, SEARCH_CHARS } from '#shared/api/explore.ts';
+import { LIMITS } from '#shared/limits.ts';
 import {
   Button,
   EmptyState,
   formatCount,
+  formatNumber,
   Loaded,
   type Option,
   SearchField,
   Segmented,
   Select,
+  toast,
+  toastError,
   Toolbar,
   useClient,
   useDebounced,
@@ -72,8 +76,22 @@ export function Library(): ReactNode {
   );
   const blocks = [...new Map(listed).values()];
   const total = pages.data?.pages[0]?.total;
-  const chosen = blocks.filter(({ id }) => selected.has(id));
+  // Apart from the pages, which are all read again at each change.
+  const [unseen, setUnseen] = useState<{ of: string; blocks: BlockSummary[] }>();
+  const inputKey = JSON.stringify(input);
+  const known = unseen?.of === inputKey ? [...unseen.blocks, ...blocks] : blocks;
+  const chosen = [...new Map(known.map((block) => [block.id, block])).values()].filter(({ id }) => selected.has(id));
   useHotkeys({ '/': () => field.current?.focus() });
+
+  async function selectAll(): Promise<void> {
+    const rest: BlockSummary[] = [];
+    for (let offset = blocks.length; offset < Math.min(total ?? 0, LIMITS.idsPerCall); offset += PAGE)
+      rest.push(...(await client.call('memory.list', { ...input, offset, limit: PAGE })).blocks);
+    setUnseen({ of: inputKey, blocks: rest });
+    setSelected(new Set([...blocks, ...rest].slice(0, LIMITS.idsPerCall).map(({ id }) => id)));
+    if ((total ?? 0) > LIMITS.idsPerCall)
+      toast(`The first ${formatNumber(LIMITS.idsPerCall)} are selected`, { body: 'No more can be changed at once.' });
+  }
 
   function clear(): void {
     setTyped('');
@@ -110,11 +128,12 @@ export function Library(): ReactNode {
             <Nothing narrowed={search !== '' || retired || filtersIn(filter) > 0} onClear={clear} />
           ) : (
             <BlockList
-              key={JSON.stringify(input)}
+              key={inputKey}
               blocks={blocks}
               total={total ?? 0}
               selected={selected}
               onSelect={setSelected}
+              onSelectAll={() => void selectAll().catch(toastError)}
               onEndReached={() => {
                 if (pages.hasNextPage) void pages.fetchNextPage();
               }}

@@ -37,7 +37,14 @@ function Store({ storeFile, contents }: Kept): ReactNode {
   return (
     <Section title="Your data" hint="All of it is in one file on this machine. There is no account and no telemetry.">
       <Rows>
-        <Row title={describeContents(contents)} hint={<code>{storeFile}</code>}>
+        <Row
+          title={describeContents(contents)}
+          hint={
+            <>
+              Retired memories are counted too. <code>{storeFile}</code>
+            </>
+          }
+        >
           <CopyButton text={storeFile} label="Copy the path" />
           {reveal && (
             <IconButton
