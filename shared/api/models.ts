@@ -36,7 +36,7 @@ export interface ModelOffer {
   note: string;
   downloadBytes: number;
   installed: boolean;
-  /** Why it does not suit this machine, in words; null if it does. It can be chosen all the same. */
+  /** Why it does not suit this machine or its user's language, in words; null if it does. It can be chosen all the same. */
   drawback: string | null;
   recommended: boolean;
   /** How fast it would read, as an estimate. */

@@ -33,9 +33,24 @@ export const LIGHT: CatalogueEntry = {
   activeWeights: 11e6,
 };
 
+export const MULTILINGUAL: CatalogueEntry = {
+  name: 'multilingual',
+  title: 'Multilingual MiniLM L12',
+  note: 'Small and quick on any machine, in 50 languages.',
+  repo: 'sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2',
+  file: 'paraphrase-multilingual-MiniLM-L12-v2-Q8_0.gguf',
+  format: 'safetensors',
+  downloadBytes: 470_641_600,
+  sha256: 'eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b',
+  minRamGb: 0,
+  needsGpu: false,
+  activeWeights: 22e6,
+};
+
 /** Weakest first. */
 export const EMBEDDING_MODELS: readonly CatalogueEntry[] = [
   LIGHT,
+  MULTILINGUAL,
   {
     name: '0.6b',
     title: 'Qwen3 Embedding 0.6B',

@@ -14,6 +14,7 @@ import type {
 import type { GgufFile } from '../hub/index.ts';
 import { dropPlaceholders, toGrammarSchema } from './grammar-schema.ts';
 import type { Generated, Generation } from './protocol.ts';
+import { isGpuOnly } from './recommend.ts';
 import type { ModelSupervisor } from './supervisor.ts';
 
 /** Qwen3 4B needs 1.2 GB for a window of this size, beside its weights. */
@@ -27,7 +28,7 @@ interface LocalChatModel extends LanguageModel {
 /** The model is loaded by the first call. */
 export function openChatModel(supervisor: ModelSupervisor, name: string, file: GgufFile): LocalChatModel {
   const contextTokens = Math.min(MAX_CONTEXT_TOKENS, file.contextLength);
-  const model = { path: file.path, identity: file.identity, contextTokens };
+  const model = { path: file.path, identity: file.identity, contextTokens, gpuOnly: isGpuOnly(file) };
   return {
     load: () => supervisor.call('loadChat', model),
     describe: () => ({ model: name, contextTokens, usdPerMillion: { input: 0, output: 0 }, web: false }),

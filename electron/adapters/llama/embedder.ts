@@ -4,6 +4,7 @@ import type { Placement } from '#shared/api/models.ts';
 import type { Embedder } from '../../engine/ports/embedder.ts';
 import type { GgufFile } from '../hub/index.ts';
 import type { Convention, EmbeddingFile } from './protocol.ts';
+import { isGpuOnly } from './recommend.ts';
 import type { ModelSupervisor } from './supervisor.ts';
 import { unpack } from './vectors.ts';
 
@@ -11,6 +12,8 @@ const MAX_DIMENSIONS = 1024;
 const CONTEXT_TOKENS = 512;
 /** What MiniLM was trained on, less its two marks. It also bounds how long a query waits. */
 const CHUNK_TOKENS = 254;
+/** The paraphrase models were trained on half of that. */
+const PARAPHRASE = { name: /paraphrase-multilingual/i, chunkTokens: 126 };
 
 export interface LocalEmbedder extends Embedder {
   /** Loads the model now, and says where it runs. */
@@ -19,12 +22,14 @@ export interface LocalEmbedder extends Embedder {
 
 export function describeEmbeddingFile(file: GgufFile): EmbeddingFile {
   const contextTokens = Math.min(CONTEXT_TOKENS, file.contextLength);
+  const trainedTokens = PARAPHRASE.name.test(namesOf(file)) ? PARAPHRASE.chunkTokens : CHUNK_TOKENS;
   return {
     path: file.path,
     identity: file.identity,
     contextTokens,
+    gpuOnly: isGpuOnly(file),
     // The other half is room for the prefix.
-    chunkTokens: Math.min(CHUNK_TOKENS, Math.floor(contextTokens / 2)),
+    chunkTokens: Math.min(trainedTokens, Math.floor(contextTokens / 2)),
     dimensions: Math.min(MAX_DIMENSIONS, file.embeddingLength),
     convention: conventionFor(file),
   };
@@ -65,11 +70,19 @@ export function qwen3Instruction(task: string): string {
   return `Instruct: ${task}\nQuery:`;
 }
 
-function conventionFor({ architecture, title, path }: GgufFile): Convention {
-  if (architecture === 'qwen3') {
+function conventionFor(file: GgufFile): Convention {
+  if (file.architecture === 'qwen3') {
     // Qwen3 pools its last token, which must be this one (151643) whether or not the file asks for it.
     return { queryPrefix: qwen3Instruction(RECALL_TASK), documentPrefix: '', endToken: '<|endoftext|>' };
   }
-  const names = `${title.replaceAll(' ', '-')} ${basename(path)}`;
-  return NAMED.find(([pattern]) => pattern.test(names))?.[1] ?? { queryPrefix: '', documentPrefix: '' };
+  const prefixes = NAMED.find(([pattern]) => pattern.test(namesOf(file)))?.[1] ?? {
+    queryPrefix: '',
+    documentPrefix: '',
+  };
+  // node-llama-cpp never begins a unigram vocabulary's input with its mark, which a BERT was trained with.
+  return file.architecture === 'bert' && file.tokenizer === 't5' ? { ...prefixes, startToken: '<s>' } : prefixes;
+}
+
+function namesOf({ title, path }: GgufFile): string {
+  return `${title.replaceAll(' ', '-')} ${basename(path)}`;
 }

@@ -7,6 +7,8 @@ export interface ModelFile {
   /** Changes when the file does, so that a replaced file is loaded afresh. */
   identity: string;
   contextTokens: number;
+  /** Loading it on the CPU would crash the process. */
+  gpuOnly: boolean;
 }
 
 export interface EmbeddingFile extends ModelFile {
@@ -19,6 +21,8 @@ export interface EmbeddingFile extends ModelFile {
 export interface Convention {
   queryPrefix: string;
   documentPrefix: string;
+  /** A special token that must begin every input. */
+  startToken?: string;
   /** A special token that must end every input. */
   endToken?: string;
 }

@@ -19,6 +19,7 @@ const EVERYDAY: Reference = {
 /** Scores from the makers' own code: sentence-transformers, and Qwen's model card. */
 const REFERENCES: Record<string, Reference> = {
   light: { ...EVERYDAY, scores: [0.353, 0.08] },
+  multilingual: { ...EVERYDAY, cue: 'Wo wohne ich?', scores: [0.354, 0.16] },
   '0.6b': {
     cue: `${qwen3Instruction('Given a web search query, retrieve relevant passages that answer the query')}What is the capital of China?`,
     texts: [

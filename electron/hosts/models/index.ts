@@ -1,13 +1,14 @@
 import {
   ModelKind,
   type Installed,
+  type ModelOffer,
   type ModelsEvent,
   type modelsMethods,
   type ModelsStatus,
 } from '#shared/api/models.ts';
 import { ReverieError, toFailure, type Failure } from '#shared/errors.ts';
 import { openChatModel, openEmbedder } from '../../adapters/llama/index.ts';
-import type { Feature } from '../../engine/kernel/index.ts';
+import type { Context, Feature } from '../../engine/kernel/index.ts';
 import type { Log, Models, SettingsFile } from '../../engine/ports/host.ts';
 import type { KeyStore } from '../wiring/keys.ts';
 import type { Paths } from '../wiring/paths.ts';
@@ -15,6 +16,7 @@ import { Account } from './account.ts';
 import { chooseBrain } from './brain.ts';
 import { Installations } from './installations.ts';
 import { installNamed, installRecommended, offersFor, openWorkshop } from './installer.ts';
+import { usesOnlyEnglish } from './language.ts';
 import { chosenModel, watchEmbedder } from './library.ts';
 
 interface ModelHostOptions {
@@ -23,6 +25,8 @@ interface ModelHostOptions {
   settings: SettingsFile;
   keys: KeyStore;
   log: Log;
+  /** A few hundred of the user's own messages, from all through the history, to tell their language by. */
+  sampleMessages?: (ctx: Context) => readonly string[];
 }
 
 interface ModelHost extends Models {
@@ -31,7 +35,8 @@ interface ModelHost extends Models {
 }
 
 /** Gives the engine the models that the settings name now, and answers the `models.*` methods. It starts no process. */
-export async function openModelHost({ env, paths, settings, keys, log }: ModelHostOptions): Promise<ModelHost> {
+export async function openModelHost(options: ModelHostOptions): Promise<ModelHost> {
+  const { env, paths, settings, keys, log, sampleMessages } = options;
   const workshop = openWorkshop(env, paths.modelsFolder);
   const { folder, supervisor } = workshop;
   const account = new Account(keys, env, () => settings.get());
@@ -77,11 +82,18 @@ export async function openModelHost({ env, paths, settings, keys, log }: ModelHo
     };
   }
 
+  function isEnglish(ctx: Context): Promise<boolean> {
+    return usesOnlyEnglish(new Intl.DateTimeFormat().resolvedOptions().locale, sampleMessages?.(ctx) ?? []);
+  }
+
   /** With none named, the model in use is checked and repaired: a change would mean embedding everything again. */
-  function install(kind: ModelKind, named: string | undefined): Promise<Installed> {
+  function install(ctx: Context, kind: ModelKind, named: string | undefined): Promise<Installed> {
     const wanted = named ?? settings.get()[kind === 'chat' ? 'localModel' : 'embeddingModel'];
     return installations.run(kind, wanted, async (order) => {
-      const work = wanted === null ? installRecommended(workshop, order) : installNamed(workshop, order, wanted);
+      const work =
+        wanted === null
+          ? installRecommended(workshop, order, await isEnglish(ctx))
+          : installNamed(workshop, order, wanted);
       const { choice, ...installed } = await work;
       await (kind === 'chat' ? chatModel : embedder).ready(choice);
       order.signal.throwIfAborted();
@@ -93,12 +105,12 @@ export async function openModelHost({ env, paths, settings, keys, log }: ModelHo
 
   const handlers: ModelHost['feature']['handlers'] = {
     'models.status': status,
-    async 'models.offers'() {
-      const hardware = await workshop.hardware();
-      const [embedding, chat] = [offersFor('embedding', hardware, folder), offersFor('chat', hardware, folder)];
-      return { hardware, embedding, chat };
+    async 'models.offers'(ctx) {
+      const [hardware, english] = await Promise.all([workshop.hardware(), isEnglish(ctx)]);
+      const offers = (kind: ModelKind): ModelOffer[] => offersFor(kind, hardware, folder, english);
+      return { hardware, embedding: offers('embedding'), chat: offers('chat') };
     },
-    'models.install': (_, { kind, model }) => install(kind, model),
+    'models.install': (ctx, { kind, model }) => install(ctx, kind, model),
     'models.cancel': (_, { kind }) => installations.cancel(kind).then(() => null),
     async 'models.setKey'(_, { key }) {
       const problem = await account.saveKey(key);

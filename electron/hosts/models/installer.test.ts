@@ -2,7 +2,7 @@ import { copyFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
 import type { Hardware } from '#shared/api/models.ts';
-import { LIGHT } from '../../adapters/hub/index.ts';
+import { LIGHT, MULTILINGUAL } from '../../adapters/hub/index.ts';
 import { detectHardware, ModelSupervisor } from '../../adapters/llama/index.ts';
 import { startFakeHub } from '../../testing/fake-hub.ts';
 import { scratchFolder, tinyQwen3 } from '../../testing/gguf.ts';
@@ -29,20 +29,27 @@ test('this machine is measured before anything is downloaded', async () => {
 test('with no model named, the recommended one is downloaded and tested', async () => {
   const workshop = await workshopOn(LAPTOP);
   workshop.hub.files.set('Qwen3-Embedding-0.6B-Q8_0.gguf', readFileSync(await tinyQwen3()));
-  const installed = await installRecommended(workshop, ORDER);
+  const installed = await installRecommended(workshop, ORDER, true);
   expect(installed).toMatchObject({ model: '0.6b', notes: [expect.stringMatching(/failed its self-test/)] });
 });
 
 test('when Qwen3 cannot be had, it says so and takes light, unless Qwen3 was named', async () => {
   const workshop = await workshopOn(LAPTOP);
-  const { model, notes } = await installRecommended(workshop, ORDER);
+  const { model, notes } = await installRecommended(workshop, ORDER, true);
   expect([model, ...notes]).toEqual(['light', expect.stringMatching(/could not be downloaded.*403.*Using light/)]);
   await expect(installNamed(workshop, ORDER, '0.6b')).rejects.toMatchObject({ code: 'download-refused' });
 });
 
 test('a slow machine takes light, and is told how long Qwen3 would need', async () => {
   const workshop = await workshopOn({ ...LAPTOP, weightsPerSecond: 2.2e10 });
-  const { model, notes } = await installRecommended(workshop, ORDER);
+  const { model, notes } = await installRecommended(workshop, ORDER, true);
   expect([model, ...notes]).toEqual(['light', expect.stringMatching(/about 22 hours/)]);
   expect(workshop.hub.requests).toEqual([]);
+});
+
+test('in another language, multilingual takes the place of light', async () => {
+  const workshop = await workshopOn(LAPTOP);
+  copyFileSync(await tinyQwen3(), join(workshop.folder, MULTILINGUAL.file));
+  const { model, notes } = await installRecommended(workshop, ORDER, false);
+  expect([model, notes[0]]).toEqual(['multilingual', expect.stringMatching(/403.*Using multilingual\.$/)]);
 });

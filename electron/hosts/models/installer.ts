@@ -11,7 +11,7 @@ import {
   type ModelOffer,
 } from '#shared/api/models.ts';
 import { hasCode, ReverieError } from '#shared/errors.ts';
-import { hubFromEnv, inspectGguf, installModel, LIGHT, type Hub } from '../../adapters/hub/index.ts';
+import { hubFromEnv, inspectGguf, installModel, LIGHT, MULTILINGUAL, type Hub } from '../../adapters/hub/index.ts';
 import {
   detectHardware,
   judgeModels,
@@ -19,6 +19,7 @@ import {
   openChatModel,
   openEmbedder,
   selfTest,
+  smallEmbedder,
 } from '../../adapters/llama/index.ts';
 import { CATALOGUES, locateModel } from './library.ts';
 
@@ -65,9 +66,9 @@ function badVariable(name: string, wanted: string): ReverieError {
   return new ReverieError('bad-config', `${name} must be ${wanted}. Correct it, or unset it.`);
 }
 
-export function offersFor(kind: ModelKind, hardware: Hardware, folder: string): ModelOffer[] {
+export function offersFor(kind: ModelKind, hardware: Hardware, folder: string, english: boolean): ModelOffer[] {
   const here = CATALOGUES[kind].filter(({ file }) => existsSync(join(folder, file))).map(({ name }) => name);
-  return judgeModels(kind, CATALOGUES[kind], hardware).map((offer) => ({
+  return judgeModels(kind, CATALOGUES[kind], hardware, { english }).map((offer) => ({
     ...offer,
     installed: here.includes(offer.name),
   }));
@@ -94,30 +95,31 @@ export async function installNamed(workshop: Workshop, order: Order, choice: str
   return { ...identity, ...placement, dimensions: embedder.dimensions, notes: fault === null ? [] : [fault] };
 }
 
-/** Takes the model that suits the machine or, if that is a Qwen3 embedder and cannot be had, `light`. */
-export async function installRecommended(workshop: Workshop, order: Order): Promise<Outcome> {
+/** Takes the model that suits the machine. If a Qwen3 embedder cannot be had, it takes the small one for the language. */
+export async function installRecommended(workshop: Workshop, order: Order, english: boolean): Promise<Outcome> {
   order.report(null, { stage: 'detecting', ...UNMEASURED });
-  const offers = offersFor(order.kind, await workshop.hardware(), workshop.folder);
+  const offers = offersFor(order.kind, await workshop.hardware(), workshop.folder, english);
   const best = offers.find(({ recommended }) => recommended);
   if (!best) {
     throw new ReverieError('no-model', 'No local chat model suits this machine. Name one to use it all the same.');
   }
   if (order.kind === 'chat') return installNamed(workshop, order, best.name);
-  if (best.name === LIGHT.name) return takeLight(workshop, order, passedOver(offers));
+  const small = smallEmbedder(english);
+  async function takeSmall(reason: string): Promise<Outcome> {
+    const outcome = await installNamed(workshop, order, small.name);
+    const using = `Using ${small.name}${small === LIGHT ? ', which knows only English' : ''}.`;
+    return { ...outcome, notes: [`${reason} ${using}`, ...outcome.notes] };
+  }
+  if (best.name === small.name) return takeSmall(passedOver(offers));
   try {
     return await installNamed(workshop, order, best.name);
   } catch (error) {
     if (!hasCode(error, 'download-refused', 'download-failed')) throw error;
-    return takeLight(workshop, order, `${best.title} could not be downloaded. ${error.message}`);
+    return takeSmall(`${best.title} could not be downloaded. ${error.message}`);
   }
 }
 
 function passedOver(offers: readonly ModelOffer[]): string {
-  const next = offers.find(({ name }) => name !== LIGHT.name);
+  const next = offers.find(({ name }) => name !== LIGHT.name && name !== MULTILINGUAL.name);
   return next ? `${next.title} (${next.name}) does not suit this machine, and would take ${next.estimate}.` : '';
-}
-
-async function takeLight(workshop: Workshop, order: Order, reason: string): Promise<Outcome> {
-  const outcome = await installNamed(workshop, order, LIGHT.name);
-  return { ...outcome, notes: [`${reason} Using light, which knows only English.`, ...outcome.notes] };
 }

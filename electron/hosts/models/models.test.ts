@@ -67,7 +67,7 @@ test('a damaged model is reported, and installing again repairs that same model'
 test('any GGUF file can be named, and an unknown name or a missing file is refused', async () => {
   const { home, client, status } = await setUp();
   const install = (model: string) => client.call('models.install', { kind: 'embedding', model });
-  await expect(install('huge')).rejects.toThrow('Choose light, 0.6b, 4b, 8b or a .gguf file');
+  await expect(install('huge')).rejects.toThrow('Choose light, multilingual, 0.6b, 4b, 8b or a .gguf file');
   await expect(install(join(home, 'absent.gguf'))).rejects.toMatchObject({ code: 'no-model' });
   const path = await tinyQwen3();
   expect(await install(path)).toMatchObject({ model: 'tiny.gguf', dimensions: 64, backend: 'cpu' });

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { bool, float, int, ints, string, strings, type Metadata } from './write.ts';
+import { bool, float, floats, int, ints, octets, string, strings, type Metadata } from './write.ts';
 
-export const TOKEN_TYPES = { normal: 1, control: 3 } as const;
+export const TOKEN_TYPES = { normal: 1, unknown: 2, control: 3, unused: 5 } as const;
 export const POOLING = { mean: 1, last: 3 } as const;
 
 const sizes = z.object({
@@ -15,6 +15,7 @@ const bertConfig = sizes.extend({
   model_type: z.literal('bert'),
   layer_norm_eps: z.number(),
   type_vocab_size: z.int(),
+  vocab_size: z.int(),
 });
 const llamaConfig = sizes.extend({
   model_type: z.literal('llama'),
@@ -31,10 +32,15 @@ const tokenizerFile = z.object({
     merges: z.array(z.union([z.string(), z.array(z.string())])).default([]),
   }),
 });
+const unigramFile = tokenizerFile.extend({
+  normalizer: z.object({ precompiled_charsmap: z.base64() }),
+  model: z.object({ unk_id: z.int(), vocab: z.array(z.tuple([z.string(), z.number()])) }),
+});
+const tokenizerKind = z.object({ model: z.object({ type: z.string().optional() }) });
 
 interface Vocabulary {
   tokens: string[];
-  special: Set<number>;
+  types: number[];
   merges: string[];
 }
 
@@ -49,10 +55,9 @@ export interface Family {
 /** Reads a model's `config.json`, `tokenizer.json` and `tokenizer_config.json`. */
 export function describeFamily(rawConfig: unknown, rawTokenizer: unknown, tokenizerConfig: unknown): Family {
   const config = z.discriminatedUnion('model_type', [bertConfig, llamaConfig]).parse(rawConfig);
-  const vocabulary = readVocabulary(rawTokenizer);
-  const family = config.model_type === 'bert' ? bert(config, vocabulary) : llama(config, vocabulary, tokenizerConfig);
+  const family =
+    config.model_type === 'bert' ? bert(config, rawTokenizer) : llama(config, rawTokenizer, tokenizerConfig);
   const name = config.model_type;
-  const types = vocabulary.tokens.map((_, id) => TOKEN_TYPES[vocabulary.special.has(id) ? 'control' : 'normal']);
   const metadata = {
     'general.architecture': string(name),
     [`${name}.block_count`]: int(config.num_hidden_layers),
@@ -61,7 +66,6 @@ export function describeFamily(rawConfig: unknown, rawTokenizer: unknown, tokeni
     [`${name}.feed_forward_length`]: int(config.intermediate_size),
     [`${name}.attention.head_count`]: int(config.num_attention_heads),
     ...family.metadata,
-    'tokenizer.ggml.token_type': ints(types),
   };
   return { ...family, metadata };
 }
@@ -72,26 +76,73 @@ function readVocabulary(raw: unknown): Vocabulary {
   for (const [token, id] of Object.entries(model.vocab)) tokens[id] = token;
   return {
     tokens,
-    special: new Set(added.filter((token) => token.special).map((token) => token.id)),
+    types: typesOf(tokens, added),
     merges: model.merges.map((pair) => [pair].flat().join(' ')),
   };
 }
 
-function bert(config: z.infer<typeof bertConfig>, { tokens, special }: Vocabulary): Family {
+function typesOf(tokens: readonly string[], added: z.infer<typeof tokenizerFile>['added_tokens']): number[] {
+  const special = new Set(added.filter((token) => token.special).map((token) => token.id));
+  return tokens.map((_, id) => TOKEN_TYPES[special.has(id) ? 'control' : 'normal']);
+}
+
+function wordPiece(raw: unknown, segments: Metadata): Metadata {
+  const { tokens, types } = readVocabulary(raw);
   // llama.cpp marks the start of a word, where WordPiece marks its continuation.
   const respell = (token: string): string => (token.startsWith('##') ? token.slice(2) : `▁${token}`);
+  return {
+    'tokenizer.ggml.model': string('bert'),
+    ...segments,
+    'tokenizer.ggml.tokens': strings(
+      tokens.map((token, id) => (types[id] === TOKEN_TYPES.control ? token : respell(token))),
+    ),
+    'tokenizer.ggml.bos_token_id': int(tokens.indexOf('[CLS]')),
+    'tokenizer.ggml.seperator_token_id': int(tokens.indexOf('[SEP]')), // llama.cpp's spelling.
+    'tokenizer.ggml.unknown_token_id': int(tokens.indexOf('[UNK]')),
+    'tokenizer.ggml.padding_token_id': int(tokens.indexOf('[PAD]')),
+    'tokenizer.ggml.token_type': ints(types),
+  };
+}
+
+/** SentencePiece's unigram model, which llama.cpp knows as T5's. */
+function unigram(raw: unknown, tableRows: number, segments: Metadata): Metadata {
+  const { model, normalizer, added_tokens: added } = unigramFile.parse(raw);
+  const tokens = model.vocab.map(([token]) => token);
+  const scores = model.vocab.map(([, score]) => score);
+  const types = typesOf(tokens, added).with(model.unk_id, TOKEN_TYPES.unknown);
+  // The table of weights has a few rows more than there are tokens, and llama.cpp wants a token for each.
+  while (tokens.length < tableRows) {
+    tokens.push(`[PAD${tokens.length}]`);
+    scores.push(0);
+    types.push(TOKEN_TYPES.unused);
+  }
+  return {
+    'tokenizer.ggml.model': string('t5'),
+    ...segments,
+    'tokenizer.ggml.tokens': strings(tokens),
+    'tokenizer.ggml.scores': floats(scores),
+    'tokenizer.ggml.token_type': ints(types),
+    'tokenizer.ggml.precompiled_charsmap': octets(Buffer.from(normalizer.precompiled_charsmap, 'base64')),
+    'tokenizer.ggml.add_space_prefix': bool(true),
+    'tokenizer.ggml.remove_extra_whitespaces': bool(true),
+    'tokenizer.ggml.add_bos_token': bool(true),
+    'tokenizer.ggml.bos_token_id': int(tokens.indexOf('<s>')),
+    'tokenizer.ggml.eos_token_id': int(tokens.indexOf('</s>')),
+    'tokenizer.ggml.unknown_token_id': int(model.unk_id),
+    'tokenizer.ggml.padding_token_id': int(tokens.indexOf('<pad>')),
+  };
+}
+
+/** A change to the keys or their order changes the file, and so the fingerprint of every store's vectors. */
+function bert(config: z.infer<typeof bertConfig>, tokenizer: unknown): Family {
+  const segments = { 'tokenizer.ggml.token_type_count': int(config.type_vocab_size) };
+  const isUnigram = tokenizerKind.parse(tokenizer).model.type === 'Unigram';
   return {
     metadata: {
       'bert.attention.layer_norm_epsilon': float(config.layer_norm_eps),
       'bert.attention.causal': bool(false),
       'bert.pooling_type': int(POOLING.mean),
-      'tokenizer.ggml.model': string('bert'),
-      'tokenizer.ggml.token_type_count': int(config.type_vocab_size),
-      'tokenizer.ggml.tokens': strings(tokens.map((token, id) => (special.has(id) ? token : respell(token)))),
-      'tokenizer.ggml.bos_token_id': int(tokens.indexOf('[CLS]')),
-      'tokenizer.ggml.seperator_token_id': int(tokens.indexOf('[SEP]')), // llama.cpp's spelling.
-      'tokenizer.ggml.unknown_token_id': int(tokens.indexOf('[UNK]')),
-      'tokenizer.ggml.padding_token_id': int(tokens.indexOf('[PAD]')),
+      ...(isUnigram ? unigram(tokenizer, config.vocab_size, segments) : wordPiece(tokenizer, segments)),
     },
     parts: {
       'embeddings.word_embeddings': 'token_embd',
@@ -110,7 +161,8 @@ function bert(config: z.infer<typeof bertConfig>, { tokens, special }: Vocabular
   };
 }
 
-function llama(config: z.infer<typeof llamaConfig>, { tokens, merges }: Vocabulary, tokenizerConfig: unknown): Family {
+function llama(config: z.infer<typeof llamaConfig>, tokenizer: unknown, tokenizerConfig: unknown): Family {
+  const { tokens, types, merges } = readVocabulary(tokenizer);
   const rotaryRows = config.hidden_size / config.num_attention_heads;
   return {
     rotaryRows,
@@ -127,6 +179,7 @@ function llama(config: z.infer<typeof llamaConfig>, { tokens, merges }: Vocabula
       'tokenizer.ggml.eos_token_id': int(config.eos_token_id),
       'tokenizer.ggml.add_bos_token': bool(false),
       'tokenizer.chat_template': string(z.object({ chat_template: z.string() }).parse(tokenizerConfig).chat_template),
+      'tokenizer.ggml.token_type': ints(types),
     },
     parts: {
       'model.embed_tokens': 'token_embd',

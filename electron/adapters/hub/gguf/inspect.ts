@@ -17,6 +17,9 @@ const Header = z.object({
   title: z.string().default(''),
   embeddingLength: z.coerce.number().positive(),
   contextLength: z.coerce.number().positive(),
+  tokenizer: z.string().default(''),
+  /** llama.cpp's number for how most of the weights are quantised. */
+  fileType: z.coerce.number().optional(),
 });
 type Header = z.infer<typeof Header>;
 
@@ -52,6 +55,8 @@ async function readHeader(path: string): Promise<Header> {
     return Header.parse({
       architecture,
       title: values.get('general.name'),
+      tokenizer: values.get('tokenizer.ggml.model'),
+      fileType: values.get('general.file_type'),
       embeddingLength: values.get(`${architecture}.embedding_length`),
       contextLength: values.get(`${architecture}.context_length`),
     });

@@ -32,6 +32,14 @@ export function ints(values: readonly number[]): Buffer {
   return Buffer.concat([u32(9), u32(5), u64(values.length), Buffer.from(Int32Array.from(values).buffer)]);
 }
 
+export function floats(values: readonly number[]): Buffer {
+  return Buffer.concat([u32(9), u32(6), u64(values.length), Buffer.from(Float32Array.from(values).buffer)]);
+}
+
+export function octets(values: Buffer): Buffer {
+  return Buffer.concat([u32(9), u32(0), u64(values.length), values]);
+}
+
 export function strings(values: readonly string[]): Buffer {
   const bytes = Buffer.alloc(values.reduce((sum, value) => sum + 8 + Buffer.byteLength(value), 0));
   let at = 0;

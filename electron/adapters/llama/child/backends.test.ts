@@ -4,7 +4,7 @@ import type { Backend } from '#shared/api/models.ts';
 import { tinyQwen3 } from '../../../testing/gguf.ts';
 import { inspectGguf } from '../../hub/index.ts';
 import { describeEmbeddingFile } from '../embedder.ts';
-import { createBackends } from './backends.ts';
+import { createBackends, doesNotStart } from './backends.ts';
 import { loadEmbedding } from './embedding.ts';
 
 const llama = await getLlama({ build: 'never', maxThreads: 1, gpu: process.platform === 'darwin' && 'auto' });
@@ -28,8 +28,9 @@ function machine(faults: Partial<Record<Backend, 'start' | 'load' | 'context'>>,
   const start = (): Promise<Llama> =>
     fault() === 'start' ? Promise.reject(new Error('No driver')) : Promise.resolve(llama);
   const backends = createBackends({ backends: ['cuda', 'vulkan'], avoid }, announce, start);
-  const load = async () =>
-    (await loadEmbedding(backends, describeEmbeddingFile(await inspectGguf(await tinyQwen3())))).placement.backend;
+  const load = async (gpuOnly = false) =>
+    (await loadEmbedding(backends, { ...describeEmbeddingFile(await inspectGguf(await tinyQwen3())), gpuOnly }))
+      .placement.backend;
   return { backends, tried, asked, load };
 }
 
@@ -56,4 +57,18 @@ test('a backend that crashed the last process is passed over', async () => {
   const { load, tried } = machine({}, ['cuda']);
   await load();
   expect(tried).toEqual(['vulkan']);
+});
+
+test('a model that would crash on the CPU runs on a GPU, and is refused in words when none takes it', async () => {
+  expect(await machine({ cuda: 'load' }).load(true)).toBe('vulkan');
+  const { load, asked } = machine({ cuda: 'start', vulkan: 'start' });
+  await expect(load(true)).rejects.toThrow(/tiny\.gguf is too large .* without a GPU/);
+  expect(asked).toEqual([]);
+});
+
+test.each([
+  ['win32', /Visual C\+\+ Redistributable \(x64\)/],
+  ['linux', /glibc 2\.34 .* GLIBCXX_3\.4\.30/],
+] as const)('when llama.cpp does not start on %s, the libraries that it needs are named', (platform, needs) => {
+  expect(doesNotStart('cpu', { platform, arch: 'x64' }).message).toMatch(needs);
 });

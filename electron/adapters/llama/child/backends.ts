@@ -51,10 +51,24 @@ async function startLlama(backend: Backend, threads = Infinity): Promise<Llama> 
     llama.maxThreads = Math.max(1, Math.min(llama.cpuMathCores, availableParallelism(), threads));
     return llama;
   } catch (cause) {
-    throw new ReverieError(
-      'unavailable',
-      `llama.cpp does not start on this machine (${process.platform} ${process.arch}, ${backend}). Reinstall Reverie; recall by words works without it.`,
-      { cause },
-    );
+    throw doesNotStart(backend, process, cause);
   }
+}
+
+export function doesNotStart(
+  backend: Backend,
+  { platform, arch }: Pick<NodeJS.Process, 'platform' | 'arch'>,
+  cause?: unknown,
+): ReverieError {
+  // node-llama-cpp reports every failure of the system's loader as a missing binary, so the usual cause is named.
+  const needs: Partial<Record<NodeJS.Platform, string>> = {
+    win32: `the Microsoft Visual C++ Redistributable (${arch}), from https://aka.ms/vs/17/release/vc_redist.${arch}.exe`,
+    linux: 'glibc 2.34 and a libstdc++ with GLIBCXX_3.4.30, as in Ubuntu 22.04, Debian 12 or RHEL 10',
+    darwin: 'macOS 14 or later',
+  };
+  return new ReverieError(
+    'unavailable',
+    `llama.cpp does not start on this machine (${platform} ${arch}, ${backend}). It needs ${needs[platform] ?? 'Linux, macOS or Windows'}. If you have that, reinstall Reverie. Recall by words works without it.`,
+    { cause },
+  );
 }

@@ -36,6 +36,7 @@ class Embedding {
   readonly #model: LlamaModel;
   readonly #laneCount: number;
   readonly #lanes: PriorityPool<LlamaEmbeddingContext>;
+  readonly #start: Token[];
   readonly #end: Token[];
 
   constructor(file: EmbeddingFile, model: LlamaModel, placement: Placement, lanes: LlamaEmbeddingContext[]) {
@@ -44,6 +45,7 @@ class Embedding {
     this.#model = model;
     this.#laneCount = lanes.length;
     this.#lanes = new PriorityPool(lanes);
+    this.#start = model.tokenize(file.convention.startToken ?? '', true);
     this.#end = model.tokenize(file.convention.endToken ?? '', true);
   }
 
@@ -90,14 +92,16 @@ class Embedding {
     // Tokens can merge across the end of the prefix, so a text that fits is tokenised with it, as in training.
     const together = prefix !== '' && text.trim() !== '' && text.length <= chunkTokens ? tokenise(prefix + text) : [];
     if (together.length > 0 && together.length <= chunkTokens) {
-      yield [...together, ...this.#end];
+      yield together;
       return;
     }
-    for (const chunk of chunksOf(text, tokenise, chunkTokens)) yield [...tokenise(prefix), ...chunk, ...this.#end];
+    for (const chunk of chunksOf(text, tokenise, chunkTokens)) yield [...tokenise(prefix), ...chunk];
   }
 
   async #embed(tokens: Token[], rank: number): Promise<Float32Array> {
-    const { vector } = await this.#lanes.take(rank, (lane) => lane.getEmbeddingFor(tokens));
+    const { vector } = await this.#lanes.take(rank, (lane) =>
+      lane.getEmbeddingFor([...this.#start, ...tokens, ...this.#end]),
+    );
     return this.#unit(vector);
   }
 

@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { InsufficientMemoryError, type LlamaModel } from 'node-llama-cpp';
 import type { Placement } from '#shared/api/models.ts';
 import { ReverieError } from '#shared/errors.ts';
@@ -12,7 +13,7 @@ import type { Backends } from './backends.ts';
  */
 export async function loadModel<T>(
   backends: Backends,
-  { path, contextTokens }: ModelFile,
+  { path, contextTokens, gpuOnly }: ModelFile,
   purpose: 'embedding' | 'chat',
   prepare: (model: LlamaModel, placement: Placement) => Promise<T>,
 ): Promise<T> {
@@ -21,6 +22,7 @@ export async function loadModel<T>(
   const fitContext = { contextSize: contextTokens, embeddingContext: purpose === 'embedding' };
   try {
     return await backends.firstWorking(async (llama, backend) => {
+      if (gpuOnly && backend === 'cpu') throw needsGpu(path);
       const model = await llama.loadModel({
         modelPath: path,
         gpuLayers: backend === 'cpu' ? 0 : { min: 1, fitContext },
@@ -40,6 +42,13 @@ export async function loadModel<T>(
       'There is not enough free memory for this model. Close other apps, or choose a smaller one.',
     );
   }
+}
+
+function needsGpu(path: string): ReverieError {
+  return new ReverieError(
+    'too-large',
+    `${basename(path)} is too large for the Linux app to run without a GPU, and no GPU could take it. Choose a smaller model, or run "reverie serve" under Node.`,
+  );
 }
 
 interface Entry<Loaded> {

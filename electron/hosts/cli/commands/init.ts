@@ -11,7 +11,10 @@ export function addInit(memory: Command, cli: Cli): void {
   memory
     .command('init')
     .description('detect the hardware, then pick, download and check an embedding model')
-    .option('--model <name>', 'light, 0.6b, 4b, 8b or a GGUF file; by default the one in use, or the one that suits')
+    .option(
+      '--model <name>',
+      'light, multilingual, 0.6b, 4b, 8b or a GGUF file; by default the one in use, or the one that suits',
+    )
     .option('--chat', 'set up a local chat model instead (qwen3-4b, qwen3-8b or a GGUF file), and use it')
     .option('--list', 'only show the hardware and the models that suit it')
     .action(async ({ model, chat, list }: { model?: string; chat?: boolean; list?: boolean }) => {
