@@ -12,7 +12,8 @@ const TEST_CHAT_MODEL: ModelSource = {
   sha256: '5af571cbf074e6d21a03528d2330792e532ca608f24ac70a143f6b369968ab8c',
 };
 
-interface Closable {
+interface OwnProcess {
+  pid(): number | undefined;
   close(): Promise<void>;
 }
 
@@ -31,8 +32,8 @@ export function testChatModelFile(): Promise<string> {
   return installModel(TEST_CHAT_MODEL, { hub: hubFromEnv(process.env), folder: testModelsFolder() });
 }
 
-export async function lightEmbedder(): Promise<LocalEmbedder & Closable> {
+export async function lightEmbedder(): Promise<LocalEmbedder & OwnProcess> {
   const supervisor = new ModelSupervisor();
   const file = await inspectGguf(await lightModelFile(), testModelsFolder());
-  return { ...openEmbedder(supervisor, LIGHT.name, file), close: () => supervisor.close() };
+  return { ...openEmbedder(supervisor, LIGHT.name, file), pid: () => supervisor.pid, close: () => supervisor.close() };
 }
