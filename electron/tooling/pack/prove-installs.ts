@@ -9,6 +9,8 @@ import { cleanEnv } from '../checks/clean-env.ts';
 import { ROOT } from '../launcher/places.js';
 import { exercise } from './exercise.ts';
 
+const GIT_URL = `git+${pathToFileURL(resolve(ROOT)).href}`;
+
 const scratch = mkdtempSync(join(tmpdir(), 'reverie-installs-'));
 process.once('exit', () => rmSync(scratch, { recursive: true, force: true }));
 
@@ -25,9 +27,12 @@ const WAYS: Record<string, (home: string) => string> = {
     return join(home, 'bin', 'reverie');
   },
   git(home) {
-    // Not --global: npm hands that flag on to the install that builds its clone, and the two then write over each other.
-    npm(home, 'install', `--prefix=${home}`, `git+${pathToFileURL(resolve(ROOT)).href}`);
+    npm(home, 'install', `--prefix=${home}`, GIT_URL);
     return join(home, 'node_modules', '.bin', 'reverie');
+  },
+  'global-git'(home) {
+    npm(home, 'install', '--global', `--prefix=${home}`, GIT_URL);
+    return join(home, 'bin', 'reverie');
   },
 };
 
