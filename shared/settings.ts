@@ -9,6 +9,8 @@ export type ReviewPolicy = z.infer<typeof ReviewPolicy>;
 const modelName = z.string().trim().min(1);
 const httpUrl = z.url({ protocol: /^https?$/ });
 
+export const USUAL_PORTS = 'Ollama listens on 11434, and llama-server on 9931, or on 8080 if it is older.';
+
 /** What `config.json` holds. Scripts name these keys, so one is never renamed. */
 export const Settings = z.object({
   brain: z
@@ -17,6 +19,12 @@ export const Settings = z.object({
     .describe('What answers. auto is Claude once there is a key or a base URL, and none until then.'),
   baseUrl: httpUrl.nullable().default(null).describe('A server that speaks the Messages API, in place of Anthropic.'),
   serverContextTokens: z.int().min(1024).nullable().default(null).describe('The context window of that server.'),
+  workspaceId: z
+    .string()
+    .trim()
+    .regex(/^(wrkspc_\w+)?$/, 'A workspace id starts with wrkspc_.')
+    .default('')
+    .describe('The workspace to use, for a key that spans several; empty for none.'),
   chatModel: modelName.default('claude-sonnet-5-6').describe('The model that chats.'),
   consolidationModel: modelName.default('claude-haiku-5-5').describe('The cheap model that summarises and extracts.'),
   dreamModel: modelName.default('claude-fable-5-2').describe('The strong model that dreams.'),

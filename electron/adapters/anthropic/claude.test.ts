@@ -233,6 +233,16 @@ describe('cost', () => {
     expect(usage.costUsd * 1e6).toBeCloseTo(usage.inputTokens * 0.5 + usage.outputTokens * 2.5);
   });
 
+  test('an earlier model has its own price, its own rate for the cache, and the window that the list gives', async () => {
+    const earlier = using('claude-sonnet-5-5');
+    expect(earlier.describe('chat').contextTokens).toBe(200_000);
+    await earlier.generate(ask({ system: LONG }));
+    const { inputTokens, cachedTokens, outputTokens, costUsd } = (await earlier.generate(ask({ system: LONG }))).usage;
+    expect(cachedTokens).toBeGreaterThan(1000);
+    expect(costUsd * 1e6).toBeCloseTo((inputTokens - cachedTokens * 0.95) * 2 + outputTokens * 10);
+    expect(earlier.describe('chat').contextTokens).toBe(1_000_000);
+  });
+
   test('an unknown Claude model is priced above the dearest, and a dated one as itself', () => {
     const price = (model: string) => using(model).describe('chat').usdPerMillion.output;
     expect(price('claude-next-9')).toBeGreaterThan(price(DEFAULT_MODELS.dream));
@@ -250,9 +260,32 @@ describe('a local server', () => {
     const local = using(DEFAULT_MODELS.chat, null);
     const { usage } = await local.generate(ask({ web: true, schema: z.object({ city: z.string() }) }));
     expect(usage.costUsd).toBe(0);
-    expect(local.describe('chat')).toMatchObject({ web: false, contextTokens: 8192 });
+    expect(local.describe('chat')).toMatchObject({ web: false, usdPerMillion: { input: 0, output: 0 } });
     expect(fake.requests[0]?.toolNames).toEqual([]);
     expect(fake.requests[0]?.system).toContain('"city":{"type":"string"}');
+  });
+
+  test('is taken to have Ollama’s small window, until a call has loaded the model and it can say', async () => {
+    await fake.close();
+    fake = await startFakeAnthropic({ local: true, contextTokens: 16_384 });
+    const local = using('qwen3', null);
+    expect(local.describe('chat').contextTokens).toBe(4096);
+    await local.generate(ask());
+    expect([local.describe('chat').contextTokens, fake.refusals]).toEqual([16_384, []]);
+  });
+
+  test('is told not to think, until it has refused that', async () => {
+    const local = using('qwen3', null);
+    await local.generate(ask());
+    fake.enqueue(reply.httpError(400, { message: 'unknown field' }));
+    await local.generate(ask());
+    await local.generate(ask());
+    expect(fake.requests.map(({ body }) => body.thinking?.type)).toEqual([
+      'disabled',
+      'disabled',
+      undefined,
+      undefined,
+    ]);
   });
 
   test('may have its address end in /v1, and its window set', async () => {
@@ -260,10 +293,10 @@ describe('a local server', () => {
       apiKey: null,
       baseUrl: `${fake.baseUrl}/v1/`,
       models: DEFAULT_MODELS,
-      contextTokens: 4096,
+      contextTokens: 2048,
     });
     expect((await local.generate(ask())).stop).toBe('end');
-    expect(local.describe('dream').contextTokens).toBe(4096);
+    expect(local.describe('dream').contextTokens).toBe(2048);
   });
 
   test('has its tool calls run though it says that the turn has ended', async () => {

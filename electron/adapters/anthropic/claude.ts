@@ -1,3 +1,4 @@
+import type { Anthropic } from '@anthropic-ai/sdk';
 import type {
   GenerateOptions,
   LanguageModel,
@@ -7,16 +8,30 @@ import type {
 } from '../../engine/ports/language-model.ts';
 import { claudeProfile, LOCAL_PROFILE, type ModelProfile } from './catalogue.ts';
 import { connect, type Connection, isAnthropic, keyOf } from './connection.ts';
-import { explain, isStaleThinking } from './errors.ts';
+import { explain, isStaleThinking, mayInsistOnThinking } from './errors.ts';
 import { hasThinking, withoutThinking } from './messages.ts';
 import { toReply } from './reply.ts';
 import { toParams } from './request.ts';
 import { readStream } from './stream.ts';
+import { listedWindow, localWindow } from './windows.ts';
+
+/** What calls to one server have shown of its models, for the calls that follow. */
+export interface ServerNotes {
+  /** Null where the server was asked, and did not say. */
+  windows: Map<string, number | null>;
+  /** Those that refuse to be told not to think. */
+  thinkers: Set<string>;
+}
+
+export function newServerNotes(): ServerNotes {
+  return { windows: new Map(), thinkers: new Set() };
+}
 
 interface ClaudeOptions extends Connection {
   models: Record<ModelRole, string>;
-  /** Replaces the model's own window. A local server's is set on the server, so it has to be told. */
+  /** Replaces the model's own window, and whatever the server says of it. */
   contextTokens?: number;
+  notes?: ServerNotes;
 }
 
 /** Another address with a key and a Claude model is a gateway, which bills as Anthropic does. */
@@ -27,13 +42,40 @@ function profileOf(model: string, connection: Connection): ModelProfile {
 
 /** Never throws: a missing key or a bad address is reported by the first call. */
 export function createClaude(options: ClaudeOptions): LanguageModel {
+  const { windows, thinkers } = options.notes ?? newServerNotes();
+
+  /** A local model that can think does so unless it is told not to, and may spend its whole reply on that. */
+  async function begin(
+    params: Anthropic.MessageCreateParamsStreaming,
+    { local }: ModelProfile,
+    signal?: AbortSignal,
+  ): Promise<AsyncIterable<Anthropic.RawMessageStreamEvent>> {
+    const { messages } = connect(options);
+    if (!local || thinkers.has(params.model)) return messages.create(params, { signal });
+    try {
+      return await messages.create({ ...params, thinking: { type: 'disabled' } }, { signal });
+    } catch (error) {
+      if (!mayInsistOnThinking(error)) throw error;
+      const events = await messages.create(params, { signal });
+      thinkers.add(params.model);
+      return events;
+    }
+  }
+
+  /** After a call, when the model is loaded. A local server that says is asked each time: a restart may change it. */
+  async function noteWindow(model: string, { local, windowAssumed }: ModelProfile): Promise<void> {
+    const settled = local ? windows.get(model) === null : windows.has(model);
+    if (!windowAssumed || settled || options.contextTokens !== undefined) return;
+    windows.set(model, await (local ? localWindow : listedWindow)(options, model));
+  }
+
   async function send(request: ModelRequest, { signal, onText }: GenerateOptions): Promise<ModelReply> {
     const model = options.models[request.role];
     const profile = profileOf(model, options);
     const params = toParams(request, model, profile);
-    const events = await connect(options).messages.create(params, { signal });
-    const message = await readStream(events, onText);
+    const message = await readStream(await begin(params, profile, signal), onText);
     signal?.throwIfAborted();
+    await noteWindow(model, profile);
     return toReply(message, params, profile);
   }
 
@@ -51,7 +93,12 @@ export function createClaude(options: ClaudeOptions): LanguageModel {
     describe(role) {
       const model = options.models[role];
       const { contextTokens, usdPerMillion, local } = profileOf(model, options);
-      return { model, contextTokens: options.contextTokens ?? contextTokens, usdPerMillion, web: !local };
+      return {
+        model,
+        contextTokens: options.contextTokens ?? windows.get(model) ?? contextTokens,
+        usdPerMillion,
+        web: !local,
+      };
     },
 
     async generate(request, call = {}) {

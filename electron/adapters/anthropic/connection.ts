@@ -5,6 +5,8 @@ export interface Connection {
   /** A local server needs none. */
   apiKey: string | null;
   baseUrl: string;
+  /** Needed only by a key that spans several workspaces. */
+  workspaceId?: string | null;
 }
 
 const ANTHROPIC_HOST = 'api.anthropic.com';
@@ -51,9 +53,11 @@ function withoutLongWaits(response: Response): Response {
 }
 
 /** No option stops the SDK from adding ANTHROPIC_CUSTOM_HEADERS, or from describing this machine in headers of its own. */
-function onlyNeededHeaders(offered: RequestInit['headers'], key: string | null): Headers {
+function onlyNeededHeaders(offered: RequestInit['headers'], connection: Connection): Headers {
+  const key = keyOf(connection);
   const headers = new Headers([...new Headers(offered)].filter(([name]) => NEEDED_HEADERS.has(name)));
   if (key !== null) headers.set('authorization', `Bearer ${key}`);
+  if (key !== null && connection.workspaceId) headers.set('anthropic-workspace-id', connection.workspaceId);
   return headers;
 }
 
@@ -79,6 +83,6 @@ export function connect(connection: Connection): Anthropic {
     openTelemetry: false,
     maxRetries: RETRIES,
     fetch: async (input, init) =>
-      withoutLongWaits(await fetch(input, { ...init, headers: onlyNeededHeaders(init?.headers, key) })),
+      withoutLongWaits(await fetch(input, { ...init, headers: onlyNeededHeaders(init?.headers, connection) })),
   });
 }

@@ -1,11 +1,14 @@
 import { APIConnectionError, APIError, BadRequestError } from '@anthropic-ai/sdk';
 import { z } from 'zod';
 import { ReverieError, toFailure } from '#shared/errors.ts';
+import { USUAL_PORTS } from '#shared/settings.ts';
+import { isUntrusted, LOOPBACK, networkAdvice } from '../system/network.ts';
 import { type Connection, keyOf, missingKey, retryAfterMs } from './connection.ts';
 
 const OUT_OF_MONEY = /credit balance|spend(ing)?[ _]limit|usage limit/i;
 const TOO_LONG = /prompt is too long|exceeds? .{0,30}context|context (length|size|window)/i;
 const STALE_THINKING = /thinking|signature|bound to a different conversation/i;
+const WORKSPACE = /anthropic-workspace-id/i;
 const LONGEST_QUOTE = 300;
 
 /** An error inside a stream has a type but no status. */
@@ -28,6 +31,11 @@ export function isStaleThinking(error: unknown): boolean {
   return error instanceof BadRequestError && STALE_THINKING.test(error.apiMessage ?? '');
 }
 
+/** Whether a server may have refused a request only because it was told not to think. */
+export function mayInsistOnThinking(error: unknown): boolean {
+  return error instanceof BadRequestError && !TOO_LONG.test(error.message);
+}
+
 export function cutShort(): ReverieError {
   return new ReverieError('connection-lost', 'The connection dropped before the reply was complete. Try again.');
 }
@@ -43,6 +51,12 @@ function fromApiError(error: APIError, key: string | null): ReverieError {
   const said = quote(error, key);
   const wait = { retryAfterMs: retryAfterMs(error.headers, Date.now()) };
 
+  if (status < 500 && WORKSPACE.test(said)) {
+    return new ReverieError(
+      'bad-config',
+      `This key needs the id of one of its workspaces ("${said}"). Copy it from Workspaces in the Anthropic Console, and run "reverie config set workspaceId wrkspc_…"; or use a key that was made for one workspace.`,
+    );
+  }
   if (status === 401) {
     return key === null ? missingKey() : new ReverieError('bad-key', 'The API key was refused. Check it in Settings.');
   }
@@ -70,7 +84,7 @@ function fromApiError(error: APIError, key: string | null): ReverieError {
   if (status === 404) {
     return new ReverieError(
       'no-model',
-      `The model was not found ("${said}"). Check its name and the base URL in Settings.`,
+      `The model was not found ("${said}"). Check its name and the base URL in Settings.${key === null ? ' Ollama needs "ollama pull NAME" first.' : ''}`,
     );
   }
   return new ReverieError(
@@ -84,8 +98,12 @@ export function explain(error: unknown, connection: Connection, signal: AbortSig
   if (signal?.aborted) return new ReverieError('cancelled', 'Cancelled.');
   if (error instanceof ReverieError) return error;
   if (error instanceof APIConnectionError) {
-    const { host } = new URL(connection.baseUrl);
-    const message = `The connection to ${host} failed. Check the network or the server, then try again.`;
+    const { host, hostname } = new URL(connection.baseUrl);
+    const advice =
+      LOOPBACK.includes(hostname) && !isUntrusted(error)
+        ? `Check that the server is running, and its port. ${USUAL_PORTS}`
+        : (networkAdvice(error) ?? 'Check the network or the server, then try again.');
+    const message = `The connection to ${host} failed. ${advice}`;
     return new ReverieError('connection-lost', message, { cause: error });
   }
   if (isApiError(error)) return fromApiError(error, keyOf(connection));

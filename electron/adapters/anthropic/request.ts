@@ -7,7 +7,7 @@ import { CACHE_MARK, isBlank, toTurns } from './messages.ts';
 
 /** Thinking counts towards `max_tokens`. Room that goes unused costs nothing. */
 const THINKING_ROOM = { low: 4000, medium: 16_000, high: 32_000 } as const;
-/** A local model may think aloud too, but it may also ramble until it is stopped. */
+/** A local model may think aloud though it is told not to, but it may also ramble until it is stopped. */
 const LOCAL_THINKING_ROOM = 1024;
 const WEB_USES_PER_CALL = 5;
 const TOKENS_PER_FETCHED_PAGE = 20_000;

@@ -2,10 +2,13 @@ import { Command, CommanderError } from 'commander';
 import { toFailure } from '#shared/errors.ts';
 import manifest from '../../../package.json' with { type: 'json' };
 import { systemCode } from '../../adapters/system/index.ts';
+import { joinNetworkAtFirstFetch } from '../../adapters/system/network.ts';
 import { createCli } from './cli.ts';
 import { addCommands } from './commands/index.ts';
 
 const EXIT = { success: 0, failure: 1, wrongCall: 2 } as const;
+
+joinNetworkAtFirstFetch(process.env);
 
 const program = new Command('reverie')
   .description('A local-first assistant with a memory that you can see, trace and correct.')

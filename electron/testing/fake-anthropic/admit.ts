@@ -16,9 +16,11 @@ export class Refusal extends Error {
   }
 }
 
-export function checkHeaders({ headers }: IncomingMessage, apiKey: string | null): void {
+export function checkHeaders({ headers }: IncomingMessage, apiKey: string | null, workspaceId?: string): void {
   const given = headers['x-api-key'] ?? headers.authorization?.replace(/^Bearer /, '');
   if (apiKey !== null && given !== apiKey) throw new Refusal(401, given ? 'invalid API key' : 'an API key is required');
+  if (headers['anthropic-workspace-id'] !== workspaceId)
+    throw new Refusal(400, 'anthropic-workspace-id is required when authenticating with an identity-linked API key');
   if (!headers['anthropic-version']) throw new Refusal(400, 'anthropic-version: header is required');
   if (Number(headers['content-length']) > LARGEST_BODY_BYTES)
     throw new Refusal(413, 'Request exceeds the maximum size');

@@ -48,7 +48,7 @@ export const MODELS: FakeModel[] = [
 
 /** A local server answers to any name. */
 export function localModel(id: string): FakeModel {
-  return { ...CURRENT, id, name: id, adaptive: false, leastCachedTokens: Infinity };
+  return { ...CURRENT, id, name: id, adaptive: false, thinking: ['adaptive', 'disabled'], leastCachedTokens: Infinity };
 }
 
 export function modelList(models: FakeModel[]): object {

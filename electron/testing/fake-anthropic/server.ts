@@ -18,6 +18,8 @@ interface FakeOptions {
   local?: boolean;
   /** A window smaller than the model's own. */
   contextTokens?: number;
+  /** Its key spans workspaces, and this one must be named. */
+  workspaceId?: string;
 }
 
 export interface FakeAnthropic {
@@ -79,12 +81,19 @@ export async function startFakeAnthropic(options: FakeOptions = {}): Promise<Fak
     else sendWhole(response, answer);
   }
 
+  /** As Ollama tells of the models that it has loaded. */
+  function loaded(): object[] {
+    const names = new Set(requests.map(({ model }) => model));
+    return [...names].map((name) => ({ name: `${name}:latest`, context_length: modelNamed(name).contextTokens }));
+  }
+
   async function route(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
-    checkHeaders(incoming, options.local ? null : API_KEY);
+    checkHeaders(incoming, options.local ? null : API_KEY, options.workspaceId);
     const endpoint = [incoming.method, incoming.url?.split('?')[0]].join(' ');
     if (endpoint === 'POST /v1/messages') await createMessage(incoming, response);
     else if (endpoint === 'GET /v1/models')
       sendJson(response, modelList(options.local ? [localModel('local')] : MODELS));
+    else if (endpoint === 'GET /api/ps' && options.local) sendJson(response, { models: loaded() });
     else throw new Refusal(404, `Not found: ${endpoint}`);
   }
 

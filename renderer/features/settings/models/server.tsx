@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import type { RemoteModel } from '#shared/api/models.ts';
+import { USUAL_PORTS } from '#shared/settings.ts';
 import { Button, Callout, Field, formatCount, Input, useAction } from '../../../ui/index.ts';
 import { readTyped } from '../controls/typed.ts';
 import styles from '../settings.module.css';
@@ -9,6 +10,12 @@ import { useRemoteModels } from './use-remote-models.ts';
 function Reach({ data, error }: { data?: RemoteModel[]; error: Error | null }): ReactNode {
   if (error)
     return <Callout tone="warning">The address is saved, but its models cannot be listed. {error.message}</Callout>;
+  if (data?.length === 0)
+    return (
+      <Callout tone="warning">
+        Connected, but it has no model yet. With Ollama, run <code>ollama pull qwen3</code>, then connect again.
+      </Callout>
+    );
   return data && <Callout tone="success">Connected. It serves {formatCount(data.length, 'model')}.</Callout>;
 }
 
@@ -42,12 +49,12 @@ export function ServerPanel({ settings, hasKey }: PanelProps & { hasKey: boolean
     >
       <Field
         label="Server address"
-        hint={`It must speak the Messages API, as llama-server does.${hasKey ? ' Your API key is sent to it too.' : ''}`}
+        hint={`It must speak the Messages API. ${USUAL_PORTS}${hasKey ? ' Your API key is sent to it too.' : ''}`}
         error={problem}
       >
         <div className={styles.line}>
           <Input
-            placeholder="http://127.0.0.1:8080"
+            placeholder="http://127.0.0.1:11434"
             spellCheck={false}
             value={address}
             onChange={(event) => {
