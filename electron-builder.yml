@@ -42,6 +42,7 @@ electronFuses:
 mac:
   target: dmg
   category: public.app-category.productivity
+  # minimumSystemVersion depends on the processor, so `npm run dist` sets it.
 
 win:
   target: nsis
@@ -54,6 +55,11 @@ linux:
   target: [AppImage, deb]
   # The name reverie is kept for the command line.
   executableName: reverie-desktop
+  # Wayland gives the icon and the global shortcut only to an app whose menu entry is named as its desktopName.
+  syncDesktopName: true
   category: Utility
   maintainer: Reverie
   synopsis: An assistant with a memory that you can see, trace and correct
+appImage:
+  # The default is --no-sandbox. The AppImage's launcher still adds that where the system denies the sandbox.
+  executableArgs: []

@@ -51,7 +51,40 @@ jobs:
         run: npm run test:install
       - name: Build the installers
         run: npm run dist -- --config.extraMetadata.homepage="$GITHUB_SERVER_URL/$GITHUB_REPOSITORY"
+      - name: Install the deb
+        if: runner.os == 'Linux'
+        run: |
+          # As on a user's Ubuntu, so that the deb's own AppArmor profile is what lets the sandbox start.
+          sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=1
+          sudo apt-get install --yes ./release/Reverie-*.deb
+          echo 'APP=/opt/Reverie/reverie-desktop' >> "$GITHUB_ENV"
+          echo 'RESOURCES=/opt/Reverie/resources' >> "$GITHUB_ENV"
+      - name: Install the dmg
+        if: runner.os == 'macOS'
+        run: |
+          hdiutil attach release/Reverie-*.dmg -nobrowse -mountpoint "$RUNNER_TEMP/dmg"
+          ditto "$RUNNER_TEMP/dmg/Reverie.app" /Applications/Reverie.app
+          echo 'APP=/Applications/Reverie.app/Contents/MacOS/Reverie' >> "$GITHUB_ENV"
+          echo 'RESOURCES=/Applications/Reverie.app/Contents/Resources' >> "$GITHUB_ENV"
+      - name: Run the Windows installer
+        if: runner.os == 'Windows'
+        shell: pwsh
+        run: |
+          $folder = "$env:RUNNER_TEMP\Reverie"
+          Start-Process -Wait (Get-Item release\Reverie-*.exe).FullName -ArgumentList '/S', "/D=$folder"
+          "APP=$folder\Reverie.exe", "RESOURCES=$folder\resources" >> $env:GITHUB_ENV
+      - name: Self-test the installed app
+        env:
+          REVERIE_HOME: ${{ runner.temp }}/reverie-home
+        run: |
+          display=(env)
+          if [ "$RUNNER_OS" = Linux ]; then display=(xvfb-run --auto-servernum); fi
+          reverie() { ELECTRON_RUN_AS_NODE=1 "${display[@]}" "$APP" "$RESOURCES/app.asar/dist/node/cli.js" "$@"; }
+          reverie memory init --model light
+          reverie app --self-test
+          reverie doctor
       - uses: actions/upload-artifact@v4
+        if: ${{ !cancelled() && hashFiles('release/Reverie-*') != '' }}
         with:
           name: installers-${{ runner.os }}
           path: release/Reverie-*

@@ -18,9 +18,10 @@ async function follow() {
   const events = createListeners<EngineEvent>();
   const count = { pending: 0 };
   const show = vi.fn();
+  const note = vi.fn();
   const call = (name: string) => Promise.resolve(name === 'proposals.count' ? count : Settings.parse({}));
-  await followEngine(asClient({ call, subscribe: events.add }), show);
-  return { emit: events.emit, count, show };
+  await followEngine(asClient({ call, subscribe: events.add }), show, note);
+  return { emit: events.emit, count, show, note };
 }
 
 test('the tray counts what waits for review', async () => {
@@ -44,6 +45,15 @@ test('a notice for the desktop is shown while no window is in front, and a click
   expect(world.notifications.map(({ options }) => options.title)).toEqual(['The trip is planned']);
   world.notifications[0]?.emit('click');
   expect(show).toHaveBeenCalledWith({ type: 'navigate', path: '/chat/thread-1' });
+});
+
+test('a notification that the system refuses is noted for doctor, until one is shown', async () => {
+  const { emit, note } = await follow();
+  emit({ type: 'notice', title: 'Done', desktop: true });
+  world.notifications[0]?.emit('failed');
+  expect(note).toHaveBeenLastCalledWith('notifications', true);
+  world.notifications[0]?.emit('show');
+  expect(note).toHaveBeenLastCalledWith('notifications', false);
 });
 
 test.runIf(process.platform === 'linux')('remembered text does not become markup in a notification', async () => {

@@ -1,6 +1,7 @@
 import { BrowserWindow, nativeTheme } from 'electron';
 import type { Client } from '#shared/api/index.ts';
 import type { ShellCommand } from '#shared/platform.ts';
+import type { NoteTrouble } from '../hosts/machine/troubles.ts';
 import { notify } from './notify.ts';
 import { createShortcut } from './shortcut.ts';
 import { createTray } from './tray.ts';
@@ -12,6 +13,7 @@ const REFRESH_AFTER_MS = 250;
 export async function followEngine(
   client: Client,
   show: (command?: ShellCommand) => void,
+  note: NoteTrouble,
 ): Promise<{ keepsRunning: () => boolean }> {
   let keepRunning = false;
   let due: NodeJS.Timeout | undefined;
@@ -22,9 +24,11 @@ export async function followEngine(
   });
   const setShortcut = createShortcut(
     () => show({ type: 'compose' }),
-    (keys) => {
+    (keys, refused) => {
+      note('shortcut', refused);
+      if (!refused) return;
       const body = `${keys} is taken by another app, or is not a shortcut. Choose another in Settings.`;
-      notify({ title: 'The shortcut is off', body }, () => show({ type: 'navigate', path: '/settings' }));
+      notify({ title: 'The shortcut is off', body }, note, () => show({ type: 'navigate', path: '/settings' }));
     },
   );
 
@@ -45,7 +49,9 @@ export async function followEngine(
     // A window in front shows the notice itself.
     if (event.type === 'notice' && event.desktop && BrowserWindow.getFocusedWindow() === null) {
       const { threadId } = event;
-      notify(event, () => show(threadId === undefined ? undefined : { type: 'navigate', path: `/chat/${threadId}` }));
+      notify(event, note, () =>
+        show(threadId === undefined ? undefined : { type: 'navigate', path: `/chat/${threadId}` }),
+      );
     }
   });
   await refresh();

@@ -2,6 +2,7 @@ import { BrowserWindow, dialog, ipcMain, type MessagePortMain, shell } from 'ele
 import { z } from 'zod';
 import { type Failure, ReverieError, toFailure } from '#shared/errors.ts';
 import { CHANNELS, type Endpoint, type PathKind, type ShellRequest } from '#shared/protocol.ts';
+import type { NoteTrouble } from '../hosts/machine/troubles.ts';
 import { openSession } from '../hosts/transport/session.ts';
 import type { Stores } from '../hosts/worker/stores.ts';
 import { isOwnPage } from './security.ts';
@@ -18,10 +19,12 @@ const Request: z.ZodType<ShellRequest> = z.discriminatedUnion('type', [
   z.object({ type: z.literal('setSample'), on: z.boolean() }),
 ]);
 
-export function answerWindow(stores: Stores, window: MainWindow): void {
+export function answerWindow(stores: Stores, window: MainWindow, note: NoteTrouble): void {
   // Each page brings a port of its own, so a reply can never reach the page that came after it.
   ipcMain.on(CHANNELS.engine, ({ senderFrame, ports: [port] }) => {
-    if (port && isOwnPage(senderFrame)) answerCalls(stores.shown(), port);
+    const own = isOwnPage(senderFrame);
+    note('port', !own);
+    if (port && own) answerCalls(stores.shown(), port);
     else port?.close();
   });
 

@@ -1,4 +1,4 @@
-import { app, dialog, Menu, type MenuItemConstructorOptions } from 'electron';
+import { app, clipboard, dialog, Menu, type MenuItemConstructorOptions } from 'electron';
 import { toFailure } from '#shared/errors.ts';
 import type { ShellCommand } from '#shared/platform.ts';
 import { installCommand } from '../hosts/desktop/command.ts';
@@ -8,7 +8,7 @@ type Item = MenuItemConstructorOptions;
 
 const SEPARATOR: Item = { type: 'separator' };
 
-export function installMenu(window: MainWindow): void {
+export function installMenu(window: MainWindow, diagnose: () => Promise<string>): void {
   const mac = process.platform === 'darwin';
   const item = (label: string, accelerator: string, command: ShellCommand): Item => ({
     label,
@@ -50,15 +50,30 @@ export function installMenu(window: MainWindow): void {
     ...(app.isPackaged ? [] : [{ role: 'toggleDevTools' } as const]),
   ];
 
+  const helpMenu: Item[] = [
+    { label: 'Copy Diagnostics', click: () => void copyDiagnostics(diagnose) },
+    ...(mac ? [] : [{ role: 'about' } as const]),
+  ];
+
   const template: Item[] = [
     ...(mac ? [{ label: app.name, submenu: appMenu }] : []),
     { label: '&File', submenu: fileMenu },
     { role: 'editMenu' },
     { label: '&View', submenu: viewMenu },
     { role: 'windowMenu' },
-    ...(mac ? [] : [{ label: '&Help', submenu: [{ role: 'about' } as const] }]),
+    { role: 'help', submenu: helpMenu },
   ];
   Menu.setApplicationMenu(Menu.buildFromTemplate(template));
+}
+
+async function copyDiagnostics(diagnose: () => Promise<string>): Promise<void> {
+  try {
+    await clipboard.writeText(await diagnose());
+    const detail = 'They hold versions, settings and the results of checks, and none of your text, paths or keys.';
+    await dialog.showMessageBox({ message: 'The diagnostics are on the clipboard.', detail });
+  } catch (error) {
+    dialog.showErrorBox('The diagnostics could not be copied', toFailure(error).message);
+  }
 }
 
 function offerCommand(): void {

@@ -1,14 +1,21 @@
 import { Notification } from 'electron';
+import type { NoteTrouble } from '../hosts/machine/troubles.ts';
 
 /** A notification that has been garbage-collected stays on screen, but its click is lost. */
 const onScreen = new Set<Notification>();
 
-export function notify(words: { title: string; body?: string }, onClick: () => void): void {
+export function notify(words: { title: string; body?: string }, note: NoteTrouble, onClick: () => void): void {
   if (!Notification.isSupported()) return;
   const notification = new Notification({ title: words.title, body: plain(words.body ?? '') });
   onScreen.add(notification);
   notification.on('click', onClick);
   notification.on('close', () => onScreen.delete(notification));
+  notification.on('show', () => note('notifications', false));
+  // macOS refuses an unsigned app's. The tray's count is then all that tells of proposals.
+  notification.on('failed', () => {
+    onScreen.delete(notification);
+    note('notifications', true);
+  });
   notification.show();
 }
 

@@ -9,6 +9,7 @@ import { connectDesktop } from '../../renderer/app/transport/desktop.ts';
 import { locate } from '../hosts/wiring/paths.ts';
 import { app, isPrevented, nativeTheme, resetElectron, world } from '../testing/electron-double.ts';
 import { startFakeAnthropic } from '../testing/fake-anthropic/index.ts';
+import { lightModelFile } from '../testing/models.ts';
 import { scratchEnv } from '../testing/probed-engine.ts';
 import { startShell } from './shell.ts';
 
@@ -46,6 +47,7 @@ describe('the running app', async () => {
 
   beforeAll(async () => {
     resetElectron();
+    world.paintsHidden = false;
     await startShell({ env, argv: [] });
     ({ client, platform } = await loadPage());
     platform.onCommand(commands);
@@ -61,6 +63,23 @@ describe('the running app', async () => {
     });
     expect(theWindow().loads).toEqual(['app://reverie/']);
     expect(world.schemes).toMatchObject([{ scheme: 'app', privileges: { standard: true, secure: true } }]);
+  });
+
+  test('its window is shown though it was never painted while hidden, as on Wayland', () => {
+    expect(theWindow().inFront).toBe(true);
+  });
+
+  test('a page is answered though main is told of the wrong frame while the preload runs', async () => {
+    const own = world.frame;
+    world.frame = { ...own, url: '' };
+    const page = await loadPage();
+    world.frame = own;
+    expect(await page.client.call('settings.get', {})).toHaveProperty('theme');
+  });
+
+  test('Help copies diagnostics', async () => {
+    click(world.menu, 'Copy Diagnostics');
+    await expect.poll(() => world.clipboard).toMatch(/^Reverie \d[^]*system: ok/);
   });
 
   test('the scheme serves the renderer under the policy, and nothing else', async () => {
@@ -193,6 +212,30 @@ describe('the running app', async () => {
     click(tray(), 'Open Reverie');
     theWindow().close();
     await expect.poll(() => world.exitCode).toBe(0);
+  });
+});
+
+describe('the self-test', () => {
+  beforeEach(resetElectron);
+
+  async function selfTest(env, settings) {
+    mkdirSync(env.REVERIE_HOME);
+    writeFileSync(locate(env).configFile, JSON.stringify(settings));
+    const result = join(env.REVERIE_HOME, 'result.json');
+    await loadPage();
+    await startShell({ env, argv: [`--self-test=${result}`] });
+    return JSON.parse(readFileSync(result, 'utf8')).map(({ name, state }) => `${state} ${name}`);
+  }
+
+  test('shows the window, calls through the preload, embeds a text and exits', async () => {
+    const steps = await selfTest(scratchEnv(), { embeddingModel: await lightModelFile() });
+    expect([steps, world.exitCode]).toEqual([['ok window', 'ok preload', 'ok embedding'], 0]);
+  });
+
+  test('fails when the model is gone', async () => {
+    const env = scratchEnv();
+    const steps = await selfTest(env, { embeddingModel: join(env.REVERIE_HOME, 'gone.gguf') });
+    expect([steps.at(-1), world.exitCode]).toEqual(['failed embedding', 1]);
   });
 });
 

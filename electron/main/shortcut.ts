@@ -1,13 +1,16 @@
 import { globalShortcut } from 'electron';
 
 /** Returns the function that names the shortcut, or none by an empty string. */
-export function createShortcut(onPress: () => void, onRefused: (keys: string) => void): (keys: string) => void {
-  let wanted = '';
+export function createShortcut(
+  onPress: () => void,
+  onSet: (keys: string, refused: boolean) => void,
+): (keys: string) => void {
+  let wanted: string | undefined;
   return (keys) => {
     if (keys === wanted) return;
     wanted = keys;
     globalShortcut.unregisterAll();
-    if (keys !== '' && !register(keys, onPress)) onRefused(keys);
+    onSet(keys, keys !== '' && !register(keys, onPress));
   };
 }
 

@@ -66,7 +66,14 @@ function newBrowserWindow(): BrowserWindow {
       spellcheck: process.platform === 'darwin',
     },
   });
-  window.once('ready-to-show', () => window.show());
+  let shown = false;
+  function showOnce(): void {
+    if (!shown) window.show();
+    shown = true;
+  }
+  window.once('ready-to-show', showOnce);
+  // On Wayland a hidden window may never be painted, and so never be ready.
+  window.webContents.once('did-finish-load', showOnce);
   window.webContents.on('context-menu', (_event, { isEditable, selectionText }) => {
     const roles = isEditable ? (['cut', 'copy', 'paste', 'selectAll'] as const) : (['copy'] as const);
     if (isEditable || selectionText !== '') Menu.buildFromTemplate(roles.map((role) => ({ role }))).popup({ window });

@@ -2,6 +2,7 @@
 // Electron lacks does not compile. It keeps the orderings that Electron insists on, such as what must precede `ready`.
 import { EventEmitter } from 'node:events';
 import { existsSync } from 'node:fs';
+import { runInNewContext } from 'node:vm';
 import { MessagePort } from 'node:worker_threads';
 import type * as Real from 'electron';
 
@@ -14,6 +15,15 @@ interface World {
   ready: boolean;
   firstInstance: boolean;
   keychain: ReturnType<Real.SafeStorage['getSelectedStorageBackend']>;
+  /** What the keychain answers its next requests with, before it works. */
+  keychainRefusals: string[];
+  keychainRequests: number;
+  /** The button of a message box that the user presses. */
+  button: number;
+  /** As on Wayland, where a hidden window is never painted. */
+  paintsHidden: boolean;
+  systemProxy: string;
+  clipboard: string;
   chosenPaths: string[];
   takenShortcuts: string[];
   /** The frame in which the preload runs. */
@@ -39,6 +49,12 @@ function newWorld(): World {
     ready: false,
     firstInstance: true,
     keychain: 'gnome_libsecret',
+    keychainRefusals: [],
+    keychainRequests: 0,
+    button: 0,
+    paintsHidden: true,
+    systemProxy: 'DIRECT',
+    clipboard: '',
     chosenPaths: [],
     takenShortcuts: [],
     frame: { url: 'app://reverie/', parent: null },
@@ -94,11 +110,16 @@ export const app = Object.assign(new EventEmitter(), {
 class WebContents extends EventEmitter implements Part<Real.WebContents> {
   openHandler?: Handler<Real.WebContents['setWindowOpenHandler']>;
   setWindowOpenHandler: Real.WebContents['setWindowOpenHandler'] = (handler) => (this.openHandler = handler);
+  executeJavaScript: Real.WebContents['executeJavaScript'] = (code) => {
+    const document = { getElementById: () => ({ childElementCount: 1 }) };
+    return Promise.resolve<unknown>(runInNewContext(code, { window: world.exposed, document }));
+  };
   send: Real.WebContents['send'] = (channel, message: unknown) => ipcRenderer.emit(channel, {}, message);
 }
 
 export class BrowserWindow extends EventEmitter implements Part<Omit<Real.BrowserWindow, 'webContents'>> {
   static getFocusedWindow = (): BrowserWindow | null => world.windows.find(({ inFront }) => inFront) ?? null;
+  static getAllWindows = (): BrowserWindow[] => world.windows;
   static fromWebContents = (): BrowserWindow | null => world.windows[0] ?? null;
   readonly options: Real.BrowserWindowConstructorOptions;
   readonly webContents = new WebContents();
@@ -116,9 +137,13 @@ export class BrowserWindow extends EventEmitter implements Part<Omit<Real.Browse
 
   loadURL(url: string): Promise<void> {
     this.loads.push(url);
-    return Promise.resolve().then(() => void this.emit('ready-to-show'));
+    return Promise.resolve().then(() => {
+      if (world.paintsHidden) this.emit('ready-to-show');
+      this.webContents.emit('did-finish-load');
+    });
   }
   show = (): void => void (this.inFront = true);
+  isVisible = (): boolean => this.inFront;
   isMinimized = (): boolean => this.minimised;
   restore = (): void => void (this.minimised = false);
   close(): void {
@@ -179,20 +204,28 @@ export const session = {
     return {
       setPermissionCheckHandler: (handler) => (world.checkPermission = handler ?? undefined),
       setPermissionRequestHandler: (handler) => (world.requestPermission = handler ?? undefined),
+      resolveProxy: () => Promise.resolve(world.systemProxy),
       setSpellCheckerLanguages: () => undefined,
       setSpellCheckerEnabled: () => undefined,
     };
   },
 };
 
+function askKeychain(): Promise<void> {
+  world.keychainRequests++;
+  const refusal = world.keychainRefusals.shift();
+  return refusal === undefined ? Promise.resolve() : Promise.reject(new Error(refusal));
+}
+
 export const safeStorage = {
-  isAsyncEncryptionAvailable: () => Promise.resolve(world.ready),
   getSelectedStorageBackend: () => (world.ready ? world.keychain : 'unknown'),
-  encryptStringAsync: (text) => Promise.resolve(Buffer.from(`${world.keychain}:${Buffer.from(text).toString('hex')}`)),
-  decryptStringAsync(encrypted) {
+  encryptStringAsync: (text) =>
+    askKeychain().then(() => Buffer.from(`${world.keychain}:${Buffer.from(text).toString('hex')}`)),
+  async decryptStringAsync(encrypted) {
+    await askKeychain();
     const [keychain, hex = ''] = encrypted.toString().split(':');
-    if (keychain !== world.keychain) return Promise.reject(new Error('Error while decrypting the ciphertext.'));
-    return Promise.resolve({ result: Buffer.from(hex, 'hex').toString(), shouldReEncrypt: false });
+    if (keychain !== world.keychain) throw new Error('Error while decrypting the ciphertext.');
+    return { result: Buffer.from(hex, 'hex').toString(), shouldReEncrypt: false };
   },
 } satisfies Part<Real.SafeStorage>;
 
@@ -208,10 +241,15 @@ export const globalShortcut = {
 
 export const dialog = {
   showErrorBox: (title, content) => world.dialogs.push(`${title}: ${content}`),
+  showMessageBox: () => Promise.resolve({ response: world.button, checkboxChecked: false }),
   showOpenDialog: () => Promise.resolve({ canceled: world.chosenPaths.length === 0, filePaths: world.chosenPaths }),
   showSaveDialog: () =>
     Promise.resolve({ canceled: world.chosenPaths.length === 0, filePath: world.chosenPaths[0] ?? '' }),
 } satisfies Part<Real.Dialog>;
+
+export const clipboard = {
+  writeText: (text) => Promise.resolve(void (world.clipboard = text)),
+} satisfies Part<Real.Clipboard>;
 
 export const shell = {
   openExternal: (url) => Promise.resolve(void world.opened.push(url)),

@@ -6,6 +6,7 @@ import { runProgram } from '../../testing/program.ts';
 import { scratchUser } from '../../testing/scratch-user.ts';
 import { testEngine } from '../../testing/engine.ts';
 import { CLIENTS } from './clients.ts';
+import { hookCommand } from './edits.ts';
 import { createConnectFeature } from './index.ts';
 
 const SERVERS =
@@ -75,4 +76,14 @@ test('the hook that is written runs as it stands, with no environment', async ()
   await user.reverie(['connect', 'claude-code']);
   const { command, args } = JSON.parse(read()[1]).hooks.SessionStart[0].hooks[0];
   expect((await runProgram(command, args, { HOME: user.home }, '{}')).stdout).toContain('Is called Ana.');
+});
+
+test('on Windows the installed app’s hook names PowerShell, and each word stays a word', () => {
+  const launch = { command: "C:\\O'Neil’s $app\\Reverie.exe", args: ['Stop'], env: { ELECTRON_RUN_AS_NODE: '1' } };
+  expect(hookCommand(launch, 'win32')).toEqual({
+    shell: 'powershell',
+    command: expect.stringContaining(
+      `$env:ELECTRON_RUN_AS_NODE = '1'; [Console]::In.ReadToEnd() | & 'C:\\O''Neil’’s $app\\Reverie.exe' 'Stop' |`,
+    ),
+  });
 });

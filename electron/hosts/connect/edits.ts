@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { parse, stringify } from 'smol-toml';
 import { z } from 'zod';
-import { shellWords } from '../desktop/command.ts';
+import { powerShellLine, type SelfCommand, shellWords } from '../desktop/command.ts';
 import { HOOK_EVENTS, type HookEvent } from '../hooks/payload.ts';
 import { readAt, removeAt, writeAt } from './json-file.ts';
 import { HOOK_ENTRY, hookLaunch, mcpLaunch } from './launch.ts';
@@ -21,19 +21,20 @@ const TomlServers = z.looseObject({ mcp_servers: z.record(z.string(), z.unknown(
 export const editJsonServers: Edit = (text, connected, env) =>
   connected ? writeAt(text, SERVER_PATH, mcpLaunch(env)) : removeAt(text, SERVER_PATH);
 
+/** How Claude Code is to start a program. Only a shell can set a variable first, as the packaged app needs. */
+export function hookCommand(launch: SelfCommand, platform = process.platform): object {
+  const variables = Object.entries(launch.env).map((pair) => pair.join('='));
+  if (variables.length === 0) return { command: launch.command, args: launch.args };
+  // On Windows the shell would be Git Bash or PowerShell, as the machine has it, so the one that is always there is named.
+  if (platform === 'win32') return { command: powerShellLine(launch), shell: 'powershell' };
+  return { command: [...variables, shellWords([launch.command, ...launch.args])].join(' ') };
+}
+
 function hookFor(event: HookEvent, env: NodeJS.ProcessEnv): object {
-  const launch = hookLaunch(env, event);
   const timing = AWAITED.includes(event)
     ? { timeout: TIMEOUT_SECONDS.awaited }
     : { timeout: TIMEOUT_SECONDS.beside, async: true };
-  const variables = Object.entries(launch.env).map((pair) => pair.join('='));
-  if (variables.length === 0) return { type: 'command', command: launch.command, args: launch.args, ...timing };
-  // Only a shell can set a variable before the program starts, as the packaged app needs.
-  return {
-    type: 'command',
-    command: [...variables, shellWords([launch.command, ...launch.args])].join(' '),
-    ...timing,
-  };
+  return { type: 'command', ...hookCommand(hookLaunch(env, event)), ...timing };
 }
 
 function editEvent(text: string, event: HookEvent, wanted: object | null): string {

@@ -39,17 +39,20 @@ export function isPackaged(): boolean {
   return packageRoot().endsWith('app.asar');
 }
 
-/** Writes a script named `reverie` into the user's own folder of programs, and returns its path. */
-export function installCommand(env: NodeJS.ProcessEnv, self = selfCommand(env)): string {
-  const windows = process.platform === 'win32';
-  const file = windows
+export function commandFile(env: NodeJS.ProcessEnv): string {
+  return process.platform === 'win32'
     ? join(env.LOCALAPPDATA ?? join(homedir(), 'AppData', 'Local'), 'Microsoft', 'WindowsApps', 'reverie.cmd')
     : join(env.HOME ?? homedir(), '.local', 'bin', 'reverie');
+}
+
+/** Writes a script named `reverie` into the user's own folder of programs, and returns its path. */
+export function installCommand(env: NodeJS.ProcessEnv, self = selfCommand(env)): string {
+  const file = commandFile(env);
   if (existsSync(file) && !readFileSync(file, 'utf8').includes(MARK)) {
     throw new ReverieError('conflict', `${file} is another program. Move it away and try again.`);
   }
   mkdirSync(dirname(file), { recursive: true });
-  writeFileSync(file, windows ? batchScript(self) : shellScript(self), { mode: 0o755 });
+  writeFileSync(file, process.platform === 'win32' ? batchScript(self, env) : shellScript(self), { mode: 0o755 });
   return file;
 }
 
@@ -63,10 +66,46 @@ function shellScript({ command, args, env }: SelfCommand): string {
   return ['#!/bin/sh', `# ${MARK}`, ...exports, `exec ${shellWords([command, ...args])} "$@"`, ''].join('\n');
 }
 
-function batchScript({ command, args, env }: SelfCommand): string {
-  const quote = (word: string): string => `"${word.replaceAll('%', '%%')}"`;
+/** PowerShell takes the curly quotes for quotes too. */
+function powerShellWord(word: string): string {
+  return `'${word.replace(/['\u2018-\u201B]/g, '$&$&')}'`;
+}
+
+/**
+ * A PowerShell line that runs the program on its own input and output. Unless its output is piped, PowerShell does not
+ * wait for a program that has windows; and unless told, it recodes what it pipes.
+ */
+export function powerShellLine({ command, args, env }: SelfCommand): string {
+  return [
+    '$OutputEncoding = [Console]::InputEncoding = [Console]::OutputEncoding = [Text.UTF8Encoding]::new($false)',
+    ...Object.entries(env).map(([name, value]) => `$env:${name} = ${powerShellWord(value)}`),
+    `[Console]::In.ReadToEnd() | & ${[command, ...args].map(powerShellWord).join(' ')} | Write-Output`,
+  ].join('; ');
+}
+
+/** cmd.exe reads a script in the console's code page, but its variables are Unicode: so José's folder is named by one. */
+function batchWord(word: string, userEnv: NodeJS.ProcessEnv): string {
+  const escaped = (text: string): string => text.replaceAll('%', '%%');
+  for (const name of ['LOCALAPPDATA', 'USERPROFILE']) {
+    const folder = userEnv[name];
+    if (folder && word.toLowerCase().startsWith(`${folder.toLowerCase()}\\`))
+      return `%${name}%${escaped(word.slice(folder.length))}`;
+  }
+  return escaped(word);
+}
+
+export function batchScript({ command, args, env }: SelfCommand, userEnv: NodeJS.ProcessEnv): string {
+  const words = [command, ...args].map((word) => batchWord(word, userEnv));
+  const run = (all: string[]): string => `${all.map((word) => `"${word}"`).join(' ')} %*`;
+  // The code page is put back before the program runs, so that a Ctrl-C cannot leave it changed.
+  const runReadAsUtf8 = [
+    `for /f "tokens=2 delims=:." %%p in ('chcp') do set "CODE_PAGE=%%p"`,
+    'chcp 65001 >nul',
+    ...words.map((word, index) => `set "WORD_${index}=${word}"`),
+    'chcp %CODE_PAGE% >nul',
+    run(words.map((_, index) => `%WORD_${index}%`)),
+  ];
   const sets = Object.entries(env).map(([name, value]) => `set ${name}=${value}`);
-  return ['@echo off', `rem ${MARK}`, 'setlocal', ...sets, `${[command, ...args].map(quote).join(' ')} %*`, ''].join(
-    '\r\n',
-  );
+  const body = /\P{ASCII}/u.test(words.join('')) ? runReadAsUtf8 : [run(words)];
+  return ['@echo off', `rem ${MARK}`, 'setlocal', ...sets, ...body, ''].join('\r\n');
 }

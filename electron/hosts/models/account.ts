@@ -7,7 +7,7 @@ import { createClaude, listClaudeModels, newServerNotes, type ServerNotes } from
 import type { LanguageModel } from '../../engine/ports/language-model.ts';
 import type { KeyStore } from '../wiring/keys.ts';
 
-const ANTHROPIC_URL = 'https://api.anthropic.com';
+export const ANTHROPIC_URL = 'https://api.anthropic.com';
 /** A keychain may be waiting for the user to answer its prompt, and nothing but a call to the model waits with it. */
 const KEY_PATIENCE_MS = 250;
 
@@ -16,7 +16,7 @@ export class Account {
   readonly #keys: KeyStore;
   readonly #settings: () => Settings;
   readonly #environmentKey: string | null;
-  readonly #environmentUrl: string | null;
+  readonly #env: NodeJS.ProcessEnv;
   readonly #notes = new Map<string, ServerNotes>();
   #savedKey: string | null = null;
   /** The read of the saved key that has not ended yet. */
@@ -29,7 +29,7 @@ export class Account {
     this.#keys = keys;
     this.#settings = settings;
     this.#environmentKey = unlessBlank(env.ANTHROPIC_API_KEY);
-    this.#environmentUrl = unlessBlank(env.ANTHROPIC_BASE_URL);
+    this.#env = env;
   }
 
   /** Another process may have saved or cleared the key. A locked keychain is told of, but stops nothing else. */
@@ -135,8 +135,12 @@ export class Account {
   }
 
   #baseUrl(): string {
-    return (this.#settings().baseUrl ?? this.#environmentUrl ?? ANTHROPIC_URL).replace(/\/+$/, '');
+    return baseUrlOf(this.#settings(), this.#env);
   }
+}
+
+export function baseUrlOf({ baseUrl }: Settings, env: NodeJS.ProcessEnv): string {
+  return (baseUrl ?? unlessBlank(env.ANTHROPIC_BASE_URL) ?? ANTHROPIC_URL).replace(/\/+$/, '');
 }
 
 function unlessBlank(value = ''): string | null {

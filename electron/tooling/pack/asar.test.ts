@@ -2,11 +2,14 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFil
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { extractFile, listPackage, statFile } from '@electron/asar';
+import { Arch, build, Platform } from 'electron-builder';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { DESKTOP_ENTRY } from '../../hosts/machine/needs.ts';
 import { lightModelFile, testModelsFolder } from '../../testing/models.ts';
 import { cleanEnv } from '../checks/clean-env.ts';
 import { runStep } from '../checks/steps.ts';
 import { prepareCheckout } from '../launcher/checkout.js';
+import { ROOT } from '../launcher/places.js';
 import { exercise, runJson } from './exercise.ts';
 
 /** How Electron's binary marks its fuses: this, the format's version, their number, and a digit for each. */
@@ -73,6 +76,34 @@ describe.runIf(process.platform === 'linux')('the packed app', () => {
 
   test('has its fuses set: it runs as Node, takes no options or inspector, and loads only its own asar', () => {
     expect(readFileSync(join(packed, 'reverie-desktop'), 'latin1')).toBe(`${FUSE_MARK}11001100`);
+  });
+
+  test('has the menu entry that the app says it has, and neither installer’s turns the sandbox off', async () => {
+    const entries: string[] = [];
+    await build({
+      projectDir: ROOT,
+      prepackaged: packed,
+      targets: Platform.LINUX.createTarget(['AppImage', 'deb'], Arch.x64),
+      config: {
+        directories: { output: join(scratch, 'release') },
+        extraMetadata: { homepage: 'https://example.test' },
+      },
+      // It is shown what each installer would be made of, and stops before the tools that would have to be downloaded.
+      effectiveOptionComputed(made) {
+        const [deb, file] = Array.isArray(made) ? made : [];
+        entries.push(
+          deb ? `${deb.join(' ')}\n${readFileSync(file, 'utf8')}` : `/${made.desktopFileName}\n${made.desktop}`,
+        );
+        return Promise.resolve(true);
+      },
+    });
+    expect(JSON.parse(readFileSync(join(extracted, 'package.json'), 'utf8')).desktopName).toBe(DESKTOP_ENTRY);
+    expect(entries).toHaveLength(2);
+    for (const entry of entries) {
+      expect(entry).toContain(`/${DESKTOP_ENTRY}`);
+      expect(entry).toContain('StartupWMClass=app.reverie.desktop\n');
+      expect(entry).not.toContain('--no-sandbox');
+    }
   });
 
   test('imports, embeds, recalls, asks and serves, with all three native modules', async () => {

@@ -1,10 +1,13 @@
-import type { ModelsStatus } from '#shared/api/models.ts';
-import type { Check, Restored } from '#shared/api/upkeep.ts';
-import { hasCode, toFailure } from '#shared/errors.ts';
+import type { Restored } from '#shared/api/upkeep.ts';
+import { hasCode } from '#shared/errors.ts';
 import { openDataFolder } from '../../../adapters/data-folder/index.ts';
 import { openSettingsFile } from '../../../adapters/settings-file/index.ts';
 import { systemClock } from '../../../adapters/system/index.ts';
 import { checkBackups, checkFolder, restoreOverDamaged, wayOutOfDamage } from '../../../engine/upkeep/index.ts';
+import { checkMachine, type Finding } from '../../machine/checks.ts';
+import { diagnostics } from '../../machine/diagnostics.ts';
+import { type Machine, readMachine } from '../../machine/facts.ts';
+import { checkModels, failure } from '../../machine/model-checks.ts';
 import { locate } from '../../wiring/paths.ts';
 import type { Cli } from '../cli.ts';
 
@@ -12,11 +15,7 @@ export function restoreWithoutEngine(env: NodeJS.ProcessEnv, file: string): Prom
   return restoreOverDamaged({ dataFolder: openDataFolder(locate(env)), clock: systemClock }, file);
 }
 
-function failure(name: Check['name'], error: unknown): Check {
-  return { name, state: 'failed', detail: toFailure(error).message };
-}
-
-function checkSettings(env: NodeJS.ProcessEnv): Check {
+function checkSettings(env: NodeJS.ProcessEnv): Finding {
   const { configFile } = locate(env);
   try {
     openSettingsFile(configFile).get();
@@ -26,10 +25,10 @@ function checkSettings(env: NodeJS.ProcessEnv): Check {
   }
 }
 
-async function checkWithoutEngine(env: NodeJS.ProcessEnv, refusal: unknown, repair: boolean): Promise<Check[]> {
+async function checkWithoutEngine(env: NodeJS.ProcessEnv, refusal: unknown, repair: boolean): Promise<Finding[]> {
   try {
     const dataFolder = openDataFolder(locate(env));
-    const store: Check = hasCode(refusal, 'store-damaged', 'not-a-store')
+    const store: Finding = hasCode(refusal, 'store-damaged', 'not-a-store')
       ? { name: 'store', state: 'failed', detail: wayOutOfDamage(dataFolder) }
       : failure('store', refusal);
     return [await checkFolder(dataFolder, repair), store, await checkBackups({ dataFolder, clock: systemClock })];
@@ -38,43 +37,7 @@ async function checkWithoutEngine(env: NodeJS.ProcessEnv, refusal: unknown, repa
   }
 }
 
-function checkEmbedding({ model, dimensions, problem }: ModelsStatus['embedding']): Check {
-  const name = 'embedding';
-  if (problem) return { name, state: 'failed', detail: problem.message };
-  if (model === null)
-    return { name, state: 'warning', detail: 'There is none, so recall is by words. Run "reverie memory init".' };
-  return { name, state: 'ok', detail: `${model}, with ${dimensions ?? 'unknown'} dimensions.` };
-}
-
-function checkBrain({ kind, model, problem }: ModelsStatus['brain']): Check {
-  const name = 'brain';
-  if (problem) return { name, state: 'failed', detail: problem.message };
-  if (kind === 'none')
-    return {
-      name,
-      state: 'warning',
-      detail: 'There is no chat model, so answers are passages from memory. Set one up in Settings.',
-    };
-  return { name, state: 'ok', detail: model ?? kind };
-}
-
-async function checkModels(cli: Cli): Promise<Check[]> {
-  const before = await cli.call('models.status', {});
-  // A damaged model shows only when it is loaded.
-  if (before.embedding.model !== null) await cli.call('recall.search', { cue: 'a check of the model', k: 1 });
-  const { embedding, brain } = await cli.call('models.status', {});
-  const checks = [checkEmbedding(embedding), checkBrain(brain)];
-  if (brain.kind !== 'claude') return checks;
-  const accepted: Check = { name: 'key', state: 'ok', detail: 'The server accepts it.' };
-  const key = await cli.call('models.checkKey', {}).then(
-    () => accepted,
-    (error: unknown) => failure('key', error),
-  );
-  return [...checks, key];
-}
-
-/** As much as can be checked, however little opens. */
-export async function examine(cli: Cli, repair: boolean): Promise<Check[]> {
+async function checkReverie(cli: Cli, machine: Machine, repair: boolean): Promise<Finding[]> {
   const settings = checkSettings(cli.env);
   try {
     await cli.client();
@@ -83,6 +46,12 @@ export async function examine(cli: Cli, repair: boolean): Promise<Check[]> {
     return [...(await checkWithoutEngine(cli.env, error, repair)), settings];
   }
   const { checks } = await cli.call('upkeep.check', { repair });
-  const models = await checkModels(cli).catch((error: unknown) => [failure('embedding', error)]);
-  return [...checks, settings, ...models];
+  return [...checks, settings, ...(await checkModels(cli.call, cli.env, machine))];
+}
+
+/** As much as can be checked, however little opens. */
+export async function examine(cli: Cli, repair: boolean): Promise<{ checks: Finding[]; report: () => string }> {
+  const machine = readMachine(cli.env);
+  const checks = [...(await checkReverie(cli, machine, repair)), ...checkMachine(machine)];
+  return { checks, report: () => diagnostics(cli.env, machine, checks) };
 }

@@ -61,3 +61,14 @@ test.each([
     expect((await user.reverie(['doctor'])).code).toBe(0);
   },
 );
+
+test.runIf(process.platform === 'linux')(
+  'with no display the self-test fails, and does not serve instead',
+  async () => {
+    const { code, stdout } = await scratchUser().reverie(['app', '--self-test', '--json']);
+    expect([code, JSON.parse(stdout)]).toEqual([
+      1,
+      { ok: false, steps: [{ name: 'start', state: 'failed', detail: 'There is no display.' }] },
+    ]);
+  },
+);

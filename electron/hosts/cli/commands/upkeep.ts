@@ -77,11 +77,16 @@ export function addUpkeep(program: Command, cli: Cli): void {
 
   program
     .command('doctor')
-    .description('check the store, the backups, the models and the key, and rebuild what can be rebuilt')
+    .description('check the store, the backups, the models, the key and this machine, and rebuild what can be rebuilt')
     .option('--no-repair', 'only look')
-    .action(async ({ repair }: { repair: boolean }) => {
+    .option('--diagnostics', 'print a report that is safe to post: it has none of your text, paths or keys')
+    .action(async ({ repair, diagnostics }: { repair: boolean; diagnostics?: boolean }) => {
       const { examine } = await import('./upkeep-rescue.ts');
-      const checks = await examine(cli, repair);
+      const { checks, report } = await examine(cli, repair);
+      if (diagnostics) {
+        cli.print({ diagnostics: report() }, report);
+        return;
+      }
       const failed = checks.filter(({ state }) => state === 'failed');
       cli.print({ ok: failed.length === 0, checks }, () =>
         table(checks.map(({ name, state, detail }) => [state, name, detail])),
