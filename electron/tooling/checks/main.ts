@@ -6,21 +6,12 @@ import { z } from 'zod';
 import { runnableElectron } from '../../hosts/desktop/binary.ts';
 import { putThisNodeFirst, ROOT } from '../launcher/places.js';
 import { ensureChromium } from './chromium.ts';
+import { format, imports, lint, PAGE_CODE, types } from './static-steps.ts';
 import { runSideBySide, runStep, type Step } from './steps.ts';
 
-const PAGE_CODE = ['renderer', 'e2e'];
 const reports = mkdtempSync(join(tmpdir(), 'reverie-checks-'));
 const unitReport = join(reports, 'unit.json');
 const e2eReport = join(reports, 'e2e.json');
-
-const lint = (name: string, ...args: string[]): Step => ({
-  name: `lint: ${name}`,
-  command: ['eslint', 'eslint', '--max-warnings=0', ...args],
-});
-const types = (project: string): Step => ({
-  name: `types: ${project}`,
-  command: ['typescript', 'tsc', '--project', project],
-});
 
 /** The slowest first, so that the lanes end together. */
 const STATIC: Step[] = [
@@ -28,8 +19,8 @@ const STATIC: Step[] = [
   lint('page', ...PAGE_CODE),
   types('electron'),
   types('renderer'),
-  { name: 'format', command: ['prettier', 'prettier', '--check', '.'] },
-  { name: 'imports', command: ['dependency-cruiser', 'depcruise', 'bin', 'electron', 'shared', ...PAGE_CODE] },
+  format('.'),
+  imports('bin', 'electron', 'shared', ...PAGE_CODE),
   { name: 'unused', command: ['knip', 'knip'] },
   types('electron/preload'),
 ];
