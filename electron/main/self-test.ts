@@ -21,7 +21,7 @@ const Answered = z.object({ type: z.literal('result') });
 
 type Outcome = Omit<SelfTestStep, 'name'>;
 
-function theWindow(): BrowserWindow {
+function theWindow(): Electron.BrowserWindow {
   const [window] = BrowserWindow.getAllWindows();
   if (!window) throw new ReverieError('unavailable', 'There is no window.');
   return window;

@@ -20,7 +20,7 @@ export function runnableElectron(env: NodeJS.ProcessEnv): string | null {
 }
 
 /** Electron's installer uses neither a proxy nor the system's certificates unless it is told to. */
-export function downloadEnv(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+function downloadEnv(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   const proxy = proxyVariables(env);
   return { ...env, NODE_USE_SYSTEM_CA: '1', ...(proxy && { ...proxy, ELECTRON_GET_USE_PROXY: 'true' }) };
 }

@@ -13,6 +13,7 @@ import { checkMachine, type Finding } from './checks.ts';
 import { type Machine, readMachine } from './facts.ts';
 import { checkModels } from './model-checks.ts';
 
+const RUNTIMES = ['node', 'electron'];
 const LOG_LINES = 30;
 const LOGGED = /^\{"at":"([\d:.TZ-]+)","pid":\d+,"event":"([a-z.-]+)"(?:.*"code":"([a-zA-Z_-]+)")?/;
 const CHOICES: SettingKey[] = ['brain', 'capture', 'review', 'theme'];
@@ -51,8 +52,8 @@ export function diagnostics(env: NodeJS.ProcessEnv, machine: Machine, findings: 
   const sections = {
     [`Reverie ${manifest.version}`]: [
       `app: ${app ?? 'none'}`,
-      ...(['node', 'electron'] as const).map(
-        (name) => `${name}: ${Object.hasOwn(process.versions, name) ? String(process.versions[name]) : 'none'}`,
+      ...Object.entries(process.versions).flatMap(([name, version]) =>
+        RUNTIMES.includes(name) ? `${name}: ${version ?? ''}` : [],
       ),
       // Whoever builds a kernel may put any name after its number.
       `system: ${platform} ${/^[\d.]*/.exec(release)?.[0] ?? ''} ${arch}`,

@@ -76,7 +76,7 @@ export function powerlessSandbox(electron: string | null, denied = namespacesDen
 
 function readLinux(env: NodeJS.ProcessEnv): Machine['linux'] {
   // Otherwise the report looks up the name of every open socket's address.
-  process.report.excludeNetwork = true;
+  Object.assign(process.report, { excludeNetwork: true });
   const { header, sharedObjects } = Report.parse(process.report.getReport());
   // Node has loaded the one that llama.cpp will get. Electron needs none, and leaves it to the system's.
   const library =
