@@ -1,6 +1,8 @@
 import { Readable, pipeline, type Transform } from 'node:stream';
+import { buffer } from 'node:stream/consumers';
 import { createGunzip, createZstdDecompress } from 'node:zlib';
 import { ReverieError } from '#shared/errors.ts';
+import type { ImportFile, TextWatcher } from '../../engine/ports/import-files.ts';
 import { decode } from './decode.ts';
 import { unpackingAllowance } from './limits.ts';
 
@@ -18,13 +20,24 @@ export function isZip(head: Buffer): boolean {
   return startsWith(head, MAGIC.zip) || startsWith(head, MAGIC.emptyZip);
 }
 
-/** The text of a file that may be packed with zstd or gzip. */
-export async function* textOf(source: ByteSource, onBytes?: (read: number) => void): AsyncGenerator<string> {
-  try {
-    yield* decode(unpacked(source, counted(await source.open(), onBytes)));
-  } catch (error) {
-    throw unreadable(source.name, error);
-  }
+/** The two ways to read a file. Its text may be packed with zstd or gzip. */
+export function readersOf(source: ByteSource, encoding: string | undefined): Pick<ImportFile, 'text' | 'content'> {
+  return {
+    async *text(watcher: TextWatcher = {}) {
+      try {
+        yield* decode(unpacked(source, counted(await source.open(), watcher.onBytes)), encoding, watcher);
+      } catch (error) {
+        throw unreadable(source.name, error);
+      }
+    },
+    async content() {
+      try {
+        return await buffer(await source.open());
+      } catch (error) {
+        throw unreadable(source.name, error);
+      }
+    },
+  };
 }
 
 export function unreadable(name: string, cause: unknown, advice = 'Check the file and try again.'): Error {

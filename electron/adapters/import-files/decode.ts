@@ -1,28 +1,53 @@
 import { isAscii } from 'node:buffer';
-import chardet from 'chardet';
 import iconv from 'iconv-lite';
+import { ReverieError } from '#shared/errors.ts';
+import type { TextWatcher } from '../../engine/ports/import-files.ts';
+import { encodingOf } from '../system/text.ts';
 
-/** Bytes to text. The encoding is settled at the first chunk that is not plain ASCII, which may come late. */
-export async function* decode(chunks: AsyncIterable<Buffer>): AsyncGenerator<string> {
+const SAMPLE_BYTES = 256 * 1024;
+const LOST = '\uFFFD';
+
+export function checkEncoding(name: string): asserts name is iconv.Encoding {
+  if (!/^(base64|hex)$/i.test(name) && iconv.encodingExists(name)) return;
+  throw new ReverieError(
+    'unreadable-file',
+    `There is no encoding called "${name}". Name one such as utf-8, utf-16le, windows-1252 or gbk.`,
+  );
+}
+
+/** Streams bytes as text, in the encoding that the user named or else the one that they seem to be in. */
+export async function* decode(
+  chunks: AsyncIterable<Buffer>,
+  named: string | undefined,
+  { onEncoding, onLoss }: TextWatcher,
+): AsyncGenerator<string> {
   let decoder: ReturnType<typeof iconv.getDecoder> | undefined;
-  let atStart = true;
-  for await (const chunk of chunks) {
-    if (atStart && isUtf16(chunk)) decoder = iconv.getDecoder('utf16');
-    atStart = false;
-    if (!decoder && !isAscii(chunk)) decoder = iconv.getDecoder(encodingOf(chunk));
-    yield decoder ? decoder.write(chunk) : chunk.toString('latin1');
+  for await (const piece of wholeCharacters(chunks)) {
+    // ASCII reads the same in any encoding, so the guess waits for something to go by, which may come late.
+    if (!decoder && (named !== undefined || !isAscii(piece) || piece.includes(0))) {
+      const encoding = named ?? encodingOf(piece);
+      checkEncoding(encoding);
+      if (!/^utf-?8$/i.test(encoding)) onEncoding?.(encoding);
+      decoder = iconv.getDecoder(encoding);
+    }
+    const text = decoder?.write(piece) ?? piece.toString('latin1');
+    if (text.includes(LOST) && !piece.includes(LOST)) onLoss?.();
+    yield text;
   }
-  yield decoder?.end() ?? '';
+  const rest = decoder?.end() ?? '';
+  if (rest.includes(LOST)) onLoss?.();
+  yield rest;
 }
 
-/** Without a byte-order mark, UTF-16 shows in the zero half of its first two characters. */
-function isUtf16([a, b, c, d]: Buffer): boolean {
-  return (a === 0 && c === 0 && b !== 0 && d !== 0) || (b === 0 && d === 0 && a !== 0 && c !== 0);
-}
-
-function encodingOf(chunk: Buffer): iconv.Encoding {
-  // Streaming, so that a character cut by the end of the chunk is not held against UTF-8.
-  if (!new TextDecoder().decode(chunk, { stream: true }).includes('\uFFFD')) return 'utf8';
-  const guess = chardet.detect(chunk) ?? '';
-  return iconv.encodingExists(guess) ? guess : 'utf8';
+/** Pieces that are big enough to guess from, and end on an ASCII byte: half a character would count against UTF-8. */
+async function* wholeCharacters(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+  let held = Buffer.alloc(0);
+  for await (const chunk of chunks) {
+    held = Buffer.concat([held, chunk]);
+    if (held.length < SAMPLE_BYTES) continue;
+    const end = held.findLastIndex((byte) => byte < 0x80) + 1 || held.length;
+    yield held.subarray(0, end);
+    held = held.subarray(end);
+  }
+  yield held;
 }

@@ -5,9 +5,10 @@ import { buffer } from 'node:stream/consumers';
 import { ReverieError, hasCode } from '#shared/errors.ts';
 import type { ImportFiles } from '../../engine/ports/import-files.ts';
 import { systemCode } from '../system/index.ts';
-import { CHUNK_BYTES, isZip, textOf, unreadable, type ByteSource } from './bytes.ts';
+import { CHUNK_BYTES, isZip, readersOf, unreadable, type ByteSource } from './bytes.ts';
+import { checkEncoding } from './decode.ts';
 import { checkFileCount, unpackingAllowance } from './limits.ts';
-import { NOT_TEXT, isIgnored, isWorthOpening } from './selection.ts';
+import { NOT_TEXT, TEMPLATES, isIgnored, isTemplates, isWorthOpening } from './selection.ts';
 import { gatherZip, type Gathering } from './zip.ts';
 
 interface OnDisk {
@@ -18,8 +19,9 @@ interface OnDisk {
 
 export function createImportFiles(): ImportFiles {
   return {
-    async open(paths, signal) {
-      const gathering: Gathering = { files: [], passedOver: [], cleanUps: [], signal };
+    async open(paths, signal, encoding) {
+      if (encoding !== undefined) checkEncoding(encoding);
+      const gathering: Gathering = { files: [], passedOver: [], cleanUps: [], signal, encoding };
       const close = async (): Promise<void> => {
         for (const cleanUp of gathering.cleanUps.splice(0).reverse()) await cleanUp();
       };
@@ -61,6 +63,7 @@ async function gatherFolder(folder: OnDisk, into: Gathering): Promise<void> {
     const name = `${folder.name}/${entry.name}`;
     // A link could lead out of the folder that the user chose, or round in a circle.
     if (entry.isSymbolicLink()) into.passedOver.push({ name, reason: 'a symbolic link' });
+    else if (isTemplates(entry.name)) into.passedOver.push({ name, reason: TEMPLATES });
     else if (!entry.isDirectory() && !isWorthOpening(entry.name)) into.passedOver.push({ name, reason: NOT_TEXT });
     else await gather({ name, location: join(folder.location, entry.name), chosen: false }, into);
   }
@@ -69,8 +72,8 @@ async function gatherFolder(folder: OnDisk, into: Gathering): Promise<void> {
 async function gatherFile({ name, location, chosen }: OnDisk, facts: Stats, into: Gathering): Promise<void> {
   const path = location.replaceAll(sep, '/');
   if (isZip(await buffer(createReadStream(location, { end: 3 })))) {
-    await gatherZip({ name, path, onDisk: location, depth: 1, spend: unpackingAllowance(name, facts.size) }, into);
-    return;
+    const archive = { name, path, onDisk: location, depth: 1, spend: unpackingAllowance(name, facts.size) };
+    if ((await gatherZip(archive, into)) === 'archive') return;
   }
   const source: ByteSource = {
     name,
@@ -78,5 +81,5 @@ async function gatherFile({ name, location, chosen }: OnDisk, facts: Stats, into
     open: () => Promise.resolve(createReadStream(location, { highWaterMark: CHUNK_BYTES })),
   };
   const modifiedAt = Math.round(facts.mtimeMs);
-  into.files.push({ name, path, chosen, bytes: facts.size, modifiedAt, text: (onBytes) => textOf(source, onBytes) });
+  into.files.push({ name, path, chosen, bytes: facts.size, modifiedAt, ...readersOf(source, into.encoding) });
 }

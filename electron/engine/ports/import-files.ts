@@ -1,3 +1,13 @@
+/** Is told how the reading of a file's text goes. */
+export interface TextWatcher {
+  /** How many of the file's `bytes` have been read. */
+  onBytes?: (read: number) => void;
+  /** Not called for UTF-8. */
+  onEncoding?: (encoding: string) => void;
+  /** Some bytes were no text in the encoding, and stand as U+FFFD. */
+  onLoss?: () => void;
+}
+
 /** One file to be imported, on disk or inside an archive. */
 export interface ImportFile {
   /** What the user would call it: "export.zip/conversations.json". */
@@ -8,8 +18,10 @@ export interface ImportFile {
   chosen: boolean;
   bytes: number;
   modifiedAt: number;
-  /** Its text, decoded, from the start on every call. `onBytes` is told how many of `bytes` have been read. */
-  text(onBytes?: (read: number) => void): AsyncIterable<string>;
+  /** Its text, decoded, from the start on every call. */
+  text(watcher?: TextWatcher): AsyncIterable<string>;
+  /** All its bytes, for a format that cannot be read from the start. */
+  content(): Promise<Buffer>;
 }
 
 export interface ImportListing {
@@ -21,5 +33,5 @@ export interface ImportListing {
 
 export interface ImportFiles {
   /** Lists what the paths hold, looking into folders and archives. Refuses a missing path and an archive past the limits. */
-  open(paths: string[], signal?: AbortSignal): Promise<ImportListing>;
+  open(paths: string[], signal?: AbortSignal, encoding?: string): Promise<ImportListing>;
 }
