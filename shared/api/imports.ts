@@ -10,13 +10,45 @@ export const FORMAT_NAMES = {
   'claude-ai': 'Claude.ai export',
   'claude-code': 'Claude Code transcript',
   codex: 'Codex transcript',
+  'open-webui': 'Open WebUI export',
+  'gemini-takeout': 'Gemini activity',
+  'gemini-cli': 'Gemini CLI transcript',
+  cursor: 'Cursor chat',
+  librechat: 'LibreChat export',
+  'lm-studio': 'LM Studio chat',
+  grok: 'Grok export',
+  whatsapp: 'WhatsApp chat',
+  slack: 'Slack export',
   'mcp-memory': 'MCP memory graph',
   mem0: 'mem0 export',
   messages: 'Plain messages',
   instructions: 'Project instructions',
   markdown: 'Markdown notes',
+  notion: 'Notion pages',
+  text: 'Plain text',
+  pdf: 'PDF',
+  docx: 'Word document',
 } as const;
 export type ImportFormat = keyof typeof FORMAT_NAMES;
+
+export const DATE_ORDERS = ['dmy', 'mdy', 'ymd'] as const;
+export type DateOrder = (typeof DATE_ORDERS)[number];
+
+/** What the files cannot say for themselves. */
+export const ReadOptions = z.object({
+  /** Every text file is read in this, whatever it looks like. */
+  encoding: z.string().trim().min(1).max(40).optional(),
+  /** The user's names in chats between people. An empty list says that they are none of the speakers. */
+  me: z.array(Name).max(100).optional(),
+  /** For a date such as 01/02/2024, where its file does not settle the order. */
+  dateOrder: z.enum(DATE_ORDERS).optional(),
+});
+export type ReadOptions = z.infer<typeof ReadOptions>;
+
+/** An option that the files call for, with what the user needs in order to answer. */
+export type ImportQuestion =
+  | { option: 'me'; /** Those who said most come first. */ speakers: { name: string; messages: number }[] }
+  | { option: 'dateOrder'; place: string; example: string };
 
 /** Conversations, messages and memories count only what is new. */
 export interface ImportCounts {
@@ -36,6 +68,10 @@ export interface ImportReport extends ImportCounts {
   formats: ImportFormat[];
   /** `places` has the first few. */
   skipped: { reason: string; count: number; places: string[] }[];
+  /** Each encoding other than UTF-8 that files were read in, with how many, and the first few. */
+  encodings: { encoding: string; count: number; places: string[] }[];
+  /** The options that the files call for, and that were not given. A preview has the questions in full. */
+  unanswered: ImportQuestion['option'][];
   /** Files that were chosen along with others, and could not be read. */
   refused: Failure[];
   /** When the oldest and the newest of the new messages were said. */
@@ -45,6 +81,9 @@ export interface ImportReport extends ImportCounts {
 export interface ImportPreview extends ImportReport {
   /** The first few of the new conversations and memories. */
   examples: { kind: 'conversation' | 'memory'; text: string }[];
+  /** How a few of the files begin, so that a wrong encoding can be seen. Those that are not UTF-8 come first. */
+  firstLines: { file: string; encoding: string; lines: string[] }[];
+  questions: ImportQuestion[];
 }
 
 /** One whose process died is still `running`: it carries on when the app is next open. */

@@ -1,8 +1,9 @@
-import type { ImportPreview, ImportRequest } from '#shared/api/imports.ts';
+import type { ImportPreview, ImportRequest, ReadOptions } from '#shared/api/imports.ts';
 import { type Context, preview } from '../kernel/index.ts';
 import { safeToStore } from '../secrets/index.ts';
 import { knownThread } from './conversations.ts';
 import { isKnown } from './ledger.ts';
+import { emptyRemarks, firstLinesOf, questionsOf } from './reading/remarks.ts';
 import { scan } from './scan.ts';
 import { countMessage, countsOf, emptyTally, reportOf } from './tally.ts';
 
@@ -11,10 +12,11 @@ const EXAMPLES = 5;
 /** Counts what an import would add, and writes nothing. */
 export async function previewImport(
   ctx: Context,
-  { paths, ticket }: ImportRequest,
+  { paths, ticket, encoding, me, dateOrder }: ImportRequest & ReadOptions,
   signal: AbortSignal,
 ): Promise<ImportPreview> {
   const tally = emptyTally();
+  const [options, remarks] = [{ encoding, me, dateOrder }, emptyRemarks()];
   const examples: ImportPreview['examples'] = [];
   // 48 bits of each key are enough to count by, in a fraction of the memory.
   const met = new Set<number>();
@@ -27,7 +29,7 @@ export async function previewImport(
     if (examples.length < EXAMPLES) examples.push({ kind, text: preview(safeToStore(text), 120) });
   };
 
-  for await (const { items, file, share } of scan(ctx, paths, tally, signal)) {
+  for await (const { items, file, share } of scan(ctx, paths, tally, signal, options, remarks)) {
     for (const item of items) {
       if (item.kind === 'memory') {
         if (!isNew(item)) continue;
@@ -43,5 +45,11 @@ export async function previewImport(
     }
     ctx.emit({ type: 'imports.progress', ticket: ticket ?? null, file, share, counts: countsOf(tally) });
   }
-  return { id: null, ...reportOf(tally), examples };
+  return {
+    id: null,
+    ...reportOf(tally),
+    examples,
+    firstLines: firstLinesOf(remarks),
+    questions: questionsOf(remarks, options),
+  };
 }

@@ -13,13 +13,23 @@ export function emptyTally(): Tally {
   return { conversations: 0, messages: 0, memories: 0, secretsMasked: 0, span: null, ...unread() };
 }
 
-export function unread(): Pick<Tally, 'seen' | 'formats' | 'skipped' | 'refused'> {
-  return { seen: 0, formats: [], skipped: [], refused: [] };
+export function unread(): Pick<Tally, 'seen' | 'formats' | 'skipped' | 'refused' | 'encodings' | 'unanswered'> {
+  return { seen: 0, formats: [], skipped: [], refused: [], encodings: [], unanswered: [] };
 }
 
 export function countSkip(tally: Tally, reason: string, place: string): void {
   let group = tally.skipped.find((each) => each.reason === reason);
   if (!group) tally.skipped.push((group = { reason, count: 0, places: [] }));
+  countAt(group, place);
+}
+
+export function countEncoding(tally: Tally, encoding: string, file: string): void {
+  let group = tally.encodings.find((each) => each.encoding === encoding);
+  if (!group) tally.encodings.push((group = { encoding, count: 0, places: [] }));
+  countAt(group, file);
+}
+
+function countAt(group: { count: number; places: string[] }, place: string): void {
   group.count++;
   if (group.places.length < PLACES_KEPT && !group.places.includes(place)) group.places.push(place);
 }
@@ -44,6 +54,7 @@ export function countsOf(tally: Tally, before = emptyTally()): ImportCounts {
 }
 
 export function reportOf(tally: Tally, before?: Tally): Omit<ImportReport, 'id'> {
-  const { formats, skipped, refused, span } = tally;
-  return { ...countsOf(tally, before), skipped, refused, formats, span };
+  // A tally that an earlier version stored lacks the newer fields.
+  const { formats, skipped, refused, span, encodings, unanswered } = { ...unread(), ...tally };
+  return { ...countsOf(tally, before), skipped, refused, formats, span, encodings, unanswered };
 }

@@ -1,7 +1,9 @@
 import { z } from 'zod';
+import { conversationOf, messageOf, type Entry } from '../reading/chat.ts';
+import { withDraftsApplied, type Draft } from '../reading/drafts.ts';
 import {
-  UNKNOWN_RECORD,
   anything,
+  fieldAt,
   isObject,
   maybe,
   maybeId,
@@ -10,8 +12,10 @@ import {
   unwrap,
   type Format,
 } from '../reading/format.ts';
-import { keyOf, skip, type Found, type FoundMemory, type FoundMessage } from '../reading/found.ts';
+import { keyOf, skip, takenBack, WHY, type Found, type FoundMemory } from '../reading/found.ts';
+import { parseJson } from '../reading/json-records.ts';
 import { readServerMoment, type Moment } from '../reading/time.ts';
+import { canvasStep } from './chatgpt-canvas.ts';
 import { withoutMarkers } from './chatgpt-markers.ts';
 
 const Message = z.object({
@@ -23,6 +27,7 @@ const Message = z.object({
     z.object({
       content_type: maybeText,
       parts: maybe(z.array(z.unknown())),
+      text: maybeText,
       user_profile: maybeText,
       user_instructions: maybeText,
       model_set_context: maybeText,
@@ -31,11 +36,16 @@ const Message = z.object({
   metadata: maybe(
     z.object({
       is_visually_hidden_from_conversation: maybe(z.boolean()),
+      is_async_task_result_message: maybe(z.boolean()),
+      canvas: maybe(z.object({ textdoc_id: maybeId, is_failure: maybe(z.boolean()) })),
+      chatgpt_sdk: maybe(z.object({ widget_state: anything })),
       user_context_message_data: maybe(z.object({ about_user_message: maybeText, about_model_message: maybeText })),
     }),
   ),
 });
 type Message = z.infer<typeof Message>;
+/** Stands for one that is no object at all, so that it is counted. */
+const UNREADABLE = Message.parse({});
 
 const Chat = z.object({
   id: maybeId,
@@ -44,7 +54,13 @@ const Chat = z.object({
   create_time: anything,
   current_node: maybeId,
   is_do_not_remember: maybe(z.boolean()),
-  mapping: z.record(z.string(), maybe(z.object({ parent: maybeId, message: maybe(Message) }))),
+  mapping: z.record(
+    z.string(),
+    z
+      .object({ parent: maybeId, message: Message.nullish().catch(UNREADABLE) })
+      .nullable()
+      .catch({ parent: null, message: UNREADABLE }),
+  ),
 });
 type Chat = z.infer<typeof Chat>;
 
@@ -61,7 +77,7 @@ export const chatGpt: Format = {
     for await (const { place, value } of source.records()) {
       for (const item of unwrap(value, 'conversations')) {
         const chat = Chat.safeParse(item).data;
-        if (!chat) yield skip(place, UNKNOWN_RECORD);
+        if (!chat) yield skip(place, WHY.unknown);
         else if (chat.is_do_not_remember) yield skip(place, 'a chat that was excluded from memory');
         else yield* readChat(chat, place, remembered);
       }
@@ -69,32 +85,70 @@ export const chatGpt: Format = {
   },
 };
 
-function* readChat(chat: Chat, place: string, remembered: Set<string>): Generator<Found> {
+function readChat(chat: Chat, place: string, remembered: Set<string>): AsyncIterable<Found> {
   const chatId = chat.conversation_id ?? chat.id ?? keyOf(chat.title, readServerMoment(chat.create_time)?.at);
-  const messages: FoundMessage[] = [];
+  const branch = displayedBranch(chat);
+  const steps: (Entry | Draft)[] = [];
   let said = readServerMoment(chat.create_time);
-  for (const nodeId of displayedBranch(chat)) {
+  let openCanvas = '';
+  for (const [index, nodeId] of branch.entries()) {
     const message = chat.mapping[nodeId]?.message;
     if (!message) continue;
     said = readServerMoment(message.create_time) ?? said;
-    for (const memory of memoriesIn(message, said)) {
-      if (!remembered.has(memory.key)) yield memory;
-      remembered.add(memory.key);
-    }
-    const role = message.author?.role;
-    if ((role !== 'user' && role !== 'assistant') || !isShown(message)) continue;
-    const type = message.content?.content_type ?? 'text';
-    if (!SPOKEN.has(type)) {
-      if (!MACHINERY.test(type)) yield skip(place, 'a message of an unknown kind');
+    const own = { ...idsOf(chatId, nodeId, message), said };
+    if (/^canmore\.(create|update)_textdoc$/.test(message.recipient ?? '')) {
+      // The tool's answer says which canvas was meant, and whether the edit worked.
+      const answer = chat.mapping[branch[index + 1] ?? '']?.message?.metadata?.canvas;
+      const isNew = message.recipient === 'canmore.create_textdoc';
+      openCanvas = answer?.textdoc_id ?? (isNew ? nodeId : openCanvas);
+      const call = answer?.is_failure ? undefined : parseJson(message.content?.text ?? textOf(message));
+      steps.push({ kind: 'draft', of: openCanvas, ...own, ...canvasStep(call) });
       continue;
     }
-    const text = (role === 'assistant' ? withoutMarkers(textOf(message)) : textOf(message)).trim();
-    const externalId = message.id ?? nodeId;
-    if (text) messages.push({ key: keyOf('chatgpt', chatId, externalId), externalId, role, speaker: null, text, said });
+    const memories = memoriesIn(message, said);
+    for (const memory of memories) {
+      steps.push(remembered.has(memory.key) ? skip(place, WHY.copy) : memory);
+      remembered.add(memory.key);
+    }
+    const entry = entryOf(message, own, place);
+    if (memories.length === 0 || !('kind' in entry)) steps.push(entry);
   }
-  if (messages.length === 0) yield skip(place, 'a chat with no text');
-  else
-    yield { kind: 'conversation', key: keyOf('chatgpt', chatId), title: chat.title ?? null, project: null, messages };
+  const shown = new Set(branch);
+  for (const [nodeId, node] of Object.entries(chat.mapping)) {
+    if (!node?.message || shown.has(nodeId)) continue;
+    steps.push(takenBack(place, idsOf(chatId, nodeId, node.message).key));
+  }
+  return conversationOf({ key: keyOf('chatgpt', chatId), title: chat.title, place }, withDraftsApplied(place, steps));
+}
+
+function idsOf(chatId: string, nodeId: string, message: Message): { key: string; externalId: string } {
+  const externalId = message.id ?? nodeId;
+  return { key: keyOf('chatgpt', chatId, externalId), externalId };
+}
+
+function entryOf(
+  message: Message,
+  own: { key: string; externalId: string; said: Moment | null },
+  place: string,
+): Entry {
+  const role = message.author?.role;
+  const report = role === 'user' ? '' : reportIn(message);
+  if (report) return messageOf(place, { ...own, role: 'assistant', text: withoutMarkers(report) });
+  if (role === 'tool' || (message.recipient ?? 'all') !== 'all') return skip(place, WHY.machinery);
+  if (role === 'system' || message.metadata?.is_visually_hidden_from_conversation) return skip(place, WHY.injected);
+  const type = message.content?.content_type ?? 'text';
+  if (MACHINERY.test(type)) return skip(place, WHY.machinery);
+  if ((role !== 'user' && role !== 'assistant') || !SPOKEN.has(type)) return skip(place, WHY.unknownMessage);
+  return messageOf(place, { ...own, role, text: role === 'user' ? textOf(message) : withoutMarkers(textOf(message)) });
+}
+
+/** A deep research report is the answer to a tool call, or is inside the state of the widget that shows it. */
+function reportIn(message: Message): string {
+  if (message.metadata?.is_async_task_result_message && SPOKEN.has(message.content?.content_type ?? 'text'))
+    return textOf(message);
+  const state = message.metadata?.chatgpt_sdk?.widget_state;
+  const report = state ? fieldAt(typeof state === 'string' ? parseJson(state) : state, 'report_message') : undefined;
+  return report ? textOf(Message.safeParse(report).data ?? UNREADABLE) : '';
 }
 
 /** Edits and regenerations are siblings; only the branch that was on show is the conversation. */
@@ -110,10 +164,6 @@ function newestLeaf(mapping: Chat['mapping']): string | undefined {
     .filter((id) => !parents.has(id))
     .sort((a, b) => timeOf(a) - timeOf(b))
     .at(-1);
-}
-
-function isShown(message: Message): boolean {
-  return (message.recipient ?? 'all') === 'all' && !message.metadata?.is_visually_hidden_from_conversation;
 }
 
 function textOf(message: Message): string {

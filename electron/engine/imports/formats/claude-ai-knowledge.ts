@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { UNKNOWN_RECORD, anything, maybe, maybeId, maybeText, type Format } from '../reading/format.ts';
-import { keyOf, skip, type Found, type FoundMemory } from '../reading/found.ts';
+import { anything, maybe, maybeId, maybeText, type Format } from '../reading/format.ts';
+import { keyOf, skip, WHY, type Found, type FoundMemory } from '../reading/found.ts';
 import { parseNote, sectionsOf } from '../reading/note.ts';
 import { readServerMoment } from '../reading/time.ts';
 
@@ -26,9 +26,13 @@ export const claudeAiKnowledge: Format = {
   async *read(source) {
     for await (const { place, value } of source.records()) {
       const [project, memories] = [projectIn(value), memoriesIn(value)];
-      if (project) yield* readProject(project);
-      else if (memories) yield* readMemories(memories);
-      else yield skip(place, UNKNOWN_RECORD);
+      const found = project
+        ? [...readProject(project)]
+        : memories
+          ? [...readMemories(memories)]
+          : [skip(place, WHY.unknown)];
+      yield* found;
+      if (found.every(({ kind }) => kind === 'project')) yield skip(place, 'a project or a memory with no text');
     }
   },
 };
@@ -49,8 +53,8 @@ function* readProject({ uuid, name, docs, ...project }: z.infer<typeof Project>)
   yield* memory([uuid, 'description'], project.description, within);
   yield* memory([uuid, 'instructions'], project.prompt_template, { ...within, type: 'convention' });
   for (const doc of docs ?? []) {
-    if (!doc?.content?.trim()) continue;
-    yield* memory([uuid, doc.uuid ?? doc.filename ?? ''], `${doc.filename ?? ''}\n\n${doc.content}`, within);
+    if (!doc?.content?.trim()) yield skip('', WHY.emptyNote);
+    else yield* memory([uuid, doc.uuid ?? doc.filename ?? ''], `${doc.filename ?? ''}\n\n${doc.content}`, within);
   }
 }
 
@@ -61,6 +65,7 @@ function* readMemories(memories: z.infer<typeof Memories>): Generator<Found> {
   }
   for (const file of memories.memory_files ?? []) {
     const { body } = parseNote(file?.content ?? '');
+    if (!body) yield skip('', WHY.emptyNote);
     yield* memory(['file', file?.path ?? body], body, { said: readServerMoment(file?.updated_at) });
   }
 }

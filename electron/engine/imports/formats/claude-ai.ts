@@ -1,29 +1,36 @@
 import { z } from 'zod';
+import { conversationOf, displayedBranch, messageOf, type Entry, type Node } from '../reading/chat.ts';
+import { withDraftsApplied, type Draft } from '../reading/drafts.ts';
 import {
-  UNKNOWN_RECORD,
   anything,
   isObject,
   maybe,
   maybeId,
+  maybeList,
   maybeText,
-  pathTo,
   taggedSpans,
   unwrap,
   wordsOf,
   type Format,
 } from '../reading/format.ts';
-import { keyOf, skip, type Found, type FoundMessage } from '../reading/found.ts';
+import { keyOf, skip, takenBack, WHY, type Found } from '../reading/found.ts';
 import { readServerMoment } from '../reading/time.ts';
 
-const Message = z.object({
-  uuid: maybeId,
-  parent_message_uuid: maybeId,
-  // One from an unknown sender is not kept, but the branch still runs through it.
-  sender: maybe(z.enum(['human', 'assistant'])),
-  created_at: anything.transform(readServerMoment),
-  text: maybeText,
-  content: maybe(z.array(z.unknown())),
-});
+const Message = z
+  .object({
+    uuid: maybeId,
+    parent_message_uuid: maybeId,
+    sender: maybe(z.enum(['human', 'assistant'])),
+    created_at: anything,
+    text: maybeText,
+    content: maybeList,
+    attachments: maybe(z.array(maybe(z.object({ file_name: maybeText, extracted_content: maybeText })))),
+  })
+  .transform(({ uuid, parent_message_uuid, sender, created_at, ...rest }) => {
+    const role = sender === 'human' ? 'user' : (sender ?? undefined);
+    const node: Node = { id: uuid, parent: parent_message_uuid, role, said: readServerMoment(created_at) };
+    return { ...node, ...rest };
+  });
 type Message = z.infer<typeof Message>;
 
 const Chat = z.object({
@@ -34,6 +41,21 @@ const Chat = z.object({
   chat_messages: z.array(z.unknown()),
 });
 type Chat = z.infer<typeof Chat>;
+
+/** An artifact, or in newer chats a file that Claude wrote. */
+const Writing = z.object({
+  type: z.literal('tool_use'),
+  name: z.enum(['artifacts', 'create_file', 'str_replace']),
+  input: z.object({
+    id: maybeId,
+    path: maybeText,
+    title: maybeText,
+    content: maybeText,
+    file_text: maybeText,
+    old_str: maybeText,
+    new_str: maybeText,
+  }),
+});
 
 const THINKING = taggedSpans('antThinking');
 const ARTIFACT_TAGS = /<\/?antArtifact\b[^<>]*>/g;
@@ -47,50 +69,83 @@ export const claudeAi: Format = {
       for (const item of unwrap(value, 'conversations')) {
         const chat = Chat.safeParse(item).data;
         if (chat) yield* readChat(chat, place);
-        else yield skip(place, isObject(item) && 'uuid' in item ? 'a chat with no text' : UNKNOWN_RECORD);
+        else yield skip(place, isObject(item) && 'uuid' in item ? WHY.emptyChat : WHY.unknown);
       }
     }
   },
 };
 
-function* readChat(chat: Chat, place: string): Generator<Found> {
-  const parsed = chat.chat_messages.map((message) => Message.safeParse(message).data);
-  for (const message of parsed) if (!message?.sender) yield skip(place, 'a message of an unknown kind');
-
+function readChat(chat: Chat, place: string): AsyncIterable<Found> {
   const chatId = chat.uuid ?? keyOf(chat.name, chat.created_at?.at);
-  const messages: FoundMessage[] = [];
-  let said = chat.created_at;
-  for (const message of displayedBranch(
-    parsed.filter((each) => each !== undefined),
-    chat,
-  )) {
-    said = message.created_at ?? said;
-    const text = textOf(message);
-    if (!text || !message.sender) continue;
-    const key = keyOf('claude-ai', chatId, message.uuid ?? keyOf(messages.length, text));
-    const role = message.sender === 'human' ? 'user' : 'assistant';
-    messages.push({ key, externalId: message.uuid ?? null, role, speaker: null, text, said });
+  const parsed = chat.chat_messages.map((message) => Message.safeParse(message).data);
+  const branch = new Set(
+    displayedBranch(
+      parsed.filter((each) => each !== undefined),
+      chat.current_leaf_message_uuid,
+    ),
+  );
+  const steps: (Entry | Draft)[] = [];
+  let spoken = 0;
+  for (const message of branch) {
+    const text = message.role ? textOf(message) : '';
+    const key = keyOf('claude-ai', chatId, message.id ?? keyOf(spoken, text));
+    if (text) spoken++;
+    steps.push(...stepsOf(message, key, place));
   }
-  if (messages.length === 0) yield skip(place, 'a chat with no text');
-  else
-    yield { kind: 'conversation', key: keyOf('claude-ai', chatId), title: chat.name ?? null, project: null, messages };
+  const shown = new Set([...branch].map(({ id }) => id));
+  for (const message of parsed) {
+    if (message && branch.has(message)) continue;
+    if (!message?.id) steps.push(skip(place, WHY.unknownMessage));
+    else if (shown.has(message.id)) steps.push(skip(place, WHY.copy));
+    else {
+      const abandoned = stepsOf(message, keyOf('claude-ai', chatId, message.id), place);
+      steps.push(...abandoned.map((step) => ('key' in step ? takenBack(place, step.key) : step)));
+    }
+  }
+  const heading = { key: keyOf('claude-ai', chatId), title: chat.name, said: chat.created_at, place };
+  return conversationOf(heading, withDraftsApplied(place, steps));
 }
 
-/** Every branch sits in the one array, and older exports are out of order, with a prompt and its reply at one time. */
-function displayedBranch(messages: Message[], chat: Chat): Message[] {
-  const rank = (message: Message): number => (message.created_at?.at ?? 0) + (message.sender === 'human' ? 0 : 0.5);
-  const inOrder = messages.every((each) => each.created_at) ? messages.toSorted((a, b) => rank(a) - rank(b)) : messages;
-  const byId = new Map(messages.map((message) => [message.uuid ?? '', message]));
-  const named = (id: string | null | undefined): Message | undefined => (id ? byId.get(id) : undefined);
-  const parents = new Set(messages.map((message) => named(message.parent_message_uuid)));
-  parents.delete(undefined);
-  if (parents.size === 0) return inOrder;
-  const leaf = named(chat.current_leaf_message_uuid) ?? inOrder.findLast((message) => !parents.has(message));
-  return pathTo(leaf, (message) => named(message.parent_message_uuid));
+/** A message's own words, with what was pasted into it and the artifacts that it wrote. */
+function stepsOf(message: Message, key: string, place: string): (Entry | Draft)[] {
+  const { role, said, id: externalId = null } = message;
+  if (!role) return [skip(place, WHY.unknownMessage)];
+  const pasted = (message.attachments ?? []).map((file, index) => {
+    const text = file?.extracted_content ?? '';
+    const fields = {
+      key: keyOf(key, 'attachment', index),
+      said,
+      speaker: file?.file_name?.trim() ? file.file_name : 'Pasted text',
+    };
+    return messageOf(place, { ...fields, role: 'document', text }, 'an attachment with no text');
+  });
+  const written = (message.content ?? []).flatMap((block, index): Draft[] => {
+    const input = isObject(block) && block.type === 'tool_use' ? Writing.safeParse(block).data?.input : undefined;
+    if (!input) return [];
+    const { id, path, title, content, file_text: file, old_str: old, new_str: fresh } = input;
+    const edited = (text?: string): string | undefined =>
+      old && text?.includes(old) ? text.replace(old, () => fresh ?? '') : undefined;
+    const write = (before?: string): string | undefined => (old ? edited(before) : (content ?? file ?? undefined));
+    return [
+      {
+        kind: 'draft',
+        of: id ?? path ?? '',
+        key: keyOf(key, 'artifact', index),
+        externalId: null,
+        said,
+        title: title ?? undefined,
+        write,
+      },
+    ];
+  });
+  const words = messageOf(place, { key, externalId, role, text: textOf(message), said });
+  return 'kind' in words && pasted.length + written.length > 0
+    ? [...pasted, ...written]
+    : [...pasted, words, ...written];
 }
 
 function textOf(message: Message): string {
   // `text` is a flattened copy with the thinking mixed in.
   const text = message.content?.length ? wordsOf(message.content) : (message.text ?? '');
-  return (message.sender === 'human' ? text : text.replace(THINKING, '').replace(ARTIFACT_TAGS, '')).trim();
+  return (message.role === 'user' ? text : text.replace(THINKING, '').replace(ARTIFACT_TAGS, '')).trim();
 }

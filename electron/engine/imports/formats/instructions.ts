@@ -1,6 +1,6 @@
 import type { Format } from '../reading/format.ts';
-import { keyOf, skip } from '../reading/found.ts';
-import { NOTE_TOO_LONG, isNote, noteIn, sectionsOf } from '../reading/note.ts';
+import { keyOf, skip, WHY } from '../reading/found.ts';
+import { NOTE_TOO_LONG, isNote, noteIn, sectionsOf, withoutEmbeddedData } from '../reading/note.ts';
 
 const INSTRUCTION_FILE =
   /\/(?:(?:\.claude\/)?CLAUDE(?:\.local)?\.md|(?:\.codex\/)?AGENTS\.md|\.claude\/rules\/.+\.md)$/i;
@@ -16,12 +16,14 @@ export const instructions: Format = {
     if (!note) yield skip('', NOTE_TOO_LONG);
     const folder = source.path.replace(INSTRUCTION_FILE, '');
     const project = NO_PROJECT.test(folder) ? null : folder;
-    for (const { id, text } of sectionsOf(note?.body ?? '')) {
+    const sections = sectionsOf(note?.body ?? '');
+    if (note && sections.length === 0) yield skip('', WHY.emptyNote);
+    for (const { id, text } of sections) {
       yield {
         kind: 'memory',
         key: keyOf('instructions', project?.split('/').at(-1), text),
         identity: keyOf('instructions', source.path, id),
-        text,
+        text: withoutEmbeddedData(text),
         type: 'convention',
         project,
         said: { at: source.modifiedAt, utcOffsetMinutes: null },

@@ -1,7 +1,21 @@
-import { isObject, type Format, type Source } from '../reading/format.ts';
-import { keyOf, skip, type Found, type FoundMemory } from '../reading/found.ts';
-import { NOTE_TOO_LONG, isNote, linesOf, linksIn, noteIn, noteName, type Note } from '../reading/note.ts';
-import { readMoment } from '../reading/time.ts';
+import { posix } from 'node:path';
+import { fieldAt, isObject, type Format, type Source } from '../reading/format.ts';
+import { keyOf, skip, WHY, type Found, type FoundMemory } from '../reading/found.ts';
+import { stemOf } from '../reading/neighbours.ts';
+import { dateOfNote } from '../reading/note-date.ts';
+import {
+  NOTE_TOO_LONG,
+  isNote,
+  linesOf,
+  linksIn,
+  noteIn,
+  notePath,
+  propertyOf,
+  valuesOf,
+  withoutEmbeddedData,
+  type Note,
+} from '../reading/note.ts';
+import { namesOf, vaultOf } from '../reading/vault.ts';
 
 /** basic-memory's "- [habit] Swims daily", which is neither a tick box nor a link. */
 const OBSERVATION = /^\s*[-*] \[([^[\]]{2,40})\] (\S.*)$/;
@@ -10,76 +24,100 @@ const INDEX_LINE = /^\s*(#|[-*] \[[^\]]+\]\([^)]+\.md\)|$)/;
 /** Front matter that is read for its own purpose, or is a tool's bookkeeping. The rest is part of what the note says. */
 const BOOKKEEPING =
   /^(title|name|permalink|type|created|modified|updated|date|metadata|cssclass(es)?|originSessionId)$/;
+const CREATED = ['created', 'date', 'createdat', 'datecreated', 'creationdate'];
+const MODIFIED = ['modified', 'updated', 'updatedat', 'datemodified'];
 const TYPES = new Map<unknown, FoundMemory['type']>([
   ['feedback', 'preference'],
   ['preference', 'preference'],
 ]);
-const FOLDERS_IN_A_LINK = 4;
 
-/** A note from an Obsidian vault, basic-memory, Claude Code's auto memory or any folder of Markdown. */
+/** A note from an Obsidian vault, basic-memory, Claude Code's auto memory, a TextBundle or any folder of Markdown. */
 export const markdown: Format = {
   name: 'markdown',
-  recognises: (record, source) => record === undefined && isNote(source),
+  recognises: (record, source) => record === undefined && (isNote(source) || notePath(source.path) !== source.path),
   async *read(source) {
     const note = await noteIn(source);
+    const bear = await bearsFacts(source);
     if (!note) yield skip('', NOTE_TOO_LONG);
+    else if (Number(bear.trashed) > 0) yield skip('', 'a note that was in the trash');
     else if (source.stem === 'MEMORY' && isIndex(note)) yield skip('', 'an index of other notes');
-    else yield* readNote(note, source);
+    else yield* readNote(note, source, bear);
   },
 };
+
+/** What Bear says of a note, in the `info.json` of its bundle. */
+async function bearsFacts({ path, neighbours }: Source): Promise<Record<string, unknown>> {
+  const [info] = notePath(path) === path ? [] : await neighbours.recordsAt(`${posix.dirname(path)}/info.json`);
+  const facts = fieldAt(info, 'net.shinyfrog.bear');
+  return isObject(facts) ? facts : {};
+}
 
 function isIndex({ body }: Note): boolean {
   return body.split('\n').every((line) => INDEX_LINE.test(line));
 }
 
-function* readNote(note: Note, source: Source): Generator<Found> {
-  const properties = { ...note.properties, ...(isObject(note.properties.metadata) ? note.properties.metadata : {}) };
-  const first = (...keys: string[]): string | undefined => keys.flatMap((key) => valuesOf(properties[key]))[0];
-  const title = first('title', 'name') ?? source.stem;
-  const details = Object.entries(note.properties)
-    .filter(
-      ([key, value]) => valuesOf(value).length > 0 && (!BOOKKEEPING.test(key) || valuesOf(value).join().includes('[[')),
-    )
-    .map(([key, value]) => `${key}: ${valuesOf(value).join(', ')}`)
-    .join('\n');
-  if (!note.body && !details) {
-    yield skip('', 'an empty note');
+async function* readNote(note: Note, source: Source, bear: Record<string, unknown>): AsyncGenerator<Found> {
+  const [title = stemOf(notePath(source.path)).normalize()] = propertyOf(note, 'title', 'name');
+  const [body, details] = [withoutEmbeddedData(note.body), withoutEmbeddedData(detailsOf(note))];
+  if (!body && !details) {
+    yield skip('', WHY.emptyNote);
     return;
   }
   const [, slug, bareSlug] = AUTO_MEMORY.exec(source.path) ?? [];
+  const created = [...propertyOf(note, ...CREATED), bear.creationDate];
   const shared = {
     kind: 'memory',
-    type: TYPES.get(properties.type) ?? 'fact',
+    type: TYPES.get(propertyOf(note, 'type')[0]) ?? 'fact',
     projectId: slug ?? bareSlug,
-    said: readMoment(first('created', 'date', 'modified')) ?? { at: source.modifiedAt, utcOffsetMinutes: null },
+    said: yield* dateOfNote(source, created, propertyOf(note, ...MODIFIED)),
   } as const;
-  const heading = note.body.startsWith(`# ${title}\n`) ? '' : title;
-  const text = [heading, note.body, details].filter(Boolean).join('\n\n');
-  const permalink = first('permalink');
-  const aliases = valuesOf(properties.aliases).flatMap((alias) => alias.split(','));
+  const vault = await vaultOf(source.neighbours);
+  const linksOf = (words: string): string[] => linksIn(words).map((target) => vault.resolve(target, source.path));
+  // A permalink survives a move, but one that came with a template or a copy says nothing.
+  const permalink = propertyOf(note, 'permalink').find((each) => !vault.isShared(each));
+  const identity = keyOf('note', permalink ?? source.path);
+  const text = textOf(title, body, details);
+  const former = asFirstRead(note, source);
   yield {
     ...shared,
     key: keyOf('note', shared.projectId, text),
-    identity: keyOf('note', permalink ?? source.path),
+    formerKey: keyOf('note', shared.projectId, former.text),
+    identity,
     text,
-    names: [...pathEndings(source.path), title, ...aliases, ...(permalink ? [permalink] : [])].map(noteName),
-    links: linksIn(`${details}\n${note.body}`),
+    names: namesOf(source.path, note),
+    links: linksOf(`${details}\n${body}`),
   };
-  for (const { line, isCode } of linesOf(note.body)) {
+  for (const { line, isCode } of linesOf(body)) {
     const [, category, observation] = (isCode ? null : OBSERVATION.exec(line)) ?? [];
     if (!observation) continue;
-    const type = TYPES.get(category) ?? 'fact';
-    const links = [noteName(title), ...linksIn(observation)];
-    yield { ...shared, key: keyOf('note', title, observation), text: `${title}: ${observation}`, type, links };
+    yield {
+      ...shared,
+      key: keyOf('note', title, observation),
+      formerKey: keyOf('note', former.title, observation),
+      partOf: identity,
+      text: `${title}: ${observation}`,
+      type: TYPES.get(category) ?? 'fact',
+      links: [vault.resolve(posix.basename(notePath(source.path)), source.path), ...linksOf(observation)],
+    };
   }
 }
 
-function valuesOf(property: unknown): string[] {
-  return [property].flat().flatMap((value) => (typeof value === 'string' && value.trim() ? [value.trim()] : []));
+function detailsOf({ properties }: Note): string {
+  return Object.entries(properties)
+    .map(([key, value]) => ({ key, said: valuesOf(value).join(', ') }))
+    .filter(({ key, said }) => said && (!BOOKKEEPING.test(key) || said.includes('[[')))
+    .map(({ key, said }) => `${key}: ${said}`)
+    .join('\n');
 }
 
-/** "Kyoto.md", "Places/Kyoto.md" and so on: a link gives as much of the path as it needs. */
-function pathEndings(path: string): string[] {
-  const segments = path.split('/');
-  return Array.from({ length: FOLDERS_IN_A_LINK }, (_, folders) => segments.slice(-1 - folders).join('/'));
+function textOf(title: string, body: string, details: string): string {
+  return [body.startsWith(`# ${title}\n`) ? '' : title, body, details].filter(Boolean).join('\n\n');
+}
+
+/** The note as version 0.1 read it, which is what the keys in its stores were made from. */
+export function asFirstRead(note: Note, { path }: Source): { title: string; text: string } {
+  const properties = note.isMended ? {} : note.properties;
+  const { title: given, name } = { ...properties, ...(isObject(properties.metadata) ? properties.metadata : {}) };
+  const [title = stemOf(path)] = valuesOf([given, name].flat());
+  return { title, text: textOf(title, note.body, detailsOf({ ...note, properties })) };
 }

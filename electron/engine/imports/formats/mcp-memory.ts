@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { UNKNOWN_RECORD, isObject, maybeText, type Format } from '../reading/format.ts';
-import { keyOf, skip, type Found, type FoundMemory } from '../reading/found.ts';
+import { isObject, maybeText, type Format } from '../reading/format.ts';
+import { keyOf, skip, WHY, type Found, type FoundMemory } from '../reading/found.ts';
 
 const Entity = z
   .object({ name: z.string().trim().min(1), entityType: maybeText, observations: z.array(z.unknown()).nullish() })
@@ -17,7 +17,7 @@ export const mcpMemory: Format = {
       for (const row of rowsIn(value)) {
         const [entity, relation] = [Entity.safeParse(row).data, Relation.safeParse(row).data];
         if (entity) yield* readEntity(entity, place);
-        else yield relation ? readRelation(relation) : skip(place, UNKNOWN_RECORD);
+        else yield relation ? readRelation(relation) : skip(place, WHY.unknown);
       }
     }
   },

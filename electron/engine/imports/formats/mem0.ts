@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { UNKNOWN_RECORD, anything, isObject, maybeId, maybeText, unwrap, type Format } from '../reading/format.ts';
-import { keyOf, skip, type Found } from '../reading/found.ts';
-import { readMoment, readServerMoment } from '../reading/time.ts';
+import { anything, isObject, maybeId, maybeText, unwrap, type Format } from '../reading/format.ts';
+import { keyOf, skip, WHY, type Found } from '../reading/found.ts';
+import { readExpiry, readServerMoment } from '../reading/time.ts';
 
 const Row = z.object({
   id: maybeId,
@@ -9,6 +9,8 @@ const Row = z.object({
   text: maybeText,
   content: maybeText,
   role: maybeText,
+  attributed_to: maybeText,
+  attributedTo: maybeText,
   user_id: maybeId,
   userId: maybeId,
   actor_id: maybeId,
@@ -31,12 +33,16 @@ export const mem0: Format = {
   recognises: (record) =>
     unwrap(record, ...WRAPPERS).some((row) => isRow(row, isObject(record) && 'memories' in record)),
   async *read(source) {
+    const people = new Set<string>();
+    for await (const { value } of source.ahead.records()) {
+      for (const row of rowsIn(value)) people.add(row?.user_id ?? row?.userId ?? '');
+    }
+    people.delete('');
     for await (const { place, value } of source.records()) {
-      const rows = unwrap(value, ...WRAPPERS).map((row) => Row.safeParse(row).data);
-      const mixesPeople = new Set(rows.map((row) => row?.user_id ?? row?.userId).filter(Boolean)).size > 1;
+      const rows = rowsIn(value);
       for (const [index, row] of rows.entries()) {
         const rowPlace = rows.length > 1 ? `row ${index + 1}` : place;
-        yield row ? readRow(row, rowPlace, mixesPeople) : skip(rowPlace, UNKNOWN_RECORD);
+        yield row ? readRow(row, rowPlace, people.size > 1) : skip(rowPlace, WHY.unknown);
       }
       if (!isObject(value)) continue;
       if (Array.isArray(value.relations)) yield* value.relations.map((relation) => readRelation(relation, place));
@@ -44,6 +50,10 @@ export const mem0: Format = {
     }
   },
 };
+
+function rowsIn(record: unknown): (Row | undefined)[] {
+  return unwrap(record, ...WRAPPERS).map((row) => Row.safeParse(row).data);
+}
 
 /** `text` and `content` are too common to mean mem0 without some other sign of it. */
 function isRow(row: unknown, inMemoriesList: boolean): boolean {
@@ -59,7 +69,8 @@ function readRow(row: Row, place: string, mixesPeople: boolean): Found {
   if (!fact) return skip(place, 'a memory with no text');
   const user = row.user_id ?? row.userId;
   // "I am vegetarian" must not be believed of the user when someone else said it.
-  const speaker = row.actor_id ?? row.actorId ?? (row.role === 'assistant' ? 'assistant' : mixesPeople ? user : null);
+  const isAssistants = [row.role, row.attributed_to, row.attributedTo].includes('assistant');
+  const speaker = row.actor_id ?? row.actorId ?? (isAssistants ? 'assistant' : mixesPeople ? user : null);
   return {
     kind: 'memory',
     key: keyOf('mem0', row.id ?? user, fact),
@@ -67,14 +78,14 @@ function readRow(row: Row, place: string, mixesPeople: boolean): Found {
     text: speaker ? `${speaker}: ${fact}` : fact,
     type: 'fact',
     said: readServerMoment(row.updated_at ?? row.updatedAt ?? row.created_at ?? row.createdAt),
-    expiresAt: readMoment(row.expiration_date ?? row.expirationDate)?.at,
+    expiresAt: readExpiry(row.expiration_date ?? row.expirationDate),
   };
 }
 
 function readRelation(value: unknown, place: string): Found {
   const relation = Relation.safeParse(value).data;
   const target = relation?.target ?? relation?.destination;
-  if (!relation || !target) return skip(place, UNKNOWN_RECORD);
+  if (!relation || !target) return skip(place, WHY.unknown);
   const text = `${relation.source} ${relation.relationship} ${target}`.replaceAll('_', ' ');
   return { kind: 'memory', key: keyOf('mem0', text), text, type: 'fact' };
 }

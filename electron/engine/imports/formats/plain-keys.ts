@@ -3,7 +3,7 @@ import { keyOf, type FoundMessage } from '../reading/found.ts';
 type Unkeyed = Omit<FoundMessage, 'key'>;
 
 /** What is remembered of a conversation while its messages are given their keys. */
-export interface KeyTrail {
+interface KeyTrail {
   conversationKey: string;
   label: string | null;
   previous: string;
@@ -11,18 +11,40 @@ export interface KeyTrail {
   sameTime: { at: number; counts: Map<string, number> } | null;
 }
 
+export type Keyring = (
+  group: string,
+  label: string | null,
+  message: Unkeyed,
+) => Pick<FoundMessage, 'key' | 'identity'> & { opening: string };
+
+/** Gives the messages of one file their keys, in the file's order. `opening` is the key of their conversation. */
+export function createKeyring(fileStem: string): Keyring {
+  const trails = new Map<string, KeyTrail>();
+  const openings = new Map<string, number>();
+  return (group, label, message) => {
+    const trailId = `${group}\n${label ?? ''}`;
+    const trail = trails.get(trailId) ?? startTrail(label, message, openings);
+    trails.set(trailId, trail);
+    return {
+      key: nextKey(trail, message),
+      identity: identityOf(fileStem, trail, message),
+      opening: trail.conversationKey,
+    };
+  };
+}
+
 /**
  * Labels and ids such as "chat-1" and "m-1" recur in unrelated files, so a conversation is known by how it opens.
  * `openings` tells apart those of one file that open alike.
  */
-export function startTrail(label: string | null, first: Unkeyed, openings: Map<string, number>): KeyTrail {
+function startTrail(label: string | null, first: Unkeyed, openings: Map<string, number>): KeyTrail {
   const opening = fingerprint(label, first);
   const conversationKey = keyOf('plain', opening, countUp(openings, opening));
   return { conversationKey, label, previous: conversationKey, sameTime: null };
 }
 
 /** Rests on as little context as is safe, so that trimming or editing a file changes few keys. */
-export function nextKey(trail: KeyTrail, message: Unkeyed): string {
+function nextKey(trail: KeyTrail, message: Unkeyed): string {
   const own = fingerprint(trail.label, message);
   if (message.said === null) {
     trail.previous = keyOf(message.externalId === null ? trail.previous : trail.conversationKey, own);
@@ -37,7 +59,7 @@ export function nextKey(trail: KeyTrail, message: Unkeyed): string {
 }
 
 /** For a message whose key rests on what comes before it. The file's name keeps it apart from another file's "thanks". */
-export function identityOf(fileStem: string, { label }: KeyTrail, message: Unkeyed): string | undefined {
+function identityOf(fileStem: string, { label }: KeyTrail, message: Unkeyed): string | undefined {
   const keyStandsAlone = message.said !== null && (message.externalId !== null || label !== null);
   return keyStandsAlone ? undefined : keyOf(fileStem, fingerprint(label, message));
 }

@@ -29,7 +29,7 @@ export function readRecords(head: string, text: AsyncIterable<string>): AsyncIte
 /** The first line may be the damaged one, so the next few have a say. */
 function isJsonLines(head: string): boolean {
   const sample = head.trim().split(/\n+(?:\r\n)*/, LINES_SAMPLED);
-  const whole = sample.map((line) => line.startsWith('{') && parse(line) !== undefined);
+  const whole = sample.map((line) => line.startsWith('{') && parseJson(line) !== undefined);
   // Inside one document there would be a comma between them.
   if (whole.some((isWhole, index) => isWhole && whole[index + 1])) return true;
   if (/^\[|[[{]\s?$/.test(sample[0] ?? '')) return false;
@@ -67,23 +67,23 @@ function lineRecords(line: string | null, count: number, problem: string): JsonR
   const place = `line ${count}`;
   if (line === null) return [{ place, value: undefined, problem: TOO_LONG }];
   if (line.trim() === '') return [];
-  const value = parse(line.trim());
+  const value = parseJson(line.trim());
   if (value !== undefined) return [{ place, value }];
   // Racing writers leave two records on one line.
   const splitter = createSplitter();
-  const parts = [...splitter.push(line), ...splitter.end()].map((piece) => parse(piece.text ?? ''));
+  const parts = [...splitter.push(line), ...splitter.end()].map((piece) => parseJson(piece.text ?? ''));
   const whole = parts.filter((part) => typeof part === 'object').map((part) => ({ place, value: part }));
   return whole.length > 0 && whole.length === parts.length ? whole : [...whole, { place, value: undefined, problem }];
 }
 
 function toRecord(piece: Piece, place: string, problem: string): JsonRecord {
   if (piece.text === null) return { place, value: undefined, problem: TOO_LONG };
-  const value = parse(piece.text);
+  const value = parseJson(piece.text);
   if (value === undefined) return { place, value, problem };
   return piece.isItem ? { place, value, list: piece.document } : { place, value };
 }
 
-function parse(text: string): unknown {
+export function parseJson(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch {

@@ -1,4 +1,5 @@
 import { parse as parseWords } from 'chrono-node/en';
+import type { DateOrder } from '#shared/api/imports.ts';
 
 /** When something was said, and how far the speaker's clock was ahead of UTC, where the file tells. */
 export interface Moment {
@@ -13,6 +14,7 @@ const LONGEST_DATE = 80;
 const CLOCK = String.raw`(?:[T ]\s*(?<hour>\d\d?):(?<minute>\d\d)(?::(?<second>\d\d(?:[.,]\d+)?))?\s*(?<half>[AP]M)?\s*(?<zone>Z|UTC|GMT|[+-]\d\d(?::?\d\d)?)?)?`;
 const YEAR_FIRST = new RegExp(String.raw`^(?<year>\d{4})[-/.](?<month>\d\d?)[-/.](?<day>\d\d?)${CLOCK}$`, 'i');
 const DOTTED = new RegExp(String.raw`^(?<day>\d\d?)\.(?<month>\d\d?)\.(?<year>\d{4})${CLOCK}$`, 'i');
+const YEAR_LAST = /^(\d\d?)[-/](\d\d?)[-/](\d{4}),?((?:[T ].*)?)$/;
 
 /** Reads ISO, epoch and spelled-out times. One with no zone is local. 01/02/2024 could be either day, so is not read. */
 export function readMoment(value: unknown): Moment | null {
@@ -27,7 +29,37 @@ export function readMoment(value: unknown): Moment | null {
 /** A service stamps messages in its own zone, which says nothing of where the speaker was. */
 export function readServerMoment(value: unknown): Moment | null {
   const moment = readMoment(value);
-  return moment && { at: moment.at, utcOffsetMinutes: null };
+  return moment && !isUnset(value) ? momentAt(moment.at) : null;
+}
+
+export function momentAt(at: number): Moment {
+  return { at, utcOffsetMinutes: null };
+}
+
+/** What programs write where they have no time: nothing, zero, or the first day of their calendar. */
+export function isUnset(value: unknown): boolean {
+  if (typeof value === 'number') return value <= 0;
+  return typeof value === 'string'
+    ? /^\s*(0?\s*$|0001-01-01|1970-01-01[T ]00:00:00(\.0+)?(Z|\+00))/.test(value)
+    : !value;
+}
+
+/** As `readMoment`, and also 01/02/2024, where only one order gives a date or the user has said which. */
+export function readInOrder(value: unknown, order: DateOrder | undefined): Moment | 'ambiguous' | null {
+  const [, first, second, year, clock] = (typeof value === 'string' && YEAR_LAST.exec(value.trim())) || [];
+  if (!year) return readMoment(value);
+  const dmy = readMoment(`${year}-${second ?? ''}-${first ?? ''}${clock ?? ''}`);
+  const mdy = readMoment(`${year}-${first ?? ''}-${second ?? ''}${clock ?? ''}`);
+  if (!dmy || !mdy || dmy.at === mdy.at) return dmy ?? mdy;
+  return order === 'dmy' ? dmy : order === 'mdy' ? mdy : 'ambiguous';
+}
+
+/** When something that holds "until" a time stops holding. A day with no clock is included whole. */
+export function readExpiry(value: unknown): number | undefined {
+  const moment = isUnset(value) ? null : readMoment(value);
+  if (!moment || typeof value !== 'string' || /:|^\s*\d{9}/.test(value)) return moment?.at;
+  const day = new Date(moment.at);
+  return day.setDate(day.getDate() + 1);
 }
 
 function fromEpoch(epoch: number): Moment | null {

@@ -1,13 +1,24 @@
 import { randomUUID } from 'node:crypto';
 import { resolve } from 'node:path';
-import type { Command } from 'commander';
-import { FORMAT_NAMES, type ImportCounts, type ImportReport, type PastImport } from '#shared/api/imports.ts';
+import { Option, type Command } from 'commander';
+import {
+  DATE_ORDERS,
+  FORMAT_NAMES,
+  type ImportCounts,
+  type ImportPreview,
+  type ImportQuestion,
+  type ImportReport,
+  type PastImport,
+  type ReadOptions,
+} from '#shared/api/imports.ts';
 import { ReverieError, toFailure } from '#shared/errors.ts';
 import { isoDay } from '#shared/time.ts';
 import type { Cli } from '../cli.ts';
 import { counted, table } from '../terminal.ts';
 
-interface Options {
+const SPEAKERS_NAMED = 10;
+
+interface Options extends ReadOptions {
   dryRun?: boolean;
   scope?: string;
   embed: boolean;
@@ -20,6 +31,9 @@ export function addImport(program: Command, cli: Cli): void {
     .argument('<paths...>', 'files, folders or zips')
     .option('--dry-run', 'say what would be added, and store nothing')
     .option('--scope <project>', 'put everything in this project')
+    .option('--encoding <name>', 'read text files in this encoding, such as utf-8, windows-1251 or gbk')
+    .option('--me <name>', 'your name in a chat between people; repeat it for several, or give "" for none', addName)
+    .addOption(new Option('--date-order <order>', 'how to read a date such as 01/02/2024').choices(DATE_ORDERS))
     .option('--no-embed', 'leave embedding to the app; the text can be searched by its words at once')
     .action((paths: string[], options: Options) => importPaths(cli, paths, options));
 
@@ -49,30 +63,60 @@ export function addImport(program: Command, cli: Cli): void {
     });
 }
 
-async function importPaths(cli: Cli, paths: string[], { dryRun = false, scope, embed }: Options): Promise<void> {
+function addName(name: string, names: string[] = []): string[] {
+  return name.trim() ? [...names, name] : names;
+}
+
+async function importPaths(cli: Cli, paths: string[], options: Options): Promise<void> {
+  const { dryRun = false, scope, embed, encoding, me, dateOrder } = options;
   const ticket = randomUUID();
   (await cli.client()).subscribe((event) => {
     if (event.type !== 'imports.progress' || event.ticket !== ticket || event.share === 1) return;
     cli.progress(`Reading ${event.file}: ${Math.floor(event.share * 100)}%, ${describe(event.counts)}`);
   });
   // The engine may be another process, with another working folder.
-  const request = { paths: paths.map((path) => resolve(path)), scope, ticket };
-  const report = await cli.call(dryRun ? 'imports.preview' : 'imports.run', request);
+  const request = { paths: paths.map((path) => resolve(path)), scope, ticket, encoding, me, dateOrder };
+  const preview = dryRun ? await cli.call('imports.preview', request) : undefined;
+  const report = preview ?? (await cli.call('imports.run', request));
 
   for (const { reason, count, places } of report.skipped) {
     cli.warn(
       `Skipped ${count.toLocaleString('en')} × ${reason}: ${places.join('; ')}${count > places.length ? '; …' : ''}`,
     );
   }
-  if (report.messages + report.memories + report.duplicates === 0) cli.warn('No messages or memories were found.');
+  const isEmpty = report.messages + report.memories + report.duplicates === 0;
+  if (isEmpty) cli.warn('No messages or memories were found.');
+  for (const { encoding: name, count, places } of report.encodings) {
+    const files = `${counted(count, 'file')} as ${name}: ${places.join('; ')}${count > places.length ? '; …' : ''}`;
+    const undo = report.id === null ? '' : `run \`reverie imports undo ${report.id}\` and `;
+    cli.warn(`Read ${files}. If the text is garbled, ${undo}name the right encoding with --encoding.`);
+  }
+  // Only a preview has the questions in full, since they quote the files and a report is stored.
+  const asked = report.unanswered.length > 0 ? (preview ?? (await cli.call('imports.preview', request))).questions : [];
+  const blocking = isEmpty && !dryRun ? asked.find(({ option }) => option === 'dateOrder') : undefined;
+  for (const question of asked) if (question !== blocking) cli.warn(wordingOf(question, report.id));
   if (report.secretsMasked > 0) cli.warn(`Keys or tokens were masked in ${counted(report.secretsMasked, 'message')}.`);
-  cli.print(report, () => summary(report, dryRun));
+  cli.print(report, () => [summary(report, dryRun), ...(preview?.firstLines ?? []).map(beginning)].join('\n\n'));
   if (embed && !dryRun) await embedBacklog(cli);
 
-  const [refused, ...others] = report.refused;
+  const unread = blocking ? [{ code: 'unreadable-file' as const, message: wordingOf(blocking, null) }] : [];
+  const [refused, ...others] = [...report.refused, ...unread];
   if (!refused) return;
   for (const { message } of others) cli.warn(message);
   throw new ReverieError(refused.code, refused.message);
+}
+
+function wordingOf(question: ImportQuestion, importId: string | null): string {
+  if (question.option === 'dateOrder') {
+    return `In ${question.place}, the date ${question.example} is ambiguous. Say --date-order dmy if the day comes first, or mdy if the month does.`;
+  }
+  const names = question.speakers.slice(0, SPEAKERS_NAMED).map(({ name }) => name);
+  const undo = importId === null ? '' : `run \`reverie imports undo ${importId}\` and `;
+  return `Which of these are you: ${names.join(', ')}${question.speakers.length > names.length ? ', …' : ''}? None of their words count as yours. To change that, ${undo}import with --me NAME.`;
+}
+
+function beginning({ file, encoding, lines }: ImportPreview['firstLines'][number]): string {
+  return [`${file} (${encoding}) begins:`, ...lines].join('\n  ');
 }
 
 async function embedBacklog(cli: Cli): Promise<void> {
