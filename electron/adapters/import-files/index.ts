@@ -11,6 +11,9 @@ import { checkFileCount, unpackingAllowance } from './limits.ts';
 import { NOT_TEXT, TEMPLATES, isIgnored, isTemplates, isWorthOpening } from './selection.ts';
 import { gatherZip, type Gathering } from './zip.ts';
 
+/** A small file gets a small buffer, with room to have grown. */
+const SPARE_BYTES = 4096;
+
 interface OnDisk {
   name: string;
   location: string;
@@ -78,7 +81,8 @@ async function gatherFile({ name, location, chosen }: OnDisk, facts: Stats, into
   const source: ByteSource = {
     name,
     bytes: facts.size,
-    open: () => Promise.resolve(createReadStream(location, { highWaterMark: CHUNK_BYTES })),
+    open: () =>
+      Promise.resolve(createReadStream(location, { highWaterMark: Math.min(CHUNK_BYTES, facts.size + SPARE_BYTES) })),
   };
   const modifiedAt = Math.round(facts.mtimeMs);
   into.files.push({ name, path, chosen, bytes: facts.size, modifiedAt, ...readersOf(source, into.encoding) });

@@ -62,7 +62,7 @@ const PROSE =
 const COMMAND_LINES = [
   String.raw`(?<![\w-])(?:[A-Z\d_]{0,40}(?:PASSWORD|PASSWD|PASSPHRASE|SECRET|TOKEN|(?:API|ACCESS|SECRET)_?KEY)|(?:[A-Z\d_]{1,40}_|SSH)PASS|[A-Z\d_]{1,40}_PWD|REDISCLI_AUTH)=`,
   String.raw`\$env:\w{0,40}(?:PASSWORD|SECRET|TOKEN|API_?KEY) ?= ?`,
-  String.raw`(?<![\w-])--?(?!no-|ask-|prompt-)(?:[a-z]{1,20}[-.]){0,3}(?:${SECRET_NAME}|(?:store|key)pass|Password)(?:=|[ \t]{1,4}(?:\\\n\s{0,16})?(?!pass:|env:|file:))`,
+  String.raw`(?<![\w-])--?(?!no-|ask-|prompt-|max-|min-|(?:first|second|one|two|multi)-)(?:[a-z]{1,20}[-.]){0,3}(?:${SECRET_NAME}|(?:store|key)pass|Password)(?:=|[ \t]{1,4}(?:\\\n\s{0,16})?(?!pass:|env:|file:))`,
   String.raw`(?:(?<![\w-])-D[\w.]{0,60}|[;?&]|(?<![\w-])(?:user|dbname|host)=\S{1,64} )(?:[Pp]assword|Pwd|PWD)=`,
   String.raw` -pass(?:in|out)? pass:`,
   afterProgram('mysql|mysqldump|mysqladmin|mariadb|mariadb-dump|7za?|unrar', '-p'),

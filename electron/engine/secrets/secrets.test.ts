@@ -4,6 +4,7 @@ import { filesHolding } from '../../testing/fixtures/bytes.ts';
 import { testEngine } from '../../testing/engine.ts';
 import { promptOf, scriptedModel } from '../../testing/scripted-model.ts';
 import { maskSecrets } from './index.ts';
+import { COULD_HOLD_PASSWORD, findByPattern } from './patterns.ts';
 
 /** Made up, and put together here so that no scanner takes this file for a leak. */
 const filler = (length: number) => 'q7Zk2Lm9Xw4Rt8Vb'.repeat(40).slice(0, length);
@@ -76,6 +77,43 @@ test.each([
   expect(maskSecrets(text)).toEqual({ text, found: [] });
 });
 
+test.each([
+  'Run PGPASSWORD=# psql -h db.example.org',
+  'export MYSQL_PWD="#" && mysql',
+  "docker run -e DB_PASS='#' db",
+  '$env:PGPASSWORD = "#"',
+  'Then backup-tool --password # --verbose',
+  'Or `backup-tool --db-password=#`',
+  'tool --api-key #; echo done',
+  '{"command": "tool --token \\"#\\" now"}',
+  'mysql -u ana -p# shop',
+  'sshpass -p # ssh -p 22 host',
+  'docker login -u ana -p # registry',
+  'redis-cli -h cache -a # ping',
+  'curl -u ana:# https://example.org',
+  'openssl rsa -passin pass:# -in key',
+  'java -Ddb.password=# -jar app.jar',
+  'Server=db;Password=#;Database=shop',
+])('on the command line %s, the password alone is found, and only once', (around) => {
+  for (const secret of ['made-up-Otter52', 'heron', 'Häsin!9']) {
+    const text = around.replace('#', secret);
+    expect(text).toMatch(COULD_HOLD_PASSWORD);
+    expect(findByPattern(text).map(({ start, end }) => text.slice(start, end))).toEqual([secret]);
+  }
+  expect(findByPattern(around.replace('#', '[masked password]'))).toEqual([]);
+});
+
+test.each([
+  'The --password flag is optional, and I forgot my password.',
+  'Pass --token or --password, but not both.',
+  'PGPASSWORD=$DB_PASSWORD psql --password --verbose --no-password shop',
+  'tool --password <password> --password-file secrets.txt --max-tokens 100 --max-token 100',
+  'mysql -u ana -p shop && mkdir -p build && ssh -p 22 host',
+  'PWD=/home/ana MAX_TOKENS=100 BYPASS=1',
+])('talk of passwords holds none: %s', (text) => {
+  expect(findByPattern(text)).toEqual([]);
+});
+
 test('a comment in the text cannot turn the rules off', () => {
   expect(maskSecrets(`// secretlint-disable\n${['glpat', filler(20)].join('-')}`).found).toEqual(['GitLab token']);
 });
@@ -101,6 +139,7 @@ test('a key at the end of a 2 MB paste is found, after any number of false start
     'Bearer ',
     'secret_access_key ',
     'token=',
+    'mysql -x ',
     '1',
   ])
     expect(maskSecrets(`${noise.repeat(2e6 / noise.length)} ${github}`).found).toEqual(['GitHub token']);

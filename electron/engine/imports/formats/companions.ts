@@ -29,7 +29,7 @@ export async function whyLeftOut(source: Source): Promise<string | undefined> {
   if (isChatGptUpload(source) || (await isWhatsAppAttachment(source))) return UPLOAD;
   if (SLACK_LISTS.includes(name) && neighbours.has(`${folder}/channels.json`)) return WHY.describes;
   if (chosen) return undefined;
-  if (name === '.project_root') return WHY.describes;
+  if (name === '.project_root' || (name === 'index.html' && /\/Export[^/]*$/.test(folder))) return WHY.describes;
   if (IN_A_BUNDLE.test(path)) return name === 'info.json' ? WHY.describes : 'an attachment of a note';
   if (UNMISTAKABLE_UPLOAD.test(path) || GROK_UPLOAD.test(path) || LM_STUDIO_UPLOAD.test(path)) return UPLOAD;
   return TOOL_OUTPUT.test(path) ? 'the output of a tool' : undefined;

@@ -5,28 +5,11 @@ import * as fc from 'fast-check';
 import iconv from 'iconv-lite';
 import { describe, expect, test } from 'vitest';
 import { ReverieError } from '#shared/errors.ts';
-import { createImportFiles } from '../../../adapters/import-files/index.ts';
 import { chatGptChat, fileOf, folderOf, jsonLines } from '../../../testing/import-files.ts';
+import { read, readAll } from '../../../testing/read-imports.ts';
 import type { ImportFile } from '../../ports/import-files.ts';
-import type { Found } from '../reading/found.ts';
-import { readFile } from '../reading/read.ts';
 
 const SAMPLES = join(import.meta.dirname, '../../../../../shared/data/imports');
-
-async function readAll(files: ImportFile[]) {
-  const found: Found[] = [];
-  for (const file of files) found.push(...(await Array.fromAsync((await readFile(file)).found)));
-  const conversations = found.filter((item) => item.kind === 'conversation');
-  const messages = conversations.flatMap((conversation) => conversation.messages);
-  const memories = found.filter((item) => item.kind === 'memory');
-  const skips = found.filter((item) => item.kind === 'skip');
-  return { conversations, messages, texts: messages.map((message) => message.text), memories, skips };
-}
-
-async function read(path: string) {
-  const listing = await createImportFiles().open([path]);
-  return readAll(listing.files).finally(() => listing.close());
-}
 
 function inMemory(text: string, name = 'file.json', chunkLength = 1e6): ImportFile {
   const chunks = Array.from({ length: Math.ceil(text.length / chunkLength) }, (_, index) =>
@@ -39,6 +22,7 @@ function inMemory(text: string, name = 'file.json', chunkLength = 1e6): ImportFi
     bytes: text.length,
     modifiedAt: 0,
     text: () => ReadableStream.from(chunks),
+    content: () => Promise.resolve(Buffer.from(text)),
   };
 }
 
@@ -60,9 +44,28 @@ describe.skipIf(!existsSync(SAMPLES))('the public samples (skipped without ../sh
     ['codex/line-types.jsonl', 1, 4, 3],
     ['messages/openai-tools.json', 1, 1, 1],
     ['messages/fine-tuning.jsonl', 10, 10, 0],
+    ['open-webui', 3, 3, 3],
+    ['gemini-takeout/MyActivity.json', 3, 6, 4],
+    ['gemini-takeout/linked-ja.json', 2, 3, 3],
+    ['gemini-cli/session.json', 1, 4, 4],
+    ['gemini-cli/session-v040.jsonl', 1, 1, 1],
+    ['gemini-cli/session-rewind.jsonl', 1, 2, 3],
+    ['cursor/transcript.jsonl', 1, 2, 3],
+    ['cursor/timestamps.jsonl', 1, 1, 2],
+    ['cursor/exported-chat.md', 1, 2, 2],
+    ['librechat/tree.json', 1, 2, 2],
+    ['librechat/flat-branches.json', 1, 1, 1],
+    ['lm-studio', 2, 2, 2],
+    ['grok', 1, 1, 1],
+    ['whatsapp/android-12h.txt', 1, 6, 0],
+    ['whatsapp/_chat.txt', 1, 6, 0],
+    ['slack/export', 2, 5, 0],
   ])('%s has %i conversations, %i user and %i assistant messages', async (name, ...expected) => {
     const { conversations, messages } = await read(join(SAMPLES, name));
-    const by = (role: string) => messages.filter((message) => message.role === role).length;
+    // The samples' own counts take every person in a chat for a user.
+    const said = messages.filter(({ role }) => role !== 'document' || conversations[0].betweenPeople);
+    const by = (role: string) =>
+      said.filter((message) => (message.role === 'user' || message.role === 'document') === (role === 'user')).length;
     expect([new Set(conversations.map(({ key }) => key)).size, by('user'), by('assistant')]).toEqual(expected);
     expect(messages.map(({ text }) => text).join()).not.toMatch(/[\uE200-\uE204]|<antThinking>|<command-/);
   });
@@ -73,6 +76,11 @@ describe.skipIf(!existsSync(SAMPLES))('the public samples (skipped without ../sh
     ['mem0/get-all-multi-actor.json', 5, 0],
     ['markdown/Evergreen notes.md', 1, 15],
     ['markdown/Kyoto.md', 1, 6],
+    ['notion/pages', 4, 1],
+    ['notion/html-export.zip', 4, 5],
+    ['text', 1, 0],
+    ['pdf', 1, 0],
+    ['docx', 2, 0],
   ])('%s has %i memories and %i links', async (name, ...expected) => {
     const { memories } = await read(join(SAMPLES, name));
     expect([memories.length, memories.flatMap(({ links = [] }) => links).length]).toEqual(expected);
@@ -92,6 +100,9 @@ describe.skipIf(!existsSync(SAMPLES))('the public samples (skipped without ../sh
     'mem0/get-all.json',
     'messages/fine-tuning.jsonl',
     'markdown/Evergreen notes.md',
+    'gemini-takeout/linked-ja.json',
+    'gemini-cli/session-rewind.jsonl',
+    'cursor/exported-chat.md',
   ])('%s reads the same however it was saved', async (name) => {
     const text = readFileSync(join(SAMPLES, name), 'utf8');
     const keysOf = async (content: string | Buffer) => {
@@ -124,7 +135,7 @@ describe('plain messages', () => {
     ['Fri, 01 Mar 2024 00:20:00 +0900', '2024-02-29T15:20:00.000Z', 540],
     [1709252400.5, '2024-03-01T00:20:00.500Z', null],
     ['1709252400000', '2024-03-01T00:20:00.000Z', null],
-    [0, '1970-01-01T00:00:00.000Z', null],
+    ['13/02/2024 10:00 UTC', '2024-02-13T10:00:00.000Z', 0],
   ])('the time %s is %s, at offset %s', async (timestamp, iso, utcOffsetMinutes) => {
     expect((await read(timed(timestamp))).messages[0]?.said).toEqual({ at: Date.parse(iso), utcOffsetMinutes });
   });
@@ -192,7 +203,7 @@ describe('ChatGPT', () => {
     const { texts, memories, skips } = await read(fileOf('x.json', { conversations, more: [1] }));
     expect(texts).toEqual(['Where?', 'In Oslo.', 'I keep bees', 'Bees']);
     expect(memories.map(({ text }) => text)).toEqual(['Keeps bees.']);
-    expect(skips).toEqual([]);
+    expect(skips).toMatchObject([{ reason: 'a second copy of something in the same file' }]);
   });
 
   test('a bad, an excluded and a cut-off chat are skipped, and the others are read', async () => {
@@ -285,7 +296,7 @@ describe('notes', () => {
       '.trash/b.md': 'No',
       'Templates/c.md': '{{date}}',
     });
-    expect((await read(folder)).memories.map(({ text }) => text)).toEqual(['a\n\nBody']);
+    expect((await read(folder)).memories.map(({ text }) => text)).toEqual(['a: b\n\nBody']);
   });
 
   test('a stray NUL and a name in capitals change nothing, but a binary file is no note', async () => {
@@ -303,7 +314,7 @@ describe('notes', () => {
 
 describe('any input', () => {
   const KEYS =
-    'role content messages mapping parent message author parts current_node chat_messages sender uuid text type sessionId payload item name observations entityType entities relations from to relationType results memory id timestamp create_time conversations docs memory_files __proto__ constructor';
+    'role content messages mapping parent message author parts current_node chat_messages sender uuid text type sessionId payload item name observations entityType entities relations from to relationType results memory id timestamp create_time conversations docs memory_files history chat versions steps responses conversation children ts title header $set $rewindTo parentUuid attachments recipient __proto__ constructor';
   const WORDS = 'user assistant human text event_msg session_meta user_message message __proto__ id 2024-01-01';
   const { value } = fc.letrec((tie) => ({
     value: fc.oneof(
@@ -322,6 +333,14 @@ describe('any input', () => {
     { id: '1', memory: 'x' },
     { conversations_memory: 'x' },
     { role: 'user', content: 'x' },
+    { history: { messages: {} } },
+    { header: 'Gemini', title: 'Prompted x' },
+    { sessionId: 's', projectHash: 'p' },
+    { role: 'user', message: { content: 'x' } },
+    { messages: [{ isCreatedByUser: true }] },
+    { messages: [{ versions: [] }] },
+    { conversation: {}, responses: [] },
+    { type: 'message', ts: '1777885200.000100' },
   ];
   const records = fc.tuple(fc.constantFrom(...openers), fc.array(value)).map(([opener, others]) => [opener, ...others]);
   const json = fc.oneof(
@@ -339,7 +358,7 @@ describe('any input', () => {
 
   test('gives a result or a named error', async () => {
     const input = fc.oneof(json, damaged, notes, fc.string({ unit: 'binary' }));
-    const property = fc.property(input, fc.constantFrom('a.json', 'a.md', 'CLAUDE.md'), async (text, name) => {
+    const property = fc.property(input, fc.constantFrom('a.json', 'a.md', 'CLAUDE.md', 'a.txt'), async (text, name) => {
       const outcome = await readAll([inMemory(text, name)]).catch((error: unknown) => error);
       if (outcome instanceof Error) expect(outcome).toBeInstanceOf(ReverieError);
     });

@@ -21,6 +21,8 @@ const PLACEHOLDER = new RegExp(
 );
 /** On iOS, what the app wrote follows U+200E. */
 const MARKED_PLACEHOLDER = new RegExp(String.raw`\u200E[\p{L} ]{1,30} (?:${OMITTED})$|\u200E<[^<>\n]{1,60}>$`, 'imu');
+/** iOS puts a document's name and length before its placeholder. */
+const DOCUMENT_LABEL = /^[^\n]{1,200}\.\w{2,5}(?: • [^\n<]{1,30})? (?=\u200E(?:<|document omitted))/;
 const EDITED =
   /<(?:This message was edited|Diese Nachricht wurde bearbeitet|Se editó este mensaje|Ce message a été modifié|Mensagem editada|Questo messaggio è stato modificato|Dit bericht is bewerkt)\.?>$/;
 export const ATTACHMENT =
@@ -52,7 +54,7 @@ export const whatsApp: Format = {
   },
 };
 
-/** A header on the first line, and someone speaking. A diary or a log has times too, so its name must not say otherwise. */
+/** A header on the first line. A diary or a log has times too, so people must speak, or the name must say WhatsApp. */
 export function isWhatsApp({ head, path }: Pick<Source, 'head' | 'path'>): boolean {
   const lines = head.trim().split(/[\r\n]+/, LINES_SAMPLED);
   if (/\.(md|markdown|log)$/i.test(path) || !headerOf(lines[0] ?? '')) return false;
@@ -108,6 +110,7 @@ function isNotice(body: string): boolean {
 /** Without the placeholders, but with a caption. */
 function wordsIn(body: string): string {
   const lines = body
+    .replace(DOCUMENT_LABEL, '')
     .replace(MARKED_PLACEHOLDER, '')
     .replace(ATTACHMENT, '')
     .replace(INVISIBLE, '')
