@@ -146,7 +146,7 @@ describe('assistants', () => {
     const t = testEngine();
     const asked = (minute: number) => ({
       header: 'Gemini Apps',
-      title: `Prompted ${minute}`,
+      title: ` Prompted\u00A0${minute}`,
       time: 1.7e9 + minute * 60,
       safeHtmlItem: [{ html: '<p>Yes</p>' }],
     });
@@ -165,7 +165,7 @@ describe('assistants', () => {
           'user:\n<user_query>\nFix it\n</user_query>\n\nassistant:\n[Thinking] Hm\n[Tool call] Read\n  path: a\n\nFixed.',
         'code-hives/agent-transcripts/a/subagents/b.jsonl': jsonLines({ role: 'user', message: { content: 'Search' } }),
         'export.md':
-          '# Names\n_Exported on 10/24/2025 at 4:55:35 PM PDT from Cursor (1.7)_\n\n---\n\n**User**\n\nWhich?\n\n**Cursor**\n\n---\n\n**Cursor**\n\nHive.',
+          '#\u00A0Names\n_Exported on 10/24/2025 at 4:55:35 PM PDT from Cursor (1.7)_\n\n---\n\n**User**\n\nWhich?\n\n**Cursor**\n\n---\n\n**Cursor**\n\nHive.',
       }),
     );
     expect(found.turns).toEqual([
@@ -205,11 +205,21 @@ describe('chats between people', () => {
     ['Ida: \u200EIda added Omar', []],
     ['Ida: plan.pdf • 2 pages \u200E<attached: 01-plan.pdf>', []],
     ['Ida: IMG-1.jpg (file attached)\nThe queen', ['The queen']],
+    ['Ida:\u00A0Pasted', ['Pasted']],
     ['Ida: \u200EGood morning', ['Good morning']],
     ['Ida: I added sugar <3', ['I added sugar <3']],
     ['Ida: Fine <This message was edited>', ['Fine']],
   ])('of %j, %j was said', async (rest, texts) => {
     expect((await read(chat(`13/05/2026, 09:00 - ${rest}`))).texts).toEqual(texts);
+  });
+
+  test('a chat under a title is still a chat, and a diary with a time in it is still a note', async () => {
+    const said = (name: string) => `13/05/2026, 09:00 - ${name}: Hi`;
+    const folder = folderOf({
+      'a.txt': `Bee club\n${said('Ida')}\n${said('Omar')}`,
+      'b.txt': `Diary\n${said('Weather')}`,
+    });
+    expect(await read(folder)).toMatchObject({ texts: ['Hi', 'Hi'], memories: [{}] });
   });
 
   test('the order of dates is taken from the file where it can be, and else is asked', async () => {

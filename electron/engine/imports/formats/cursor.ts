@@ -21,7 +21,7 @@ const CONTEXT = taggedSpans(
 );
 /** In a `.txt` transcript such a block runs on through its indented lines. */
 const MACHINERY = /^\[(?:Thinking|Tool call|Tool result)\].*(?:\n+[ \t].*)*/gm;
-const EXPORTED = /^\s*(?:# (.*)\s+)?_Exported on (.+?) at (.+?) from Cursor\b/;
+const EXPORTED = /^\s*(?:(?:#\s)?(.*)[\r\n]\s*)?[_*]Exported\son\s(.+?)\sat\s(.+?)\sfrom\sCursor\b/;
 
 export const cursorTranscript: Format = {
   name: 'cursor',

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { preview } from '../../kernel/index.ts';
 import { safeToStore } from '../../secrets/index.ts';
 import { conversationOf, messageOf, type Entry } from '../reading/chat.ts';
-import { anything, maybe, maybeText, type Format, type Source } from '../reading/format.ts';
+import { anything, isObject, maybe, maybeText, type Format, type Source } from '../reading/format.ts';
 import { keyOf, skip, WHY } from '../reading/found.ts';
 import { textOfHtml } from '../reading/html.ts';
 import { readServerMoment } from '../reading/time.ts';
@@ -10,7 +10,7 @@ import { readServerMoment } from '../reading/time.ts';
 const Activity = z.object({
   header: maybeText,
   products: maybe(z.array(maybeText)),
-  title: z.string(),
+  title: maybeText.transform((title) => title?.normalize().trim() ?? ''),
   titleUrl: maybeText,
   time: anything.transform(readServerMoment),
   details: maybe(z.array(maybe(z.object({ url: maybeText })))),
@@ -28,7 +28,7 @@ const TITLE_CHARACTERS = 60;
 /** Google Takeout's My Activity: a flat list of prompts with their replies, newest first. */
 export const geminiTakeout: Format = {
   name: 'gemini-takeout',
-  recognises: (record) => isGeminis(Activity.safeParse(record).data),
+  recognises: (record) => isObject(record) && 'title' in record && isGeminis(Activity.safeParse(record).data),
   async *read(source) {
     const chatOf = await planChats(source);
     let index = 0;

@@ -1,7 +1,8 @@
 import { z } from 'zod';
+import type { ReadOptions } from '#shared/api/imports.ts';
 import { anything, isObject, maybeId, maybeText, unwrap, type Format } from '../reading/format.ts';
 import { keyOf, skip, WHY, type Found } from '../reading/found.ts';
-import { readExpiry, readServerMoment } from '../reading/time.ts';
+import { isUnset, readExpiry, readServerMoment } from '../reading/time.ts';
 
 const Row = z.object({
   id: maybeId,
@@ -35,14 +36,15 @@ export const mem0: Format = {
   async *read(source) {
     const people = new Set<string>();
     for await (const { value } of source.ahead.records()) {
-      for (const row of rowsIn(value)) people.add(row?.user_id ?? row?.userId ?? '');
+      for (const row of rowsIn(value))
+        people.add((row?.user_id ?? row?.userId ?? '').normalize('NFKC').trim().toLowerCase());
     }
     people.delete('');
     for await (const { place, value } of source.records()) {
       const rows = rowsIn(value);
       for (const [index, row] of rows.entries()) {
         const rowPlace = rows.length > 1 ? `row ${index + 1}` : place;
-        yield row ? readRow(row, rowPlace, people.size > 1) : skip(rowPlace, WHY.unknown);
+        yield* row ? readRow(row, rowPlace, people.size > 1, source.options) : [skip(rowPlace, WHY.unknown)];
       }
       if (!isObject(value)) continue;
       if (Array.isArray(value.relations)) yield* value.relations.map((relation) => readRelation(relation, place));
@@ -64,22 +66,30 @@ function isRow(row: unknown, inMemoriesList: boolean): boolean {
   return hasText && (inMemoriesList || ('hash' in row && ('user_id' in row || 'userId' in row)));
 }
 
-function readRow(row: Row, place: string, mixesPeople: boolean): Found {
+function readRow(row: Row, place: string, mixesPeople: boolean, { dateOrder }: ReadOptions): Found[] {
   const fact = (row.memory ?? row.text ?? row.content)?.trim();
-  if (!fact) return skip(place, 'a memory with no text');
+  if (!fact) return [skip(place, 'a memory with no text')];
+  const until = [row.expiration_date, row.expirationDate].find((each) => !isUnset(each));
+  const expiry = readExpiry(until, dateOrder);
+  // Without its expiry it would hold for ever.
+  const undated = skip(place, 'an expiry that is unreadable or ambiguous (write 2026-05-15)');
+  if (expiry === 'ambiguous') return [{ kind: 'ambiguous-date', place, example: String(until) }, undated];
+  if (!expiry && until !== undefined) return [undated];
   const user = row.user_id ?? row.userId;
   // "I am vegetarian" must not be believed of the user when someone else said it.
   const isAssistants = [row.role, row.attributed_to, row.attributedTo].includes('assistant');
   const speaker = row.actor_id ?? row.actorId ?? (isAssistants ? 'assistant' : mixesPeople ? user : null);
-  return {
-    kind: 'memory',
-    key: keyOf('mem0', row.id ?? user, fact),
-    ...(row.id ? { identity: keyOf('mem0', row.id, user), externalId: row.id } : {}),
-    text: speaker ? `${speaker}: ${fact}` : fact,
-    type: 'fact',
-    said: readServerMoment(row.updated_at ?? row.updatedAt ?? row.created_at ?? row.createdAt),
-    expiresAt: readExpiry(row.expiration_date ?? row.expirationDate),
-  };
+  return [
+    {
+      kind: 'memory',
+      key: keyOf('mem0', row.id ?? user, fact),
+      ...(row.id ? { identity: keyOf('mem0', row.id, user), externalId: row.id } : {}),
+      text: speaker ? `${speaker}: ${fact}` : fact,
+      type: 'fact',
+      said: readServerMoment(row.updated_at ?? row.updatedAt ?? row.created_at ?? row.createdAt),
+      expiresAt: expiry?.at,
+    },
+  ];
 }
 
 function readRelation(value: unknown, place: string): Found {

@@ -202,12 +202,13 @@ describe('encodings', () => {
 });
 
 test('a memory that expires on a day holds for the whole of that day', async () => {
-  const rows = ['2099-01-31', '2099-01-31T12:00:00Z', null].map((expiration_date, id) => ({
+  const rows = ['2099-01-31', '31/01/2099', '01/02/2099', '2099-01-31T12:00:00Z', null].map((expiration_date, id) => ({
     id,
     memory: 'Permit',
     expiration_date,
   }));
   expect((await read(fileOf('m.json', rows))).memories.map(({ expiresAt }) => expiresAt)).toEqual([
+    new Date(2099, 1, 1).getTime(),
     new Date(2099, 1, 1).getTime(),
     Date.UTC(2099, 0, 31, 12),
     undefined,

@@ -28,7 +28,7 @@ export const notion: Format = {
       yield skip('', 'a page with only a title');
       return;
     }
-    const properties = body.split('\n\n', 1)[0] ?? '';
+    const properties = (body.split(/\n\s*\n/, 1)[0] ?? '').replaceAll('\u00A0', ' ');
     const dates = Array.from(properties.matchAll(DATE_PROPERTY), ([, date]) => date);
     const [identity, text] = [keyOf('notion', id), `${title}\n\n${body}`];
     yield {

@@ -7,6 +7,8 @@ import { passagesIn } from '../reading/lines.ts';
 import { headerOf, momentOf, orderOf, type Header } from './whatsapp-header.ts';
 
 const LINES_SAMPLED = 200;
+/** Someone may have put a title above the export. */
+const OPENING_LINES = 3;
 const LONGEST_NAME = 80;
 const INVISIBLE = /[\u200E\u200F\u202A-\u202E\u2066-\u2069\uFEFF]/g;
 const CHAT_NAME = /^(?:WhatsApp[ -]Chat (?:with|mit|met|-)|.* WhatsApp (?:con|com|avec)) (.+?)(?: \(\d+\))?$/i;
@@ -54,13 +56,16 @@ export const whatsApp: Format = {
   },
 };
 
-/** A header on the first line. A diary or a log has times too, so people must speak, or the name must say WhatsApp. */
+/** A header at the start. A diary or a log has times too, so people must speak, or the name must say WhatsApp. */
 export function isWhatsApp({ head, path }: Pick<Source, 'head' | 'path'>): boolean {
   const lines = head.trim().split(/[\r\n]+/, LINES_SAMPLED);
-  if (/\.(md|markdown|log)$/i.test(path) || !headerOf(lines[0] ?? '')) return false;
+  if (/\.(md|markdown|log)$/i.test(path) || !lines.slice(0, OPENING_LINES).some(headerOf)) return false;
   const headers = lines.flatMap((line) => headerOf(line) ?? []);
   const spoken = headers.filter(({ rest }) => senderIn(rest) !== undefined).length;
-  return /WhatsApp[^/]*(\/[^/]+)?$|_chat\.txt$/i.test(path) || (spoken > 0 && spoken >= headers.length / 3);
+  return (
+    /WhatsApp[^/]*(\/[^/]+)?$|_chat\.txt$/i.test(path) ||
+    (spoken > (headerOf(lines[0] ?? '') ? 0 : 1) && spoken >= headers.length / 3)
+  );
 }
 
 async function* entriesOf(source: Source, order: DateOrder | undefined): AsyncGenerator<Entry> {
@@ -98,7 +103,7 @@ async function* entriesOf(source: Source, order: DateOrder | undefined): AsyncGe
 
 /** A notice has no sender, though the quoted name of a group in it can hold a colon. */
 function senderIn(rest: string): string | undefined {
-  const sender = rest.slice(0, Math.max(0, `${rest} `.indexOf(': ')));
+  const sender = rest.slice(0, Math.max(0, rest.search(/:(\s|$)/)));
   const isInQuotes = (sender.match(/["“”„«»]/g)?.length ?? 0) % 2 === 1;
   return sender === '' || sender.length > LONGEST_NAME || isInQuotes ? undefined : sender;
 }

@@ -95,6 +95,7 @@ async function formatOf(source: Source): Promise<Format> {
     throw new Refusal(`${name} is Gemini's activity as HTML. ${advice}.`, `Gemini's activity as HTML. ${advice}`);
   }
   if (/\.doc$/i.test(name)) throw new Refusal(`${name} is in Word's old format. Save it as .docx, and import that.`);
+  if (/^\s*(```|\/[/*]).*\s+[[{]/.test(head)) throw refusal(name, 'it has a code fence or a comment before its JSON');
   if (!isJson) throw refusal(name, 'it is not JSON, JSON Lines, Markdown, .txt, PDF, Word or a zip of those');
   throw refusal(name, problem ?? (sampled === 0 ? 'it is an empty list' : 'it is JSON, but not of a known shape'));
 }

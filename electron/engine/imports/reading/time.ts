@@ -45,7 +45,8 @@ export function isUnset(value: unknown): boolean {
 }
 
 /** As `readMoment`, and also 01/02/2024, where only one order gives a date or the user has said which. */
-export function readInOrder(value: unknown, order: DateOrder | undefined): Moment | 'ambiguous' | null {
+export function readInOrder(written: unknown, order: DateOrder | undefined): Moment | 'ambiguous' | null {
+  const value = typeof written === 'string' ? written.replace(/\s/g, ' ') : written;
   const [, first, second, year, clock] = (typeof value === 'string' && YEAR_LAST.exec(value.trim())) || [];
   if (!year) return readMoment(value);
   const dmy = readMoment(`${year}-${second ?? ''}-${first ?? ''}${clock ?? ''}`);
@@ -55,11 +56,11 @@ export function readInOrder(value: unknown, order: DateOrder | undefined): Momen
 }
 
 /** When something that holds "until" a time stops holding. A day with no clock is included whole. */
-export function readExpiry(value: unknown): number | undefined {
-  const moment = isUnset(value) ? null : readMoment(value);
-  if (!moment || typeof value !== 'string' || /:|^\s*\d{9}/.test(value)) return moment?.at;
+export function readExpiry(value: unknown, order: DateOrder | undefined): ReturnType<typeof readInOrder> {
+  const moment = readInOrder(value, order);
+  if (!moment || moment === 'ambiguous' || typeof value !== 'string' || /:|^\s*\d{9}/.test(value)) return moment;
   const day = new Date(moment.at);
-  return day.setDate(day.getDate() + 1);
+  return momentAt(day.setDate(day.getDate() + 1));
 }
 
 function fromEpoch(epoch: number): Moment | null {
