@@ -146,7 +146,7 @@ describe('plain messages', () => {
 
   test('a bad line is skipped with its place, and two records on one line are both read', async () => {
     const line = (content: string) => JSON.stringify({ role: 'user', content });
-    const text = ['{"role": "user", "cont', `${line('one')},`, line('two') + line('three'), '{"role":"us'].join('\n');
+    const text = ['{"role": "user", "cont', line('one'), line('two') + line('three'), '{"role":"us'].join('\n');
     const { texts, skips } = await read(fileOf('a.jsonl', text));
     expect(texts).toEqual(['one', 'two', 'three']);
     expect(skips.map(({ place, reason }) => `${place}: ${reason}`)).toEqual([

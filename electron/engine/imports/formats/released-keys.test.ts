@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { testEngine } from '../../../testing/engine.ts';
 import { fileOf } from '../../../testing/import-files.ts';
 import { read } from '../../../testing/read-imports.ts';
 
@@ -63,4 +64,18 @@ test.each([
   const { messages, memories, takenBack } = await read(fileOf(name, content));
   const keys = [...messages, ...memories].flatMap(({ key, formerKey }) => [key, formerKey]);
   expect([...keys, ...takenBack]).toEqual(expect.arrayContaining(released));
+});
+
+test('a message that is stored under its former key is a duplicate, and its conversation carries on', async () => {
+  const t = testEngine();
+  const said = (id: string) => ({ id, role: 'user', content: id, timestamp: 1.7e9 });
+  // Without its history, an Open WebUI chat is read as version 0.1 read it.
+  await t.call('imports.run', { paths: [fileOf('a.json', { id: 'c', messages: [said('a')] })] });
+  const whole = { id: 'c', messages: [said('a'), said('b')], history: { messages: { a: said('a'), b: said('b') } } };
+  expect(await t.call('imports.run', { paths: [fileOf('a.json', whole)] })).toMatchObject({
+    formats: ['open-webui'],
+    conversations: 0,
+    messages: 1,
+    duplicates: 1,
+  });
 });
