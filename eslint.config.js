@@ -68,7 +68,10 @@ export default defineConfig(
     ),
   },
   // Only the caller knows what its SQL selects.
-  { files: ['electron/engine/store/store.ts'], rules: { '@typescript-eslint/no-unnecessary-type-parameters': 'off' } },
+  {
+    files: ['electron/engine/data/query.ts', 'electron/testing/sql.ts'],
+    rules: { '@typescript-eslint/no-unnecessary-type-parameters': 'off' },
+  },
   // A client of MCP's 2025 revisions says who it is only through accessors that the SDK has deprecated.
   { files: ['electron/hosts/mcp/results.ts'], rules: { '@typescript-eslint/no-deprecated': 'off' } },
 );

@@ -60,6 +60,7 @@ test('the welcome checks a key and starts a download, and the app can be used wh
   await app.client.call('memory.remember', { text: 'I keep bees.' });
   await app.goto('/settings/recall');
   await press('Cancel');
+  await expect(page.getByRole('button', { name: 'Cancel' })).toBeHidden();
   await page.getByRole('radio', { name: /Embedding 0.6B/ }).check();
   await press('Download Qwen3 Embedding 0.6B');
   await expect(page.getByRole('radio', { name: /0.6B In use/ })).toBeChecked(PATIENT);

@@ -2,8 +2,8 @@ import { BrowserWindow, dialog, ipcMain, type MessagePortMain, shell } from 'ele
 import { z } from 'zod';
 import { type Failure, ReverieError, toFailure } from '#shared/errors.ts';
 import { CHANNELS, type Endpoint, type PathKind, type ShellRequest } from '#shared/protocol.ts';
+import { openSession } from '#shared/session.ts';
 import type { NoteTrouble } from '../hosts/machine/troubles.ts';
-import { openSession } from '../hosts/transport/session.ts';
 import type { Stores } from '../hosts/worker/stores.ts';
 import { isOwnPage } from './security.ts';
 import type { MainWindow } from './window.ts';

@@ -2,7 +2,9 @@ import { statSync } from 'node:fs';
 import { open, rename, rm } from 'node:fs/promises';
 import pRetry from 'p-retry';
 import { hasCode, ReverieError } from '#shared/errors.ts';
-import { checksumOf, parseChecksum, type Checksum } from './checksum.ts';
+import type { Request } from '#shared/protocol.ts';
+import { networkAdvice } from '../system/network.ts';
+import { type Checksum, checksumOf, parseChecksum } from './checksum.ts';
 import { diskFailure } from './disk.ts';
 
 const DEFAULT_ENDPOINT = 'https://huggingface.co';
@@ -155,7 +157,7 @@ function refused(repo: string, status: number): ReverieError {
 function connectionFailure(cause: unknown, hub: Hub): ReverieError {
   return new ReverieError(
     'download-failed',
-    `The connection to ${new URL(hub.endpoint).host} failed. Check the network and try again: the download will carry on where it stopped.`,
+    `The connection to ${new URL(hub.endpoint).host} failed. ${networkAdvice(cause) ?? 'Check the network.'} Try again: the download will carry on where it stopped.`,
     { cause },
   );
 }

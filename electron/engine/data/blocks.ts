@@ -126,3 +126,10 @@ export const spokenBefore = rows<Block, [Audience, threadId: string, position: n
 export const moveToScope = write<[{ threadId: string; scope: string | null }]>(
   `UPDATE memory_block SET scope = @scope WHERE threadId = @threadId AND tier = 'stm' AND scope IS NOT @scope`,
 );
+
+/** The starts of some 200 of the user's messages, from all through the store. */
+export const sampleOfMessages = column<string, [Audience]>(
+  `WITH RECURSIVE step(n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM step WHERE n < 199)
+   SELECT DISTINCT substr(text, 1, 400) FROM step CROSS JOIN visible(memory_block) AS block ON block.seq = (
+     SELECT seq FROM visible(memory_block) WHERE seq > n * (SELECT max(seq) FROM block_card) / 200 AND role = 'user' LIMIT 1)`,
+);

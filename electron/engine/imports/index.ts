@@ -1,32 +1,15 @@
 import type { importsMethods } from '#shared/api/imports.ts';
-import { BOOKKEEPING, pendingInBatch, releaseKeys, revisionsInBatch, THE_USER } from '../data/index.ts';
-import { unlearn } from '../forget/index.ts';
-import type { Context, Feature, Task } from '../kernel/index.ts';
-import { decideMany, undo } from '../review/index.ts';
+import { pendingInBatch, THE_USER } from '../data/index.ts';
+import type { Context, Feature } from '../kernel/index.ts';
+import { decideMany } from '../review/index.ts';
 import { runImport } from './job.ts';
 import { previewImport } from './preview.ts';
 import { getImport, IMPORT_JOB, listImports } from './records.ts';
 import { cancelImport, importNow } from './run.ts';
 import { giveWay } from './scan.ts';
+import { UNDO_IMPORT } from './undo.ts';
 
 export { takeInTranscript } from './transcript.ts';
-
-const UNDO_IMPORT: Task<string, null> = {
-  name: 'undo-import',
-  title: 'Undoing an import',
-  run: (ctx, id, work) =>
-    work.alone(() =>
-      ctx.store.transaction(() => {
-        work.progress('Removing what it brought');
-        cancelImport(ctx, getImport(ctx, id).id);
-        // A memory that the import only revised was there before it, and goes back to what it was.
-        for (const revisionId of revisionsInBatch(ctx, BOOKKEEPING, id)) undo(ctx, revisionId);
-        releaseKeys(ctx, id);
-        unlearn(ctx, { target: { kind: 'import', id }, withSources: false }, work);
-        return null;
-      }),
-    ),
-};
 
 const APPROVALS_AT_ONCE = 50;
 

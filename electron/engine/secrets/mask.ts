@@ -1,5 +1,5 @@
 import { type Context, storable } from '../kernel/index.ts';
-import { findByPattern } from './patterns.ts';
+import { COULD_HOLD_PASSWORD, findByPattern } from './patterns.ts';
 import { findBySecretlint, type Finding } from './secretlint.ts';
 
 interface Masked {
@@ -15,12 +15,12 @@ const NOT_PART_OF_A_KEY = /[^\0-\x7f]|\\[nrt]/g;
 
 function findSecrets(text: string): Finding[] {
   const spaced = text.replace(NOT_PART_OF_A_KEY, (part) => ' '.repeat(part.length));
-  return [...findBySecretlint(spaced), ...findByPattern(spaced)].sort((a, b) => a.start - b.start);
+  return [...findBySecretlint(spaced), ...findByPattern(spaced, text)].sort((a, b) => a.start - b.start);
 }
 
 export function maskSecrets(text: string): Masked {
   const found: string[] = [];
-  if (!COULD_HOLD_SECRET.test(text)) return { text, found };
+  if (!COULD_HOLD_SECRET.test(text) && !COULD_HOLD_PASSWORD.test(text)) return { text, found };
   let masked = '';
   let reached = 0;
   for (const { name, start, end } of findSecrets(text)) {

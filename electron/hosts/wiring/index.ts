@@ -1,4 +1,5 @@
 import { SECOND } from '#shared/time.ts';
+import { sampleOfMessages, THE_USER } from '../../engine/data/index.ts';
 import { createEngine, type Engine } from '../../engine/index.ts';
 import { createConnectFeature } from '../connect/index.ts';
 import { openModelHost } from '../models/index.ts';
@@ -33,6 +34,7 @@ export async function openHost({ env, lifetime, keys, sample = false, lockPatien
     settings: ports.settings,
     keys: keys ?? keyFile(paths.keyFile),
     log: ports.log,
+    sampleMessages: (ctx) => sampleOfMessages(ctx, THE_USER),
   });
   const engine = createEngine(
     { ...ports, models, ...(lifetime === 'long' && { maintenance: maintenanceInWorker(paths) }) },

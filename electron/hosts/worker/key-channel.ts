@@ -1,7 +1,7 @@
 import type { MessagePort } from 'node:worker_threads';
 import { z } from 'zod';
 import { createRemote } from '#shared/remote.ts';
-import { openSession } from '../transport/session.ts';
+import { openSession } from '#shared/session.ts';
 import type { KeyStore } from '../wiring/index.ts';
 
 const Key = z.string().nullable();

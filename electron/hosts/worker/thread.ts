@@ -1,7 +1,7 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import { toFailure } from '#shared/errors.ts';
+import { openSession } from '#shared/session.ts';
 import { type Dispatcher, endpointFor } from '../transport/endpoint.ts';
-import { openSession } from '../transport/session.ts';
 import type { KeyStore } from '../wiring/index.ts';
 import { borrowKeys } from './key-channel.ts';
 import type { Started, ThreadData } from './messages.ts';

@@ -10,6 +10,7 @@ const ENTRIES = {
   cli: 'electron/hosts/cli/main.ts',
   main: 'electron/main/main.ts',
   'engine-worker': 'electron/hosts/worker/engine-worker.ts',
+  'maintenance-worker': 'electron/hosts/worker/maintenance-worker.ts',
   'model-process': 'electron/adapters/llama/model-process.ts',
   'hook-writer': 'electron/hosts/hooks/hook-writer.ts',
 };

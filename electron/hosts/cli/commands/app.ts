@@ -1,6 +1,5 @@
 import type { Command } from 'commander';
 import { ReverieError } from '#shared/errors.ts';
-import { locate } from '../../wiring/paths.ts';
 import type { Cli } from '../cli.ts';
 import { table } from '../terminal.ts';
 import { type ServeFlags, serveUntil, stopSignal, withServeFlags } from './serve.ts';
@@ -30,9 +29,7 @@ export function addApp(program: Command, cli: Cli): void {
       });
       if (obstacle === null) return;
       cli.warn(`${obstacle}, so Reverie is served for a browser.`);
-      const { folderWarning } = await import('../../machine/folder.ts');
-      const warning = folderWarning(locate(cli.env).storeFile);
-      if (warning !== null) cli.warn(warning);
+
       await serveUntil(signal, cli, flags);
     });
 }

@@ -1,5 +1,7 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
+import { ReverieError } from '#shared/errors.ts';
+import { readSettingNumber } from '#shared/numbers.ts';
 import { settingNamed } from '#shared/setting-named.ts';
 import { SettingKey, Settings } from '#shared/settings.ts';
 import type { Cli } from '../cli.ts';
@@ -13,10 +15,12 @@ function valueFor(key: SettingKey, text: string): unknown {
     ['false', false],
     ['null', null],
   ]);
-  const reading = literals.has(text) ? literals.get(text) : /^-?[\d.]+$/.test(text) ? Number(text) : text;
-  return Settings.shape[key].safeParse(reading).success || !Settings.shape[key].safeParse(text).success
-    ? reading
-    : text;
+  const takesText = Settings.shape[key].safeParse(text).success;
+  const number = readSettingNumber(key, text);
+  if ('problem' in number && !takesText && /^[-+]?\d[\d.,]*$/.test(text))
+    throw new ReverieError('invalid-input', number.problem);
+  const reading = literals.has(text) ? literals.get(text) : 'value' in number ? number.value : text;
+  return Settings.shape[key].safeParse(reading).success || !takesText ? reading : text;
 }
 
 export function addConfig(program: Command, cli: Cli): void {

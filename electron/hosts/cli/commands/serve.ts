@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { type Command, InvalidArgumentError } from 'commander';
 import { hasDisplay } from '../../desktop/binary.ts';
+import { locate } from '../../wiring/paths.ts';
 import type { Cli } from '../cli.ts';
 import { wholeNumber } from '../options.ts';
 
@@ -34,6 +35,9 @@ export function stopSignal(): AbortSignal {
 
 export async function serveUntil(stopped: AbortSignal, cli: Cli, flags: ServeFlags): Promise<void> {
   const { startServing } = await import('../../http/index.ts');
+  const { folderWarning } = await import('../../machine/folder.ts');
+  const warning = folderWarning(locate(cli.env).storeFile);
+  if (warning !== null) cli.warn(warning);
   const serving = await startServing(cli.env, flags);
   try {
     const { url } = serving;

@@ -9,6 +9,7 @@ function inWords(issue: z.core.$ZodIssue | undefined): string {
   if (issue?.code === 'too_small' && issue.origin === 'string') return 'This cannot be empty.';
   if (issue?.code === 'too_small')
     return `Use ${issue.inclusive ? 'at least' : 'more than'} ${issue.minimum.toLocaleString()}.`;
+  if (issue?.code === 'invalid_format' && issue.format === 'regex') return issue.message;
   if (issue?.code === 'invalid_format') return 'Use a full address, such as http://127.0.0.1:8080.';
   return 'Use a number.';
 }

@@ -37,6 +37,14 @@ function Roles({ settings }: PanelProps): ReactNode {
             </Field>
           ),
         )}
+        {settings.baseUrl === null && (
+          <TypedRow
+            settings={settings}
+            name="workspaceId"
+            label="Workspace"
+            hint="Only for a key that spans several."
+          />
+        )}
         {settings.baseUrl !== null && (
           <TypedRow
             settings={settings}

@@ -1,0 +1,8 @@
+import type { Database } from 'better-sqlite3';
+import { closeTheGate } from './gate.ts';
+
+const STEPS: readonly ((db: Database) => void)[] = [closeTheGate];
+
+export function toSecondFormat(db: Database): void {
+  for (const step of STEPS) step(db);
+}

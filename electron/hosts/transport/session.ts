@@ -1,1 +1,0 @@
-export { openSession, parseLine, type Session } from '#shared/session.ts';
