@@ -26,6 +26,18 @@ module.exports = {
     forbid('hosts', 'A host works without the desktop shell.', source('^electron/hosts/'), {
       path: '^electron/(main|preload)/',
     }),
+    forbid(
+      'sqlite',
+      'Only the data layer has a connection.',
+      { pathNot: ['^electron/(engine/data|tooling)/', ...TEST_CODE] },
+      { path: '^node_modules/(@types/)?(better-sqlite3|sqlite-vec)/' },
+    ),
+    forbid(
+      'data',
+      'What a query is built from stays in the data layer.',
+      source('^electron/(?!engine/data/|tooling/)'),
+      { path: '^electron/engine/data/(?!index\\.ts$)' },
+    ),
     forbid('features', 'Engine features use each other through index.ts.', source('^electron/engine/([^/]+)/'), {
       path: '^electron/engine/[^/]+/',
       pathNot: ['^electron/engine/$1/', '^electron/engine/ports/', '^electron/engine/[^/]+/index\\.ts$'],

@@ -2,10 +2,9 @@ import { existsSync } from 'node:fs';
 import { mkdir, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import Database from 'better-sqlite3';
 import type { InstallProgress } from '#shared/api/models.ts';
 import { hasCode, ReverieError } from '#shared/errors.ts';
-import { systemCode } from '../system/index.ts';
+import { tryFileLock } from '../../engine/data/index.ts';
 import type { ModelSource } from './catalogue.ts';
 import { isSealBroken, writeSeal } from './checksum.ts';
 import { diskFailure } from './disk.ts';
@@ -94,30 +93,16 @@ async function fetchFiles(source: ModelSource, staging: string, options: Install
   }
 }
 
-/** Runs `work` in one process at a time. The lock is SQLite's: the system frees it when its holder dies, so none goes stale. */
+/** Runs `work` in one process at a time. */
 async function withFileLock<T>(
   path: string,
   { signal, onWait }: { signal?: AbortSignal; onWait: () => void },
   work: () => Promise<T>,
 ): Promise<T> {
-  const lock = new Database(path, { timeout: 0 });
-  try {
-    while (!tryToTake(lock)) {
-      onWait();
-      await sleep(LOCK_POLL_MS, undefined, { signal });
-    }
-    return await work();
-  } finally {
-    lock.close();
-  }
-}
-
-function tryToTake(lock: Database.Database): boolean {
-  try {
-    lock.exec('PRAGMA journal_mode = MEMORY; BEGIN IMMEDIATE');
-    return true;
-  } catch (error) {
-    if (systemCode(error) === 'SQLITE_BUSY') return false;
-    throw error;
+  for (;;) {
+    const free = tryFileLock(path);
+    if (free) return work().finally(free);
+    onWait();
+    await sleep(LOCK_POLL_MS, undefined, { signal });
   }
 }

@@ -13,6 +13,7 @@ export * from './consolidation.ts';
 export * from './dreams.ts';
 export { explainStoreError } from './errors.ts';
 export { exportLines, loadExport } from './export-format.ts';
+export * from './file-lock.ts';
 export * from './forgetting.ts';
 export * from './forks.ts';
 export * from './graph.ts';

@@ -5,7 +5,7 @@ import { dirname } from 'node:path';
 import { z } from 'zod';
 import { ReverieError, toFailure } from '#shared/errors.ts';
 import { LIMITS } from '#shared/limits.ts';
-import { openSession, parseLine } from '#shared/session.ts';
+import { openSession, parseLine, type Session } from '#shared/session.ts';
 import { systemCode } from '../../adapters/system/index.ts';
 import { type Dispatcher, endpointFor } from '../transport/endpoint.ts';
 import { isPrivate, makeSocketFolder, socketAddress, USES_PIPES } from './address.ts';
