@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import type { EdgeType, Source } from './memory.ts';
+import type { BlockState, EdgeType, Source } from './memory.ts';
 import { InstantInput, KnowledgeType, MemoryText, Name } from './memory.ts';
-import type { Instant } from './time.ts';
+import { type Instant, isoDay } from './time.ts';
 
 export const ProposalKind = z.enum(['create', 'revise', 'merge', 'promote', 'demote', 'prune', 'link']);
 export type ProposalKind = z.infer<typeof ProposalKind>;
@@ -44,6 +44,27 @@ export function patchDraft(draft: Draft, patch: DraftPatch): Draft {
   return { ...draft, ...Object.fromEntries(Object.entries<unknown>(patch).filter(([, value]) => value !== undefined)) };
 }
 
+type Scoped = Pick<Draft, 'scope'>;
+
+/** Only what holds wherever a memory does can take its place, so a project's fact never retires one from outside it. */
+export function mayReplace(newer: Scoped, older: Scoped): boolean {
+  return newer.scope === null || newer.scope === older.scope;
+}
+
+export function placeOf({ scope }: Scoped): string {
+  return scope === null ? 'everywhere' : `in ${scope}`;
+}
+
+/** A memory with all that an editor can change, so that two versions can be compared as text. */
+export function spelledOut(memory: Omit<BlockState, 'tier' | 'status' | 'confidence'>): string {
+  const { text, type, level, validFrom, validUntil } = memory;
+  const dates = [
+    validFrom !== null && `from ${isoDay(validFrom)}`,
+    validUntil !== null && `until ${isoDay(validUntil)}`,
+  ];
+  return `${text} (${[type, level, placeOf(memory), ...dates].filter(Boolean).join(', ')})`;
+}
+
 export type Change =
   | { kind: 'create'; draft: Draft }
   /** A newer fact `supersedes` its target, which keeps its dates; a correction is a new version of the same block. */
@@ -71,6 +92,10 @@ export interface Proposal {
   kind: ProposalKind;
   origin: ProposalOrigin;
   state: ProposalState;
+  /** Names what approving would do. A call that gives it as `seen` is refused once that has changed. */
+  version: string;
+  /** What approving would also do, which the user is told first: retire another memory, or change where one holds. */
+  warnings: string[];
   /** As it was proposed. */
   change: Change;
   /** The user's unsaved edit, which approving applies: more than one draft after a split. */
@@ -103,6 +128,16 @@ export interface Proposal {
 /** What approving would store: nothing for a link or a removal, and more than one after a split. */
 export function draftsOf({ change, edits }: Pick<Proposal, 'change' | 'edits'>): Draft[] {
   return 'draft' in change ? (edits ?? [change.draft]) : [];
+}
+
+/** Whether approving leaves a target as it is, because the proposal holds in fewer places. */
+export function staysBeside(proposal: Pick<Proposal, 'change' | 'edits'>, target: Scoped): boolean {
+  const [draft] = draftsOf(proposal);
+  return draft !== undefined && proposal.change.kind !== 'promote' && !mayReplace(draft, target);
+}
+
+export function wordingOf(proposal: Pick<Proposal, 'change' | 'edits' | 'text'>): string {
+  return draftsOf(proposal).map(spelledOut).join('\n') || proposal.text;
 }
 
 export const MOST_DRAFTS = 10;

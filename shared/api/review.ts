@@ -17,6 +17,11 @@ import { ANYONE, method, USER } from './method.ts';
 
 const Drafts = z.array(Draft).min(1).max(MOST_DRAFTS);
 
+// `seen` is the version that the caller showed. Without it, a call applies to whatever is there.
+const OnProposal = z.object({ id: Id, seen: Id.optional() });
+const MemoryVersion = z.int().min(1);
+const OnMemory = z.object({ id: Id, seen: MemoryVersion.optional() });
+
 const QueueFilter = z.object({
   state: ProposalState.default('pending'),
   kind: ProposalKind.optional(),
@@ -101,9 +106,13 @@ export const reviewMethods = {
     }>(),
   'proposals.ids': method(USER, QueueFilter).returns<string[]>(),
   'proposals.count': method(ANYONE, z.object({})).reads('proposals').returns<{ pending: number }>(),
-  'proposals.counts': method(USER, z.object({})).reads('proposals').returns<QueueCounts>(),
-  /** `around` is the number of turns on each side of a source. */
-  'proposals.show': method(USER, z.object({ id: Id, around: z.int().min(0).max(100).default(1) }))
+  /** Each kind and origin is counted under the rest of the filter, as the list would be if it were chosen. */
+  'proposals.counts': method(USER, QueueFilter).reads('memory', 'proposals').returns<QueueCounts>(),
+  /** `around` is the number of turns on each side of a source. With `edit`, the warnings are those of approving so. */
+  'proposals.show': method(
+    USER,
+    z.object({ id: Id, around: z.int().min(0).max(100).default(1), edit: DraftPatch.optional() }),
+  )
     .reads('memory', 'proposals', 'threads', 'settings')
     .returns<ProposalDetail>(),
   'proposals.similar': method(USER, z.object({ id: Id }))
@@ -126,28 +135,36 @@ export const reviewMethods = {
   'proposals.seen': method(USER, z.object({})).returns(),
 
   /** Saves an edit without deciding. Several drafts split it; null goes back to what was proposed. */
-  'proposals.edit': method(USER, z.object({ id: Id, drafts: Drafts.nullable() })).returns<Proposal>(),
-  'proposals.mergeInto': method(USER, z.object({ id: Id, targetId: Id })).returns<Proposal>(),
-  'proposals.rewrite': method(USER, z.object({ id: Id, instruction: Name })).returns<Proposal>(),
+  'proposals.edit': method(USER, OnProposal.extend({ drafts: Drafts.nullable() })).returns<Proposal>(),
+  'proposals.mergeInto': method(USER, OnProposal.extend({ targetId: Id })).returns<Proposal>(),
+  'proposals.rewrite': method(USER, OnProposal.extend({ instruction: Name })).returns<Proposal>(),
   /** Points a stale proposal at its targets as they are now. */
   'proposals.update': method(USER, z.object({ id: Id })).returns<Proposal>(),
   'proposals.later': method(USER, z.object({ ids: Ids, later: z.boolean().default(true) })).returns(),
 
-  'proposals.approve': method(USER, z.object({ id: Id, edit: DraftPatch.optional() })).returns<Proposal>(),
-  'proposals.reject': method(USER, z.object({ id: Id, reason: MemoryText.optional() })).returns<Proposal>(),
+  'proposals.approve': method(USER, OnProposal.extend({ edit: DraftPatch.optional() })).returns<Proposal>(),
+  'proposals.reject': method(USER, OnProposal.extend({ reason: MemoryText.optional() })).returns<Proposal>(),
   /** Takes a verdict's id, or its proposal's. */
   'proposals.undo': method(USER, z.object({ id: Id })).returns<Verdict>(),
   'proposals.decideMany': method(
     USER,
-    z.object({ ids: Ids, decision: z.enum(['approve', 'reject']), reason: MemoryText.optional() }),
+    z.object({
+      ids: Ids,
+      decision: z.enum(['approve', 'reject']),
+      reason: MemoryText.optional(),
+      seen: z.record(Id, Id).optional(),
+    }),
   ).returns<BulkResult>(),
   'proposals.undoMany': method(USER, z.object({ ids: Ids })).returns<BulkResult>(),
 
   'memory.remember': method(USER, DraftPatch.extend({ text: MemoryText })).returns<Changed>(),
-  'memory.edit': method(USER, DraftPatch.extend({ id: Id })).returns<Changed>(),
-  'memory.promote': method(USER, z.object({ id: Id })).returns<Changed>(),
-  'memory.demote': method(USER, z.object({ id: Id })).returns<Changed>(),
-  'memory.prune': method(USER, z.object({ id: Id })).returns<Changed>(),
-  'memory.merge': method(USER, z.object({ ids: Ids.min(2), text: MemoryText })).returns<Changed>(),
+  'memory.edit': method(USER, DraftPatch.extend(OnMemory.shape)).returns<Changed>(),
+  'memory.promote': method(USER, OnMemory).returns<Changed>(),
+  'memory.demote': method(USER, OnMemory).returns<Changed>(),
+  'memory.prune': method(USER, OnMemory).returns<Changed>(),
+  'memory.merge': method(
+    USER,
+    z.object({ ids: Ids.min(2), text: MemoryText, seen: z.record(Id, MemoryVersion).optional() }),
+  ).returns<Changed>(),
   'memory.link': method(USER, z.object({ fromId: Id, toId: Id, type: EdgeType })).returns<Changed>(),
 };

@@ -1,6 +1,14 @@
 import { MADE_WITHOUT_MODEL } from '#shared/memory.ts';
 import { weightAt } from '#shared/weight.ts';
-import { archiveNote, BOOKKEEPING, notesCited, notesNotUnderReview, sourcesOf } from '../data/index.ts';
+import {
+  archivedNotesWeighing,
+  archiveNote,
+  BOOKKEEPING,
+  notesCited,
+  notesNotUnderReview,
+  reviveNote,
+  sourcesOf,
+} from '../data/index.ts';
 import type { Context } from '../kernel/index.ts';
 import { draftFrom, propose } from '../review/index.ts';
 
@@ -25,6 +33,9 @@ function proposePromotions(ctx: Context): void {
 export function fade(ctx: Context): number {
   if (ctx.settings.get().capture !== 'manual') proposePromotions(ctx);
   return ctx.store.transaction(() => {
+    // Only a clock that ran ahead can have archived a note that has not faded.
+    for (const id of archivedNotesWeighing(ctx, BOOKKEEPING, { now: ctx.clock.now(), least: ARCHIVE_BELOW }))
+      reviveNote(ctx, id);
     // Archiving a note would make stale a proposal that the user has yet to see.
     const faded = notesNotUnderReview(ctx, BOOKKEEPING).filter(
       (note) => weightAt(note, ctx.clock.now()) < ARCHIVE_BELOW,

@@ -1,7 +1,7 @@
 import { ReverieError } from '#shared/errors.ts';
 import type { Block, NoteType, Role } from '#shared/memory.ts';
 import type { Instant } from '#shared/time.ts';
-import { BLOCKS, MEMORY, NOTE } from './conditions.ts';
+import { BLOCKS, MEMORY, NOTE, WEIGHT } from './conditions.ts';
 import { amount, column, exists, type IdList, insert, row, rows, write } from './query.ts';
 import type { WithStore } from './store.ts';
 import type { Audience } from './visibility.ts';
@@ -21,7 +21,7 @@ export const newestSeq = amount<[Audience]>('SELECT max(seq) FROM visible(memory
 /** One that the audience may not see answers as an unknown one does. */
 export function getBlock(ctx: WithStore, audience: Audience, id: string): Block {
   const block = findBlock(ctx, audience, id);
-  if (!block) throw new ReverieError('not-found', `There is no memory ${id}.`);
+  if (!block) throw new ReverieError('not-found', 'There is no memory with that id. It may have been forgotten.');
   return block;
 }
 
@@ -65,6 +65,9 @@ export const notesCited = rows<Block, [Audience, times: number]>(
 );
 export const notesNotUnderReview = rows<Block, [Audience]>(
   `${BLOCKS} WHERE ${NOTE} AND NOT EXISTS (${PROPOSALS_FOR_IT} AND state = 'pending' AND kind != 'link')`,
+);
+export const archivedNotesWeighing = column<string, [Audience, { now: Instant; least: number }]>(
+  `SELECT id FROM visible(memory_block) WHERE level = 'knowledge' AND tier = 'stm' AND status = 'archived' AND ${WEIGHT} >= @least`,
 );
 export const archiveNote = write<[id: string]>(`UPDATE memory_block SET status = 'archived' WHERE id = ?`);
 export const reviveNote = write<[id: string]>(

@@ -132,8 +132,9 @@ export const insertCitation = insert<Citation & { blockId: string }>('citation')
 export const citationsOf = rows<Citation, [blockId: string, until: Instant, limit: number]>(
   'SELECT at, weight, answerId FROM citation WHERE blockId = ? AND at <= ? ORDER BY at DESC, rowid DESC LIMIT ?',
 );
+/** A clock that is behind must not age what it reinforces. */
 export const reinforce = write<[weight: number, at: Instant, id: string]>(
-  'UPDATE memory_block SET baseWeight = ?, reinforcedAt = ?, citations = citations + 1 WHERE id = ?',
+  'UPDATE memory_block SET baseWeight = ?, reinforcedAt = max(reinforcedAt, ?), citations = citations + 1 WHERE id = ?',
 );
 export const citeEdgesAmong = write<[{ ids: IdList }]>(
   `UPDATE edge SET citations = citations + 1 WHERE state = 'approved' AND fromId ${among('@ids')} AND +toId ${among('@ids')}`,

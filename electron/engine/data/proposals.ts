@@ -7,7 +7,10 @@ import { among, amount, column, exists, type IdList, insert, row, rows, write } 
 import type { WithStore } from './store.ts';
 import type { Audience } from './visibility.ts';
 
-export type ProposalRow = Omit<Proposal, 'text' | 'sources' | 'displacedIds' | 'blockIds' | 'stale' | 'advice'>;
+export type ProposalRow = Omit<
+  Proposal,
+  'text' | 'sources' | 'displacedIds' | 'blockIds' | 'stale' | 'advice' | 'version' | 'warnings'
+>;
 type ProposalLink = Pick<Edge, 'fromId' | 'toId' | 'type' | 'reason'>;
 export type Worded = Pick<Proposal, 'id' | 'text'>;
 
@@ -55,9 +58,18 @@ export function queueIds(ctx: WithStore, audience: Audience, filter: QueueFilter
   return queued(ctx, audience, { ...ANY, ...filter });
 }
 
-export const pendingCounts = rows<Pick<Proposal, 'kind' | 'origin'> & { count: number }, [Audience]>(
-  `SELECT kind, origin, count(*) AS count FROM visible(proposal) WHERE state = 'pending' GROUP BY kind, origin`,
+const counted = rows<Pick<Proposal, 'kind' | 'origin'> & { count: number }, [Audience, object]>(
+  `SELECT kind, origin, count(*) AS count FROM visible(proposal) AS proposal WHERE ${MATCHES} GROUP BY kind, origin`,
 );
+
+export function countsInQueue(ctx: WithStore, audience: Audience, filter: QueueFilter): ReturnType<typeof counted> {
+  return counted(ctx, audience, { ...ANY, ...filter });
+}
+
+export function pendingCounts(ctx: WithStore, audience: Audience): ReturnType<typeof counted> {
+  return countsInQueue(ctx, audience, { state: 'pending' });
+}
+
 export const countPending = amount<[Audience]>(`SELECT count(*) FROM visible(proposal) WHERE state = 'pending'`);
 export const newestProposalSeq = amount<[Audience]>('SELECT max(seq) FROM visible(proposal)');
 export const countMadeInBackground = amount<[Audience]>(

@@ -43,9 +43,24 @@ export const leaveToUser = write<[reason: string, proposalId: string]>(
   `UPDATE advice SET decision = 'leave', edit = NULL, reason = ? WHERE proposalId = ?`,
 );
 export const dropAdvice = write<[proposalId: string]>('DELETE FROM advice WHERE proposalId = ?');
+/** A link does not go out of date when one of its ends changes, but what the agent made of it does. */
+export const dropAdviceOnLinksOf = write<[Audience, verdictId: string]>(
+  `DELETE FROM advice WHERE proposalId IN (
+     SELECT proposal.id FROM block_version AS made CROSS JOIN proposal_target AS target ON target.blockId = made.blockId
+     CROSS JOIN visible(proposal) AS proposal ON proposal.id = target.proposalId
+     WHERE made.verdictId = ? AND kind = 'link' AND +state = 'pending')`,
+);
 export const advisedIds = column<string>('SELECT proposalId FROM advice');
 export const hasUnseenAdvice = exists('SELECT 1 FROM advice WHERE seenAt IS NULL');
 export const markAllAdviceSeen = write<[at: Instant]>('UPDATE advice SET seenAt = ? WHERE seenAt IS NULL');
+const SEEN_OUTSIDE = `(seenAt < ? OR seenAt > ?) AND decision != 'leave'
+  AND EXISTS (SELECT 1 FROM visible(proposal) AS proposal WHERE proposal.id = proposalId AND state = 'pending')`;
+export const hasAdviceSeenOutside = exists<[Audience, from: Instant, until: Instant]>(
+  `SELECT 1 FROM advice WHERE ${SEEN_OUTSIDE}`,
+);
+export const unseeAdviceOutside = write<[Audience, from: Instant, until: Instant]>(
+  `UPDATE advice SET seenAt = NULL WHERE ${SEEN_OUTSIDE}`,
+);
 
 const PENDING = `SELECT id FROM visible(proposal) WHERE state = 'pending'`;
 export const unadvisedByModel = column<string, [Audience, limit: number, offset: number]>(

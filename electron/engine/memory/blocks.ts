@@ -87,7 +87,7 @@ export function appendMessage(ctx: Context, message: NewMessage): Block {
   return ctx.store.atomically(() => {
     const createdAt = message.createdAt ?? ctx.clock.now();
     const place = takePlace(ctx, createdAt, message.threadId);
-    if (!place) throw new ReverieError('not-found', `There is no conversation ${message.threadId}.`);
+    if (!place) throw new ReverieError('not-found', 'That conversation is not there. It may have been forgotten.');
     const { position, scope, incognito } = place;
     return insertBlock(ctx, {
       // Field by field: spreading it was a twentieth of an import's time.

@@ -1,10 +1,11 @@
 import type { AgentReview } from '#shared/api/review.ts';
 import { hasCode } from '#shared/errors.ts';
 import { type Advice, Draft, type DraftPatch, patchDraft, type Proposal } from '#shared/proposal.ts';
-import type { Instant } from '#shared/time.ts';
+import { DAY, type Instant } from '#shared/time.ts';
 import {
   ANY_JOB,
   BOOKKEEPING,
+  hasAdviceSeenOutside,
   hasUnseenAdvice,
   leaveToUser,
   markAllAdviceSeen,
@@ -12,6 +13,7 @@ import {
   setAdvice,
   THE_USER,
   unadvisedByModel,
+  unseeAdviceOutside,
   withDueAdvice,
 } from '../data/index.ts';
 import { type Context, parseInput } from '../kernel/index.ts';
@@ -23,12 +25,16 @@ import { findProposals, getPending, getProposal } from './proposals.ts';
 
 export interface NewAdvice extends Pick<Advice, 'decision' | 'reason'> {
   edit?: DraftPatch;
+  /** The version of the proposal that the agent was shown. */
+  seen?: string;
 }
 
 /** `left`: it waits for the user, because the agent said so or because a limit did, which `because` then names. */
 type Advised = { outcome: 'applied' | 'advised' } | { outcome: 'left'; because: string | null };
 
 const PAGE = 100;
+/** A running host follows advice within a minute of its time. So long after, the user was away, or the clock is wrong. */
+const LAPSES_AFTER_MS = 7 * DAY;
 
 function leave(ctx: Context, id: string, because: string): Advised {
   leaveToUser(ctx, because, id);
@@ -47,9 +53,11 @@ function follow(ctx: Context, { id, advice }: Proposal): Advised {
 }
 
 /** Takes the agent's finding on a pending proposal. The policy says whether that is advice or a verdict. */
-export function advise(ctx: Context, proposalId: string, { decision, reason, edit }: NewAdvice): Advised {
+export function advise(ctx: Context, proposalId: string, { decision, reason, edit, seen }: NewAdvice): Advised {
   return ctx.store.transaction(() => {
-    const proposal = getPending(ctx, BOOKKEEPING, proposalId);
+    const proposal = getPending(ctx, ANY_JOB, proposalId);
+    // Nothing is kept, so it is reviewed again as it now is.
+    if (seen !== undefined && seen !== proposal.version) return { outcome: 'left', because: 'It has changed since.' };
     const { change } = proposal;
     const edited =
       edit && decision === 'approve' && 'draft' in change
@@ -80,9 +88,17 @@ export function reviewableByAgent(ctx: Context, limit: number): Proposal[] {
   return found;
 }
 
+/** The user's day starts again for advice that has lapsed, or that was seen on a day which has not come. */
+function restartLapsed(ctx: Context): void {
+  const now = ctx.clock.now();
+  const span = [now - LAPSES_AFTER_MS, now] as const;
+  if (hasAdviceSeenOutside(ctx, BOOKKEEPING, ...span)) unseeAdviceOutside(ctx, BOOKKEEPING, ...span);
+}
+
 export function applyDueAdvice(ctx: Context): void {
   const { review } = ctx.settings.get();
   if (review === 'manual') return;
+  restartLapsed(ctx);
   const read = (): string[] =>
     withDueAdvice(ctx, BOOKKEEPING, review === 'auto', ctx.clock.now() - ADVICE_WAITS_MS, PAGE);
   if (read().length === 0) return;
@@ -109,16 +125,11 @@ export function appliesAt(ctx: Context, proposal: Proposal): Instant | null {
 export function agentReviews(ctx: Context, since: Instant, limit: number): AgentReview[] {
   return reviewedByAgent(ctx, THE_USER, since, limit).flatMap(({ id, at }) => {
     const proposal = getProposal(ctx, BOOKKEEPING, id);
-    return proposal.advice
-      ? [
-          {
-            proposal,
-            advice: proposal.advice,
-            applied: proposal.state !== 'pending',
-            appliesAt: appliesAt(ctx, proposal),
-            at,
-          },
-        ]
-      : [];
+    if (!proposal.advice) return [];
+    const applied = proposal.state !== 'pending';
+    // The advice was on other words, and its wording must not be offered in place of the user's.
+    const overtaken = { decision: 'leave', edit: null, reason: 'You have edited it since it was reviewed.' } as const;
+    const advice = !applied && proposal.edits !== null ? { ...proposal.advice, ...overtaken } : proposal.advice;
+    return [{ proposal, advice, applied, appliesAt: appliesAt(ctx, proposal), at }];
   });
 }

@@ -1,6 +1,7 @@
 import type { Passage, ProposalDetail, SimilarMemory, Turn } from '#shared/api/review.ts';
 import { replaceCitations } from '#shared/citations.ts';
 import type { Block, Source } from '#shared/memory.ts';
+import { type DraftPatch, draftsOf, patchDraft } from '#shared/proposal.ts';
 import { findBlock, findBlocks, findThread, messagesAfter, messagesBefore, THE_USER } from '../data/index.ts';
 import type { Context } from '../kernel/index.ts';
 import { previewOf } from '../memory/index.ts';
@@ -9,6 +10,7 @@ import { appliesAt } from './advice.ts';
 import { verdictsOn } from './history.ts';
 import { touchedBy } from './kinds.ts';
 import { getProposal } from './proposals.ts';
+import { warningsOf } from './warnings.ts';
 
 const SOURCES_SHOWN = 12;
 const SIMILAR_SHOWN = 4;
@@ -101,10 +103,11 @@ export async function similarMemories(ctx: Context, id: string): Promise<Similar
     );
 }
 
-export function proposalDetail(ctx: Context, id: string, around: number): ProposalDetail {
+export function proposalDetail(ctx: Context, id: string, around: number, edit?: DraftPatch): ProposalDetail {
   const proposal = getProposal(ctx, THE_USER, id);
+  const edits = edit && proposal.state === 'pending' && draftsOf(proposal).map((draft) => patchDraft(draft, edit));
   return {
-    proposal,
+    proposal: edits ? { ...proposal, warnings: warningsOf(ctx, THE_USER, { ...proposal, edits }) } : proposal,
     passages: passagesOf(ctx, proposal.sources, around),
     targets: findBlocks(ctx, THE_USER, touchedBy(proposal)),
     displaced: findBlocks(ctx, THE_USER, proposal.displacedIds),

@@ -156,7 +156,7 @@ function longTerm(t: Rig) {
   };
 }
 
-const KINDS = ['create', 'correct', 'replace', 'merge', 'promote', 'demote', 'prune', 'link'] as const;
+const KINDS = ['create', 'correct', 'replace', 'merge', 'promote', 'demote', 'prune', 'link', 'outdate'] as const;
 const ACTIONS = ['approve', 'approve', 'split', 'merge-into', 'reject', 'leave', 'undo-any'] as const;
 
 test('after any sequence of verdicts and their undoing, long-term memory is as it was', async () => {
@@ -175,6 +175,7 @@ test('after any sequence of verdicts and their undoing, long-term memory is as i
     if (kind === 'merge') return { kind, targetIds: [...new Set([targetId, otherId])], draft };
     if (kind === 'promote')
       return { kind, targetId, draft: { ...draftFrom(getBlock(t.ctx, THE_USER, targetId)), level: 'core' } };
+    if (kind === 'outdate') return { kind: 'link', fromId: targetId, toId: otherId, type: 'supersedes' };
     return kind === 'link' ? { kind, fromId: targetId, toId: otherId, type: 'supports' } : { kind, targetId };
   }
 

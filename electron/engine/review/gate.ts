@@ -4,8 +4,11 @@ import { draftsOf, type Proposal, type Verdict } from '#shared/proposal.ts';
 import {
   BOOKKEEPING,
   decideEdge,
+  dropAdviceOnLinksOf,
   dropWhatCameWith,
   findVerdict,
+  FORGOTTEN,
+  hasBlock,
   insertVerdict,
   markUndone,
   setProposalState,
@@ -13,16 +16,19 @@ import {
 } from '../data/index.ts';
 import { type Context, newId, type Task } from '../kernel/index.ts';
 import { safeToStore } from '../secrets/index.ts';
-import { type Applying, create, joinLinkedProposals, withinCoreBudget } from './effects.ts';
-import { kindOf } from './kinds.ts';
+import { quoted } from './drafts.ts';
+import { type Applying, cannotUndo, create, joinLinkedProposals, withinCoreBudget } from './effects.ts';
+import { isLink, kindOf, touchedBy } from './kinds.ts';
 import { requireAgentMayDecide } from './policy.ts';
-import { getPending, getProposal } from './proposals.ts';
+import { findProposals, getPending, getProposal } from './proposals.ts';
 import { indexClaims } from './repeats/find.ts';
 
 export interface Decision {
   decision: 'approve' | 'reject';
   by: Verdict['by'];
   reason?: string | null;
+  /** The version of the proposal that it is on. */
+  seen?: string;
 }
 
 function record(
@@ -57,6 +63,8 @@ function apply(applying: Applying): void {
   if (addsToCore(proposal)) withinCoreBudget(applying, change);
   else change();
   indexClaims(ctx, verdictId);
+  if (kindOf(proposal.change).effect !== 'adds' || proposal.mergeIntoId !== null)
+    dropAdviceOnLinksOf(ctx, BOOKKEEPING, verdictId);
 }
 
 /** The one gate: long-term memory changes here, and in `undo`, and nowhere else. It needs a transaction around it. */
@@ -81,24 +89,38 @@ export function giveVerdict(ctx: Context, proposal: Proposal, decision: Decision
 /** The state is read under the write lock, so of two verdicts from two processes only the first applies. */
 export function decide(ctx: Context, proposalId: string, decision: Decision): Proposal {
   return ctx.store.transaction(() => {
-    giveVerdict(ctx, getPending(ctx, BOOKKEEPING, proposalId), decision);
+    giveVerdict(ctx, getPending(ctx, BOOKKEEPING, proposalId, decision.seen), decision);
     return getProposal(ctx, BOOKKEEPING, proposalId);
   });
 }
 
-/** Takes back a verdict, named by its own id or its proposal's. The proposal is pending again, unless it was the user's own. */
+/** Forgetting takes versions and whole memories, and an approval cannot be taken back to what is gone. */
+function requireNothingForgotten(ctx: Context, proposal: Proposal): void {
+  if (proposal.state !== 'approved' || isLink(proposal.change)) return;
+  if (proposal.blockIds.length === 0) throw cannotUndo('the version that it stored has been forgotten.');
+  if (touchedBy(proposal).some((id) => !hasBlock(ctx, BOOKKEEPING, id)))
+    throw cannotUndo('the memory that it replaced has been forgotten. Edit or prune the newer one instead.');
+}
+
+/** Takes back a verdict, named by its own id or its proposal's. The proposal is pending again, unless it was the user's own or is forgotten. */
 export function undo(ctx: Context, id: string): Verdict {
   return ctx.store.transaction(() => {
     const proposal = getProposal(ctx, BOOKKEEPING, findVerdict(ctx, BOOKKEEPING, id)?.proposalId ?? id);
     const { verdictId } = proposal;
     if (verdictId === null || (id !== proposal.id && id !== verdictId))
-      throw new ReverieError('conflict', `${id} has no verdict that still stands.`);
+      throw new ReverieError(
+        'conflict',
+        `There is nothing to undo on ${quoted(proposal)}: that verdict does not stand.`,
+      );
+    requireNothingForgotten(ctx, proposal);
     const undone = record(ctx, proposal.id, { decision: 'undo', by: 'user' });
     kindOf(proposal.change).undo({ ctx, proposal, verdictId, undoId: undone.id });
     indexClaims(ctx, undone.id);
+    dropAdviceOnLinksOf(ctx, BOOKKEEPING, undone.id);
     dropWhatCameWith(ctx, 'verdict', verdictId);
     markUndone(ctx, undone.id, verdictId);
-    setProposalState(ctx, proposal.origin === 'user' ? 'withdrawn' : 'pending', null, proposal.id);
+    const askAgain = proposal.origin !== 'user' && proposal.text !== FORGOTTEN;
+    setProposalState(ctx, askAgain ? 'pending' : 'withdrawn', null, proposal.id);
     return undone;
   });
 }
@@ -123,12 +145,24 @@ function mayFailHalfway(proposal: Proposal): boolean {
   return kindOf(proposal.change).effect !== 'adds' || addsToCore(proposal);
 }
 
-export function decideMany(ctx: Context, ids: readonly string[], decision: Decision): BulkResult {
-  return eachOf(ctx, ids, (id) => {
-    const proposal = getPending(ctx, BOOKKEEPING, id);
-    const give = (): string => giveVerdict(ctx, proposal, decision);
-    // A savepoint makes FTS5 flush, so only those that might need one get one.
-    return mayFailHalfway(proposal) ? ctx.store.transaction(give) : give();
+export function decideMany(
+  ctx: Context,
+  ids: readonly string[],
+  decision: Omit<Decision, 'seen'>,
+  seen: Readonly<Record<string, string>> = {},
+): BulkResult {
+  return ctx.store.transaction(() => {
+    // Before the first verdict, since one that the user gives now may change the version of the next.
+    const changed = findProposals(ctx, BOOKKEEPING, Object.keys(seen)).filter(
+      ({ id, version }) => version !== seen[id],
+    );
+    const outdated = new Map(changed.map(({ id }) => [id, seen[id]]));
+    return eachOf(ctx, ids, (id) => {
+      const proposal = getPending(ctx, BOOKKEEPING, id, outdated.get(id));
+      const give = (): string => giveVerdict(ctx, proposal, decision);
+      // A savepoint makes FTS5 flush, so only those that might need one get one.
+      return mayFailHalfway(proposal) ? ctx.store.transaction(give) : give();
+    });
   });
 }
 

@@ -1,19 +1,18 @@
 import type { Block } from '#shared/memory.ts';
 import type { Change, Draft, Proposal, ProposalKind } from '#shared/proposal.ts';
-import { addSources, BOOKKEEPING, decideEdge, edgesOf, getBlock } from '../data/index.ts';
+import { addSources, BOOKKEEPING, decideEdge, edgesOf, findBlocks, getBlock } from '../data/index.ts';
 import type { Context } from '../kernel/index.ts';
 import { changeByVerdict, insertEdge } from '../memory/index.ts';
 import { claimDigest, digest } from '../text/index.ts';
 import { draftFrom } from './drafts.ts';
 import {
   type Applying,
-  create,
-  createInOrder,
+  applyLink,
   demote,
-  endBy,
+  keep,
+  keepInPlaceOf,
   restoreVersions,
   retire,
-  reword,
   type Undoing,
 } from './effects.ts';
 
@@ -78,8 +77,8 @@ const KINDS: { [Name in ProposalKind]: Kind<ChangeOf<Name>> } = {
     describe: asDrafted,
     apply(applying, change) {
       const { mergeIntoId } = applying.proposal;
-      if (mergeIntoId === null) createInOrder(applying, worded(applying, change));
-      else reword(applying, mergeIntoId, worded(applying, change), 'ltm');
+      if (mergeIntoId === null) keep(applying, worded(applying, change));
+      else keepInPlaceOf(applying, worded(applying, change), mergeIntoId);
     },
   },
   revise: {
@@ -92,10 +91,9 @@ const KINDS: { [Name in ProposalKind]: Kind<ChangeOf<Name>> } = {
     retarget: (change, [heir]) => (heir ? { ...change, targetId: heir.id } : { kind: 'create', draft: change.draft }),
     describe: asDrafted,
     apply(applying, change) {
-      const target = getBlock(applying.ctx, BOOKKEEPING, change.targetId);
-      if (!change.supersedes) return reword(applying, target.id, worded(applying, change), target.tier);
-      const newer = create(applying, worded(applying, change));
-      retire(applying, target.id, newer, endBy(newer, target));
+      const draft = worded(applying, change);
+      if (!change.supersedes) return keepInPlaceOf(applying, draft, change.targetId);
+      retire(applying, [getBlock(applying.ctx, BOOKKEEPING, change.targetId)], keep(applying, draft));
     },
   },
   merge: {
@@ -113,14 +111,14 @@ const KINDS: { [Name in ProposalKind]: Kind<ChangeOf<Name>> } = {
     describe: asDrafted,
     apply(applying, change) {
       const { ctx, verdictId } = applying;
-      const merged = create(applying, worded(applying, change));
+      const merged = keep(applying, worded(applying, change));
       addSources(
         ctx,
         merged.id,
         change.targetIds.map((blockId) => ({ blockId, quote: null })),
         verdictId,
       );
-      for (const id of change.targetIds) retire(applying, id, merged, getBlock(ctx, BOOKKEEPING, id).validUntil);
+      retire(applying, findBlocks(ctx, BOOKKEEPING, change.targetIds), merged);
     },
   },
   promote: {
@@ -132,7 +130,8 @@ const KINDS: { [Name in ProposalKind]: Kind<ChangeOf<Name>> } = {
     retarget: (change, [heir]) =>
       heir ? { ...change, targetId: heir.id, draft: { ...draftFrom(heir), level: change.draft.level } } : null,
     describe: asDrafted,
-    apply: (applying, change) => reword(applying, change.targetId, worded(applying, change), 'ltm'),
+    apply: (applying, change) =>
+      void keep(applying, worded(applying, change), getBlock(applying.ctx, BOOKKEEPING, change.targetId)),
   },
   demote: { ...removal('Demote'), apply: (applying, { targetId }) => demote(applying, targetId) },
   prune: {
@@ -155,9 +154,10 @@ const KINDS: { [Name in ProposalKind]: Kind<ChangeOf<Name>> } = {
       `${named(fromId)} ${type === 'related' ? 'is related to' : type} ${named(toId)}`,
     queued: (ctx, { fromId, toId, type }, proposalId, reason) =>
       insertEdge(ctx, { fromId, toId, type, state: 'proposed', reason, proposalId }),
-    // Its edge takes the state of any verdict on it.
-    apply: () => undefined,
-    undo({ ctx, proposal }) {
+    apply: applyLink,
+    undo(undoing) {
+      const { ctx, proposal } = undoing;
+      restoreVersions(undoing);
       if (proposal.origin !== 'user') decideEdge(ctx, 'proposed', null, proposal.id);
     },
   },
@@ -175,9 +175,14 @@ export function statementOf(change: Change): Draft | null {
   return kindOf(change).statement(change);
 }
 
-/** Whether it is an edge between its targets, and changes neither. */
+/** Whether it is an edge between its targets. */
 export function isLink(change: Change): boolean {
   return kindOf(change).effect === 'relates';
+}
+
+/** Whether its targets leave the current memories when it is approved. */
+export function retiresTargets(change: Change): boolean {
+  return change.kind === 'merge' || (change.kind === 'revise' && change.supersedes);
 }
 
 /** Its targets, and the memory that the user chose to merge it into. */

@@ -1,15 +1,31 @@
 import type { Changed } from '#shared/api/review.ts';
 import { ReverieError } from '#shared/errors.ts';
-import { type EdgeType, MADE_BY_USER } from '#shared/memory.ts';
-import { type Change, type Draft, draftOf } from '#shared/proposal.ts';
-import { getBlock, THE_USER } from '../data/index.ts';
+import { type Block, type BlockState, type EdgeType, KnowledgeType, MADE_BY_USER } from '#shared/memory.ts';
+import { type Change, type Draft, draftOf, spelledOut } from '#shared/proposal.ts';
+import { getBlock, THE_USER, versionsOf } from '../data/index.ts';
 import type { Context } from '../kernel/index.ts';
-import { draftFrom, requireOrderedDates, typedDraft } from './drafts.ts';
+import { draftFrom, isSameState, quoted, requireOrderedDates, spanning, typedDraft } from './drafts.ts';
 import { giveVerdict } from './gate.ts';
-import { kindOf, targetsOf } from './kinds.ts';
-import { getProposal } from './proposals.ts';
+import { isLink, kindOf, targetsOf } from './kinds.ts';
+import { changedSince, getProposal } from './proposals.ts';
 import { checked, storeProposal } from './propose.ts';
 import { claimOfChange, memoriesClaiming } from './repeats/find.ts';
+import { isCurrent } from './succession.ts';
+
+/** A memory for the user to change. With `seen`, it must still be as it was at that version. */
+export function memoryAsSeen(ctx: Context, id: string, seen: number | undefined): Block {
+  const block = getBlock(ctx, THE_USER, id);
+  if (block.status === 'retracted')
+    throw new ReverieError('conflict', `${quoted(block)} was undone, so it cannot be changed. Remember it again.`);
+  if (seen === undefined || seen === block.version) return block;
+  const shown = versionsOf(ctx, THE_USER, id).find(({ version }) => version === seen);
+  if (shown && isSameState(shown, block)) return block;
+  const words = (state: BlockState): string =>
+    [spelledOut(state), state.tier === 'stm' && 'short-term', !isCurrent(state) && state.status]
+      .filter(Boolean)
+      .join(', ');
+  throw changedSince('This memory', words(block), shown && words(shown));
+}
 
 /** What the user types is its own verdict, so it goes through the same gate and can be undone in the same way. */
 export function changeAsUser(ctx: Context, makeChange: () => Change): Changed {
@@ -19,7 +35,8 @@ export function changeAsUser(ctx: Context, makeChange: () => Change): Changed {
     if ('draft' in change) requireOrderedDates(change.draft);
     const proposalId = storeProposal(ctx, checked(ctx, { change, origin: 'user', madeBy: MADE_BY_USER }));
     const verdictId = giveVerdict(ctx, getProposal(ctx, THE_USER, proposalId), { decision: 'approve', by: 'user' });
-    const [id = ''] = [...getProposal(ctx, THE_USER, proposalId).blockIds, ...targetsOf(change)];
+    const changed = isLink(change) ? [] : getProposal(ctx, THE_USER, proposalId).blockIds;
+    const [id = ''] = [...changed, ...targetsOf(change)];
     return { id, verdictId };
   });
 }
@@ -32,25 +49,31 @@ export function remembering(ctx: Context, draft: Draft): Change {
   return same ? { kind: 'revise', targetId: same.id, draft, supersedes: false } : { kind: 'create', draft };
 }
 
-export function promotion(ctx: Context, targetId: string): Change {
-  const block = getBlock(ctx, THE_USER, targetId);
-  if (block.level === 'core') throw new ReverieError('invalid-input', `${targetId} is already in core memory.`);
+export function promotion(ctx: Context, block: Block): Change {
+  if (block.level === 'core') throw new ReverieError('invalid-input', `${quoted(block)} is already in core memory.`);
+  // Format 1 filed whatever was demoted as an observation, so its type is in its history.
+  const typed = versionsOf(ctx, THE_USER, block.id).findLast(({ type }) => KnowledgeType.safeParse(type).success);
+  const draft = draftFrom({ ...block, type: typed?.type ?? block.type });
   return {
     kind: 'promote',
-    targetId,
-    draft: { ...draftFrom(block), level: block.tier === 'stm' ? 'knowledge' : 'core' },
+    targetId: block.id,
+    draft: { ...draft, level: block.tier === 'stm' ? 'knowledge' : 'core' },
   };
 }
 
-export function merging(ctx: Context, ids: readonly string[], text: string): Change {
-  const targetIds = [...new Set(ids)];
-  const drafts = targetIds.map((id) => draftFrom(getBlock(ctx, THE_USER, id)));
+export function merging(blocks: readonly Block[], text: string): Change {
+  const drafts = blocks.map(draftFrom);
   const [first] = drafts;
   if (!first || drafts.length < 2) throw new ReverieError('invalid-input', 'A merge needs two different memories.');
+  const replaced = blocks.find(({ status }) => status === 'superseded');
+  if (replaced) throw new ReverieError('conflict', `${quoted(replaced)} has already been replaced or merged.`);
   // The result must apply wherever any of its parts did.
   const scope = drafts.every((draft) => draft.scope === first.scope) ? first.scope : null;
-  const level = drafts.some((draft) => draft.level === 'core') ? 'core' : 'knowledge';
-  return { kind: 'merge', targetIds, draft: { ...first, text, scope, level } };
+  return {
+    kind: 'merge',
+    targetIds: blocks.map(({ id }) => id),
+    draft: { ...first, ...spanning(drafts), text, scope },
+  };
 }
 
 export function linking(ctx: Context, link: { fromId: string; toId: string; type: EdgeType }): Change {

@@ -1,5 +1,5 @@
 import { ReverieError } from '#shared/errors.ts';
-import { MADE_BY_USER, MADE_WITHOUT_MODEL } from '#shared/memory.ts';
+import { type Block, MADE_BY_USER, MADE_WITHOUT_MODEL } from '#shared/memory.ts';
 import { type Draft, draftsOf, type Proposal } from '#shared/proposal.ts';
 import { DAY, type Instant } from '#shared/time.ts';
 import {
@@ -13,9 +13,10 @@ import {
 } from '../data/index.ts';
 import type { Context } from '../kernel/index.ts';
 import { claimOf, mayContradict } from '../text/index.ts';
-import { isLink, kindOf, targetsOf } from './kinds.ts';
+import { kindOf, targetsOf } from './kinds.ts';
 import { findProposals } from './proposals.ts';
 import { statements } from './repeats/screen.ts';
+import { rivalsOf } from './succession.ts';
 
 /** How long the user has to decide first under `assisted`. */
 export const ADVICE_WAITS_MS = DAY;
@@ -41,6 +42,12 @@ function contradictsUser(ctx: Context, { id, change }: Proposal, drafts: readonl
     .some((claim) => approved.some((memory) => mayContradict(claim, memory.claim)));
 }
 
+/** The user is told of that first, and a verdict of the agent's would not tell them. */
+function movesScope(ctx: Context, { change }: Proposal, drafts: readonly Draft[], rivals: readonly Block[]): boolean {
+  const replaced = [...findBlocks(ctx, BOOKKEEPING, targetsOf(change)), ...rivals];
+  return drafts.some((draft) => replaced.some(({ scope }) => scope !== draft.scope));
+}
+
 /** Why a proposal is the user's alone to decide, or null if the agent may. `edit` is the wording that the agent would give it. */
 export function reservedBecause(ctx: Context, proposal: Proposal, edit = proposal.advice?.edit): string | null {
   const { review } = ctx.settings.get();
@@ -50,13 +57,23 @@ export function reservedBecause(ctx: Context, proposal: Proposal, edit = proposa
   if (origin === 'asked' || origin === 'user' || madeBy === MADE_BY_USER) return 'You asked for it.';
   if (madeBy === MADE_WITHOUT_MODEL) return 'It was made without a model.';
   if (kindOf(change).effect === 'removes' || proposal.displacedIds.length > 0) return 'It removes a memory.';
+  const rivals = rivalsOf(ctx, id).flatMap(({ age, memory }) => (age === 'older' && memory ? [memory] : []));
+  if (movesScope(ctx, proposal, drafts, rivals)) return 'It changes where a memory holds.';
   if (proposal.stale) return 'What it would change has changed.';
   if (proposal.edits !== null || proposal.laterAt !== null) return 'You have taken it in hand.';
   if (verdictsOnProposal(ctx, BOOKKEEPING, id).some(({ undoneBy }) => undoneBy !== null))
     return 'You undid a verdict on it.';
-  const changed = [...drafts, ...(isLink(change) ? [] : findBlocks(ctx, BOOKKEEPING, targetsOf(change)))];
+  const changedIds = change.kind !== 'link' ? targetsOf(change) : change.type === 'supersedes' ? [change.toId] : [];
+  const changed = [...drafts, ...rivals, ...findBlocks(ctx, BOOKKEEPING, changedIds)];
   if (review !== 'auto' && changed.some(({ level }) => level === 'core')) return 'It changes core memory.';
-  return contradictsUser(ctx, proposal, drafts) ? 'It may contradict something that you approved.' : null;
+  const replacesUsers = anyApprovedByUser(
+    ctx,
+    BOOKKEEPING,
+    rivals.map((rival) => rival.id),
+  );
+  return replacesUsers || contradictsUser(ctx, proposal, drafts)
+    ? 'It may contradict something that you approved.'
+    : null;
 }
 
 /** When its advice becomes a verdict, limits aside; null while the user has not had the chance to see it. */

@@ -1,5 +1,5 @@
 import type { EdgeType, Source } from '#shared/memory.ts';
-import type { Draft, Proposal } from '#shared/proposal.ts';
+import type { Change, Draft, Proposal } from '#shared/proposal.ts';
 import {
   addProposalLink,
   addProposalSource,
@@ -8,6 +8,8 @@ import {
   dropAdvice,
   dropProposedEdge,
   findBlock,
+  findBlocks,
+  findThread,
   getBlock,
   insertProposal,
   markAsked,
@@ -18,7 +20,7 @@ import {
 import { type Context, newId } from '../kernel/index.ts';
 import { safeToStore } from '../secrets/index.ts';
 import { findQuote } from '../text/index.ts';
-import { digestOf, safeDraft } from './drafts.ts';
+import { digestOf, draftFrom, safeDraft, spanning } from './drafts.ts';
 import { isLink, kindOf, statementOf, targetsOf } from './kinds.ts';
 import { getPending } from './proposals.ts';
 import { type Candidate, claimOfChange, findRepeat, type Repeat } from './repeats/find.ts';
@@ -83,10 +85,33 @@ export function watchTargets(
   }
 }
 
+/** A proposer gives words. What it leaves at its default stays as the memories that it rewrites have it. */
+function inheriting(ctx: Context, { change, origin, threadId }: NewProposal): Change {
+  if (origin === 'user' || (change.kind !== 'revise' && change.kind !== 'merge')) return change;
+  const targets = findBlocks(ctx, BOOKKEEPING, targetsOf(change)).filter(({ tier }) => tier === 'ltm');
+  const { draft } = change;
+  const had = spanning(targets.map(draftFrom));
+  const [scope = null, ...otherScopes] = new Set(targets.map((target) => target.scope));
+  // In a project's own conversation, "everywhere" was chosen.
+  const keepsScope = otherScopes.length === 0 && !(threadId && findThread(ctx, threadId)?.scope === scope);
+  // A newer fact has its own dates.
+  const keepsDates = !(change.kind === 'revise' && change.supersedes);
+  const [validFrom, validUntil] = [draft.validFrom ?? had.validFrom, draft.validUntil ?? had.validUntil];
+  return {
+    ...change,
+    draft: {
+      ...draft,
+      type: draft.type === 'fact' ? had.type : draft.type,
+      scope: draft.scope ?? (keepsScope ? scope : null),
+      ...(keepsDates && (validFrom ?? -Infinity) <= (validUntil ?? Infinity) && { validFrom, validUntil }),
+    },
+  };
+}
+
 /** Masks it, drops the sources that do not hold their quotes, and gives it its digest. It needs a transaction. */
 export function checked(ctx: Context, proposal: NewProposal): NewProposal & Candidate {
-  const change =
-    'draft' in proposal.change ? { ...proposal.change, draft: safeDraft(proposal.change.draft) } : proposal.change;
+  const whole = inheriting(ctx, proposal);
+  const change = 'draft' in whole ? { ...whole, draft: safeDraft(whole.draft) } : whole;
   const reason = proposal.reason ? safeToStore(proposal.reason) : null;
   return {
     ...proposal,

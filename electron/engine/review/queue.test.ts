@@ -20,6 +20,11 @@ test('the queue filters and counts, with imports after the rest and what was put
     kinds: { create: 3 },
     origins: { import: 1, background: 1, dream: 1 },
   });
+  expect(await t.call('proposals.counts', { origin: 'import', search: 'e' })).toMatchObject({ kinds: { create: 1 } });
+  expect(await t.call('proposals.counts', { origin: 'import', search: 'cello' })).toEqual({
+    kinds: {},
+    origins: { dream: 1 },
+  });
 });
 
 test('a proposal is shown with the turns around its quote, more on demand, and the memories that are like it', async () => {

@@ -69,8 +69,12 @@ export async function redraft(
 }
 
 /** The new wording is kept as an edit, which the user can still change or discard. */
-export async function rewrite(ctx: Context, id: string, instruction: string, signal: AbortSignal): Promise<Proposal> {
-  const proposal = getPending(ctx, THE_USER, id);
+export async function rewrite(
+  ctx: Context,
+  { id, instruction, seen }: { id: string; instruction: string; seen?: string },
+  signal: AbortSignal,
+): Promise<Proposal> {
+  const proposal = getPending(ctx, THE_USER, id, seen);
   const { drafts } = await redraft(
     ctx,
     {
@@ -81,5 +85,6 @@ export async function rewrite(ctx: Context, id: string, instruction: string, sig
     },
     signal,
   );
-  return saveEdits(ctx, id, drafts);
+  // An edit that was made while the model wrote is the newer word.
+  return saveEdits(ctx, id, drafts, proposal.version);
 }

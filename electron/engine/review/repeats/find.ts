@@ -74,7 +74,9 @@ function covers(earlier: Pick<Block, 'scope' | 'level' | 'validUntil'>, draft: D
 
 function saidAnew(ctx: Context, { origin, sources }: Candidate, decided: Proposal): boolean {
   if (origin === 'asked') return true;
-  const decidedAt = findVerdict(ctx, BOOKKEEPING, decided.verdictId)?.at ?? 0;
+  const at = findVerdict(ctx, BOOKKEEPING, decided.verdictId)?.at ?? 0;
+  // A verdict that a fast clock dated must not outrank all that the user says until that day.
+  const decidedAt = at > ctx.clock.now() ? 0 : at;
   const fresh = sources
     .map(({ blockId }) => blockId)
     .filter((id) => decided.sources.every(({ blockId }) => blockId !== id));
