@@ -5,6 +5,7 @@ import type { DraftPatch } from '#shared/proposal.ts';
 import { type Instant, isoDay } from '#shared/time.ts';
 import type { Cli } from '../cli.ts';
 import { editInEditor } from '../editor.ts';
+import { wholeNumber } from '../options.ts';
 
 export interface EditOptions extends Pick<DraftPatch, 'text' | 'type' | 'level'> {
   scope?: string;
@@ -43,35 +44,41 @@ export function patchFrom({ text, type, level, scope, from, until }: EditOptions
   return Object.values(patch).some((value) => value !== undefined) ? patch : null;
 }
 
+interface Seen {
+  seen?: number;
+}
+
 export function addChange(memory: Command, cli: Cli): void {
   const report = (verb: string, changed: Changed): void => {
     cli.print(changed, () => `${verb} ${changed.id}. To take it back: reverie proposals undo ${changed.verdictId}`);
   };
 
-  withEditOptions(memory.command('edit'))
+  const changing = (name: string): Command =>
+    memory
+      .command(name)
+      .argument('<id>')
+      .option('--seen <version>', 'refuse if it has changed since this version', wholeNumber);
+
+  withEditOptions(changing('edit'))
     .description('correct a memory; with no flag, in $EDITOR')
-    .argument('<id>')
-    .action(async (id: string, options: EditOptions) => {
+    .action(async (id: string, { seen, ...options }: EditOptions & Seen) => {
       const patch = patchFrom(options);
       if (patch) {
-        report('Changed', await cli.call('memory.edit', { id, ...patch }));
+        report('Changed', await cli.call('memory.edit', { id, seen, ...patch }));
         return;
       }
       const { block } = await cli.call('memory.inspect', { id });
-      const text = editInEditor(cli.env, block.text);
-      if (text === block.text) cli.print({ id, verdictId: null }, () => 'Nothing was changed.');
-      else report('Changed', await cli.call('memory.edit', { id, text }));
+      await editInEditor(cli.env, block.text, async (text) => {
+        if (text === block.text) cli.print({ id, verdictId: null }, () => 'Nothing was changed.');
+        else report('Changed', await cli.call('memory.edit', { id, text, seen: seen ?? block.version }));
+      });
     });
 
-  memory
-    .command('promote')
+  changing('promote')
     .description('make a note long-term, or a long-term memory core')
-    .argument('<id>')
-    .action(async (id: string) => report('Promoted', await cli.call('memory.promote', { id })));
+    .action(async (id: string, { seen }: Seen) => report('Promoted', await cli.call('memory.promote', { id, seen })));
 
-  memory
-    .command('demote')
+  changing('demote')
     .description('make a core memory knowledge, or knowledge short-term')
-    .argument('<id>')
-    .action(async (id: string) => report('Demoted', await cli.call('memory.demote', { id })));
+    .action(async (id: string, { seen }: Seen) => report('Demoted', await cli.call('memory.demote', { id, seen })));
 }

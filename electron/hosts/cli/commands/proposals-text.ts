@@ -1,5 +1,5 @@
 import type { HistoryEntry, ProposalDetail, Turn } from '#shared/api/review.ts';
-import { type Draft, draftsOf, type Proposal } from '#shared/proposal.ts';
+import { type Draft, draftsOf, type Proposal, spelledOut, staysBeside } from '#shared/proposal.ts';
 import { isoDay, isoInstant } from '#shared/time.ts';
 import { table } from '../terminal.ts';
 
@@ -28,11 +28,11 @@ export function splitParts(text: string): string[] {
 
 export function queueText(proposals: readonly Proposal[]): string {
   return table(
-    proposals.map(({ id, kind, origin, text, stale }) => [
+    proposals.map(({ id, kind, origin, text, stale, warnings }) => [
       id,
       kind,
       origin,
-      `${stale ? '(out of date) ' : ''}${oneLine(text)}`,
+      `${stale ? '(out of date) ' : ''}${oneLine(text)}${warnings.map((warning) => ` (${warning})`).join('')}`,
     ]),
   );
 }
@@ -49,14 +49,6 @@ export function historyText(entries: readonly HistoryEntry[]): string {
   );
 }
 
-function draftText({ text, type, level, scope, validFrom, validUntil }: Draft): string {
-  const dates = [
-    validFrom === null ? '' : `from ${isoDay(validFrom)}`,
-    validUntil === null ? '' : `until ${isoDay(validUntil)}`,
-  ];
-  return `${text}\n  (${[type, level, scope ?? 'everywhere', ...dates].filter(Boolean).join(', ')})`;
-}
-
 function turnText({ id, role, level, speaker, createdAt, utcOffset, text, quote, cited }: Turn): string {
   const heading = `${cited ? '>' : ' '} ${speaker ?? role ?? level}, ${isoDay(createdAt, utcOffset)}, ${id}`;
   return `${heading}\n${indented(quote === null ? text : text.replace(quote, () => `«${quote}»`))}`;
@@ -68,10 +60,13 @@ export function detailText({ proposal, passages, targets, displaced, appliesAt, 
   const replaces = change.kind === 'revise' && change.supersedes;
   const verb = kind === 'link' ? 'Links' : replaces ? 'Replaces' : 'Changes';
   return [
-    `${id}: ${kind}, ${state}\nProposed ${isoDay(createdAt)} (${origin}) by ${madeBy}`,
-    drafts.length > 0 ? drafts.map(draftText).join('\n') : proposal.text,
+    `${id}: ${kind}, ${state}, version ${proposal.version}\nProposed ${isoDay(createdAt)} (${origin}) by ${madeBy}`,
+    drafts.length > 0 ? drafts.map(spelledOut).join('\n') : proposal.text,
+    ...proposal.warnings,
     edits && 'draft' in change && `As proposed:\n${indented(change.draft.text)}`,
-    ...targets.map((target) => `${verb} ${target.id}:\n${indented(target.text)}`),
+    ...targets.map(
+      (target) => `${staysBeside(proposal, target) ? 'Leaves' : verb} ${target.id}:\n${indented(target.text)}`,
+    ),
     ...displaced.map((block) => `Moves ${block.id} out of core:\n${indented(block.text)}`),
     stale && `What it would change has changed since. To see it against that: reverie proposals update ${id}`,
     reason && `Why: ${reason}`,

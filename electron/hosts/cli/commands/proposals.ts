@@ -18,7 +18,9 @@ import { type EditOptions, patchFrom, withEditOptions } from './change.ts';
 import { detailText, historyText, joinParts, queueText, splitParts } from './proposals-text.ts';
 
 type Filter = Partial<Pick<QueueFilter, 'kind' | 'origin' | 'search'>>;
-type Choice = Filter & { all?: boolean };
+type Choice = Filter & { all?: boolean; seen?: string; yes?: boolean };
+
+const SEEN = ['--seen <version>', 'refuse if it has changed since "proposals show" gave this version'] as const;
 
 function withFilters(command: Command): Command {
   return command
@@ -27,7 +29,8 @@ function withFilters(command: Command): Command {
     .option('--search <words>', 'only those that hold these words');
 }
 
-function editedDrafts(cli: Cli, proposal: Proposal, options: EditOptions): Draft[] {
+function saveEdit(cli: Cli, proposal: Proposal, options: EditOptions, seen: string): Promise<Proposal> {
+  const save = (drafts: Draft[]): Promise<Proposal> => cli.call('proposals.edit', { id: proposal.id, drafts, seen });
   const drafts = draftsOf(proposal);
   const [first, ...others] = drafts;
   if (!first)
@@ -36,32 +39,47 @@ function editedDrafts(cli: Cli, proposal: Proposal, options: EditOptions): Draft
       `A proposal to ${proposal.kind} has no wording to edit. Approve it or reject it.`,
     );
   const patch = patchFrom(options);
-  if (patch) return [patchDraft(first, patch), ...others];
-  const texts = splitParts(editInEditor(cli.env, joinParts(drafts)));
-  return texts.map((text, index) => ({ ...(drafts[index] ?? first), text }));
+  if (patch) return save([patchDraft(first, patch), ...others]);
+  return editInEditor(cli.env, joinParts(drafts), (edited) =>
+    save(splitParts(edited).map((text, index) => ({ ...(drafts[index] ?? first), text }))),
+  );
 }
 
-function onlyOne(ids: readonly string[], { all }: Choice): string | undefined {
+function onlyOne(ids: readonly string[], { all, seen }: Choice): string | undefined {
   if (ids.length > 0 === Boolean(all))
     throw new ReverieError('invalid-input', 'Name the proposals by id, or give --all, but not both.');
+  if (seen !== undefined && ids.length !== 1)
+    throw new ReverieError('invalid-input', '--seen is the version of one proposal. Name one.');
   return ids.length === 1 ? ids[0] : undefined;
+}
+
+/** Says what else approving will do. At a terminal it then asks; a script goes on. */
+async function warnFirst(cli: Cli, proposals: readonly Proposal[], { yes }: Choice): Promise<void> {
+  const warned = proposals.filter(({ warnings }) => warnings.length > 0);
+  for (const { text, warnings } of warned)
+    cli.warn([...(proposals.length > 1 ? [`${text}\n `] : []), ...warnings].join(' '));
+  if (warned.length > 0 && process.stdin.isTTY) await cli.confirm('Approve?', yes);
 }
 
 async function decideMany(
   cli: Cli,
   named: string[],
-  { all, kind, origin, search }: Choice,
+  choice: Choice,
   decision: 'approve' | 'reject',
   reason?: string,
 ): Promise<void> {
-  const ids = all ? await cli.call('proposals.ids', { kind, origin, search }) : named;
+  const { all, kind, origin, search } = choice;
+  const { proposals } = await cli.call('proposals.list', all ? { kind, origin, search } : {});
+  const chosen = new Map(
+    proposals.filter(({ id }) => all ?? named.includes(id)).map((proposal) => [proposal.id, proposal]),
+  );
+  const ids = all ? [...chosen.keys()] : named;
+  if (decision === 'approve') await warnFirst(cli, [...chosen.values()], choice);
   const result: BulkResult = { verdictIds: [], failed: [] };
   for (let start = 0; start < ids.length; start += LIMITS.idsPerCall) {
-    const part = await cli.call('proposals.decideMany', {
-      ids: ids.slice(start, start + LIMITS.idsPerCall),
-      decision,
-      reason,
-    });
+    const some = ids.slice(start, start + LIMITS.idsPerCall);
+    const seen = Object.fromEntries(some.flatMap((id) => chosen.get(id) ?? []).map(({ id, version }) => [id, version]));
+    const part = await cli.call('proposals.decideMany', { ids: some, decision, reason, seen });
     result.verdictIds.push(...part.verdictIds);
     result.failed.push(...part.failed);
   }
@@ -113,7 +131,10 @@ function addReading(proposals: Command, cli: Cli): void {
 
 function addEditing(proposals: Command, cli: Cli): void {
   const report = (proposal: Proposal): void => {
-    cli.print(proposal, () => `${proposal.text}\n\nSaved. To apply it: reverie proposals approve ${proposal.id}`);
+    const { id, text, warnings, version } = proposal;
+    cli.print(proposal, () =>
+      [text, ...warnings, `Saved. To apply it: reverie proposals approve ${id} --seen ${version}`].join('\n\n'),
+    );
   };
 
   withEditOptions(proposals.command('edit'))
@@ -122,6 +143,7 @@ function addEditing(proposals: Command, cli: Cli): void {
     .option('--rewrite <instruction>', 'have the model redraft it from its source')
     .option('--merge-into <id>', 'fold it into a memory that exists')
     .option('--discard', 'go back to what was proposed')
+    .option(...SEEN)
     .action(
       async (
         id: string,
@@ -129,17 +151,21 @@ function addEditing(proposals: Command, cli: Cli): void {
           rewrite,
           mergeInto,
           discard,
+          seen: given,
           ...options
-        }: EditOptions & { rewrite?: string; mergeInto?: string; discard?: boolean },
+        }: EditOptions & { rewrite?: string; mergeInto?: string; discard?: boolean; seen?: string },
       ) => {
         let { proposal } = await cli.call('proposals.show', { id, around: 0 });
-        if (discard) proposal = await cli.call('proposals.edit', { id, drafts: null });
-        if (mergeInto !== undefined) proposal = await cli.call('proposals.mergeInto', { id, targetId: mergeInto });
-        if (rewrite !== undefined) proposal = await cli.call('proposals.rewrite', { id, instruction: rewrite });
+        const shown = proposal;
+        // Each step is on what the one before it left.
+        const seen = (): string => (proposal === shown ? (given ?? shown.version) : proposal.version);
+        if (discard) proposal = await cli.call('proposals.edit', { id, drafts: null, seen: seen() });
+        if (mergeInto !== undefined)
+          proposal = await cli.call('proposals.mergeInto', { id, targetId: mergeInto, seen: seen() });
+        if (rewrite !== undefined)
+          proposal = await cli.call('proposals.rewrite', { id, instruction: rewrite, seen: seen() });
         const done = (discard ?? mergeInto ?? rewrite) !== undefined && patchFrom(options) === null;
-        report(
-          done ? proposal : await cli.call('proposals.edit', { id, drafts: editedDrafts(cli, proposal, options) }),
-        );
+        report(done ? proposal : await saveEdit(cli, proposal, options, seen()));
       },
     );
 
@@ -153,18 +179,25 @@ function addEditing(proposals: Command, cli: Cli): void {
 function addVerdicts(proposals: Command, cli: Cli): void {
   const deciding = (name: string): Command =>
     withFilters(
-      proposals.command(name).argument('[ids...]').option('--all', 'every pending one that passes the filters'),
+      proposals
+        .command(name)
+        .argument('[ids...]')
+        .option('--all', 'every pending one that passes the filters')
+        .option(...SEEN),
     );
 
   withEditOptions(deciding('approve'))
     .description('store it in long-term memory, with any edit')
+    .option('--yes', 'do not ask when it retires another memory or changes where one holds')
     .action(async (ids: string[], options: Choice & EditOptions) => {
       const id = onlyOne(ids, options);
       const edit = patchFrom(options) ?? undefined;
       if (id === undefined && edit)
         throw new ReverieError('invalid-input', 'An edit applies to one proposal. Name one.');
       if (id === undefined) return decideMany(cli, ids, options, 'approve');
-      const proposal = await cli.call('proposals.approve', { id, edit });
+      const { proposal: shown } = await cli.call('proposals.show', { id, around: 0, edit });
+      await warnFirst(cli, [shown], options);
+      const proposal = await cli.call('proposals.approve', { id, edit, seen: options.seen ?? shown.version });
       cli.print(proposal, () => `Approved${proposal.blockIds.length > 0 ? `: ${proposal.blockIds.join(', ')}` : ''}.`);
     });
 
@@ -174,7 +207,7 @@ function addVerdicts(proposals: Command, cli: Cli): void {
     .action(async (ids: string[], { reason, ...options }: Choice & { reason?: string }) => {
       const id = onlyOne(ids, options);
       if (id === undefined) return decideMany(cli, ids, options, 'reject', reason);
-      cli.print(await cli.call('proposals.reject', { id, reason }), () => 'Rejected.');
+      cli.print(await cli.call('proposals.reject', { id, reason, seen: options.seen }), () => 'Rejected.');
     });
 
   proposals
