@@ -124,6 +124,12 @@ test('About me is edited in place within its budget, and the bench explains a hi
   await expect(page.getByText(/its budget is 800/).first()).toBeVisible();
   await expect(editor).toHaveValue(/^Far too long/);
   await editor.fill('I am Ana, a beekeeper.');
+  const [line] = (await app.client.call('memory.core', {})).blocks;
+  await app.client.call('memory.edit', { id: line.id, text: 'I am Anabel.' });
+  await expect(page.getByRole('alert').locator('ins')).toHaveText('Anabel');
+  await expect(page.getByRole('button', { name: 'Save' })).toBeDisabled();
+  await page.getByRole('button', { name: 'Keep mine' }).click();
+  await editor.focus();
   await page.keyboard.press('Enter');
   await expect(page.getByText('6 of 800 tokens')).toBeVisible();
   await expectAccessible(page);

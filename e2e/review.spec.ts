@@ -1,7 +1,7 @@
 import type { Page } from '@playwright/test';
 import { draftOf } from '#shared/proposal.ts';
-import { advise, draftFrom, propose } from '../electron/engine/review/index.ts';
-import { getBlock } from '../electron/engine/memory/index.ts';
+import { getBlock, THE_USER } from '../electron/engine/data/index.ts';
+import { advise, draftFrom, linkProposals, propose } from '../electron/engine/review/index.ts';
 import { pastConversation } from '../electron/testing/builders.ts';
 import { reply } from '../electron/testing/fake-anthropic/index.ts';
 import { candidate, creating, queued, replacing } from '../electron/testing/proposals.ts';
@@ -62,7 +62,11 @@ async function mixedQueue(t: Rig) {
     { origin: 'dream' },
   );
   queued(t.ctx, { kind: 'link', fromId: cello, toId: rehearsal, type: 'related' }, { origin: 'dream' });
-  queued(t.ctx, { kind: 'promote', targetId: name, draft: { ...draftFrom(getBlock(t.ctx, name)), level: 'core' } });
+  queued(t.ctx, {
+    kind: 'promote',
+    targetId: name,
+    draft: { ...draftFrom(getBlock(t.ctx, THE_USER, name)), level: 'core' },
+  });
   queued(t.ctx, { kind: 'demote', targetId: tea });
   queued(t.ctx, creating('Bought the cello in Cremona.'), { origin: 'import' });
 }
@@ -197,6 +201,52 @@ test('an edit survives a kill, the model rewrites on request, and what is out of
   await expect.poll(() => pending(app)).toBe(1);
 });
 
+test('a verdict or an edit on words that have changed is refused with the difference, and a replacement is announced', async ({
+  launch,
+}) => {
+  const ids = { bees: '', cello: '' };
+  const app = await launch({
+    seed: seeded(async (t) => {
+      ids.bees = queued(t.ctx, creating('Keeps bees.'));
+      advise(t.ctx, ids.bees, { decision: 'approve', reason: 'It was said.', edit: { text: 'Is a beekeeper.' } });
+      ids.cello = queued(t.ctx, creating('Plays the cello.'));
+      const [monday, friday] = ['Mondays', 'Fridays'].map((day) => queued(t.ctx, creating(`Rehearses on ${day}.`)));
+      linkProposals(t.ctx, friday, monday, 'supersedes', null);
+      await t.call('proposals.approve', { id: monday });
+    }),
+  });
+  const { page } = app;
+  const elsewhere = (id: string, text: string) =>
+    app.client.call('proposals.edit', { id, drafts: [draftOf({ text })] });
+  await app.goto('/review');
+  await wording(page).fill('Keeps two hives.');
+  await expect(rows(page).first()).toContainText('two hives');
+  await elsewhere(ids.bees, 'Keeps three hives.');
+  await expect(open(page).getByRole('alert').locator('ins')).toHaveText('three');
+  await expect(open(page).getByRole('button', { name: 'Approve' })).toBeDisabled();
+  await expectAccessible(page);
+  await page.getByRole('button', { name: 'Keep mine' }).click();
+  await expect(rows(page).first()).toContainText('two hives');
+
+  await rows(page).last().click();
+  await expect(open(page)).toContainText('This replaces “Rehearses on Mondays.”');
+  await page.keyboard.press('k');
+  await page.keyboard.press('Shift+J');
+  await elsewhere(ids.cello, 'Plays the oboe.');
+  await expect(rows(page).nth(1)).toContainText('oboe');
+  await page.keyboard.press('a');
+  await expect(page.getByRole('dialog', { name: 'This also affects other memories' })).toContainText('Mondays');
+  await page.getByRole('button', { name: 'Approve all' }).click();
+  await expect(open(page).getByRole('alert').locator('del')).toHaveText('cello');
+  await expect(rows(page)).toHaveCount(2);
+
+  await app.goto('/chat');
+  const digest = page.getByRole('region', { name: 'While you were away' });
+  await expect(digest).toContainText('Keeps two hives.');
+  await digest.getByRole('button', { name: 'Approve' }).click();
+  await expect.poll(() => believed(app)).toContain('Keeps two hives.');
+});
+
 test('with 5,000 pending, few rows are drawn, and all are found, selected and decided', async ({ launch }) => {
   const app = await launch({
     seed: seeded(({ ctx }) =>
@@ -219,7 +269,7 @@ test('with 5,000 pending, few rows are drawn, and all are found, selected and de
   await page.keyboard.press('Enter');
   await expect(wording(page)).toHaveValue('Invoice 4999 is paid.');
   await page.getByRole('combobox', { name: 'Origin' }).click();
-  await expect(page.getByRole('option', { name: /^Import/ }), 'no count of the whole queue').toHaveText('Import');
+  await expect(page.getByRole('option', { name: /^Import/ }), 'the count is of what is found').toHaveText('Import 1');
   await page.keyboard.press('Escape');
   await page.getByRole('searchbox', { name: 'Search proposals' }).clear();
   await page.keyboard.press('Escape');

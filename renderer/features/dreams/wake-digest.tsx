@@ -2,7 +2,9 @@ import { Check, CircleHelp, MoonStar, Undo2, X } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
 import { Link } from 'wouter';
 import type { AgentReview } from '#shared/api/review.ts';
+import { type Proposal, staysBeside } from '#shared/proposal.ts';
 import { Button, formatCount, IconButton, RelativeTime, toast, useAction, useQuery } from '../../ui/index.ts';
+import { Refused, Warnings } from '../review/index.ts';
 import styles from './wake-digest.module.css';
 
 const DISMISSED_KEY = 'reverie.digest-dismissed';
@@ -20,7 +22,11 @@ function Line({ review: { proposal, advice, applied, appliesAt } }: { review: Ag
     useAction('proposals.reject'),
     useAction('proposals.undo'),
   ];
-  const { id, stale } = proposal;
+  const { id, stale, kind, mergeIntoId, version: seen } = proposal;
+  const [refused, setRefused] = useState<Proposal>();
+  const replaces = !applied && (kind === 'revise' || kind === 'merge' || mergeIntoId !== null);
+  const targets = useQuery('proposals.show', { id, around: 0 }, { enabled: replaces }).data?.targets ?? [];
+  const replaced = replaces ? targets.filter((target) => !staysBeside(proposal, target)) : [];
   const { icon: Icon, ...words } = DECISIONS[advice.decision];
   // Approving stores the wording that the line shows.
   const edit = advice.edit ?? undefined;
@@ -28,6 +34,7 @@ function Line({ review: { proposal, advice, applied, appliesAt } }: { review: Ag
 
   async function decide(done: string, verdict: Promise<unknown>): Promise<void> {
     if (await verdict) toast(done, { body: text, undo: () => undo.run({ id }) });
+    else setRefused(proposal);
   }
 
   return (
@@ -44,6 +51,13 @@ function Line({ review: { proposal, advice, applied, appliesAt } }: { review: Ag
           </b>{' '}
           {advice.reason}
         </small>
+        {replaced.map((target) => (
+          <small key={target.id} className="truncate" title={target.text}>
+            <b>In place of</b> {target.text}
+          </small>
+        ))}
+        <Refused seen={refused} proposal={proposal} />
+        <Warnings proposal={proposal} />
       </div>
       {applied ? (
         <Button size="sm" variant="ghost" icon={Undo2} busy={undo.pending} onClick={() => void undo.run({ id })}>
@@ -55,7 +69,7 @@ function Line({ review: { proposal, advice, applied, appliesAt } }: { review: Ag
             size="sm"
             disabled={stale}
             busy={approve.pending}
-            onClick={() => void decide('Approved', approve.run({ id, edit }))}
+            onClick={() => void decide('Approved', approve.run({ id, edit, seen }))}
           >
             Approve
           </Button>
@@ -63,7 +77,7 @@ function Line({ review: { proposal, advice, applied, appliesAt } }: { review: Ag
             size="sm"
             variant="ghost"
             busy={reject.pending}
-            onClick={() => void decide('Rejected', reject.run({ id }))}
+            onClick={() => void decide('Rejected', reject.run({ id, seen }))}
           >
             Reject
           </Button>
@@ -99,9 +113,15 @@ function summaryOf(reviews: readonly AgentReview[]): string {
     .join(', ');
 }
 
+/** A dismissal that a fast clock dated must not hide the digest until that day. */
+function dismissedAt(): number {
+  const at = Number(localStorage.getItem(DISMISSED_KEY));
+  return at <= Date.now() ? at : 0;
+}
+
 /** What the wake review has decided or advises since the digest was last dismissed. */
 export function WakeDigest(): ReactNode {
-  const [since, setSince] = useState(() => Number(localStorage.getItem(DISMISSED_KEY)) || 0);
+  const [since, setSince] = useState(dismissedAt);
   const [whole, setWhole] = useState(false);
   const reviews = useQuery('proposals.byAgent', { since }).data ?? [];
   useMarkSeen(reviews);

@@ -2,11 +2,11 @@ import { useQueryClient } from '@tanstack/react-query';
 import { useRef } from 'react';
 import type { Client } from '#shared/api/index.ts';
 import type { Changed } from '#shared/api/review.ts';
-import type { BlockPreview } from '#shared/memory.ts';
+import type { Block } from '#shared/memory.ts';
 import { formatCount, toast, toastError, useClient } from '../../ui/index.ts';
 import { isMemory } from './words.ts';
 
-type Movable = Pick<BlockPreview, 'id' | 'level' | 'tier' | 'status'>;
+type Movable = Pick<Block, 'id' | 'level' | 'tier' | 'status' | 'version'>;
 
 export const MOVES = {
   promote: { label: 'Promote', done: 'Promoted', fits: (block) => isMemory(block) && block.level !== 'core' },
@@ -60,9 +60,9 @@ export function useMove(): (move: Move, blocks: readonly Movable[]) => Promise<b
     change(
       (made) => `${MOVES[move].done} ${formatCount(made, 'memory', 'memories')}`,
       blocks.filter(MOVES[move].fits).map(
-        ({ id }) =>
+        ({ id, version }) =>
           (client) =>
-            client.call(`memory.${move}`, { id }),
+            client.call(`memory.${move}`, { id, seen: version }),
       ),
     );
 }

@@ -1,8 +1,10 @@
 import { ArrowUpDown, Link2, Merge } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { type BlockPreview, EdgeType } from '#shared/memory.ts';
+import { type Block, type BlockPreview, EdgeType } from '#shared/memory.ts';
+import { mayReplace, placeOf } from '#shared/proposal.ts';
 import {
   Button,
+  Callout,
   Dialog,
   Field,
   IconButton,
@@ -12,6 +14,7 @@ import {
   toastError,
   useClient,
 } from '../../ui/index.ts';
+import { Changed } from '../review/index.ts';
 import { type Step, useChanges } from './changes.ts';
 import styles from './memory.module.css';
 import { EDGE_WORDS, isMemory } from './words.ts';
@@ -45,13 +48,16 @@ function Buttons({ action, disabled, onClose }: { action: string; disabled: bool
 }
 
 /** Submits one change at a time, and leaves the dialog open if it fails. */
-function useSubmit(title: string, onDone: () => void): [(step: Step) => void, boolean] {
+function useSubmit(title: string, onDone: () => void, onRefused?: () => void): [(step: Step) => void, boolean] {
   const change = useChanges();
   const [busy, setBusy] = useState(false);
   async function submit(step: Step): Promise<void> {
     setBusy(true);
     if (await change(() => title, [step])) onDone();
-    else setBusy(false);
+    else {
+      setBusy(false);
+      onRefused?.();
+    }
   }
   return [(step) => void submit(step), busy];
 }
@@ -60,12 +66,14 @@ function LinkDialog({ ends, onClose, onDone }: Ending & { ends: [BlockPreview, B
   const [[from, to], setEnds] = useState(ends);
   const [type, setType] = useState<EdgeType>('related');
   const [submit, busy] = useSubmit('Linked', onDone);
+  const retires = type === 'supersedes' && isMemory(to);
+  const refused = retires && !mayReplace(from, to);
   return (
     <Dialog
       title="Link two memories"
       onClose={onClose}
       onSubmit={() => submit((client) => client.call('memory.link', { fromId: from.id, toId: to.id, type }))}
-      actions={<Buttons action="Link" disabled={busy} onClose={onClose} />}
+      actions={<Buttons action="Link" disabled={busy || refused} onClose={onClose} />}
     >
       <Quoted block={from} />
       <div className={styles.buttons}>
@@ -73,29 +81,54 @@ function LinkDialog({ ends, onClose, onDone }: Ending & { ends: [BlockPreview, B
         <IconButton icon={ArrowUpDown} label="Swap them" onClick={() => setEnds([to, from])} />
       </div>
       <Quoted block={to} />
+      {retires && (
+        <Callout tone="warning">
+          {refused
+            ? `The first holds only ${placeOf(from)}, so it cannot supersede what holds ${placeOf(to)}.`
+            : 'The second stops being current, and is kept as history.'}
+        </Callout>
+      )}
     </Dialog>
   );
 }
 
 interface MergeDialogProps extends Ending {
-  ids: string[];
+  parts: Block[];
   text: string;
   onEdit: (text: string) => void;
+  /** They may have changed, so they are read again. */
+  onRefused: () => void;
+  children: ReactNode;
 }
 
-function MergeDialog({ ids, text, onEdit, onClose, onDone }: MergeDialogProps): ReactNode {
-  const [submit, busy] = useSubmit('Merged', onDone);
+function MergeDialog({ parts, text, onEdit, onRefused, onClose, onDone, children }: MergeDialogProps): ReactNode {
+  const [submit, busy] = useSubmit('Merged', onDone, onRefused);
+  const ids = parts.map(({ id }) => id);
+  const seen = Object.fromEntries(parts.map(({ id, version }) => [id, version]));
+  const places = [...new Set(parts.map(placeOf))];
   return (
     <Dialog
       title={`Merge ${ids.length} memories`}
-      description="One memory takes their place and their sources. They stay in its history."
+      description="One memory takes their place, their sources and their links. They stay in its history."
       onClose={onClose}
-      onSubmit={() => submit((client) => client.call('memory.merge', { ids, text }))}
-      actions={<Buttons action="Merge" disabled={busy || !text.trim()} onClose={onClose} />}
+      onSubmit={() => submit((client) => client.call('memory.merge', { ids, text, seen }))}
+      actions={
+        <Buttons
+          action={places.length > 1 ? 'Merge for everywhere' : 'Merge'}
+          disabled={busy || !text.trim()}
+          onClose={onClose}
+        />
+      }
     >
       <Field label="Merged memory">
         <Textarea rows={3} value={text} onChange={(event) => onEdit(event.target.value)} />
       </Field>
+      {children}
+      {places.length > 1 && (
+        <Callout tone="warning">
+          These hold {new Intl.ListFormat('en').format(places)}. Merged, all of it holds everywhere, in every project.
+        </Callout>
+      )}
     </Dialog>
   );
 }
@@ -103,9 +136,11 @@ function MergeDialog({ ids, text, onEdit, onClose, onDone }: MergeDialogProps): 
 /** Link and Merge, for a selection in the graph or the library. */
 export function JoinActions({ blocks, onDone }: { blocks: readonly BlockPreview[]; onDone: () => void }): ReactNode {
   const client = useClient();
-  const [open, setOpen] = useState<{ ends: [BlockPreview, BlockPreview] } | { ids: string[]; initial: string }>();
+  const [open, setOpen] = useState<{ ends: [BlockPreview, BlockPreview] } | { parts: Block[]; initial: string }>();
   // Kept here, so that a stray Escape or a click beside the dialog does not lose it.
-  const [edit, setEdit] = useState<{ of: string; text: string }>();
+  const [edit, setEdit] = useState<{ of: string; from: string; text: string }>();
+  const chosen = blocks.map(({ id }) => id).join();
+  const kept = edit?.of === chosen ? edit : undefined;
   const [first, second, third] = blocks;
   const ending = {
     onClose: () => setOpen(undefined),
@@ -116,10 +151,10 @@ export function JoinActions({ blocks, onDone }: { blocks: readonly BlockPreview[
   };
 
   async function startMerge(): Promise<void> {
-    const ids = blocks.map(({ id }) => id);
     // A preview may be cut short, and merging must not lose the rest.
-    const whole = await Promise.all(ids.map((id) => client.call('memory.inspect', { id })));
-    setOpen({ ids, initial: whole.map(({ block }) => block.text).join(' ') });
+    const whole = await Promise.all(blocks.map(({ id }) => client.call('memory.inspect', { id })));
+    const parts = whole.map(({ block }) => block);
+    setOpen({ parts, initial: parts.map(({ text }) => text).join(' ') });
   }
 
   return (
@@ -145,11 +180,20 @@ export function JoinActions({ blocks, onDone }: { blocks: readonly BlockPreview[
           <LinkDialog {...open} {...ending} />
         ) : (
           <MergeDialog
-            ids={open.ids}
-            text={edit?.of === open.initial ? edit.text : open.initial}
-            onEdit={(text) => setEdit({ of: open.initial, text })}
+            parts={open.parts}
+            text={kept?.text ?? open.initial}
+            onEdit={(text) => setEdit({ of: chosen, from: kept?.from ?? open.initial, text })}
+            onRefused={() => void startMerge().catch(toastError)}
             {...ending}
-          />
+          >
+            {kept && kept.from !== open.initial && (
+              <Changed
+                title="They were changed elsewhere while you were editing:"
+                before={kept.from}
+                after={open.initial}
+              />
+            )}
+          </MergeDialog>
         ))}
     </>
   );

@@ -1,2 +1,3 @@
 export { ProposalCard } from './proposal-card.tsx';
 export { ReviewView } from './review-view.tsx';
+export { Changed, Refused, Warnings } from './warnings.tsx';

@@ -2,12 +2,13 @@ import { Check, PenLine, Undo2, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import { MADE_WITHOUT_MODEL } from '#shared/memory.ts';
-import type { Proposal, ProposalState } from '#shared/proposal.ts';
+import { type Proposal, type ProposalState, staysBeside } from '#shared/proposal.ts';
 import { Badge, Button, openInspector, useAction, useQuery, WordDiff } from '../../ui/index.ts';
 import { DraftEditor } from './editor/draft-editor.tsx';
 import { useDrafts } from './editor/drafts.ts';
 import { authorOf, KINDS } from './labels.ts';
 import styles from './proposal-card.module.css';
+import { EditConflict, Refused, Warnings } from './warnings.tsx';
 
 function titleOf({ kind, state }: Proposal): string {
   const titles: Record<ProposalState, string> = {
@@ -28,9 +29,13 @@ function Pending({ proposal }: { proposal: Proposal }): ReactNode {
   const rewords = kind === 'revise' || mergeIntoId !== null;
   const target = useQuery('proposals.show', { id, around: 0 }, { enabled: rewords }).data?.targets[0];
   const text = editing.drafts.map((draft) => draft.text).join('\n') || proposal.text;
-  const decide = (verdict: typeof approve | typeof reject): void => {
-    void editing.save().then((saved) => (saved || verdict === reject ? verdict.run({ id }) : undefined));
-  };
+  const [refused, setRefused] = useState<Proposal>();
+
+  async function decide(verdict: typeof approve | typeof reject): Promise<void> {
+    const { proposal: seen, approvable } = await editing.settle();
+    if (verdict === approve && !approvable) return;
+    if (!(await verdict.run({ id, seen: seen.version }))) setRefused(seen);
+  }
 
   return (
     <>
@@ -39,22 +44,25 @@ function Pending({ proposal }: { proposal: Proposal }): ReactNode {
           compact
           autoFocus
           editing={editing}
-          onApprove={() => decide(approve)}
+          onApprove={() => void decide(approve)}
           onLeave={() => setOpen(false)}
         />
       ) : (
         <p className={styles.text} dir="auto">
-          {rewords && target ? <WordDiff before={target.text} after={text} /> : text}
+          {rewords && target && !staysBeside(proposal, target) ? <WordDiff before={target.text} after={text} /> : text}
         </p>
       )}
+      {!editing.conflict && <Refused seen={refused} proposal={proposal} />}
+      <EditConflict editing={editing} />
+      <Warnings proposal={proposal} />
       <div className={styles.actions}>
         <Button
           size="sm"
           variant="primary"
           icon={Check}
           busy={approve.pending}
-          disabled={stale || editing.problem !== null}
-          onClick={() => decide(approve)}
+          disabled={stale || editing.problem !== null || editing.conflict !== null}
+          onClick={() => void decide(approve)}
         >
           Approve
         </Button>
@@ -63,7 +71,7 @@ function Pending({ proposal }: { proposal: Proposal }): ReactNode {
             Edit
           </Button>
         )}
-        <Button size="sm" variant="ghost" icon={X} busy={reject.pending} onClick={() => decide(reject)}>
+        <Button size="sm" variant="ghost" icon={X} busy={reject.pending} onClick={() => void decide(reject)}>
           Reject
         </Button>
         <Link href={`/review/${id}`} className={styles.more}>

@@ -35,20 +35,22 @@ const TYPE_OPTIONS = KnowledgeType.options.map((value) => ({ value, label: capit
 
 function Editor({ block, onClose }: { block: Block; onClose: () => void }): ReactNode {
   const change = useChanges();
-  const [type, setType] = useState(KnowledgeType.safeParse(block.type).data);
-  const [project, setProject] = useState(block.scope ?? '');
-  const scope = project.trim() || null;
-  const save = async (text: string): Promise<boolean> =>
+  // A field follows the memory until it is touched, so that keeping this edit does not take back another's.
+  const [chosenType, setType] = useState<KnowledgeType>();
+  const [project, setProject] = useState<string>();
+  const type = chosenType ?? KnowledgeType.safeParse(block.type).data;
+  const scope = project === undefined ? block.scope : project.trim() || null;
+  const save = async (text: string, seen: number | undefined): Promise<boolean> =>
     (text === block.text && scope === block.scope && (type ?? block.type) === block.type) ||
-    change(() => 'Saved', [(client) => client.call('memory.edit', { id: block.id, text, type, scope })]);
+    change(() => 'Saved', [(client) => client.call('memory.edit', { id: block.id, text, type, scope, seen })]);
   return (
-    <MemoryEditor label="Memory" initial={block.text} onSave={save} onClose={onClose}>
+    <MemoryEditor label="Memory" block={block} onSave={save} onClose={onClose}>
       <div className={styles.fields}>
         {type && <Select label="Type" value={type} options={TYPE_OPTIONS} onChange={setType} />}
         <Input
           aria-label="Project"
           placeholder="Everywhere, or a project"
-          value={project}
+          value={project ?? block.scope ?? ''}
           onChange={(event) => setProject(event.target.value)}
         />
       </div>

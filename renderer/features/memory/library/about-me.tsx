@@ -25,13 +25,14 @@ function CoreLine({ block }: { block: Block }): ReactNode {
   const change = useChanges();
   const move = useMove();
   const [state, setState] = useState<'unopened' | 'editing' | 'closed'>('unopened');
-  const save = async (text: string): Promise<boolean> =>
-    text === block.text || change(() => 'Saved', [(client) => client.call('memory.edit', { id: block.id, text })]);
+  const save = async (text: string, seen: number | undefined): Promise<boolean> =>
+    text === block.text ||
+    change(() => 'Saved', [(client) => client.call('memory.edit', { id: block.id, text, seen })]);
   return (
     <li className={styles.line}>
       <LevelIcon level="core" decorative />
       {state === 'editing' ? (
-        <MemoryEditor label="Core memory" initial={block.text} onSave={save} onClose={() => setState('closed')} />
+        <MemoryEditor label="Core memory" block={block} onSave={save} onClose={() => setState('closed')} />
       ) : (
         <>
           <button
@@ -65,7 +66,7 @@ function NewLine(): ReactNode {
   const save = (text: string): Promise<boolean> =>
     change(() => 'Added to core', [(client) => client.call('memory.remember', { text, level: 'core' })]);
   return adding ? (
-    <MemoryEditor label="New core memory" initial="" onSave={save} onClose={() => setAdding(false)} />
+    <MemoryEditor label="New core memory" onSave={save} onClose={() => setAdding(false)} />
   ) : (
     <Button icon={Plus} onClick={() => setAdding(true)}>
       Add something about you

@@ -1,6 +1,6 @@
 import { ArrowDown, ArrowUp, Eraser, Scissors, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import type { BlockPreview } from '#shared/memory.ts';
+import type { BlockSummary } from '#shared/api/explore.ts';
 import { Button, formatNumber, IconButton } from '../../../ui/index.ts';
 import { ForgetDialog } from '../../forget/index.ts';
 import { type Move, MOVES, useMove } from '../changes.ts';
@@ -13,7 +13,7 @@ const BUTTONS = [
   ['prune', Scissors],
 ] as const;
 
-export function BulkActions({ blocks, onClear }: { blocks: readonly BlockPreview[]; onClear: () => void }): ReactNode {
+export function BulkActions({ blocks, onClear }: { blocks: readonly BlockSummary[]; onClear: () => void }): ReactNode {
   const move = useMove();
   const [running, setRunning] = useState<Move | null>(null);
   const [forgetting, setForgetting] = useState(false);

@@ -17,6 +17,7 @@ import { ProposalCard } from '../proposal-card.tsx';
 import { focusQueue } from '../queue/list.tsx';
 import type { Triage } from '../queue/triage.ts';
 import { type Choice, TOAST_ID } from '../queue/verdicts.ts';
+import { EditConflict, Refused, Warnings } from '../warnings.tsx';
 import styles from './detail.module.css';
 import { Effect } from './effect.tsx';
 import { AdviceNotice, LaterNotice, StaleNotice } from './notices.tsx';
@@ -61,7 +62,9 @@ export function Detail({ proposal, triage }: { proposal: Proposal; triage: Triag
   const merge = useAction('proposals.mergeInto');
   const pending = state === 'pending';
   const selecting = triage.selected.size > 0;
-  const obstacle = stale ? 'It is out of date. Bring it up to date, or reject it.' : editing.problem;
+  const refused = triage.refused.get(id);
+  const undecided = editing.conflict && 'It was changed elsewhere. Choose which wording to keep.';
+  const obstacle = stale ? 'It is out of date. Bring it up to date, or reject it.' : (undecided ?? editing.problem);
 
   function choose(choice: Choice, reason?: string, openOnly = !selecting): void {
     if (openOnly && choice === 'approve' && obstacle !== null) {
@@ -71,9 +74,9 @@ export function Detail({ proposal, triage }: { proposal: Proposal; triage: Triag
     const text = editing.drafts[0]?.text ?? proposal.text;
     const words = text.length > TOAST_CHARS ? `${text.slice(0, TOAST_CHARS)}…` : text;
     focusQueue();
-    triage.choose(choice, { reason, openOnly, words: openOnly ? words : undefined, saved: editing.save() });
+    triage.choose(choice, { reason, openOnly, words: openOnly ? words : undefined, open: editing.settle() });
   }
-  const mergeInto = (targetId: string): void => void editing.replace(() => merge.run({ id, targetId }));
+  const mergeInto = (targetId: string): void => void editing.replace((seen) => merge.run({ id, targetId, seen }));
 
   return (
     <article aria-label="Open proposal" className={styles.detail}>
@@ -85,6 +88,9 @@ export function Detail({ proposal, triage }: { proposal: Proposal; triage: Triag
           <div className={styles.stack}>
             <Byline proposal={proposal} />
             {stale && <StaleNotice proposal={proposal} editing={editing} />}
+            {!editing.conflict && <Refused seen={refused} proposal={proposal} />}
+            {pending && <EditConflict editing={editing} />}
+            <Warnings proposal={proposal} />
             {pending && laterAt !== null && <LaterNotice id={id} at={laterAt} />}
             {!pending && <ProposalCard proposal={proposal} />}
             {pending && editing.drafts.length > 0 && (

@@ -2,7 +2,7 @@ import { ArrowDown } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ProposalDetail } from '#shared/api/review.ts';
 import type { Block } from '#shared/memory.ts';
-import type { Proposal } from '#shared/proposal.ts';
+import { type Proposal, staysBeside } from '#shared/proposal.ts';
 import { LevelIcon, openInspector, Section, WordDiff } from '../../../ui/index.ts';
 import { RELATIONS } from '../labels.ts';
 import styles from './detail.module.css';
@@ -46,7 +46,7 @@ function consequence({ change, mergeIntoId }: Proposal, target: Block | undefine
 /** What approving would do to the memories that are already there. */
 export function Effect({
   proposal,
-  detail: { targets, displaced },
+  detail: { targets: all, displaced },
   wording,
 }: {
   proposal: Proposal;
@@ -54,6 +54,7 @@ export function Effect({
   wording: string;
 }): ReactNode {
   const { change } = proposal;
+  const targets = all.filter((block) => !staysBeside(proposal, block));
   const [target] = targets;
   if (change.kind === 'link') {
     const end = (id: string): Block | undefined => targets.find((block) => block.id === id);

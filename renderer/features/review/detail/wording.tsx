@@ -32,7 +32,7 @@ export function Wording({ proposal, editing, onApprove, onMerge }: WordingProps)
       placeholder: 'Only for work trips',
       action: 'Rewrite',
     });
-    if (instruction !== null) await editing.replace(() => rewrite.run({ id, instruction }));
+    if (instruction !== null) await editing.replace((seen) => rewrite.run({ id, instruction, seen }));
   }
 
   useHotkeys(
@@ -89,7 +89,7 @@ export function Wording({ proposal, editing, onApprove, onMerge }: WordingProps)
             variant="ghost"
             icon={RotateCcw}
             className={styles.end}
-            onClick={() => void editing.replace(() => edit.run({ id, drafts: null }), { discards: true })}
+            onClick={() => void editing.replace((seen) => edit.run({ id, drafts: null, seen }), { discards: true })}
           >
             Discard edit
           </Button>

@@ -24,8 +24,6 @@ interface FacetProps<Value extends string> {
   value: Value | undefined;
   values: readonly Value[];
   counts: Partial<Record<Value, number>> | undefined;
-  /** The counts are of the whole queue, so they are not shown while another filter narrows it. */
-  narrowed: boolean;
   nameOf: (value: Value) => string;
   onChange: (value: Value | undefined) => void;
 }
@@ -36,7 +34,6 @@ function Facet<Value extends string>({
   value,
   values,
   counts,
-  narrowed,
   nameOf,
   onChange,
 }: FacetProps<Value>): ReactNode {
@@ -46,7 +43,7 @@ function Facet<Value extends string>({
       value: one,
       label: (
         <>
-          {nameOf(one)} {!narrowed && <span className={styles.count}>{formatNumber(counts?.[one] ?? 0)}</span>}
+          {nameOf(one)} <span className={styles.count}>{formatNumber(counts?.[one] ?? 0)}</span>
         </>
       ),
     }));
@@ -70,11 +67,9 @@ export function Filters({
   onChange: (filter: Filter) => void;
   triage: Triage;
 }): ReactNode {
-  const counts = useQuery('proposals.counts', {}).data;
+  const counts = useQuery('proposals.counts', triage.filter, { keepPrevious: true }).data;
   const search = useRef<HTMLInputElement>(null);
   useHotkeys({ '/': () => search.current?.focus() });
-  const narrowedBesides = (facet: keyof Filter): boolean =>
-    Object.values({ ...filter, [facet]: undefined }).some(Boolean);
   const { size } = triage.selected;
   return (
     <Toolbar className={styles.filters}>
@@ -90,7 +85,6 @@ export function Filters({
         value={filter.origin}
         values={ProposalOrigin.options}
         counts={counts?.origins}
-        narrowed={narrowedBesides('origin')}
         nameOf={(origin) => ORIGINS[origin]}
         onChange={(origin) => onChange({ ...filter, origin })}
       />
@@ -100,7 +94,6 @@ export function Filters({
         value={filter.kind}
         values={ProposalKind.options}
         counts={counts?.kinds}
-        narrowed={narrowedBesides('kind')}
         nameOf={(kind) => KINDS[kind].label}
         onChange={(kind) => onChange({ ...filter, kind })}
       />

@@ -3,7 +3,9 @@ import { useRef, useState } from 'react';
 import type { Output } from '#shared/api/index.ts';
 import type { BulkResult } from '#shared/api/review.ts';
 import { fromFailure } from '#shared/errors.ts';
+import type { Proposal } from '#shared/proposal.ts';
 import { formatCount, formatNumber, toast, toastError, useClient } from '../../../ui/index.ts';
+import type { OnScreen } from '../editor/drafts.ts';
 
 export type Choice = 'approve' | 'reject' | 'later';
 
@@ -11,14 +13,17 @@ export interface ChoiceOptions {
   reason?: string;
   /** What it was, for the toast: the next proposal has already taken its place. */
   words?: string;
-  /** An edit on its way to the store. Without it, an approval would keep other words than those on screen. */
-  saved?: Promise<boolean>;
+  /** The open proposal, once its edit has reached the store. */
+  open?: Promise<OnScreen>;
 }
 
 interface Verdicts {
   /** Those whose verdict is on its way. They are shown as gone at once, and come back if it fails. */
   leaving: ReadonlySet<string>;
-  choose: (ids: string[], choice: Choice, options?: ChoiceOptions) => void;
+  /** As they were on screen when a verdict on them was refused. */
+  refused: ReadonlyMap<string, Proposal>;
+  /** Each verdict names the version that is given here. */
+  choose: (seen: Proposal[], choice: Choice, options?: ChoiceOptions) => void;
   undo: () => void;
 }
 
@@ -51,6 +56,7 @@ export function useVerdicts(onReturn: (id: string) => void): Verdicts {
   const client = useClient();
   const queries = useQueryClient();
   const [leaving, setLeaving] = useState<ReadonlySet<string>>(new Set());
+  const [refused, setRefused] = useState<ReadonlyMap<string, Proposal>>(new Map());
   const last = useRef<Promise<unknown>>(null);
   const undoable = useRef<{ firstId: string; takeBack: () => Promise<boolean> }[]>([]);
 
@@ -69,10 +75,15 @@ export function useVerdicts(onReturn: (id: string) => void): Verdicts {
         return;
       }
       if (!(await step.takeBack())) return;
-      await queries.refetchQueries({ ...LIST, type: 'active' });
-      onReturn(step.firstId);
+      await bringBack(step.firstId);
       toast('Undone', { id: TOAST_ID });
     });
+  }
+
+  async function bringBack(id: string): Promise<void> {
+    await queries.refetchQueries({ ...LIST, type: 'active' });
+    setLeaving((before) => before.difference(new Set([id])));
+    onReturn(id);
   }
 
   async function putOff(ids: string[], later: boolean): Promise<boolean> {
@@ -83,7 +94,12 @@ export function useVerdicts(onReturn: (id: string) => void): Verdicts {
     return true;
   }
 
-  async function send(ids: string[], choice: Choice, reason: string | undefined): Promise<string[]> {
+  async function send(
+    seen: ReadonlyMap<string, Proposal>,
+    choice: Choice,
+    reason: string | undefined,
+  ): Promise<string[]> {
+    const ids = [...seen.keys()];
     const [firstId = ''] = ids;
     if (choice === 'later') {
       await putOff(ids, true);
@@ -91,7 +107,12 @@ export function useVerdicts(onReturn: (id: string) => void): Verdicts {
       return ids;
     }
     const { verdictIds, failed } = await inBatches(ids, 'Deciding', (some) =>
-      client.call('proposals.decideMany', { ids: some, decision: choice, reason }),
+      client.call('proposals.decideMany', {
+        ids: some,
+        decision: choice,
+        reason,
+        seen: Object.fromEntries(some.flatMap((id) => seen.get(id) ?? []).map(({ id, version }) => [id, version])),
+      }),
     );
     const takeBack = async (): Promise<boolean> => {
       const undone = await inBatches(verdictIds.toReversed(), 'Undoing', (some) =>
@@ -100,8 +121,13 @@ export function useVerdicts(onReturn: (id: string) => void): Verdicts {
       return undone.verdictIds.length > 0;
     };
     if (verdictIds.length > 0) undoable.current.push({ firstId, takeBack });
-    const refused = new Set(failed.map((failure) => failure.id));
-    return ids.filter((id) => !refused.has(id));
+    const stayed = new Set(failed.map((failure) => failure.id));
+    setRefused(
+      (before) =>
+        new Map([...[...before].filter(([id]) => !seen.has(id)), ...[...seen].filter(([id]) => stayed.has(id))]),
+    );
+    if (failed[0]) await bringBack(failed[0].id);
+    return ids.filter((id) => !stayed.has(id));
   }
 
   /** A list that was read before the verdict must not bring its rows back. */
@@ -117,12 +143,22 @@ export function useVerdicts(onReturn: (id: string) => void): Verdicts {
     );
   }
 
-  function choose(ids: string[], choice: Choice, { reason, words, saved }: ChoiceOptions = {}): void {
+  function choose(proposals: Proposal[], choice: Choice, { reason, words, open }: ChoiceOptions = {}): void {
+    const seen = new Map(proposals.map((proposal) => [proposal.id, proposal]));
+    const ids = [...seen.keys()];
     if (choice !== 'later') setLeaving((before) => new Set([...before, ...ids]));
     inTurn(async () => {
       try {
-        if ((await saved) === false && choice === 'approve') return;
-        const done = await send(ids, choice, reason);
+        const onScreen = await open;
+        if (onScreen && seen.has(onScreen.proposal.id)) {
+          if (choice === 'approve' && !onScreen.approvable) {
+            toast('Not approved yet', { id: TOAST_ID, body: 'Look at it once more first.' });
+            await bringBack(onScreen.proposal.id);
+            return;
+          }
+          seen.set(onScreen.proposal.id, onScreen.proposal);
+        }
+        const done = await send(seen, choice, reason);
         if (choice !== 'later') await dropFromLists(new Set(done));
         if (done.length > 0)
           toast(done.length === 1 ? DONE[choice] : `${DONE[choice]}: ${formatCount(done.length, 'proposal')}`, {
@@ -137,5 +173,5 @@ export function useVerdicts(onReturn: (id: string) => void): Verdicts {
     });
   }
 
-  return { leaving, choose, undo };
+  return { leaving, refused, choose, undo };
 }
