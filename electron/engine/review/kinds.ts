@@ -92,8 +92,8 @@ const KINDS: { [Name in ProposalKind]: Kind<ChangeOf<Name>> } = {
     describe: asDrafted,
     apply(applying, change) {
       const draft = worded(applying, change);
-      if (!change.supersedes) return keepInPlaceOf(applying, draft, change.targetId);
-      retire(applying, [getBlock(applying.ctx, BOOKKEEPING, change.targetId)], keep(applying, draft));
+      if (!change.supersedes) keepInPlaceOf(applying, draft, change.targetId);
+      else retire(applying, [getBlock(applying.ctx, BOOKKEEPING, change.targetId)], keep(applying, draft));
     },
   },
   merge: {

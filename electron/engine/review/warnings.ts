@@ -27,7 +27,7 @@ function ofRival(draft: Draft, rival: Rival): string[] {
     return mayReplace(rival, draft) ? [`${quoted(rival)} is newer, so this is kept only as history${once}.`] : [];
   if (!mayReplace(draft, rival)) return [keptBeside(rival, draft)];
   const wider = draft.scope === rival.scope ? '' : `, and holds everywhere where that held only ${placeOf(rival)}`;
-  return [`This replaces ${quoted(rival)}${once}${wider}.`];
+  return [`This replaces ${quoted(rival)}${once || ', which is kept as history'}${wider}.`];
 }
 
 /** What approving would do that neither a proposal's kind nor its wording says. It names only what the audience may see. */

@@ -56,7 +56,11 @@ export function Refused({ seen, proposal }: { seen: Proposal | undefined; propos
 export function EditConflict({ editing: { conflict } }: { editing: Drafts }): ReactNode {
   return (
     conflict && (
-      <Changed title="This was changed elsewhere. From yours to that:" before={conflict.mine} after={conflict.theirs}>
+      <Changed
+        title="This was changed elsewhere, and differs from your edit:"
+        before={conflict.mine}
+        after={conflict.theirs}
+      >
         <Button size="sm" onClick={conflict.keepMine}>
           Keep mine
         </Button>

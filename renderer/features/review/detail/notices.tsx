@@ -68,6 +68,7 @@ export function AdviceNotice({
       }
     >
       <p>
+        {editing.edited && 'Of the wording before your edit: '}
         <strong>{words}</strong> {advice.reason}
         {appliesAt !== null && (
           <>

@@ -39,7 +39,7 @@ const WARNINGS_SHOWN = 5;
 
 /** Most of a selection has not been opened, so what approving it would also do is said here. */
 function confirmWarnings(warned: readonly Proposal[]): Promise<boolean> {
-  const lines = warned.slice(0, WARNINGS_SHOWN).map(({ text, warnings }) => `“${text}”: ${warnings.join(' ')}`);
+  const lines = warned.slice(0, WARNINGS_SHOWN).map(({ text, warnings }) => `“${text}” — ${warnings.join(' ')}`);
   const more = warned.length > WARNINGS_SHOWN ? [`And ${formatCount(warned.length - WARNINGS_SHOWN, 'other')}.`] : [];
   return confirm({
     title: 'This also affects other memories',

@@ -47,7 +47,8 @@ async function inBatches(
   }
   const [first] = result.failed;
   const several = ids.length > 1 ? `${formatCount(result.failed.length, 'proposal')} stayed as before. ` : '';
-  if (first) toastError(fromFailure({ ...first, message: several + first.message }));
+  // The lines after the first are a difference, which the proposal shows when it opens again.
+  if (first) toastError(fromFailure({ ...first, message: several + first.message.replace(/\n[^]*/, '') }));
   return result;
 }
 
