@@ -34,6 +34,7 @@ export type BlockFilter = z.infer<typeof BlockFilter>;
 export interface BlockSummary extends BlockPreview {
   weight: number;
   citations: number;
+  version: number;
 }
 
 export interface Stats {

@@ -31,7 +31,9 @@ function unjudged(ctx: Context, batch: readonly Proposal[]): Proposal[] {
     ctx,
     ANY_JOB,
     batch.map(({ id }) => id),
-  ).filter(({ state, advice }) => state === 'pending' && !advice);
+  ).filter(
+    ({ state, advice, version }) => state === 'pending' && !advice && batch.some((shown) => shown.version === version),
+  );
 }
 
 async function reviewBatch(ctx: Context, run: Run, batch: readonly Proposal[], folder: string | null): Promise<void> {

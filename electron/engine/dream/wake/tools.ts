@@ -11,11 +11,12 @@ const DECISIONS = { accept: 'approve', edit: 'approve', reject: 'reject', leave:
 /** They exist only here, and reach only the proposals under review. What a verdict then does is the gate's to say. */
 export function verdictTools(batch: readonly Proposal[]): AgentTool[] {
   function give(ctx: Context, id: string, isEdge: boolean, advice: NewAdvice): string {
-    if (!batch.some((proposal) => proposal.id === id && isLink(proposal.change) === isEdge)) {
+    const shown = batch.find((proposal) => proposal.id === id && isLink(proposal.change) === isEdge);
+    if (!shown) {
       throw new ReverieError('not-found', `${id} is not ${isEdge ? 'an edge' : 'a proposal'} under review.`);
     }
     return { applied: 'Applied.', advised: 'Kept as advice.', left: 'Left for the person.' }[
-      advise(ctx, id, advice).outcome
+      advise(ctx, id, { ...advice, seen: shown.version }).outcome
     ];
   }
   return [

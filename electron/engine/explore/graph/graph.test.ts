@@ -182,7 +182,7 @@ describe('the map', () => {
     expect(await on(-1)).toEqual([]);
     expect(await on(0)).toEqual(['Has a cat', 'Lives in Leeds', 'proposed']);
     expect(await on(1)).toEqual(['Has two cats', 'Lives in Leeds', 'approved']);
-    expect(await on(2)).toEqual(['Has two cats', 'Lives in York']);
+    expect(await on(2)).toEqual(['Has two cats', 'Lives in York', 'approved']);
   });
 
   test('a place outlasts a restart, but not a promotion to core', async () => {

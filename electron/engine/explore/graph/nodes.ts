@@ -61,5 +61,6 @@ export function distinct(links: readonly GraphLink[]): GraphLink[] {
 
 /** The weight is rounded, so that asking again a moment later gives the same answer, and nothing is redrawn. */
 export function summaryOf(block: Block, now: Instant): BlockSummary {
-  return { ...previewOf(block), weight: Math.round(weightAt(block, now) * 100) / 100, citations: block.citations };
+  const { citations, version } = block;
+  return { ...previewOf(block), weight: Math.round(weightAt(block, now) * 100) / 100, citations, version };
 }
