@@ -55,9 +55,20 @@ export interface LongWork {
   cancellable: boolean;
 }
 
-export interface UpkeepEvent {
-  type: 'maintenance.progress';
-  running: LongWork[];
+export type UpkeepEvent =
+  | { type: 'maintenance.progress'; running: LongWork[] }
+  /** Something has been forgotten, so whoever has read from the store drops all copies, and these drafts. */
+  | { type: 'forgotten'; draftKeys: string[] };
+
+export interface Kept {
+  storeFile: string;
+  contents: Contents;
+  /** Newest first. */
+  backups: Backup[];
+  /** `roomBytes` is what the backups may take: twice the store. */
+  size: { storeBytes: number; backupBytes: number; roomBytes: number };
+  /** If a store was in use here and has gone, the way back. */
+  loss: string | null;
 }
 
 /** On the engine's machine, in full. */
@@ -73,10 +84,7 @@ export const upkeepMethods = {
   'upkeep.running': method(USER, z.object({})).returns<LongWork[]>(),
   /** The call that started it then fails as `cancelled`, unless it had committed. */
   'upkeep.cancel': method(USER, z.object({ id: Id })).returns(),
-  /** Newest first. */
-  'upkeep.backups': method(USER, z.object({}))
-    .reads('memory', 'threads', 'machine')
-    .returns<{ storeFile: string; contents: Contents; backups: Backup[] }>(),
+  'upkeep.backups': method(USER, z.object({})).reads('memory', 'threads', 'machine').returns<Kept>(),
   /** A consistent copy of the store. Without `overwrite`, a file that is there already is a `conflict`. */
   'upkeep.backup': method(USER, destination).returns<Written>(),
   /** Everything but the indexes, as JSON Lines. */

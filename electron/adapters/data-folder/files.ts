@@ -24,7 +24,14 @@ export const PRIVATE = { folder: 0o700, file: 0o600 } as const;
 /** A database is its file and these beside it. */
 export const SQLITE_SUFFIXES = ['', '-wal', '-shm', '-journal'];
 
-const SQLITE_HEADER = 'SQLite format 3\0';
+const HEADERS = [
+  ['database', 'SQLite format 3\0'],
+  ['packed', '\x1f\x8b'],
+  ['archive', 'PK\x03\x04'],
+] as const;
+const HEADER_BYTES = 16;
+const PIECE = { bytes: 4 * 1024 * 1024, overlap: 128 * 1024 } as const;
+const JSON_ESCAPE = /\\u([\da-f]{4})|\\[nrt]/gi;
 const DRAFT_NAME = /^\.reverie-draft-(\d+)-/;
 
 export function namesIn(folder: string): string[] {
@@ -76,16 +83,33 @@ export function sizeOf(file: string): number | null {
   return existsSync(file) ? statSync(file).size : null;
 }
 
+export function writtenAt(file: string): number | null {
+  return statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? null;
+}
+
 /** Never for the open store: closing a file gives up every lock that the process has on it. */
-export function isDatabase(file: string): boolean {
-  const start = Buffer.alloc(SQLITE_HEADER.length);
+export function kindOf(file: string): (typeof HEADERS)[number][0] | 'other' {
+  const start = Buffer.alloc(HEADER_BYTES);
   try {
     withFile(file, 'r', (descriptor) => readSync(descriptor, start));
   } catch (cause) {
     if (systemCode(cause) === 'ENOENT') throw new ReverieError('not-found', `There is no file ${file}.`, { cause });
     throw new ReverieError('unreadable-file', `${file} cannot be read. Name a backup or an export.`, { cause });
   }
-  return start.toString('latin1') === SQLITE_HEADER;
+  return HEADERS.find(([, header]) => start.toString('latin1').startsWith(header))?.[0] ?? 'other';
+}
+
+/** Without its NULs, Latin text in UTF-16 reads as it does in UTF-8. */
+export function* textsIn(file: string): Iterable<string> {
+  if (!statSync(file, { throwIfNoEntry: false })?.isFile()) return;
+  const piece = Buffer.alloc(PIECE.bytes);
+  for (let position = 0, read = PIECE.bytes; read === PIECE.bytes; position += PIECE.bytes - PIECE.overlap) {
+    read = withFile(file, 'r', (descriptor) => readSync(descriptor, piece, { position }));
+    const text = piece.toString('utf8', 0, read).replaceAll('\0', '');
+    yield text;
+    if (text.includes('\\'))
+      yield text.replace(JSON_ESCAPE, (_, code?: string) => (code ? String.fromCharCode(parseInt(code, 16)) : ' '));
+  }
 }
 
 export async function writeLines(file: string, lines: Iterable<string>): Promise<void> {

@@ -1,10 +1,19 @@
-import { existsSync, readFileSync, realpathSync, rmSync, statfsSync } from 'node:fs';
-import { basename, dirname, isAbsolute, join } from 'node:path';
-import { type Backup, BACKUP_REASONS } from '#shared/api/upkeep.ts';
+import {
+  existsSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  statfsSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { basename, dirname, isAbsolute, join, sep } from 'node:path';
 import { ReverieError } from '#shared/errors.ts';
 import type { DataFolder, ScratchEntry } from '../../engine/ports/data-folder.ts';
 import type { Log } from '../../engine/ports/host.ts';
 import { isAlive } from '../system/index.ts';
+import { backupsIn } from './backups.ts';
 import { writing } from './errors.ts';
 import * as files from './files.ts';
 import { readInbox } from './inbox.ts';
@@ -19,22 +28,7 @@ export interface DataPaths {
   scratchFolder: string;
 }
 
-/** Such as `2026-05-15T09-00-00.000Z-daily.db`: a colon is not allowed on Windows. */
-const BACKUP_NAME = /^(\d{4}-\d\d-\d\dT\d\d)-(\d\d)-(\d\d\.\d{3}Z)-([a-z-]+)\.db$/;
-
-function backupsIn(folder: string): Backup[] {
-  return files
-    .namesIn(folder)
-    .flatMap((name) => {
-      const [, hour, minute, second, label] = BACKUP_NAME.exec(name) ?? [];
-      const reason = BACKUP_REASONS.find((known) => known === label);
-      const file = join(folder, name);
-      return reason
-        ? { file, reason, at: Date.parse([hour, minute, second].join(':')), bytes: files.sizeOf(file) ?? 0 }
-        : [];
-    })
-    .sort((a, b) => b.at - a.at);
-}
+const IN_USE = 'A store has been in use here. By this file, Reverie can tell a store that has gone from a new one.\n';
 
 function scratchFilesIn(folder: string): ScratchEntry[] {
   // A file manager leaves files of its own among the folders.
@@ -55,16 +49,18 @@ function realPath(file: string): string {
 export function openDataFolder(paths: DataPaths): DataFolder & { log: Log } {
   const { home, storeFile, backupsFolder, scratchFolder } = paths;
   const uploadsFolder = join(dirname(scratchFolder), 'uploads');
+  const inUseFile = join(dirname(scratchFolder), 'store-in-use');
+  const idleUploads = (except: readonly string[]): string[] =>
+    files
+      .namesIn(uploadsFolder)
+      .map((name) => join(uploadsFolder, name))
+      .filter((upload) => !except.some((file) => (file + sep).startsWith(upload + sep)));
   const ownPaths = [home, ...files.SQLITE_SUFFIXES.map((suffix) => storeFile + suffix), backupsFolder];
   prepareFolders(home, storeFile);
   return {
     storeFile,
     log: openLog(paths.logsFolder),
-    backups: () => backupsIn(backupsFolder),
-    backupFile(reason, at) {
-      makeFolder(backupsFolder);
-      return join(backupsFolder, `${new Date(at).toISOString().replaceAll(':', '-')}-${reason}.db`);
-    },
+    ...backupsIn(backupsFolder),
     draft(destination) {
       if (destination === undefined) makeFolder(backupsFolder);
       else if (!isAbsolute(destination)) throw new ReverieError('invalid-input', `${destination} is not a full path.`);
@@ -82,13 +78,23 @@ export function openDataFolder(paths: DataPaths): DataFolder & { log: Log } {
     remove: files.remove,
     sizeOf: files.sizeOf,
     isStore: (file) => files.SQLITE_SUFFIXES.some((suffix) => realPath(file) === realPath(storeFile) + suffix),
-    isDatabase: files.isDatabase,
+    writtenAt: files.writtenAt,
+    kindOf: files.kindOf,
     writeLines: files.writeLines,
     readLines: files.readLines,
     scratchFiles: () => scratchFilesIn(scratchFolder),
-    removeUploads(except) {
-      for (const upload of files.namesIn(uploadsFolder).map((name) => join(uploadsFolder, name)))
-        if (!except.some((file) => dirname(file) === upload)) rmSync(upload, { recursive: true, force: true });
+    textsIn: files.textsIn,
+    uploads: (except) =>
+      idleUploads(except)
+        .filter((upload) => statSync(upload).isDirectory())
+        .flatMap((upload) => readdirSync(upload, { recursive: true, withFileTypes: true }))
+        .flatMap((entry) => (entry.isFile() ? join(entry.parentPath, entry.name) : [])),
+    removeUploads: (except) =>
+      idleUploads(except).forEach((upload) => rmSync(upload, { recursive: true, force: true })),
+    wasInUse: () => existsSync(inUseFile),
+    noteInUse() {
+      makeFolder(dirname(inUseFile));
+      writing(inUseFile, () => writeFileSync(inUseFile, IN_USE, { mode: files.PRIVATE.file }));
     },
     waitingTranscripts: () => readInbox(scratchFolder),
     freeBytes() {

@@ -1,10 +1,11 @@
 import type { Block } from '#shared/memory.ts';
+import type { Proposal } from '#shared/proposal.ts';
 import type { Thread } from '#shared/thread.ts';
 import type { TextTest } from '../text/index.ts';
 import { BLOCKS } from './conditions.ts';
 import { licensed, liftTriggers } from './connection.ts';
 import type { Worded } from './proposals.ts';
-import { among, amount, column, exists, type IdList, rows, stream, write } from './query.ts';
+import { among, amount, column, exists, type IdList, rows, stream, value, write } from './query.ts';
 import { FORGOTTEN, TABLES, wordingIn } from './registry.ts';
 import { rebuildWordIndex } from './search-index.ts';
 import { connectionOf, type WithStore } from './store.ts';
@@ -91,8 +92,16 @@ export const blocksWithTerm = rows<Holder, [Audience, { term: string; limit: num
      SELECT * FROM (SELECT rowid FROM term_index WHERE term_index MATCH '"' || @term || '"' LIMIT @limit)
      UNION SELECT seq FROM term_tail CROSS JOIN block_terms USING (seq) WHERE instr(terms, ' ' || @term || ' '))`,
 );
+export type Statement = Pick<Block, 'seq' | 'level' | 'text'>;
+
+export const everyStatement = stream<Pick<Block, 'id' | 'storedAt' | 'text'>, [Audience]>(
+  `SELECT id, storedAt, text FROM visible(memory_block) WHERE role IN ('user', 'document') OR ${MEMORY_OR_NOTE} -- scans`,
+);
+export const storedAtOf = value<number, [Audience, id: string]>(
+  'SELECT storedAt FROM visible(memory_block) WHERE id = ?',
+);
 /** What was said or believed, oldest first. */
-export const statementsAmong = stream<Pick<Block, 'seq' | 'level' | 'text'>, [Audience, ids: IdList]>(
+export const statementsAmong = stream<Statement, [Audience, ids: IdList]>(
   `SELECT seq, level, text FROM visible(memory_block) WHERE id ${among()} AND (role IN ('user', 'document') OR ${MEMORY_OR_NOTE}) ORDER BY +seq`,
 );
 /** Memories first, then messages, then episodes. */
@@ -118,6 +127,73 @@ export const proposalsAbout = column<string, [Audience, { ids: IdList; importId:
 export const proposalsRestingOn = column<string, [ids: IdList]>(
   `SELECT DISTINCT +proposalId FROM proposal_source WHERE blockId ${among()}`,
 );
+
+export const proposalsAmong = column<string, [Audience, ids: IdList]>(
+  `SELECT id FROM visible(proposal) WHERE id ${among()}`,
+);
+
+// Undoing an import
+
+/** What the user typed, or reworded in a proposal. */
+const IS_USERS = `(proposal.origin = 'user' OR coalesce(edits ->> '$[0].text' IS NOT change ->> '$.draft.text'
+  OR json_array_length(edits) > 1, FALSE) AND edits IS NOT NULL)`;
+
+export const dependantsOf = rows<Pick<Block, 'id' | 'level'> & { sourceIds: string[] }, [Audience, ids: IdList]>(
+  `SELECT id, level, (SELECT json_group_array(sourceId) FROM source WHERE blockId = block.id) AS sourceIds
+   FROM visible(memory_block) AS block WHERE +level != 'message' AND id IN (SELECT blockId FROM source WHERE sourceId ${among()})`,
+  { sourceIds: 'json' },
+);
+/** Those of an import, and those that rest on any of these blocks. */
+export const proposalsFrom = rows<
+  Pick<Proposal, 'id' | 'state'> & { isUsers: boolean; sourceIds: string[] },
+  [Audience, { ids: IdList; importId: string }]
+>(
+  `SELECT id, state, ${IS_USERS} AS isUsers,
+     (SELECT json_group_array(blockId) FROM proposal_source WHERE proposalId = proposal.id) AS sourceIds
+   FROM visible(proposal) AS proposal WHERE id IN (
+     SELECT proposalId FROM proposal_source WHERE blockId ${among('@ids')}
+     UNION SELECT id FROM visible(proposal) WHERE batchId = @importId)`,
+  { isUsers: 'boolean', sourceIds: 'json' },
+);
+export const touchedByProposals = column<string, [Audience, proposalIds: IdList]>(
+  `SELECT DISTINCT block.id FROM verdict CROSS JOIN block_version AS version ON verdict.id = version.verdictId
+   CROSS JOIN visible(memory_block) AS block ON block.id = blockId WHERE proposalId ${among()}`,
+);
+
+export interface HistoryStep extends Pick<Block, 'text' | 'status' | 'validUntil' | 'verdictId'> {
+  blockId: string;
+  proposalId: string | null;
+  /** Of its verdict. */
+  seq: number;
+  byUser: boolean;
+}
+
+/** Each block's versions, oldest first, without the verdicts that were undone and their undoing. */
+export const standingHistories = rows<HistoryStep, [Audience, ids: IdList]>(
+  `SELECT blockId, version.text, version.status, version.validUntil, version.verdictId, proposalId,
+     coalesce(verdict.seq, 0) AS seq, coalesce(${IS_USERS}, FALSE) AS byUser
+   FROM block_version AS version LEFT JOIN verdict ON verdict.id = version.verdictId
+   LEFT JOIN visible(proposal) AS proposal ON proposal.id = proposalId
+   WHERE blockId ${among()} AND undoneBy IS NULL AND decision IS NOT 'undo' ORDER BY blockId, version.version`,
+  { byUser: 'boolean' },
+);
+/** What superseded a memory, and what superseded those in turn. */
+export const heirsOf = column<string, [Audience, id: string]>(
+  `WITH RECURSIVE line(id, isHeir) AS (
+     SELECT ?, FALSE UNION SELECT fromId, TRUE FROM line CROSS JOIN visible(edge) AS edge ON toId = line.id
+     WHERE edge.type = 'supersedes' AND state = 'approved' AND +proposalId IS NULL)
+   SELECT id FROM line WHERE isHeir`,
+);
+export const threadsOfImport = column<string, [importId: string | null]>('SELECT id FROM thread WHERE importId = ?');
+export const messagesOfThreads = column<string, [Audience, threadIds: IdList]>(
+  `${IDS} WHERE threadId ${among()} AND +level = 'message' AND +importId IS NULL`,
+);
+/** A conversation that outlives its import is a later import's, if one added to it, or else the user's own. */
+export const releaseThreadsOf = write<[importId: string]>(
+  `UPDATE thread SET importId = (SELECT max(+importId) FROM memory_block WHERE threadId = thread.id) WHERE importId = ?`,
+);
+
+// Clearing proposals
 
 const ITS_VERSIONS = `FROM verdict CROSS JOIN block_version AS version ON verdict.id = version.verdictId WHERE verdict.proposalId = proposal.id`;
 const ITS_WORDS = `${ITS_VERSIONS} AND status = 'active' AND decision = 'approve'
@@ -146,24 +222,29 @@ export interface CopySearch {
   going: IdList;
   /** Those that lose something. */
   reached: IdList;
+  /** The threads whose model was shown it. */
+  shown: IdList;
   /** For a row into which a model could have copied words. */
   givesAway: TextTest;
+  /** For a model's other words, where it is not recorded all that the model was shown. */
+  repeats: TextTest;
   /** For any other. */
   holdsPhrase: TextTest | null;
 }
 
 /** Looks in every text column of the registry. */
-export function findCopies(ctx: WithStore, { going, reached, givesAway, holdsPhrase }: CopySearch): Copies[] {
+export function findCopies(ctx: WithStore, { givesAway, repeats, holdsPhrase, ...ids }: CopySearch): Copies[] {
   return Object.entries(TABLES).flatMap(([table, { text = {}, owner }]) =>
     Object.entries(text).flatMap(([name, clearing]) => {
       if (clearing === 'whole') return [];
-      const { words = `"${name}"`, near = 'TRUE' } = clearing;
+      const { words = `"${name}"`, near = 'TRUE', orRepeats = false } = clearing;
       const candidates = stream<{ row: number; text: string | null; near: number }, [object]>(
         `SELECT rowid AS row, ${words} AS text, ${near} AS near FROM "${table}"
-         WHERE "${name}" IS NOT NULL AND ${owner ? `${owner} NOT ${among('@going')}` : 'TRUE'} AND ${holdsPhrase ? 'TRUE' : near} -- scans`,
-      )(ctx, { reached, going });
+         WHERE "${name}" IS NOT NULL AND ${owner ? `${owner} NOT ${among('@going')}` : 'TRUE'} AND ${holdsPhrase || orRepeats ? 'TRUE' : near} -- scans`,
+      )(ctx, ids);
       const holding = Iterator.from(candidates).filter(
-        ({ text, near }) => text && (near ? givesAway(text) : holdsPhrase?.(text)),
+        ({ text, near }) =>
+          text && (near ? givesAway(text) : holdsPhrase?.(text) === true || (orRepeats && repeats(text))),
       );
       const rowids = holding.map(({ row }) => row).toArray();
       return rowids.length > 0 ? { table, column: name, rowids } : [];
@@ -191,7 +272,7 @@ const emptyTail = write('DELETE FROM term_tail');
 
 export interface Erasure {
   copies: readonly Copies[];
-  blockIds: ReadonlySet<string>;
+  blockIds: readonly string[];
   threadIds: IdList;
   proposalIds: IdList;
 }
@@ -201,7 +282,7 @@ export function erase(ctx: WithStore, { copies, blockIds, threadIds, proposalIds
   const { db } = connectionOf(ctx);
   licensed(db, 'forgetting', () => {
     for (const found of copies) clearCopies(ctx, found);
-    const putBack = blockIds.size > BULK_BLOCKS ? liftTriggers(db, 'unindex_terms') : null;
+    const putBack = blockIds.length > BULK_BLOCKS ? liftTriggers(db, 'unindex_terms') : null;
     unmerge(ctx, blockIds);
     deleteBlocks(ctx, blockIds);
     if (putBack) {

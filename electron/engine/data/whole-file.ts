@@ -1,18 +1,17 @@
 import type { Contents } from '#shared/api/upkeep.ts';
 import { hasCode } from '#shared/errors.ts';
-import type { Block } from '#shared/memory.ts';
-import type { TextTest } from '../text/index.ts';
-import { blockAt, newestSeq } from './blocks.ts';
+import { newestSeq } from './blocks.ts';
 import { checkFormat, connect, liftTriggers, withCopy } from './connection.ts';
 import { explainStoreError, notAStore } from './errors.ts';
+import { wordIndexKeepsDeleted } from './forgetting.ts';
 import { blockCounts } from './library.ts';
 import { newestProposalSeq } from './proposals.ts';
-import { column, exists, stream, write } from './query.ts';
+import { amount, column, exists, value, write } from './query.ts';
 import { TABLES } from './registry.ts';
 import { rebuildWordIndex } from './search-index.ts';
 import { connectionOf, type WithStore } from './store.ts';
 import { countConversations, eraseIncognitoRows, incognitoChats } from './threads.ts';
-import { type Audience, BOOKKEEPING } from './visibility.ts';
+import { BOOKKEEPING } from './visibility.ts';
 
 const PAGES_PER_STEP = 256;
 
@@ -44,6 +43,19 @@ export function rebuildTableIndexes(ctx: WithStore): void {
   connectionOf(ctx).db.exec('REINDEX');
 }
 
+/** Whether a restore would accept it. */
+export function isSound(copy: WithStore): boolean {
+  const { db } = connectionOf(copy);
+  return checkFormat(db, db.name) > 0 && damageIn(copy, 'integrity').length === 0 && !hasBrokenReferences(copy);
+}
+
+/** Damage to an index loses nothing, so it does not stand in a backup's way. False if there is other damage. */
+export function mendIndexes(copy: WithStore): boolean {
+  rebuildTableIndexes(copy);
+  rebuildWordIndex(copy);
+  return isSound(copy);
+}
+
 // Its bytes
 
 /** Rewrites every page. Secure deletion zeroes a row, but not the copies left by a page that once split under it. */
@@ -63,35 +75,33 @@ export function emptyLog(ctx: WithStore): boolean {
   return connectionOf(ctx).db.pragma('wal_checkpoint(TRUNCATE)', { simple: true }) === 0;
 }
 
-/** Whether any text in it passes a test: in any column, since a copy may be of an older format. */
-export function holdsAnywhere(ctx: WithStore, holds: TextTest): boolean {
-  return column<string>(`SELECT name FROM pragma_table_list WHERE type = 'table' AND strict`)(ctx).some((table) =>
-    Iterator.from(stream<object>(`SELECT * FROM "${table}" -- scans`)(ctx)).some((fields) =>
-      Object.values(fields).some((field) => typeof field === 'string' && holds(field)),
-    ),
-  );
-}
-
-const births = stream<Pick<Block, 'seq' | 'storedAt'>, [Audience]>(
-  'SELECT seq, storedAt FROM visible(memory_block) -- scans',
-);
-
-/** Whether a copy holds blocks, and none that this store has. */
-export function isOfAnotherStore(ctx: WithStore, copy: WithStore): boolean {
-  const shared = Iterator.from(births(copy, BOOKKEEPING)).some(
-    ({ seq, storedAt }) => blockAt(ctx, BOOKKEEPING, seq)?.storedAt === storedAt,
-  );
-  return !shared && newestSeq(copy, BOOKKEEPING) > 0;
-}
+export const storeBytes = amount('SELECT page_count * page_size FROM pragma_page_count, pragma_page_size');
+/** It differs after any write, by this connection or another. */
+export const storeVersion = value<string>(`SELECT data_version || ':' || total_changes() FROM pragma_data_version`);
 
 // Copying it
 
-/** Makes a copy one self-contained file, without the incognito conversations that were open. */
-function finishCopy(copy: WithStore): void {
+/** Makes a copy one self-contained file, with no open incognito conversation and no remains of anything deleted. */
+export function finishCopy(copy: WithStore): void {
   connectionOf(copy).db.exec('PRAGMA journal_mode = DELETE; PRAGMA foreign_keys = ON');
-  const open = incognitoChats(copy);
-  for (const id of open) eraseIncognitoRows(copy, id);
-  if (open.length > 0) vacuum(copy);
+  for (const id of incognitoChats(copy)) eraseIncognitoRows(copy, id);
+  if (wordIndexKeepsDeleted(copy)) rebuildWordIndex(copy);
+  vacuum(copy);
+}
+
+/** They are much of a store, do not compress, and are made again after a restore. */
+export function leaveOutVectors(copy: WithStore): void {
+  connectionOf(copy).db.exec(`
+    INSERT OR IGNORE INTO embedding_backlog (seq, urgent)
+    SELECT seq, level IN ('knowledge', 'core') FROM memory_block WHERE seq IN (SELECT seq FROM block_vector);
+    DELETE FROM vector_signs; DELETE FROM block_vector`);
+}
+
+/** A reply in the making holds its prompt. In a copy, it starts again if that is ever restored. */
+export function dropEveryTurn(copy: WithStore): void {
+  connectionOf(copy).db.exec(`
+    UPDATE thread SET state = 'queued' WHERE state = 'waiting' AND id IN (SELECT threadId FROM turn);
+    DELETE FROM turn`);
 }
 
 /** In steps, between which others can write. `onStep` is told the share that is done, and stops it by throwing. */
@@ -107,12 +117,15 @@ export async function copyInSteps(ctx: WithStore, draft: string, onStep: (share:
       return pages;
     },
   });
-  withCopy(draft, 'write', finishCopy);
 }
 
 export function copyAtOnce(ctx: WithStore, draft: string): void {
   connectionOf(ctx).db.prepare('VACUUM INTO ?').run(draft);
-  withCopy(draft, 'write', finishCopy);
+  withCopy(draft, 'write', (copy) => {
+    // The store waits for this, so the file is written again only if something must leave it.
+    if (incognitoChats(copy).length > 0 || wordIndexKeepsDeleted(copy)) finishCopy(copy);
+    else connectionOf(copy).db.pragma('journal_mode = DELETE');
+  });
 }
 
 /** Page for page, so that damage in it can be found. */

@@ -1,20 +1,8 @@
 import { restartTurn } from '../agent/index.ts';
-import { mendTree } from '../consolidation/index.ts';
-import {
-  blankedTitles,
-  BOOKKEEPING,
-  dropWhatCameWith,
-  erase,
-  findThread,
-  FORGOTTEN,
-  threadsAtWork,
-  titledOpenings,
-} from '../data/index.ts';
-import { type Context, preview, type Work } from '../kernel/index.ts';
-import { moveThread, updateThread } from '../threads/index.ts';
-import type { Plan } from './plan.ts';
-
-const TITLE_CHARS = 60;
+import { allDrafts, threadsAtWork } from '../data/index.ts';
+import type { Context } from '../kernel/index.ts';
+import { type Removal, takeOut } from '../maintenance/index.ts';
+import { moveThread } from '../threads/index.ts';
 
 /** Work in progress has copies of what it has read, in its prompt and in its process, so it starts again. */
 function restartWork(ctx: Context): void {
@@ -24,21 +12,11 @@ function restartWork(ctx: Context): void {
   }
 }
 
-/** A title is the start of a first message, and may end in half a word, which no search for the word would find. */
-function blankCopiedTitles(ctx: Context, blockIds: ReadonlySet<string>): void {
-  for (const { id, title, text } of titledOpenings(ctx, BOOKKEEPING, blockIds))
-    if (preview(text).startsWith(title.replace(/…$/, ''))) updateThread(ctx, id, { title: FORGOTTEN });
-}
-
-/** It needs a transaction around it, and around the making of the plan. */
-export function carryOut(ctx: Context, { named, reach, ...plan }: Plan, work: Work): void {
+/** It needs a transaction around it, in which the removal holds. It gives the keys of the drafts that went. */
+export function carryOut(ctx: Context, removal: Removal): string[] {
+  const draftKeys = (): Set<string> => new Set(allDrafts(ctx).map(({ key }) => key));
+  const before = draftKeys();
   restartWork(ctx);
-  blankCopiedTitles(ctx, reach.blockIds);
-  erase(ctx, { ...plan, blockIds: reach.blockIds });
-  if (named.importId !== null) dropWhatCameWith(ctx, 'import', named.importId);
-  for (const id of reach.threadIds) if (findThread(ctx, id)) mendTree(ctx, id);
-  for (const { id, opening } of blankedTitles(ctx, BOOKKEEPING))
-    updateThread(ctx, id, { title: preview(opening ?? 'Untitled', TITLE_CHARS) });
-  work.settle();
-  for (const file of plan.scratchFiles) ctx.dataFolder.remove(file);
+  takeOut(ctx, [removal]);
+  return [...before.difference(draftKeys())];
 }

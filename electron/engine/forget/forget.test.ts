@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import type { ForgetTarget } from '#shared/api/forget.ts';
 import { draftOf } from '#shared/proposal.ts';
 import { DAY, HOUR } from '#shared/time.ts';
@@ -14,10 +14,8 @@ import type { Rig } from '../../testing/rig.ts';
 import { lastTurnOf, promptOf, scriptedModel, toolCall } from '../../testing/scripted-model.ts';
 import { checkIndexes, selectBlocks, sqlOn } from '../../testing/sql.ts';
 import { addSources, findBlock, findThread, THE_USER, versionsOf } from '../data/index.ts';
-import { oweScrub } from '../maintenance/index.ts';
 import type { ModelRequest } from '../ports/language-model.ts';
 import { getProposal } from '../review/index.ts';
-import { unlearn } from './index.ts';
 
 const SECRET = 'My locker word is zorvantic';
 /** Short enough to catch the word's stem, and a title that ends halfway through it. */
@@ -102,7 +100,7 @@ test.each([
 
   expect(filesHolding(t.home, TRACE)).toEqual([]);
   expect((await t.call('dream.replay', {})).stages).toHaveLength(5);
-  expect((await t.call('upkeep.backups', {})).backups).toHaveLength(1);
+  expect((await t.call('upkeep.backups', {})).backups).toHaveLength(2);
   expect(textsOf(t, `tier = 'ltm'`)).toEqual(['I keep bees.']);
   expect(textsOf(t, `role = 'user'`)).toContain('What was my locker word?');
   await t.advance(DAY);
@@ -287,10 +285,8 @@ test('a forgetting that was cut short is finished after the next start', async (
   const t = testEngine();
   const { thread } = pastConversation(t.ctx, [SECRET]);
   await t.advance(HOUR);
-  const request = { target: { kind: 'conversation', id: thread.id }, withSources: false } as const;
-  await t.ctx.maintain({ name: 'unlearn', run: unlearn }, request);
-  oweScrub(t.ctx);
-  t.crash();
+  vi.spyOn(t.ctx.dataFolder, 'removeDrafts').mockImplementation(() => t.crash());
+  await expect(forget(t, { kind: 'conversation', id: thread.id })).rejects.toThrow();
   expect(filesHolding(t.home, TRACE)).not.toEqual([]);
   const next = testEngine({ home: t.home });
   await next.advance(2 * HOUR);
@@ -327,10 +323,10 @@ test('a phrase is found with or without its accents, and accents alone find noth
 });
 
 test.each(['block', 'phrase'] as const)(
-  'the backups of a lost store stay, unless they hold the %s that is forgotten',
+  'the backups of a lost store stay, and lose only the %s that is forgotten',
   async (kind) => {
     const lost = testEngine();
-    await lost.call('memory.remember', { text: SECRET });
+    for (const text of [SECRET, 'I keep bees']) await lost.call('memory.remember', { text });
     await lost.advance(HOUR);
     const backups = lost.ctx.dataFolder.backups();
     await lost.close();
@@ -341,10 +337,10 @@ test.each(['block', 'phrase'] as const)(
       const { id } = await t.call('memory.remember', { text });
       return forget(t, kind === 'block' ? { kind, id } : { kind, text });
     };
-    expect(await rememberAndForget('I keep goats')).toMatchObject({ backups: 0 });
+    expect(await rememberAndForget('I keep goats')).toMatchObject({ named: { count: 1 } });
     expect(t.ctx.dataFolder.backups()).toEqual(backups);
-    expect(t.events).toContainEqual(expect.objectContaining({ title: 'The backups of an earlier store were kept' }));
     expect(await rememberAndForget(SECRET)).toMatchObject({ backups: 1 });
     expect(filesHolding(t.home, TRACE)).toEqual([]);
+    expect(filesHolding(join(t.home, 'backups'), 'I keep bees')).toHaveLength(1);
   },
 );

@@ -26,7 +26,7 @@ export interface Named {
 const NOTHING: Named = { blockIds: [], threadIds: [], importId: null, holdsPhrase: null };
 
 /** By reading every block: the index has neither parts of words nor unlisted messages. */
-function blocksHolding(ctx: Context, holds: TextTest): string[] {
+export function blocksHolding(ctx: Context, holds: TextTest): string[] {
   return Iterator.from(everyBlock(ctx, BOOKKEEPING))
     .flatMap(({ id, text, scope }) => (holds(text) || (scope !== null && holds(scope)) ? [id] : []))
     .toArray();
@@ -64,7 +64,7 @@ export function namedBy(ctx: Context, target: ForgetTarget): Named {
       if (findBlock(ctx, BOOKKEEPING, target.id)) return { ...NOTHING, blockIds: [target.id] };
       throw new ReverieError('not-found', `There is no memory, message, conversation or import ${target.id}.`);
     case 'phrase': {
-      const holdsPhrase = phraseTest(target.text);
+      const holdsPhrase = phraseTest(target);
       return { ...NOTHING, holdsPhrase, blockIds: blocksHolding(ctx, holdsPhrase) };
     }
   }

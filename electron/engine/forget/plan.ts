@@ -1,31 +1,27 @@
-import type { ForgetTarget, Forgetting, Listed } from '#shared/api/forget.ts';
-import type { Backup } from '#shared/api/upkeep.ts';
-import { hasCode } from '#shared/errors.ts';
+import type { Excerpt, ForgetTarget, Forgetting, Listed } from '#shared/api/forget.ts';
 import type { Level } from '#shared/memory.ts';
 import { draftsOf } from '#shared/proposal.ts';
 import {
   BOOKKEEPING,
   type Copies,
-  explainStoreError,
   findBlocks,
   findCopies,
   findThread,
-  holdsAnywhere,
-  isOfAnotherStore,
   kindsAmong,
   lineageOf,
   proposalsAbout,
+  proposalsAmong,
   proposalsRestingOn,
   proposalWordings,
-  statementsAmong,
   THE_USER,
   threadsLeftEmpty,
-  withCopy,
 } from '../data/index.ts';
 import type { Context } from '../kernel/index.ts';
+import type { Removal } from '../maintenance/index.ts';
 import { previewOf } from '../memory/index.ts';
 import { findProposals } from '../review/index.ts';
-import { type Named, namedBy } from './named.ts';
+import { splitAtPhrase } from '../text/index.ts';
+import type { Named } from './named.ts';
 import { falls, type Reach, reachOf } from './reach.ts';
 
 export interface Request {
@@ -42,14 +38,11 @@ export interface Plan {
   threadIds: string[];
   proposalIds: string[];
   copies: Copies[];
-  scratchFiles: string[];
-  sparedBackups: string[];
+  withSources: boolean;
 }
 
-/** A shorter message, such as "thanks", is in any store, and is no sign of what is being forgotten. */
-const TELLING_CHARS = 20;
-
 const BLOCKS_LISTED = 30;
+const AROUND_MATCH = { before: 30, after: 200 } as const;
 
 /** Those that made, say, aim at or rest on what is forgotten. */
 function proposalsReached(ctx: Context, reach: Reach, { importId, holdsPhrase }: Named): string[] {
@@ -74,38 +67,13 @@ function proposalsReached(ctx: Context, reach: Reach, { importId, holdsPhrase }:
   return [...reached];
 }
 
-/** The backups of a store that was lost or replaced are its only copies, so they stay unless they hold what is named. */
-function backupsSpared(ctx: Context, { blockIds, holdsPhrase }: Named): string[] {
-  const texts = new Set(
-    Iterator.from(statementsAmong(ctx, BOOKKEEPING, blockIds))
-      .filter(({ level, text }) => level !== 'message' || text.length >= TELLING_CHARS)
-      .map(({ text }) => text),
-  );
-  function mayStay({ file, reason }: Backup): boolean {
-    try {
-      return (
-        reason !== 'damaged' &&
-        withCopy(
-          file,
-          'read',
-          (copy) => isOfAnotherStore(ctx, copy) && !holdsAnywhere(copy, holdsPhrase ?? ((text) => texts.has(text))),
-        )
-      );
-    } catch (error) {
-      // One that cannot be read cannot be shown to be free of it.
-      if (hasCode(explainStoreError(error, file), 'store-damaged', 'not-a-store', 'read-only', 'disk-full'))
-        return false;
-      throw error;
-    }
-  }
-  return ctx.dataFolder
-    .backups()
-    .filter(mayStay)
-    .map(({ file }) => file);
-}
-
-export function planForgetting(ctx: Context, { target, withSources }: Request): Plan {
-  const pointedAt = namedBy(ctx, target);
+/** For the store or a backup. In a backup a memory may be still only proposed, so it is told `alsoProposals`. */
+export function planFor(
+  ctx: Context,
+  pointedAt: Named,
+  withSources: boolean,
+  alsoProposals: readonly string[] = [],
+): Plan {
   const sourceIds = [
     ...new Set(lineageOf(ctx, BOOKKEEPING, pointedAt.blockIds)).difference(new Set(pointedAt.blockIds)),
   ];
@@ -120,43 +88,81 @@ export function planForgetting(ctx: Context, { target, withSources }: Request): 
     sourceIds,
     reach,
     threadIds: [...threadIds],
-    proposalIds: proposalsReached(ctx, reach, named),
+    proposalIds: [
+      ...new Set([...proposalsReached(ctx, reach, named), ...proposalsAmong(ctx, BOOKKEEPING, alsoProposals)]),
+    ],
     copies: findCopies(ctx, {
       going: reach.blockIds.union(threadIds),
       reached: reach.blockIds.union(reach.episodeIds).union(reach.threadIds),
+      shown: reach.shownTo,
       givesAway: reach.givesAway,
+      repeats: reach.repeats,
       holdsPhrase: named.holdsPhrase,
     }),
-    scratchFiles: ctx.dataFolder
-      .scratchFiles()
-      .filter((entry) => {
-        const test = reach.shownTo.has(entry.threadId) ? reach.givesAway : named.holdsPhrase;
-        return threadIds.has(entry.threadId) || test?.(entry.read());
-      })
-      .map(({ file }) => file),
-    sparedBackups: backupsSpared(ctx, named),
+    withSources,
   };
 }
 
-function listed(ctx: Context, ids: readonly string[], levels: readonly Level[]): Listed {
+export function removalOf({ named: { importId }, reach, threadIds, proposalIds, copies }: Plan): Removal {
+  const ids = {
+    blockIds: [...reach.blockIds],
+    episodeIds: [...reach.episodeIds],
+    touchedThreadIds: [...reach.threadIds],
+  };
+  return { ...ids, threadIds, proposalIds, importId, copies };
+}
+
+export function scratchFilesOf(ctx: Context, { named, reach, threadIds }: Plan): string[] {
+  const going = new Set(threadIds);
+  return ctx.dataFolder
+    .scratchFiles()
+    .filter((entry) => {
+      const test = reach.shownTo.has(entry.threadId) ? reach.givesAway : named.holdsPhrase;
+      return going.has(entry.threadId) || test?.(entry.read());
+    })
+    .map(({ file }) => file);
+}
+
+export function listed(ctx: Context, ids: readonly string[], levels: readonly Level[]): Listed {
   const chosen = kindsAmong(ctx, BOOKKEEPING, ids).flatMap(({ id, level }) => (levels.includes(level) ? id : []));
   return { count: chosen.length, blocks: findBlocks(ctx, THE_USER, chosen.slice(0, BLOCKS_LISTED)).map(previewOf) };
 }
 
-export function describePlan(ctx: Context, { named, reach, ...plan }: Plan): Forgetting {
+function matchesIn(ctx: Context, target: ForgetTarget, { blocks }: Listed): Record<string, Excerpt> {
+  if (target.kind !== 'phrase') return {};
+  const oneLine = (text: string): string => text.toWellFormed().replace(/\s+/g, ' ');
+  const ids = blocks.map(({ id }) => id);
+  const excerpts = findBlocks(ctx, THE_USER, ids).flatMap(({ id, text, scope }): [string, Excerpt][] => {
+    const parts = splitAtPhrase(text, target) ?? splitAtPhrase(`In the project ${scope ?? ''}: ${text}`, target);
+    if (!parts) return [];
+    const [lead, match, rest] = parts;
+    const before = (lead.length > AROUND_MATCH.before ? '…' : '') + oneLine(lead.slice(-AROUND_MATCH.before));
+    return [[id, { before, match: oneLine(match), after: oneLine(rest.slice(0, AROUND_MATCH.after)) }]];
+  });
+  return Object.fromEntries(excerpts);
+}
+
+export function describePlan(
+  ctx: Context,
+  target: ForgetTarget,
+  { named, reach, ...plan }: Plan,
+  files: number,
+): Forgetting {
   const following = [...reach.blockIds.difference(new Set(named.blockIds))];
   const withoutEpisodes = listed(ctx, named.blockIds, ['message', 'knowledge', 'core']);
   const going = new Set<string | null>(plan.threadIds);
   const touched = kindsAmong(ctx, BOOKKEEPING, reach.episodeIds.union(reach.blockIds));
   return {
     named: withoutEpisodes.count > 0 ? withoutEpisodes : listed(ctx, named.blockIds, ['episode']),
+    matches: matchesIn(ctx, target, withoutEpisodes),
     derived: listed(ctx, following, ['knowledge', 'core']),
     answers: listed(ctx, following, ['message']),
     sources: listed(ctx, plan.sourceIds, ['message', 'knowledge', 'core']),
     conversations: plan.threadIds.filter((id) => findThread(ctx, id)?.kind === 'conversation').length,
     episodes: touched.filter(({ level, threadId }) => level === 'episode' && !going.has(threadId)).length,
     proposals: plan.proposalIds.length,
-    traces: plan.copies.reduce((sum, { rowids }) => sum + rowids.length, plan.scratchFiles.length),
-    backups: ctx.dataFolder.backups().length - plan.sparedBackups.length,
+    traces: plan.copies.reduce((sum, { rowids }) => sum + rowids.length, files),
+    backups: ctx.dataFolder.backups().length,
+    onlyInBackups: 0,
   };
 }

@@ -31,6 +31,8 @@ export interface Reach {
   isRevealing(word: string): boolean;
   /** Whether a text holds the phrase, or a revealing word. */
   givesAway: TextTest;
+  /** Whether it holds more revealing words than it could share by chance. */
+  repeats: TextTest;
 }
 
 /** Whether a claim cannot stay: no source is left to it, or it says something that only a lost source said. */
@@ -100,6 +102,7 @@ export function reachOf(ctx: Context, { blockIds, threadIds, holdsPhrase }: Name
     shownTo: new Set(around),
     isRevealing,
     givesAway: (text) => holdsPhrase?.(text) === true || [...wordsOf(text)].some(isRevealing),
+    repeats: (text) => [...wordsOf(text)].filter(isRevealing).length > 1,
   };
   for (let next = blockIds; next.length > 0;) next = spread(ctx, reach, next);
   return reach;

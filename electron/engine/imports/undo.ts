@@ -1,23 +1,43 @@
-import { BOOKKEEPING, releaseKeys, revisionsInBatch } from '../data/index.ts';
-import { unlearn } from '../forget/index.ts';
-import type { Task } from '../kernel/index.ts';
-import { undo } from '../review/index.ts';
+import { hasCode } from '#shared/errors.ts';
+import { BOOKKEEPING, getBlock, releaseKeys, releaseThreadsOf, storeVersion } from '../data/index.ts';
+import { carryOut, planUndo } from '../forget/index.ts';
+import type { Context, Task } from '../kernel/index.ts';
+import { reinstate, undo } from '../review/index.ts';
 import { getImport } from './records.ts';
 import { cancelImport } from './run.ts';
+
+function undoIfItStands(ctx: Context, verdictId: string): void {
+  try {
+    undo(ctx, verdictId);
+  } catch (error) {
+    // Something else that it touched has changed since. What it superseded is reinstated all the same.
+    if (!hasCode(error, 'conflict')) throw error;
+  }
+}
 
 export const UNDO_IMPORT: Task<string, null> = {
   name: 'undo-import',
   title: 'Undoing an import',
-  run: (ctx, id, work) =>
-    work.alone(() =>
+  run(ctx, id, work) {
+    work.progress('Finding what it alone brought');
+    const ahead = ctx.store.snapshot(() => ({ plan: planUndo(ctx, id), version: storeVersion(ctx) }));
+    return work.alone(() =>
       ctx.store.transaction(() => {
-        work.progress('Removing what it brought');
+        const { verdictIds, stranded, removal } = storeVersion(ctx) === ahead.version ? ahead.plan : planUndo(ctx, id);
         cancelImport(ctx, getImport(ctx, id).id);
-        // A memory that the import only revised was there before it, and goes back to what it was.
-        for (const revisionId of revisionsInBatch(ctx, BOOKKEEPING, id)) undo(ctx, revisionId);
+        for (const [index, verdictId] of verdictIds.entries()) {
+          work.progress('Putting back what it changed', index / verdictIds.length);
+          undoIfItStands(ctx, verdictId);
+        }
+        for (const memory of stranded)
+          if (getBlock(ctx, BOOKKEEPING, memory.id).status === 'superseded') reinstate(ctx, memory);
+        work.progress('Removing what it brought');
         releaseKeys(ctx, id);
-        unlearn(ctx, { target: { kind: 'import', id }, withSources: false }, work);
+        carryOut(ctx, removal);
+        releaseThreadsOf(ctx, id);
+        work.settle();
         return null;
       }),
-    ),
+    );
+  },
 };

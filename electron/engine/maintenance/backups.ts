@@ -1,33 +1,38 @@
-import type { Backup, BackupReason, Written } from '#shared/api/upkeep.ts';
-import { ReverieError } from '#shared/errors.ts';
+import type { BackupReason, Written } from '#shared/api/upkeep.ts';
+import { hasCode, ReverieError } from '#shared/errors.ts';
 import { DAY } from '#shared/time.ts';
 import {
   contentsOf,
   copyAtOnce,
   copyInSteps,
-  damageIn,
   explainStoreError,
   exportLines,
+  finishCopy,
   isEmpty,
+  isSound,
+  leaveOutVectors,
+  mendIndexes,
   openDatabase,
   type Opening,
   readMark,
   type Store,
+  storeBytes,
   withCopy,
   type WithStore,
 } from '../data/index.ts';
 import type { Context, Outcome, Run, Task, Work } from '../kernel/index.ts';
-import type { DataFolder } from '../ports/data-folder.ts';
+import type { DataFolder, KeptCopy } from '../ports/data-folder.ts';
 import type { Ports } from '../ports/index.ts';
 import { startJob } from '../threads/index.ts';
+import { deletionOf, lossOf, LOST_AT } from './loss.ts';
+import { type Allowance, bytesOf, pastTheirNumber, thinnedOut } from './retention.ts';
 
-export type Keeping = Pick<Ports, 'dataFolder' | 'clock' | 'settings'>;
-
-/** Of each kind but the daily ones, whose number is a setting. */
-const KEPT = 2;
+export type Keeping = Pick<Ports, 'dataFolder' | 'clock'>;
 
 /** Counts the forgettings. A copy that was begun before one may hold what it removed. */
 export const FORGETTINGS = 'forget:done';
+/** With the store itself, that makes three. */
+const BACKUPS_PER_STORE = 2;
 
 interface Destination {
   file: string;
@@ -50,34 +55,63 @@ export async function withDraft<Result>(
   }
 }
 
-function requireFree({ dataFolder }: Context, { file, overwrite }: Destination): void {
-  if (dataFolder.isStore(file))
-    throw new ReverieError('invalid-input', `${file} is the store itself. Name another file.`);
-  if (!overwrite && dataFolder.sizeOf(file) !== null)
-    throw new ReverieError('conflict', `${file} is there already. Name another file, or overwrite it.`);
+/** Whether a copy has no damage, even so much that it cannot be opened. */
+export function isSoundCopy(file: string, look: (copy: WithStore) => boolean = isSound): boolean {
+  try {
+    return withCopy(file, 'write', look);
+  } catch (error) {
+    if (hasCode(explainStoreError(error, file), 'store-damaged', 'not-a-store', 'store-too-new')) return false;
+    throw error;
+  }
 }
 
-/** Makes a finished draft one of the backups, and only then lets the oldest of its kind go, unless it is spared. */
-function keepBackup(
-  { dataFolder, clock, settings }: Keeping,
-  draft: string,
-  reason: BackupReason,
-  spared: readonly string[] = [],
-): string {
+// Making one
+
+function requireFree(ctx: Context, { file, overwrite }: Destination): void {
+  const { dataFolder } = ctx;
+  if (dataFolder.isStore(file))
+    throw new ReverieError('invalid-input', `${file} is the store itself. Name another file.`);
+  const loss = lossOf(ctx);
+  if (loss !== null) throw new ReverieError('unavailable', `Nothing was written. ${loss}`);
+  const writtenAt = dataFolder.writtenAt(file);
+  if (writtenAt === null) return;
+  if (!overwrite) throw new ReverieError('conflict', `${file} is there already. Name another file, or overwrite it.`);
+  if (dataFolder.sizeOf(file) === 0) return;
+  const risk = isEmpty(ctx)
+    ? 'This store is empty'
+    : writtenAt <= readMark(ctx, LOST_AT) && 'This store took the place of one that was lost';
+  if (risk)
+    throw new ReverieError(
+      'unavailable',
+      `${risk}, and ${file} may be the only copy of an earlier one, so it was left as it is. Name another file, or delete that one first.`,
+    );
+}
+
+/** No copy is kept, and so none replaces another, unless a restore would accept it. */
+async function copyAndCheck(ctx: Context, draft: string, work: Work): Promise<void> {
+  await copyInSteps(ctx, draft, (share) => work.progress('Copying', share));
+  work.progress('Checking the copy');
+  if (!isSoundCopy(draft) && !isSoundCopy(draft, mendIndexes))
+    throw new ReverieError(
+      'store-damaged',
+      `${ctx.dataFolder.storeFile} is damaged, so no copy was made, and the older ones were kept. Run "reverie doctor".`,
+    );
+  work.progress('Finishing the copy');
+  withCopy(draft, 'write', finishCopy);
+}
+
+function keepBackup({ dataFolder, clock }: Keeping, draft: string, reason: BackupReason): string {
   const file = dataFolder.backupFile(reason, clock.now());
   dataFolder.publish(draft, file);
-  const earlier = dataFolder.backups().filter((backup) => backup.reason === reason && backup.file !== file);
-  const kept = reason === 'daily' ? settings.get().backupsKept : KEPT;
-  for (const backup of earlier.slice(kept - 1)) if (!spared.includes(backup.file)) dataFolder.remove(backup.file);
   return file;
 }
 
-/** In one step, for when nothing may happen to the store until it is done. */
-export function backUpNow(ctx: Keeping & WithStore, reason: BackupReason, spared: readonly string[] = []): string {
+/** In one step, for when nothing may happen to the store until it is done. It replaces no other. */
+export function backUpNow(ctx: Keeping & WithStore, reason: BackupReason): string {
   const draft = ctx.dataFolder.draft();
   try {
     copyAtOnce(ctx, draft);
-    return keepBackup(ctx, draft, reason, spared);
+    return keepBackup(ctx, draft, reason);
   } finally {
     ctx.dataFolder.remove(draft);
   }
@@ -87,10 +121,6 @@ export function backUpNow(ctx: Keeping & WithStore, reason: BackupReason, spared
 export function openStore(ports: Keeping, opening: Opening = {}): Store {
   const beforeMigration = (old: WithStore): void => void backUpNow({ ...ports, ...old }, 'before-migration');
   return openDatabase(ports.dataFolder.storeFile, { ...opening, beforeMigration });
-}
-
-function copyTo(ctx: Context, draft: string, work: Work): Promise<void> {
-  return copyInSteps(ctx, draft, (share) => work.progress('Copying', share));
 }
 
 function publish({ dataFolder }: Context, draft: string, file: string, work: Work): Pick<Written, 'file' | 'bytes'> {
@@ -105,7 +135,7 @@ export const BACK_UP: Task<Destination, Written> = {
   run(ctx, destination, work) {
     requireFree(ctx, destination);
     return withDraft(ctx.dataFolder, destination.file, async (draft) => {
-      await copyTo(ctx, draft, work);
+      await copyAndCheck(ctx, draft, work);
       return { ...withCopy(draft, 'read', contentsOf), ...publish(ctx, draft, destination.file, work) };
     });
   },
@@ -119,7 +149,7 @@ export const EXPORT: Task<Destination, Written> = {
     requireFree(ctx, destination);
     return withDraft(ctx.dataFolder, destination.file, (draft) =>
       withDraft(ctx.dataFolder, undefined, async (copy) => {
-        await copyTo(ctx, copy, work);
+        await copyAndCheck(ctx, copy, work);
         await ctx.dataFolder.writeLines(
           draft,
           exportLines(copy, () => work.progress('Writing')),
@@ -130,29 +160,91 @@ export const EXPORT: Task<Destination, Written> = {
   },
 };
 
-/** False if another process forgot something meanwhile. */
-export const BACK_UP_DAILY: Task<null, boolean> = {
-  name: 'daily-backup',
-  run: (ctx, _, work) =>
-    withDraft(ctx.dataFolder, undefined, async (draft) => {
-      const forgettings = readMark(ctx, FORGETTINGS);
-      await copyTo(ctx, draft, work);
-      if (withCopy(draft, 'read', (copy) => damageIn(copy, 'quick')).length > 0)
-        throw new ReverieError(
-          'store-damaged',
-          'The store is damaged, so the older backups were kept. Run "reverie doctor".',
-        );
-      // Under the write lock, so that nothing can be forgotten between the look and the keeping.
-      const keep = (): boolean => readMark(ctx, FORGETTINGS) === forgettings && keepBackup(ctx, draft, 'daily') !== '';
-      return work.alone(() => ctx.store.transaction(keep));
+// Keeping them
+
+/**
+ * Puts what `edit` makes of a backup in its place, if it says that it made something. Nothing is replaced, and the
+ * answer is false, if another process has changed the backup meanwhile.
+ */
+export function rewriteBackup(
+  ctx: Context,
+  backup: KeptCopy,
+  { packed, onStep, work }: { packed: boolean; onStep: () => void; work: Work },
+  edit: (draft: string) => Promise<boolean>,
+): Promise<boolean> {
+  const { dataFolder } = ctx;
+  const writtenAt = dataFolder.writtenAt(backup.file);
+  function replace(draft: string): boolean {
+    if (dataFolder.writtenAt(backup.file) !== writtenAt) return false;
+    dataFolder.replaceBackup(backup, draft, packed);
+    return true;
+  }
+  return withDraft(dataFolder, undefined, (draft) =>
+    withDraft(dataFolder, undefined, async (packedDraft) => {
+      if (!(await edit(draft))) return false;
+      if (packed) await dataFolder.pack(draft, packedDraft, onStep);
+      return work.alone(() => ctx.store.transaction(() => replace(packed ? packedDraft : draft)));
     }),
+  );
+}
+
+/** Compresses it, without its vectors. One that is damaged is left as it is, for salvage. */
+async function packBackup(ctx: Context, backup: KeptCopy, work: Work): Promise<void> {
+  const onStep = (): void => work.progress('Packing the older backups');
+  await rewriteBackup(ctx, backup, { packed: true, onStep, work }, async (draft) => {
+    if (!(await ctx.dataFolder.unpack(backup.file, draft, onStep)) || !isSoundCopy(draft)) return false;
+    withCopy(draft, 'write', (copy) => {
+      leaveOutVectors(copy);
+      finishCopy(copy);
+    });
+    return true;
+  });
+}
+
+/** The backup that has this path, or had it before it was packed. */
+export function backupAt(dataFolder: DataFolder, path: string): KeptCopy | undefined {
+  return dataFolder.backups().find(({ file }) => file === path || file === `${path}.gz`);
+}
+
+export function allowanceOf(ctx: Context): Allowance {
+  const bytes = BACKUPS_PER_STORE * storeBytes(ctx);
+  return { dailies: ctx.settings.get().backupsKept, bytes, lostAt: readMark(ctx, LOST_AT) };
+}
+
+/** The newest stays as it is while there is room, so that it comes back with its vectors. Then daily ones give way. */
+export async function tidyBackups(ctx: Context, work: Work): Promise<void> {
+  const { dataFolder } = ctx;
+  const allowance = allowanceOf(ctx);
+  for (const { file } of pastTheirNumber(dataFolder.backups(), allowance)) dataFolder.remove(file);
+  const plain = dataFolder.backups().filter(({ packed, reason }) => !packed && reason !== 'damaged');
+  for (const backup of plain.toReversed()) {
+    const backups = dataFolder.backups();
+    if (backup.file !== backups[0]?.file || bytesOf(backups) > allowance.bytes) await packBackup(ctx, backup, work);
+  }
+  for (const { file } of thinnedOut(dataFolder.backups(), allowance)) dataFolder.remove(file);
+}
+
+/** Null if another process forgot something meanwhile. */
+export async function makeDailyBackup(ctx: Context, work: Work): Promise<string | null> {
+  const file = await withDraft(ctx.dataFolder, undefined, async (draft) => {
+    const forgettings = readMark(ctx, FORGETTINGS);
+    await copyAndCheck(ctx, draft, work);
+    // Under the write lock, so that nothing can be forgotten between the look and the keeping.
+    const keep = (): string | null =>
+      readMark(ctx, FORGETTINGS) === forgettings ? keepBackup(ctx, draft, 'daily') : null;
+    return work.alone(() => ctx.store.transaction(keep));
+  });
+  if (file === null) return null;
+  await tidyBackups(ctx, work);
+  return backupAt(ctx.dataFolder, file)?.file ?? file;
+}
+
+export const BACK_UP_DAILY: Task<null, string | null> = {
+  name: 'daily-backup',
+  run: (ctx, _, work) => makeDailyBackup(ctx, work),
 };
 
 export const BACKUP_JOB = { job: 'backup', title: 'Daily backup' };
-
-export function newestBackup(dataFolder: DataFolder): Backup | undefined {
-  return dataFolder.backups().find(({ reason }) => reason !== 'damaged');
-}
 
 /** An empty store is not backed up: if it was lost by accident, that would rotate away the only good copies. */
 function isDue(ctx: Context): boolean {
@@ -164,6 +256,8 @@ function isDue(ctx: Context): boolean {
 /** Started rather than queued, so that one which has failed is tried again without the user asking. */
 export function startBackupIfDue(ctx: Context): void {
   ctx.dataFolder.removeDrafts('abandoned');
+  const body = deletionOf(ctx);
+  if (body !== null) ctx.emit({ type: 'notice', title: 'The store has gone', body, desktop: true });
   if (isDue(ctx)) startJob(ctx, BACKUP_JOB);
 }
 

@@ -9,14 +9,16 @@ import {
   indexProblems,
   isEmpty,
   rebuildTableIndexes,
-  withCopy,
+  storeBytes,
   wordIndexIsSound,
 } from '../data/index.ts';
 import type { Context, Task, Work } from '../kernel/index.ts';
 import type { DataFolder } from '../ports/data-folder.ts';
 import { REBUILD_INDEXES } from '../recall/index.ts';
-import { backUpNow, type Keeping, newestBackup } from './backups.ts';
-import { finishForgetting } from './scrub.ts';
+import { allowanceOf, isSoundCopy, type Keeping, makeDailyBackup, withDraft } from './backups.ts';
+import { deletionOf, lossOf, newestBackup } from './loss.ts';
+import { bytesOf } from './retention.ts';
+import { finishForgetting, isScrubOwed } from './scrub.ts';
 
 type Finding = Omit<Check, 'name'>;
 
@@ -77,12 +79,10 @@ async function lookAtStore(ctx: Context, repair: boolean, work: Work): Promise<F
   if (damage.length > 0 && (!mendable || storeDamage(ctx).length > 0))
     return { state: 'failed', detail: wayOutOfDamage(ctx.dataFolder) };
   if (repair) await finishForgetting(ctx, work);
-  const backup = newestBackup(ctx.dataFolder);
-  if (backup && isEmpty(ctx))
-    return {
-      state: 'warning',
-      detail: `It is empty, but there are backups. If it was lost, run: reverie restore "${backup.file}"`,
-    };
+  const loss = deletionOf(ctx) ?? lossOf(ctx);
+  if (loss !== null) return { state: 'failed', detail: loss };
+  if (isScrubOwed(ctx))
+    return { state: 'warning', detail: 'Something forgotten is not yet wiped from the disk. Run "reverie doctor".' };
   const counts = Object.entries({ ...contentsOf(ctx) }).map(
     ([what, count]) => `${what}: ${count.toLocaleString('en')}`,
   );
@@ -111,11 +111,13 @@ async function lookAtIndexes(ctx: Context, repair: boolean, work: Work): Promise
     : { state: 'failed', detail: `${left} Rebuilding did not help: export, then restore the export.` };
 }
 
-export function checkBackups({ dataFolder, clock }: Omit<Keeping, 'settings'>): Promise<Check> {
+export function checkBackups({ dataFolder, clock }: Keeping, onStep = (): void => undefined): Promise<Check> {
   const backup = newestBackup(dataFolder);
-  return attempt('backups', backup?.file ?? dataFolder.storeFile, () => {
+  return attempt('backups', backup?.file ?? dataFolder.storeFile, async () => {
     if (!backup) return { state: 'warning', detail: 'There is none yet. One is made each day while Reverie runs.' };
-    if (withCopy(backup.file, 'read', (copy) => damageIn(copy, 'quick')).length > 0)
+    const isSound = async (draft: string): Promise<boolean> =>
+      (await dataFolder.unpack(backup.file, draft, onStep)) && isSoundCopy(draft);
+    if (!(await withDraft(dataFolder, undefined, isSound)))
       return { state: 'failed', detail: `${backup.file} is damaged. Delete it, and run "reverie doctor" again.` };
     const stale = clock.now() - backup.at > STALE_BACKUP_MS;
     return { state: stale ? 'warning' : 'ok', detail: `The newest, of ${isoDay(backup.at)}, is sound: ${backup.file}` };
@@ -123,14 +125,24 @@ export function checkBackups({ dataFolder, clock }: Omit<Keeping, 'settings'>): 
 }
 
 /** Someone who uses only the command line has no host that lives long enough to make the daily one. */
-async function backUpAndCheck(ctx: Context): Promise<Check> {
-  const before = await checkBackups(ctx);
-  if (before.state === 'ok') return before;
-  if (isEmpty(ctx)) return { name: 'backups', state: 'ok', detail: 'There is nothing to back up yet.' };
-  return attempt('backups', ctx.dataFolder.storeFile, () => ({
-    state: 'repaired',
-    detail: `There was no sound, recent one. Now there is: ${backUpNow(ctx, 'daily')}`,
-  }));
+async function lookAtBackups(ctx: Context, repair: boolean, work: Work): Promise<Finding> {
+  const { state, detail } = await checkBackups(ctx, () => work.progress('Checking the backups'));
+  if (!repair || state === 'ok') return withSize(ctx, { state, detail });
+  if (isEmpty(ctx)) return { state: 'ok', detail: 'There is nothing to back up yet.' };
+  const file = await makeDailyBackup(ctx, work);
+  if (file === null) return { state, detail };
+  return withSize(ctx, { state: 'repaired', detail: `There was no sound, recent one. Now there is: ${file}` });
+}
+
+function withSize(ctx: Context, { state, detail }: Finding): Finding {
+  const inMegabytes = (bytes: number): string =>
+    `${(bytes / 1e6).toLocaleString('en', { maximumFractionDigits: 1 })} MB`;
+  const bytes = bytesOf(ctx.dataFolder.backups());
+  const size = `They take ${inMegabytes(bytes)}, and the store ${inMegabytes(storeBytes(ctx))}.`;
+  if (bytes === 0) return { state, detail };
+  if (bytes <= allowanceOf(ctx).bytes) return { state, detail: `${size} ${detail}` };
+  const advice = 'Stores that were replaced or lost are never deleted for you: delete those that you do not need.';
+  return { state: state === 'ok' ? 'warning' : state, detail: `${size} ${advice} ${detail}` };
 }
 
 export const CHECK_UP: Task<{ repair: boolean }, Checkup> = {
@@ -142,7 +154,7 @@ export const CHECK_UP: Task<{ repair: boolean }, Checkup> = {
     const store = await attempt('store', storeFile, () => lookAtStore(ctx, repair, work));
     if (store.state === 'failed') return { checks: [folder, store, await checkBackups(ctx)] };
     const indexes = await attempt('indexes', storeFile, () => lookAtIndexes(ctx, repair, work));
-    work.progress('Checking the backups');
-    return { checks: [folder, store, indexes, await (repair ? backUpAndCheck(ctx) : checkBackups(ctx))] };
+    const backups = await attempt('backups', storeFile, () => lookAtBackups(ctx, repair, work));
+    return { checks: [folder, store, indexes, backups] };
   },
 };

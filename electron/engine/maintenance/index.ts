@@ -1,35 +1,29 @@
 import type { upkeepMethods } from '#shared/api/upkeep.ts';
 import { HOUR, MINUTE } from '#shared/time.ts';
-import { contentsOf, isEmpty } from '../data/index.ts';
-import type { Context, Feature } from '../kernel/index.ts';
-import { BACK_UP, BACK_UP_DAILY, BACKUP_JOB, backUpDaily, EXPORT, newestBackup, startBackupIfDue } from './backups.ts';
+import { contentsOf, storeBytes } from '../data/index.ts';
+import type { Feature } from '../kernel/index.ts';
+import { allowanceOf, BACK_UP, BACK_UP_DAILY, BACKUP_JOB, backUpDaily, EXPORT, startBackupIfDue } from './backups.ts';
 import { CHECK_UP } from './checks.ts';
+import { deletionOf, lossOf, noteUse, tellIfLost } from './loss.ts';
 import { RESTORE } from './restore.ts';
+import { bytesOf } from './retention.ts';
 import { SCRUB, SCRUB_JOB, startScrubIfOwed } from './scrub.ts';
 import { maintainerOf } from './tasks.ts';
 
-export { openStore } from './backups.ts';
+export { openStore, withDraft } from './backups.ts';
 export { checkBackups, checkFolder, wayOutOfDamage } from './checks.ts';
+export { type Removal, takeOut } from './removal.ts';
 export { restoreOverDamaged } from './restore.ts';
-export { finishForgetting, oweScrub } from './scrub.ts';
+export { contextOver, type Debt, finishForgetting, openUp, oweScrub, SCRUB, startScrubIfOwed } from './scrub.ts';
 export { maintainerOf } from './tasks.ts';
-
-/** A store that was deleted, or cut to nothing, opens as a new one. That must not pass in silence. */
-function tellIfLost(ctx: Context): void {
-  const backup = newestBackup(ctx.dataFolder);
-  if (!backup || !isEmpty(ctx)) return;
-  const body = `If it was lost, put it back from Settings, or run: reverie restore "${backup.file}"`;
-  // Once whoever opened the engine is listening.
-  setImmediate(() => ctx.emit({ type: 'notice', title: 'The store is empty, but there are backups', body }));
-}
 
 export const maintenanceFeature: Feature<typeof upkeepMethods> = {
   handlers: {
-    'upkeep.backups': (ctx) => ({
-      storeFile: ctx.dataFolder.storeFile,
-      contents: contentsOf(ctx),
-      backups: ctx.dataFolder.backups(),
-    }),
+    'upkeep.backups'(ctx) {
+      const backups = ctx.dataFolder.backups().map(({ file, reason, at, bytes }) => ({ file, reason, at, bytes }));
+      const size = { storeBytes: storeBytes(ctx), backupBytes: bytesOf(backups), roomBytes: allowanceOf(ctx).bytes };
+      return { storeFile: ctx.dataFolder.storeFile, contents: contentsOf(ctx), backups, size, loss: deletionOf(ctx) ?? lossOf(ctx) };
+    },
     'upkeep.backup': (ctx, destination, { signal }) => ctx.maintain(BACK_UP, destination, signal),
     'upkeep.export': (ctx, destination, { signal }) => ctx.maintain(EXPORT, destination, signal),
     'upkeep.restore': (ctx, source, { signal }) => ctx.maintain(RESTORE, source, signal),
@@ -47,4 +41,5 @@ export const maintenanceFeature: Feature<typeof upkeepMethods> = {
   },
   chores: { backup: { everyMs: HOUR, run: startBackupIfDue }, scrub: { everyMs: 10 * MINUTE, run: startScrubIfOwed } },
   open: tellIfLost,
+  close: (ctx) => Promise.resolve(ctx).then(noteUse),
 };

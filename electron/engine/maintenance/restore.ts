@@ -1,22 +1,28 @@
 import type { Contents, Restored } from '#shared/api/upkeep.ts';
-import { ReverieError } from '#shared/errors.ts';
+import { hasCode, ReverieError, toFailure } from '#shared/errors.ts';
 import {
   contentsOf,
   copyBackup,
   damageIn,
+  dropEveryTurn,
+  erase,
   explainStoreError,
-  hasBrokenReferences,
+  finishCopy,
   isEmpty,
   isInUse,
+  isSound,
   loadExport,
   openDatabase,
   releaseEveryThread,
   replaceWith,
   type Store,
+  writeMark,
 } from '../data/index.ts';
 import type { Task } from '../kernel/index.ts';
 import type { DataFolder } from '../ports/data-folder.ts';
-import { backUpNow, type Keeping, withDraft } from './backups.ts';
+import { backupAt, backUpNow, type Keeping, tidyBackups, withDraft } from './backups.ts';
+import { RESTORED_EMPTY } from './loss.ts';
+import { debtsOf, finishForgetting, unpaid } from './scrub.ts';
 
 function damagedSource(file: string, cause?: unknown): ReverieError {
   return new ReverieError('unreadable-file', `${file} is damaged, so nothing was restored. Use another copy.`, {
@@ -24,20 +30,41 @@ function damagedSource(file: string, cause?: unknown): ReverieError {
   });
 }
 
+async function readInto(dataFolder: DataFolder, file: string, draft: string, onStep: () => void): Promise<void> {
+  const kind = dataFolder.kindOf(file);
+  if (kind === 'database') return copyBackup(file, draft);
+  if (kind !== 'packed') return loadExport(file, dataFolder.readLines(file), draft, onStep);
+  return withDraft(dataFolder, undefined, async (plain) => {
+    if (!(await dataFolder.unpack(file, plain, onStep))) throw damagedSource(file);
+    if (dataFolder.kindOf(plain) === 'database') await copyBackup(plain, draft);
+    else await loadExport(file, dataFolder.readLines(plain), draft, onStep);
+  });
+}
+
 /** Turns a backup or an export into a sound store of today's format, without touching the real one. */
-async function stage(dataFolder: DataFolder, file: string, draft: string, onStep: () => void): Promise<Contents> {
+async function stage(dataFolder: DataFolder, given: string, draft: string, onStep: () => void): Promise<Contents> {
+  const backup = backupAt(dataFolder, given);
+  const file = backup?.file ?? given;
   if (dataFolder.isStore(file))
     throw new ReverieError('invalid-input', `${file} is the store itself. Name a backup or an export.`);
   let store: Store | undefined;
   try {
-    if (dataFolder.isDatabase(file)) await copyBackup(file, draft);
-    else await loadExport(file, dataFolder.readLines(file), draft, onStep);
+    await readInto(dataFolder, file, draft, onStep);
     // Forgetting clears drafts away, and one that is gone would open as an empty store.
     if (dataFolder.sizeOf(draft) === null)
       throw new ReverieError('cancelled', 'Something was forgotten meanwhile, so nothing was restored. Try again.');
     store = openDatabase(draft);
     const copy = { store };
-    if (damageIn(copy, 'integrity').length > 0 || hasBrokenReferences(copy)) throw damagedSource(file);
+    if (!isSound(copy)) throw damagedSource(file);
+    // With the store damaged, no engine could finish the scrub. Episodes cannot be rewritten here, so they go.
+    const owed = unpaid(copy, backup ? debtsOf(dataFolder, backup) : []);
+    for (const removal of owed)
+      store.transaction(() => erase(copy, { ...removal, blockIds: [...removal.blockIds, ...removal.episodeIds] }));
+    if (owed.length > 0) {
+      dropEveryTurn(copy);
+      finishCopy(copy);
+    }
+    if (isEmpty(copy)) writeMark(copy, RESTORED_EMPTY, 1);
     releaseEveryThread(copy);
     return contentsOf(copy);
   } catch (error) {
@@ -51,7 +78,7 @@ async function stage(dataFolder: DataFolder, file: string, draft: string, onStep
 }
 
 /** For a store that no engine can use. It is set aside among the backups, not deleted. */
-export function restoreOverDamaged({ dataFolder, clock }: Omit<Keeping, 'settings'>, file: string): Promise<Restored> {
+export function restoreOverDamaged({ dataFolder, clock }: Keeping, file: string): Promise<Restored> {
   return withDraft(dataFolder, undefined, async (draft) => {
     const contents = await stage(dataFolder, file, draft, () => undefined);
     // A process that still had the file open would go on writing to the one that was set aside.
@@ -70,8 +97,13 @@ export function restoreOverDamaged({ dataFolder, clock }: Omit<Keeping, 'setting
 export const RESTORE: Task<{ file: string; replace: boolean }, Restored> = {
   name: 'restore',
   title: 'Restoring',
-  run: (ctx, { file, replace }, work) =>
-    withDraft(ctx.dataFolder, undefined, async (draft) => {
+  async run(ctx, { file, replace }, work) {
+    // What is owed is written in this store, which is about to go.
+    await finishForgetting(ctx, work).catch((error: unknown) => {
+      // Damage is told of below, with its way out.
+      if (!hasCode(error, 'store-damaged')) throw error;
+    });
+    const restored = await withDraft(ctx.dataFolder, undefined, async (draft) => {
       work.progress('Reading the copy');
       const contents = await stage(ctx.dataFolder, file, draft, () => work.progress('Reading the copy'));
       work.progress('Checking this store');
@@ -91,5 +123,9 @@ export const RESTORE: Task<{ file: string; replace: boolean }, Restored> = {
         ctx.log('restored', { ...contents });
         return { ...contents, previous };
       });
-    }),
+    });
+    // The restore has happened, and the next daily backup tidies again.
+    await tidyBackups(ctx, work).catch((error: unknown) => ctx.log('tidy-failed', { code: toFailure(error).code }));
+    return { ...restored, previous: restored.previous && (backupAt(ctx.dataFolder, restored.previous)?.file ?? null) };
+  },
 };

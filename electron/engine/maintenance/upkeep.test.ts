@@ -11,6 +11,7 @@ import type { Rig } from '../../testing/rig.ts';
 import { checkIndexes, sqlOn } from '../../testing/sql.ts';
 import { exportedTables } from '../data/export-format.ts';
 import { restoreOverDamaged } from './restore.ts';
+import { thinnedOut } from './retention.ts';
 
 const rowsOf = ({ ctx }: Rig) =>
   Object.fromEntries(exportedTables(ctx).map(({ name }) => [name, sqlOn(ctx).all(`SELECT * FROM "${name}"`)]));
@@ -134,7 +135,7 @@ test('a store that has vanished is not replaced in silence, and its backups are 
   await next.advance(3 * DAY);
   expect(next.events).toContainEqual(expect.objectContaining({ title: 'The store is empty, but there are backups' }));
   expect(await backupsOf(next)).toEqual(backups);
-  expect((await statesOf(next, true)).store).toBe('warning');
+  expect((await statesOf(next, true)).store).toBe('failed');
 });
 
 test('the checks find indexes that disagree with the store, and rebuild them only when asked', async () => {
@@ -164,4 +165,117 @@ test('damage that shows only as the engine starts is named, and leaves the store
   expect(() => testEngine({ home: t.home })).toThrow(expect.objectContaining({ code: 'store-damaged' }));
   await restoreOverDamaged(t.ctx, file);
   expect(await recalled(testEngine({ home: t.home }), 'bees')).toEqual(['I keep bees']);
+});
+
+test('a store with one damaged page replaces no copy, by any way of making one', async () => {
+  const t = testEngine({ settings: { backupsKept: 1 } });
+  await liveALittle(t);
+  const file = join(scratchFolder(), 'copy');
+  await t.call('upkeep.backup', { file });
+  const [good, backups] = [readFileSync(file), await backupsOf(t)];
+  const page = sqlOn(t.ctx).number(`SELECT rootpage FROM sqlite_schema WHERE name = 'citation'`);
+  await t.close();
+  const { storeFile } = t.ctx.dataFolder;
+  writeFileSync(storeFile, readFileSync(storeFile).fill(7, (page - 1) * 8192, page * 8192));
+
+  const next = testEngine({ home: t.home, now: t.ctx.clock.now() });
+  for (const method of ['upkeep.backup', 'upkeep.export'] as const)
+    await expect(next.call(method, { file, overwrite: true })).rejects.toMatchObject({ code: 'store-damaged' });
+  await next.advance(2 * DAY);
+  expect([readFileSync(file).equals(good), await backupsOf(next)]).toEqual([true, backups]);
+});
+
+test('a store that was cut to nothing is noticed with no backup beside it, and overwrites no earlier copy', async () => {
+  const t = testEngine();
+  const file = join(scratchFolder(), 'copy');
+  await t.call('memory.remember', { text: 'The stopcock is under the stairs' });
+  await t.call('upkeep.backup', { file });
+  const good = readFileSync(file);
+  await t.close();
+  writeFileSync(t.ctx.dataFolder.storeFile, '');
+
+  const next = testEngine({ home: t.home, now: statSync(file).mtimeMs + HOUR - (statSync(file).mtimeMs % 1) });
+  for (const method of ['upkeep.backup', 'upkeep.export'] as const)
+    await expect(next.call(method, { file, overwrite: true })).rejects.toThrow('cut to nothing');
+  expect((await statesOf(next, true)).store).toBe('failed');
+  await next.call('memory.remember', { text: 'I keep bees' });
+  await expect(next.call('upkeep.backup', { file, overwrite: true })).rejects.toThrow('one that was lost');
+  expect(readFileSync(file).equals(good)).toBe(true);
+
+  await next.call('upkeep.restore', { file, replace: true });
+  await next.call('upkeep.backup', { file, overwrite: true });
+});
+
+test.skipIf(process.platform === 'win32')('a store that is deleted while open is noticed, and can be saved', async () => {
+  const t = testEngine();
+  await t.call('memory.remember', { text: 'I keep bees' });
+  rmSync(t.ctx.dataFolder.storeFile);
+  await t.advance(HOUR);
+  expect(t.events).toContainEqual(expect.objectContaining({ title: 'The store has gone' }));
+  expect((await statesOf(t, false)).store).toBe('failed');
+  expect(await t.call('upkeep.backup', { file: join(scratchFolder(), 'copy') })).toMatchObject({ memories: 1 });
+});
+
+test('a store that forgetting has emptied has not gone', async () => {
+  const t = testEngine();
+  const { id } = await t.call('memory.remember', { text: 'I keep bees' });
+  await t.advance(HOUR);
+  await t.call('forget.apply', { target: { kind: 'block', id } });
+  expect([(await t.call('upkeep.backups', {})).loss, (await statesOf(t, false)).store]).toEqual([null, 'ok']);
+});
+
+test('every store that a restore replaced is kept, and can be named as the restore named it', async () => {
+  const t = testEngine();
+  const file = join(scratchFolder(), 'copy');
+  await t.call('upkeep.backup', { file });
+  const replaced = [];
+  for (const animal of ['bees', 'goats', 'hens']) {
+    await t.call('memory.remember', { text: `I keep ${animal}` });
+    replaced.push((await t.call('upkeep.restore', { file, replace: true })).previous);
+  }
+  expect((await t.call('upkeep.backups', {})).loss).toBeNull();
+  await t.call('upkeep.restore', { file: replaced[0] });
+  expect(await recalled(t, 'keep')).toEqual(['I keep bees']);
+});
+
+test('a week of backups fits in twice the store, and a packed one comes back whole but for its vectors', async () => {
+  const vector = new Float32Array(256).fill(1 / 16);
+  const embedder = {
+    name: 'flat',
+    fingerprint: 'flat',
+    dimensions: 256,
+    embedQuery: () => Promise.resolve(vector),
+    embedDocuments: (texts) => Promise.resolve(texts.map(() => [vector])),
+  };
+  const t = testEngine({ embedder });
+  await liveALittle(t);
+  for (let day = 0; day < 7; day++) await t.advance(DAY);
+  const { backups, size } = await t.call('upkeep.backups', {});
+  expect(backups.map(({ file }) => file.endsWith('.gz'))).toEqual([false, true, true, true, true, true, true]);
+  expect(size.backupBytes).toBeLessThan(2 * size.storeBytes);
+
+  const empty = testEngine();
+  await empty.call('upkeep.restore', { file: backups[6].file });
+  const vectors = ({ ctx }: Rig) => sqlOn(ctx).number('SELECT count(*) FROM block_vector');
+  expect([vectors(t) > 0, vectors(empty), checkIndexes(empty.ctx)]).toEqual([true, 0, []]);
+  expect(await recalled(empty, 'rehearsal')).toEqual([FIXTURE_MEMORY]);
+
+  writeFileSync(backups[6].file, readFileSync(backups[6].file).subarray(0, -20));
+  await expect(t.call('upkeep.restore', { file: backups[6].file, replace: true })).rejects.toThrow('is damaged');
+});
+
+test('for room the daily backups grow sparse, and a replaced store never gives way', () => {
+  const dailies = [0, 1, 2, 3, 4, 5, 6].map((age) => ({
+    file: `${age}`,
+    reason: 'daily',
+    at: (9 - age) * DAY,
+    bytes: 1,
+  }));
+  const backups = [...dailies, { file: 'replaced', reason: 'before-restore', at: DAY, bytes: 1 }];
+  const left = (bytes: number, lostAt = 0) => {
+    const gone = thinnedOut(backups, { dailies: 7, bytes, lostAt });
+    return backups.flatMap((backup) => (gone.includes(backup) ? [] : backup.file)).join(' ');
+  };
+  expect([left(8), left(5), left(0)]).toEqual(['0 1 2 3 4 5 6 replaced', '0 1 2 6 replaced', '0 6 replaced']);
+  expect(left(0, 5 * DAY)).toBe('0 3 4 5 6 replaced');
 });

@@ -35,3 +35,12 @@ export function tokensIn(text: string): Token[] {
 export function partsOfWord(word: string): string[] {
   return word.split(JOINERS);
 }
+
+let wordCharacters: { before: RegExp; after: RegExp } | undefined;
+
+/** Whether a place in a text lies between two letters or digits of one word. */
+export function joinsInWord(text: string, at: number): boolean {
+  wordCharacters ??= { before: new RegExp(`${LETTERS}$`, 'v'), after: new RegExp(`^${LETTERS}`, 'v') };
+  const { before, after } = wordCharacters;
+  return before.test(text.slice(Math.max(0, at - 2), at)) && after.test(text.slice(at, at + 2));
+}
