@@ -1,3 +1,4 @@
+import type { LongWork } from '#shared/api/upkeep.ts';
 import { isoInstant } from '#shared/time.ts';
 
 const INSTANT_FIELD = /^at$|At$|From$|Until$/;
@@ -47,4 +48,9 @@ export function tree({ label, children }: Branch): string {
 
 export function counted(count: number, one: string, many = `${one}s`): string {
   return `${count.toLocaleString('en')} ${count === 1 ? one : many}`;
+}
+
+export function progressLine({ title, step, share, cancellable }: LongWork): string {
+  const percent = share === null ? '' : `, ${Math.floor(share * 100)}%`;
+  return `${title}: ${step}${percent}${cancellable ? ' (Ctrl-C cancels)' : ''}`;
 }

@@ -1,8 +1,9 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { testEngine } from '../../../testing/engine.ts';
 import { scratchUser } from '../../../testing/scratch-user.ts';
+import { followWork } from '../cli.ts';
 
 async function userWhoKeepsBees() {
   const user = scratchUser();
@@ -72,3 +73,21 @@ test.runIf(process.platform === 'linux')(
     ]);
   },
 );
+
+test('long work shows its steps, and Ctrl-C cancels it', async () => {
+  const t = testEngine();
+  const file = join(t.home, 'copy.db');
+  const others = process.listeners('SIGINT');
+  const lines: string[] = [];
+  function progress(line: string) {
+    lines.push(line);
+    if (line.includes('Copying'))
+      process.listeners('SIGINT').find((listener) => !others.includes(listener))?.('SIGINT');
+  }
+  const backUp = (signal) => t.call('upkeep.backup', { file }, signal);
+  await expect(followWork(t.client('user'), { progress, warn: progress }, backUp)).rejects.toMatchObject({
+    code: 'cancelled',
+  });
+  expect(lines).toContain('Backing up: Copying, 0% (Ctrl-C cancels)');
+  expect([existsSync(file), process.listeners('SIGINT')]).toEqual([false, others]);
+});
