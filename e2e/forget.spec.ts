@@ -14,6 +14,10 @@ test('a phrase is previewed, forgotten, and then in no file of the data folder',
   const ownFiles = () => filesHolding(dirname(storeFile), 'zorva');
   expect(ownFiles().join()).toContain('backups');
 
+  const composer = page.getByRole('main').getByRole('textbox');
+  await composer.fill('Was it zorvantic?');
+  await expect.poll(async () => Object.values(await client.call('chat.drafts', {}))).toHaveLength(1);
+
   await page.keyboard.press('ControlOrMeta+k');
   await page.getByRole('option', { name: 'Forget a word or phrase' }).click();
   const dialog = page.getByRole('dialog', { name: 'Forget a phrase' });
@@ -21,6 +25,11 @@ test('a phrase is previewed, forgotten, and then in no file of the data folder',
   await dialog.getByLabel('Phrase').fill('no such words');
   await expect(dialog.getByText('Nothing that is stored holds it.')).toBeVisible();
   await expect(forget).toBeDisabled();
+  await dialog.getByLabel('Phrase').fill('Zorvant');
+  await dialog.getByRole('checkbox', { name: 'Whole words only' }).uncheck();
+  await expect(dialog.locator('mark')).toHaveText(['zorvant', 'zorvant']);
+  await dialog.getByRole('checkbox', { name: 'Whole words only' }).check();
+  await expect(dialog.getByText('Nothing that is stored holds it.')).toBeVisible();
   await dialog.getByLabel('Phrase').fill('Zorvantic');
   await expect(dialog.getByRole('listitem')).toContainText([SECRET, '<img src=x']);
   await expect(dialog.locator('img')).toHaveCount(0);
@@ -28,6 +37,7 @@ test('a phrase is previewed, forgotten, and then in no file of the data folder',
   await forget.click();
 
   await expect(dialog).toBeHidden();
+  await expect(composer).toHaveValue('');
   expect(ownFiles()).toEqual([]);
   expect((await client.call('recall.search', { cue: 'bees' })).hits).toHaveLength(1);
 });

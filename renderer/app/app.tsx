@@ -1,7 +1,9 @@
 import { type ReactNode, useEffect, useLayoutEffect } from 'react';
-import { ImportDropZone } from '../features/imports/index.ts';
+import { dropDrafts } from '../features/chat/index.ts';
+import { dropImportPreview, ImportDropZone } from '../features/imports/index.ts';
 import { Welcome } from '../features/settings/index.ts';
 import {
+  closeToasts,
   conversationPath,
   followTheme,
   keepFocus,
@@ -33,6 +35,12 @@ export function App(): ReactNode {
     // The open conversation shows its own news.
     if (path !== undefined && location.pathname.startsWith(path)) return;
     toast(title, { body, action: path === undefined ? undefined : { label: 'Open', run: () => navigate(path) } });
+  });
+
+  useEngineEvent('forgotten', ({ draftKeys }) => {
+    closeToasts();
+    dropDrafts(draftKeys);
+    dropImportPreview();
   });
 
   return (

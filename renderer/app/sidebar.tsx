@@ -5,6 +5,7 @@ import { BackgroundStatus } from '../features/consolidation/index.ts';
 import { Downloads } from '../features/settings/index.ts';
 import { formatNumber, Logo, Toasts, useQuery } from '../ui/index.ts';
 import { CommandCentre } from './command-centre.tsx';
+import { LongWorkIndicator } from './long-work.tsx';
 import styles from './sidebar.module.css';
 import { type View, VIEWS } from './views.ts';
 
@@ -40,6 +41,7 @@ export function Sidebar(): ReactNode {
       <ConversationList />
       <div className={styles.foot}>
         <Toasts />
+        <LongWorkIndicator />
         <Downloads />
         <BackgroundStatus />
       </div>

@@ -1,4 +1,5 @@
-import { type ReactNode, useState } from 'react';
+import { useQueryClient } from '@tanstack/react-query';
+import { type ReactNode, useEffect, useState } from 'react';
 import { type ForgetTarget, isNothing, Phrase } from '#shared/api/forget.ts';
 import {
   Button,
@@ -14,7 +15,9 @@ import {
   useDebounced,
   useQuery,
 } from '../../ui/index.ts';
+import styles from './preview.module.css';
 import { Preview } from './preview.tsx';
+import { useStoppable } from './use-stoppable.ts';
 
 interface ForgetDialogProps {
   /** For a phrase, the dialog asks what it is. */
@@ -32,15 +35,25 @@ const TITLES = {
 };
 
 const TYPING_MS = 300;
+/** All in scripts that put no space between words or, as Korean does, none before a particle. */
+const HAS_NO_WORDS =
+  /^[\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\p{sc=Hang}\p{sc=Thai}\p{sc=Laoo}\p{sc=Khmr}\p{sc=Mymr}\s]+$/u;
 
 export function ForgetDialog({ target, onClose, onForgotten }: ForgetDialogProps): ReactNode {
   const [phrase, setPhrase] = useState('');
   const [withSources, setWithSources] = useState(false);
+  const [wantsWholeWords, setWantsWholeWords] = useState(true);
   const text = useDebounced(phrase, TYPING_MS);
-  const request = { target: target.kind === 'phrase' ? { ...target, text } : target, withSources };
+  const hasWords = !HAS_NO_WORDS.test(text);
+  const wholeWords = wantsWholeWords && hasWords;
+  const request = { target: target.kind === 'phrase' ? { ...target, text, wholeWords } : target, withSources };
   const isNamed = target.kind !== 'phrase' || Phrase.safeParse(text).success;
   const forget = useAction('forget.apply', { inline: true });
   const preview = useQuery('forget.preview', request, { enabled: isNamed && !forget.pending, keepPrevious: true });
+  const { step, stop } = useStoppable(forget.pending);
+  const queries = useQueryClient();
+  // The previews are keyed by the phrase, and quote what holds it.
+  useEffect(() => () => queries.removeQueries({ queryKey: ['forget.preview'] }), [queries]);
   // Only what is on screen may be forgotten.
   const plan = isNamed && text === phrase && !preview.isPlaceholderData ? preview.data : undefined;
 
@@ -59,7 +72,9 @@ export function ForgetDialog({ target, onClose, onForgotten }: ForgetDialogProps
       onClose={onClose}
       actions={
         <>
-          <Button onClick={onClose}>Cancel</Button>
+          <Button disabled={forget.pending && !stop} onClick={stop ?? onClose}>
+            Cancel
+          </Button>
           <Button
             variant="danger"
             busy={forget.pending}
@@ -72,7 +87,7 @@ export function ForgetDialog({ target, onClose, onForgotten }: ForgetDialogProps
       }
     >
       {target.kind === 'phrase' && (
-        <Field label="Phrase" hint="Everything that contains it goes, whatever its case, and inside longer words too.">
+        <Field label="Phrase" hint="Everything that contains it goes, whatever its case and accents.">
           <Input
             autoComplete="off"
             spellCheck={false}
@@ -80,6 +95,11 @@ export function ForgetDialog({ target, onClose, onForgotten }: ForgetDialogProps
             onChange={(event) => setPhrase(event.target.value)}
           />
         </Field>
+      )}
+      {target.kind === 'phrase' && (
+        <Checkbox checked={wholeWords} disabled={!hasWords} onChange={setWantsWholeWords}>
+          Whole words only
+        </Checkbox>
       )}
       {isNamed && (
         <Loaded query={preview}>
@@ -95,6 +115,7 @@ export function ForgetDialog({ target, onClose, onForgotten }: ForgetDialogProps
           )}
         </Loaded>
       )}
+      {step && <p className={styles.note}>{step}…</p>}
       {forget.error && <Callout tone="danger">{forget.error.message}</Callout>}
     </Dialog>
   );

@@ -1,1 +1,2 @@
 export { ForgetDialog } from './forget-dialog.tsx';
+export { UndoImportDialog } from './undo-import-dialog.tsx';

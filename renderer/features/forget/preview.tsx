@@ -1,9 +1,25 @@
 import type { ReactNode } from 'react';
-import { type Forgetting, isNothing, type Listed } from '#shared/api/forget.ts';
+import { type Excerpt, type Forgetting, isNothing, type Listed } from '#shared/api/forget.ts';
 import { formatCount, formatDate, formatNumber, LevelIcon } from '../../ui/index.ts';
 import styles from './preview.module.css';
 
-function Group({ title, listed: { count, blocks } }: { title: string; listed: Listed }): ReactNode {
+interface GroupProps {
+  title: string;
+  listed: Listed;
+  matches?: Forgetting['matches'];
+}
+
+function Match({ before, match, after }: Excerpt): ReactNode {
+  return (
+    <>
+      {before}
+      <mark>{match}</mark>
+      {after}
+    </>
+  );
+}
+
+export function Group({ title, listed: { count, blocks }, matches }: GroupProps): ReactNode {
   if (count === 0) return null;
   return (
     <section aria-label={title}>
@@ -15,7 +31,7 @@ function Group({ title, listed: { count, blocks } }: { title: string; listed: Li
           <li key={id}>
             <LevelIcon level={level} tier={tier} />
             <span className="truncate" title={preview}>
-              {preview}
+              {matches?.[id] ? <Match {...matches[id]} /> : preview}
             </span>
             <small>{formatDate(createdAt)}</small>
           </li>
@@ -26,16 +42,17 @@ function Group({ title, listed: { count, blocks } }: { title: string; listed: Li
   );
 }
 
-function consequencesOf({ conversations, proposals, traces, episodes, backups }: Forgetting): string[] {
+function consequencesOf({ conversations, proposals, traces, episodes, backups, onlyInBackups }: Forgetting): string[] {
   const removed = [
     conversations > 0 && formatCount(conversations, 'conversation'),
     proposals > 0 && formatCount(proposals, 'proposal'),
-    traces > 0 && `${formatCount(traces, 'copy', 'copies')} in titles, quotes, logs or files`,
+    traces > 0 && `${formatCount(traces, 'copy', 'copies')} in titles, names, quotes, drafts, logs or files`,
   ].filter(Boolean);
   return [
     removed.length > 0 && `Also removed: ${removed.join(', ')}.`,
     episodes > 0 && `${formatCount(episodes, 'summary', 'summaries')} will be written again without it.`,
-    backups > 0 && `${formatCount(backups, 'automatic backup')} will give way to a new one.`,
+    onlyInBackups > 0 && `It is only in ${formatCount(onlyInBackups, 'automatic backup')}.`,
+    backups > 0 && 'It is taken out of the automatic backups, and the rest of each is kept.',
     'Backups and exports that you have saved yourself are not changed.',
   ].filter((sentence) => sentence !== false);
 }
@@ -45,7 +62,7 @@ export function Preview({ plan, withSources }: { plan: Forgetting; withSources: 
   return (
     <>
       <div role="group" aria-label="What will be forgotten" tabIndex={0} className={styles.groups}>
-        <Group title="To be forgotten" listed={plan.named} />
+        <Group title="To be forgotten" listed={plan.named} matches={plan.matches} />
         <Group title="Derived from it" listed={plan.derived} />
         <Group title="Answers that cite or repeat it" listed={plan.answers} />
         {!withSources && <Group title="Sources, which stay" listed={plan.sources} />}

@@ -51,6 +51,8 @@ export function useAction<Name extends MethodName>(name: Name, { inline = false 
   const queries = useQueryClient();
   const { mutateAsync, isPending, error, reset } = useMutation({
     mutationFn: (input: Input<Name>) => client.call(name, input),
+    // Its input and its answer go with the component, since either may be forgotten later.
+    gcTime: 0,
     onSettled: () => void queries.invalidateQueries(),
   });
   const run = useCallback(

@@ -3,7 +3,7 @@ import { createContext, type ReactNode, use, useEffect, useState } from 'react';
 import type { Client } from '#shared/api/index.ts';
 import type { Platform } from '#shared/platform.ts';
 import { MINUTE } from '#shared/time.ts';
-import { createRefresher } from './refresh.ts';
+import { createRefresher, purge } from './refresh.ts';
 
 interface Connection {
   client: Client;
@@ -29,6 +29,7 @@ export function EngineProvider({ connection, children }: { connection: Connectio
     const refresh = createRefresher(queries);
     const stopEvents = connection.client.subscribe((event) => {
       if (event.type === 'changed') refresh(event.topics);
+      if (event.type === 'forgotten') void purge(queries);
       if (event.type === 'models.changed') refresh();
     });
     const stopWatching = connection.platform.onConnection((connected) => {

@@ -45,3 +45,12 @@ export function createRefresher(queries: QueryClient): (topics?: readonly Topic[
       if (!topics || restsOn(query, topics)) void refresh(query);
   };
 }
+
+/** After a forgetting: drops all that is not on screen, reads the rest again, and keeps no old answer where that fails. */
+export async function purge(queries: QueryClient): Promise<void> {
+  const mutations = queries.getMutationCache();
+  for (const mutation of mutations.getAll()) if (mutation.state.status !== 'pending') mutations.remove(mutation);
+  queries.removeQueries({ predicate: (query) => query.getObserversCount() === 0 });
+  await queries.refetchQueries({ type: 'active' });
+  for (const query of queries.getQueryCache().getAll()) if (query.state.error) query.setState({ data: undefined });
+}

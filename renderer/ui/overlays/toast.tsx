@@ -42,6 +42,11 @@ export function toastError(error: unknown): void {
   if (code !== 'cancelled') manager.add({ id: message, title: message, type: 'error', timeout: SHOWN_MS.lingering });
 }
 
+/** Any of them may quote what has just been forgotten, or offer to undo it. */
+export function closeToasts(): void {
+  manager.close();
+}
+
 function ToastList(): ReactNode {
   return Toast.useToastManager().toasts.map((item) => (
     <Toast.Root key={item.id} toast={item} className={styles.toast}>

@@ -1,9 +1,9 @@
 import { FolderOpen } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import type { Output } from '#shared/api/index.ts';
-import type { BackupReason } from '#shared/api/upkeep.ts';
+import type { BackupReason, Kept } from '#shared/api/upkeep.ts';
 import {
   Button,
+  Callout,
   CopyButton,
   formatBytes,
   formatDateTime,
@@ -20,8 +20,6 @@ import type { PanelProps } from '../use-change.ts';
 import { describeContents, useCopy, useRestore } from './copies.ts';
 import { Doctor } from './doctor.tsx';
 
-type Kept = Output<'upkeep.backups'>;
-
 const REASONS: Record<BackupReason, string> = {
   daily: 'Daily',
   'before-migration': 'Before an update',
@@ -29,13 +27,14 @@ const REASONS: Record<BackupReason, string> = {
   damaged: 'A damaged store, kept for salvage',
 };
 
-function Store({ storeFile, contents }: Kept): ReactNode {
+function Store({ storeFile, contents, size, loss }: Kept): ReactNode {
   const { reveal } = usePlatform();
   const backUp = useCopy('upkeep.backup');
   const exportAll = useCopy('upkeep.export');
   const [forgetting, setForgetting] = useState(false);
   return (
     <Section title="Your data" hint="All of it is in one file on this machine. There is no account and no telemetry.">
+      {loss !== null && <Callout tone="danger">{loss}</Callout>}
       <Rows>
         <Row
           title={describeContents(contents)}
@@ -55,6 +54,10 @@ function Store({ storeFile, contents }: Kept): ReactNode {
             />
           )}
         </Row>
+        <Row
+          title={`${formatBytes(size.storeBytes + size.backupBytes)} on disk`}
+          hint={`The store takes ${formatBytes(size.storeBytes)}, and its backups ${formatBytes(size.backupBytes)}.`}
+        />
         <Row title="Take a copy" hint="A backup is the store itself. An export is JSON Lines.">
           <Button busy={backUp.pending} onClick={() => backUp.start()}>
             Back up…
@@ -73,7 +76,7 @@ function Store({ storeFile, contents }: Kept): ReactNode {
   );
 }
 
-function Backups({ settings, contents, backups }: PanelProps & Kept): ReactNode {
+function Backups({ settings, contents, backups, size }: PanelProps & Kept): ReactNode {
   const restore = useRestore(contents);
   return (
     <Section
@@ -84,12 +87,18 @@ function Backups({ settings, contents, backups }: PanelProps & Kept): ReactNode 
         </Button>
       }
     >
+      {size.backupBytes > size.roomBytes && (
+        <Callout tone="warning">
+          The backups take more than twice the store. A store that was replaced or lost is never deleted for you: delete
+          those that you do not need from the backups folder, beside the store.
+        </Callout>
+      )}
       <Rows>
         <TypedRow
           settings={settings}
           name="backupsKept"
           label="Daily backups to keep"
-          hint="Reverie makes them by itself."
+          hint="Fewer are kept if the backups would take more than twice the store."
           unit="backups"
         />
         {backups.map(({ file, at, reason, bytes }) => (
