@@ -42,7 +42,7 @@ export interface Plan {
 }
 
 const BLOCKS_LISTED = 30;
-const AROUND_MATCH = { before: 30, after: 200 } as const;
+const AROUND_MATCH = { before: 40, after: 200 } as const;
 
 /** Those that made, say, aim at or rest on what is forgotten. */
 function proposalsReached(ctx: Context, reach: Reach, { importId, holdsPhrase }: Named): string[] {

@@ -22,7 +22,13 @@ export const maintenanceFeature: Feature<typeof upkeepMethods> = {
     'upkeep.backups'(ctx) {
       const backups = ctx.dataFolder.backups().map(({ file, reason, at, bytes }) => ({ file, reason, at, bytes }));
       const size = { storeBytes: storeBytes(ctx), backupBytes: bytesOf(backups), roomBytes: allowanceOf(ctx).bytes };
-      return { storeFile: ctx.dataFolder.storeFile, contents: contentsOf(ctx), backups, size, loss: deletionOf(ctx) ?? lossOf(ctx) };
+      return {
+        storeFile: ctx.dataFolder.storeFile,
+        contents: contentsOf(ctx),
+        backups,
+        size,
+        loss: deletionOf(ctx) ?? lossOf(ctx),
+      };
     },
     'upkeep.backup': (ctx, destination, { signal }) => ctx.maintain(BACK_UP, destination, signal),
     'upkeep.export': (ctx, destination, { signal }) => ctx.maintain(EXPORT, destination, signal),

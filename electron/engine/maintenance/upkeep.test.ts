@@ -206,15 +206,18 @@ test('a store that was cut to nothing is noticed with no backup beside it, and o
   await next.call('upkeep.backup', { file, overwrite: true });
 });
 
-test.skipIf(process.platform === 'win32')('a store that is deleted while open is noticed, and can be saved', async () => {
-  const t = testEngine();
-  await t.call('memory.remember', { text: 'I keep bees' });
-  rmSync(t.ctx.dataFolder.storeFile);
-  await t.advance(HOUR);
-  expect(t.events).toContainEqual(expect.objectContaining({ title: 'The store has gone' }));
-  expect((await statesOf(t, false)).store).toBe('failed');
-  expect(await t.call('upkeep.backup', { file: join(scratchFolder(), 'copy') })).toMatchObject({ memories: 1 });
-});
+test.skipIf(process.platform === 'win32')(
+  'a store that is deleted while open is noticed, and can be saved',
+  async () => {
+    const t = testEngine();
+    await t.call('memory.remember', { text: 'I keep bees' });
+    rmSync(t.ctx.dataFolder.storeFile);
+    await t.advance(HOUR);
+    expect(t.events).toContainEqual(expect.objectContaining({ title: 'The store has gone' }));
+    expect((await statesOf(t, false)).store).toBe('failed');
+    expect(await t.call('upkeep.backup', { file: join(scratchFolder(), 'copy') })).toMatchObject({ memories: 1 });
+  },
+);
 
 test('a store that forgetting has emptied has not gone', async () => {
   const t = testEngine();
