@@ -21,6 +21,6 @@ export { closeInspector, conversationPath, navigate, openBlock, openInspector, u
 export { askText, confirm, Questions, useChoosePath } from './overlays/ask.tsx';
 export { Dialog } from './overlays/dialog.tsx';
 export { Menu, MenuItem, MenuSeparator, Popover } from './overlays/menu.tsx';
-export { toast, toastError, ToastProvider, Toasts } from './overlays/toast.tsx';
+export { closeToasts, toast, toastError, ToastProvider, Toasts } from './overlays/toast.tsx';
 export { Tooltip } from './overlays/tooltip.tsx';
 export { followTheme, tokenValue, useTheme } from './theme/theme.ts';

@@ -23,6 +23,7 @@ export * from './marks.ts';
 export * from './proposals.ts';
 export { FORGOTTEN } from './registry.ts';
 export * from './replies.ts';
+export * from './salvage.ts';
 export * from './scheduling.ts';
 export * from './search-index.ts';
 export * from './spend.ts';

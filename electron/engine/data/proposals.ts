@@ -70,10 +70,6 @@ export const idsInBatch = column<string, [Audience, batchId: string]>(`${IDS} WH
 export const pendingInBatch = column<string, [Audience, batchId: string]>(
   `${IDS} WHERE batchId = ? AND +state = 'pending' ORDER BY seq`,
 );
-/** Newest first. */
-export const revisionsInBatch = column<string, [Audience, batchId: string]>(
-  `${IDS} WHERE batchId = ? AND kind = 'revise' AND +state = 'approved' ORDER BY seq DESC`,
-);
 export const outcomesInBatch = rows<Pick<Proposal, 'kind' | 'state'>, [Audience, batchId: string]>(
   'SELECT kind, state FROM visible(proposal) WHERE batchId = ?',
 );

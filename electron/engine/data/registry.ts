@@ -10,6 +10,8 @@ export interface Clearing {
   words?: string;
   /** SQL for the rows into which a model could have copied words; all, if not given. A phrase is looked for in all. */
   near?: string;
+  /** Any other row is cleared too, if it repeats several revealing words. */
+  orRepeats?: boolean;
 }
 
 /** What one table holds, and what becomes of it. Between them, `ids`, `plain` and `text` name every column. */
@@ -50,6 +52,26 @@ export function wordingIn(drafts: string): string {
 function failureIn(column: string): Clearing {
   return { words: `${column} ->> 'message'`, becomes: `json_replace(${column}, '$.message', '${FORGOTTEN}')` };
 }
+
+const ABOUT_REACHED = `(SELECT proposalId FROM proposal_source WHERE blockId ${IN_REACH}
+  UNION SELECT proposalId FROM proposal_target WHERE blockId ${IN_REACH})`;
+/** The dreams that put it in front of a model. */
+const DREAMT_OF = `(SELECT dreamId FROM dream_event_block CROSS JOIN dream_event AS seen ON seen.id = eventId
+  WHERE blockId ${IN_REACH} AND seen.happening ->> 'kind' != 'drawn')`;
+
+/** The reason for a proposal that is about what is forgotten, or whose thread or dream was shown it. */
+function reasonFor(proposalId: string): Clearing {
+  const shown = `(SELECT id FROM proposal WHERE threadId IN (SELECT value FROM json_each(@shown))
+    UNION SELECT proposalId FROM dream_event WHERE dreamId IN ${DREAMT_OF})`;
+  return { ...BLANKED, orRepeats: true, near: `(${proposalId} IN ${ABOUT_REACHED} OR ${proposalId} IN ${shown})` };
+}
+
+/** An MCP client names itself. The other makers are models, and Reverie's own words. */
+const CLIENT_NAME: Clearing = {
+  near: 'FALSE',
+  words: `iif(madeBy IN (SELECT madeBy FROM proposal WHERE origin = 'mcp') AND madeBy != 'user', madeBy, NULL)`,
+  becomes: `'${FORGOTTEN}'`,
+};
 
 const FOLLOWS = { forget: 'follows', undo: 'kept', export: 'rows', incognito: 'never' } as const;
 const KEPT = { ...FOLLOWS, forget: 'kept' } as const;
@@ -116,12 +138,13 @@ export const TABLES: Readonly<Record<string, Table>> = {
     owner: 'id',
     incognito: 'follows',
     ids: 'seq id threadId importId verdictId',
-    plain: `level tier type status origin madeBy confidence position lastPosition height role createdAt utcOffset storedAt
+    plain: `level tier type status origin confidence position lastPosition height role createdAt utcOffset storedAt
       validFrom validUntil believedFrom believedUntil resolvedAt baseWeight reinforcedAt citations version`,
     text: {
       text: 'whole',
       scope: 'whole',
       summary: { ...BLANKED, near: `threadId ${IN_REACH}` },
+      madeBy: CLIENT_NAME,
       speaker: GIVEN,
       externalId: GIVEN,
     },
@@ -154,7 +177,7 @@ export const TABLES: Readonly<Record<string, Table>> = {
     undo: { verdict: 'verdictId' },
     ids: 'id fromId toId proposalId verdictId',
     plain: 'type state citations createdAt',
-    text: { reason: BLANKED },
+    text: { reason: reasonFor('proposalId') },
   },
   citation: { ...FOLLOWS, topic: 'memory', ids: 'blockId answerId', plain: 'at weight' },
   retry: { ...FOLLOWS, topic: 'memory', ids: 'blockId', text: { subject: { near: 'FALSE' } } },
@@ -166,8 +189,8 @@ export const TABLES: Readonly<Record<string, Table>> = {
     topic: 'proposals',
     forget: 'planned',
     ids: 'seq id threadId batchId verdictId mergeIntoId',
-    plain: 'kind origin state madeBy createdAt laterAt claim',
-    text: { change: 'whole', edits: 'whole', reason: BLANKED },
+    plain: 'kind origin state createdAt laterAt claim',
+    text: { change: 'whole', edits: 'whole', reason: reasonFor('id'), madeBy: CLIENT_NAME },
   },
   proposal_source: {
     ...FOLLOWS,
@@ -177,13 +200,19 @@ export const TABLES: Readonly<Record<string, Table>> = {
     text: { quote: { ...BLANKED, near: `blockId ${IN_REACH}` } },
   },
   proposal_target: { ...FOLLOWS, topic: 'proposals', ids: 'proposalId blockId', plain: 'displaced digest' },
-  proposal_link: { ...FOLLOWS, topic: 'proposals', ids: 'fromId toId', plain: 'type', text: { reason: BLANKED } },
+  proposal_link: {
+    ...FOLLOWS,
+    topic: 'proposals',
+    ids: 'fromId toId',
+    plain: 'type',
+    text: { reason: reasonFor('fromId') },
+  },
   verdict: {
     ...FOLLOWS,
     topic: 'proposals',
     ids: 'seq id proposalId undoneBy',
     plain: 'decision by at',
-    text: { reason: BLANKED },
+    text: { reason: reasonFor('proposalId') },
   },
   advice: {
     ...FOLLOWS,
@@ -207,8 +236,14 @@ export const TABLES: Readonly<Record<string, Table>> = {
     forget: 'planned',
     undo: { import: 'id' },
     ids: 'id',
-    plain: 'startedAt tally',
+    plain: 'startedAt',
     text: {
+      tally: {
+        ...GIVEN,
+        words: `(SELECT group_concat(atom, char(10)) FROM json_tree(tally) AS node
+          WHERE node.type = 'text' AND (node.path GLOB '*.places' OR node.key IN ('reason', 'message')))`,
+        becomes: `json_replace(tally, '$.skipped', json('[]'), '$.refused', json('[]'), '$.encodings', json('[]'))`,
+      },
       paths: { ...GIVEN, words: stringsIn('paths'), becomes: `json_array('${FORGOTTEN}')` },
       scope: GIVEN,
       refusal: failureIn('refusal'),
@@ -241,7 +276,8 @@ export const TABLES: Readonly<Record<string, Table>> = {
     text: {
       happening: {
         words: stringsIn('happening', ['text', 'reason', 'why', 'quote']),
-        near: `happening ->> 'kind' != 'drawn'`,
+        near: `(happening ->> 'kind' != 'drawn' AND dreamId IN ${DREAMT_OF})`,
+        orRepeats: true,
       },
     },
   },

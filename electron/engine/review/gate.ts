@@ -1,17 +1,20 @@
 import type { BulkResult } from '#shared/api/review.ts';
 import { hasCode, ReverieError } from '#shared/errors.ts';
+import type { Block } from '#shared/memory.ts';
 import { draftsOf, type Proposal, type Verdict } from '#shared/proposal.ts';
 import {
   BOOKKEEPING,
   decideEdge,
   dropWhatCameWith,
   findVerdict,
+  getBlock,
   insertVerdict,
   markUndone,
   setProposalState,
   verdictSeq,
 } from '../data/index.ts';
 import { type Context, newId, type Task } from '../kernel/index.ts';
+import { changeByVerdict } from '../memory/index.ts';
 import { safeToStore } from '../secrets/index.ts';
 import { type Applying, create, joinLinkedProposals, withinCoreBudget } from './effects.ts';
 import { kindOf } from './kinds.ts';
@@ -101,6 +104,15 @@ export function undo(ctx: Context, id: string): Verdict {
     setProposalState(ctx, proposal.origin === 'user' ? 'withdrawn' : 'pending', null, proposal.id);
     return undone;
   });
+}
+
+/** Makes current again a memory whose successors are leaving the store, where the verdict cannot be undone as a whole. */
+export function reinstate(ctx: Context, { id, validUntil }: Pick<Block, 'id' | 'validUntil'>): void {
+  const last = findVerdict(ctx, BOOKKEEPING, getBlock(ctx, BOOKKEEPING, id).verdictId);
+  if (!last) throw new TypeError('Only a verdict supersedes a memory.');
+  const undone = record(ctx, last.proposalId, { decision: 'undo', by: 'user' });
+  changeByVerdict(ctx, undone.id, id, { status: 'active', validUntil });
+  indexClaims(ctx, undone.id);
 }
 
 /** One that cannot be done is reported, and does not hold up the rest. */

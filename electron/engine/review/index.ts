@@ -1,6 +1,6 @@
 export { advise, type NewAdvice, reviewableByAgent } from './advice.ts';
 export { draftFrom } from './drafts.ts';
-export { decide, decideMany, undo } from './gate.ts';
+export { decide, decideMany, reinstate, undo } from './gate.ts';
 export { reviewFeature } from './handlers.ts';
 export { extractorExamples } from './history.ts';
 export { isLink, targetsOf } from './kinds.ts';

@@ -10,7 +10,7 @@ export {
 } from './claim.ts';
 export { fold } from './fold.ts';
 export { type Keywords, keywordsOf, usesOf } from './keywords.ts';
-export { findQuote, phraseTest, type TextTest } from './quote.ts';
+export { findQuote, phraseTest, splitAtPhrase, type TextTest } from './quote.ts';
 export {
   isContentTerm,
   joinedTermsOf,

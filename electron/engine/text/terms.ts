@@ -11,7 +11,7 @@ const EMOJI = /\p{Extended_Pictographic}/u;
 
 const PLAIN_WORD = /^[A-Za-z][a-z]{0,40}$/;
 const CAMEL_HUMP = /(?<=\p{Ll}{2})(?=\p{Lu})/u;
-const WORD_OF_ITS_OWN = /[\p{sc=Han}\p{sc=Hang}]/u;
+const NO_WORD_OF_ITS_OWN = /[^\p{sc=Han}\p{sc=Hang}]+/gu;
 const CONTRACTION = /\b(?:ca|wo|sha|ai)n['’]t\b|(?<=\p{L})(?:n['’]t|['’](?:s|m|d|re|ve|ll))\b/giu;
 const SENTENCE_END = /([?؟.!。])["”')]?$/;
 const MAX_TERM_CHARS = 80;
@@ -41,9 +41,10 @@ function termsOfWord(word: string): string[] {
 
 /** Pairs of characters need no dictionary, and so come out the same in every runtime. */
 function termsOfRun(run: string): string[] {
-  const characters = Array.from(run);
-  if (characters.length === 1) return characters;
-  return [...characters.filter((character) => WORD_OF_ITS_OWN.test(character)), ...pairsOf(characters, '')];
+  if (/^.$/u.test(run)) return [run];
+  // Already joined by spaces: a run may have millions of terms, and a string for each took seconds.
+  const singles = Array.from(run.replace(NO_WORD_OF_ITS_OWN, '')).join(' ');
+  return [singles + (singles && ' ') + run.replace(/(?<=.).(?=.)/gu, '$& $&')];
 }
 
 function termsOfToken({ text, kind }: Token): string[] {

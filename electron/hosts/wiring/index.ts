@@ -17,6 +17,8 @@ export interface HostOptions {
   sample?: boolean;
   /** How long a write waits for another process's, where the usual wait would be too long. */
   lockPatienceMs?: number;
+  /** Long work gets a thread of its own in a short-lived host too, so that Ctrl-C is heard. */
+  workApart?: boolean;
 }
 
 export interface Host extends Pick<Engine, 'dispatch' | 'subscribe' | 'client' | 'close'> {
@@ -24,7 +26,8 @@ export interface Host extends Pick<Engine, 'dispatch' | 'subscribe' | 'client' |
 }
 
 /** The one place that wires the engine to the real world. */
-export async function openHost({ env, lifetime, keys, sample = false, lockPatienceMs }: HostOptions): Promise<Host> {
+export async function openHost(options: HostOptions): Promise<Host> {
+  const { env, lifetime, keys, sample = false, lockPatienceMs, workApart = false } = options;
   if (sample) await (await import('../sample/index.ts')).prepareSample(env);
   const paths = locate(env, sample);
   const ports = localPorts(paths, lifetime);
@@ -37,7 +40,7 @@ export async function openHost({ env, lifetime, keys, sample = false, lockPatien
     sampleMessages: (ctx) => sampleOfMessages(ctx, THE_USER),
   });
   const engine = createEngine(
-    { ...ports, models, ...(lifetime === 'long' && { maintenance: maintenanceInWorker(paths) }) },
+    { ...ports, models, ...((lifetime === 'long' || workApart) && { maintenance: maintenanceInWorker(paths) }) },
     [models.feature, createConnectFeature(env)],
     { lockPatienceMs },
   );

@@ -32,6 +32,11 @@ export function dismiss(): void {
   useFlow.setState({ step: 'idle' }, true);
 }
 
+/** A preview or a report quotes its files, which may hold what has been forgotten. */
+export function dropImportPreview(): void {
+  if (!isWorking(useFlow.getState())) dismiss();
+}
+
 interface Attempt {
   ticket: string;
   signal: AbortSignal;

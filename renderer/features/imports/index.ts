@@ -1,2 +1,3 @@
 export { ImportDropZone } from './drop-zone.tsx';
+export { dropImportPreview } from './flow.ts';
 export { ImportsView } from './imports-view.tsx';

@@ -4,7 +4,6 @@ import type { ImportState, PastImport } from '#shared/api/imports.ts';
 import {
   Badge,
   Button,
-  confirm,
   formatCount,
   formatNumber,
   IconButton,
@@ -17,7 +16,7 @@ import {
   useAction,
 } from '../../ui/index.ts';
 import { ConsolidationEstimate } from '../consolidation/index.ts';
-import { ForgetDialog } from '../forget/index.ts';
+import { ForgetDialog, UndoImportDialog } from '../forget/index.ts';
 import { describeCounts, Skipped } from './findings.tsx';
 import { dismiss, isWorking, useFlow, useImporter } from './flow.ts';
 import styles from './imports.module.css';
@@ -33,7 +32,7 @@ export function PastImportRow({ past }: { past: PastImport }): ReactNode {
   const busy = useFlow(isWorking);
   const approve = useAction('imports.approve');
   const cancel = useAction('imports.cancel');
-  const undo = useAction('imports.undo');
+  const [undoing, setUndoing] = useState(false);
   const [forgetting, setForgetting] = useState(false);
   const [estimating, setEstimating] = useState(false);
   const state = STATES[past.state];
@@ -43,14 +42,7 @@ export function PastImportRow({ past }: { past: PastImport }): ReactNode {
     if (result) toast(`Approved ${formatCount(result.approved, 'memory', 'memories')}`);
   }
 
-  async function undoAll(): Promise<void> {
-    const sure = await confirm({
-      title: `Undo the import of ${past.name}?`,
-      body: `This removes what it added (${describeCounts(past).toLowerCase()}) and whatever rests on that alone. You can import it again.`,
-      action: 'Undo import',
-      danger: true,
-    });
-    if (!sure || (await undo.run({ id: past.id })) === undefined) return;
+  function undone(): void {
     if (useFlow.getState().step === 'imported') dismiss();
     toast('Import undone');
   }
@@ -86,7 +78,7 @@ export function PastImportRow({ past }: { past: PastImport }): ReactNode {
               </Button>
             </>
           )}
-          <Button variant="ghost" busy={undo.pending} onClick={() => void undoAll()}>
+          <Button variant="ghost" onClick={() => setUndoing(true)}>
             Undo
           </Button>
           <Menu trigger={<IconButton icon={Ellipsis} label="More" />}>
@@ -101,6 +93,9 @@ export function PastImportRow({ past }: { past: PastImport }): ReactNode {
           <summary>Learn from it</summary>
           {estimating && <ConsolidationEstimate importId={past.id} />}
         </details>
+      )}
+      {undoing && (
+        <UndoImportDialog id={past.id} name={past.name} onClose={() => setUndoing(false)} onUndone={undone} />
       )}
       {forgetting && <ForgetDialog target={{ kind: 'import', id: past.id }} onClose={() => setForgetting(false)} />}
     </li>

@@ -15,6 +15,7 @@ import { ReverieError, toFailure } from '#shared/errors.ts';
 import { isoDay } from '#shared/time.ts';
 import type { Cli } from '../cli.ts';
 import { counted, table } from '../terminal.ts';
+import { undoPreviewText } from './forget.ts';
 
 const SPEAKERS_NAMED = 10;
 
@@ -56,8 +57,14 @@ export function addImport(program: Command, cli: Cli): void {
     .command('undo <id>')
     .description('remove all that an import added')
     .option('--yes', 'do not ask first')
-    .action(async (id: string, { yes }: { yes?: boolean }) => {
-      await cli.confirm(`Remove all that ${id} added, and whatever rests on that alone?`, yes);
+    .option('--dry-run', 'only list what would go, and what would stay')
+    .action(async (id: string, { yes, dryRun }: { yes?: boolean; dryRun?: boolean }) => {
+      if (dryRun || !yes) {
+        const plan = await cli.call('imports.previewUndo', { id });
+        if (dryRun) return cli.print(plan, () => undoPreviewText(plan));
+        cli.warn(undoPreviewText(plan));
+      }
+      await cli.confirm(`Undo ${id}?`, yes);
       await cli.call('imports.undo', { id });
       cli.print({ id }, () => `Undid ${id}.`);
     });

@@ -39,6 +39,15 @@ export function setDraft(client: Client, key: string, text: string, { secret = f
   else unsaved.set(key, { save, timer: window.setTimeout(save, SAVE_AFTER_MS) });
 }
 
+/** Those that a forgetting has taken out of the store. */
+export function dropDrafts(keys: readonly string[]): void {
+  for (const key of keys) {
+    clearTimeout(unsaved.get(key)?.timer);
+    unsaved.delete(key);
+    typed.setState({ [key]: '' });
+  }
+}
+
 /** Takes what was sent out of a draft, and leaves what has been typed since. */
 export function dropSent(client: Client, key: string, sent: string, options: { secret: boolean }): void {
   const current = typed.getState()[key] ?? sent;
