@@ -1,5 +1,6 @@
 import type { BulkResult } from '#shared/api/review.ts';
 import { hasCode, ReverieError } from '#shared/errors.ts';
+import type { Block } from '#shared/memory.ts';
 import { draftsOf, type Proposal, type Verdict } from '#shared/proposal.ts';
 import {
   BOOKKEEPING,
@@ -9,12 +10,14 @@ import {
   findVerdict,
   FORGOTTEN,
   hasBlock,
+  getBlock,
   insertVerdict,
   markUndone,
   setProposalState,
   verdictSeq,
 } from '../data/index.ts';
 import { type Context, newId, type Task } from '../kernel/index.ts';
+import { changeByVerdict } from '../memory/index.ts';
 import { safeToStore } from '../secrets/index.ts';
 import { quoted } from './drafts.ts';
 import { type Applying, cannotUndo, create, joinLinkedProposals, withinCoreBudget } from './effects.ts';
@@ -123,6 +126,15 @@ export function undo(ctx: Context, id: string): Verdict {
     setProposalState(ctx, askAgain ? 'pending' : 'withdrawn', null, proposal.id);
     return undone;
   });
+}
+
+/** Makes current again a memory whose successors are leaving the store, where the verdict cannot be undone as a whole. */
+export function reinstate(ctx: Context, { id, validUntil }: Pick<Block, 'id' | 'validUntil'>): void {
+  const last = findVerdict(ctx, BOOKKEEPING, getBlock(ctx, BOOKKEEPING, id).verdictId);
+  if (!last) throw new TypeError('Only a verdict supersedes a memory.');
+  const undone = record(ctx, last.proposalId, { decision: 'undo', by: 'user' });
+  changeByVerdict(ctx, undone.id, id, { status: 'active', validUntil });
+  indexClaims(ctx, undone.id);
 }
 
 /** One that cannot be done is reported, and does not hold up the rest. */
