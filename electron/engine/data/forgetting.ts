@@ -261,14 +261,24 @@ function clearCopies(ctx: WithStore, { table, column: name, rowids }: Copies): v
 
 // Erasing
 
-/** Above this, building the word index again is quicker than taking each block securely out of it. */
-const BULK_BLOCKS = 500;
+/** Taking a block securely out of the word index reads through each of its words' lists: past this, a rebuild is quicker. */
+const BULK_BLOCKS = 40;
 
 /** Or the proposal would go with the memory, and take a verdict that other memories rest on. */
 const unmerge = write<[ids: IdList]>(`UPDATE proposal SET mergeIntoId = NULL WHERE mergeIntoId ${among()}`);
 const deleteBlocks = write<[ids: IdList]>(`DELETE FROM memory_block WHERE id ${among()}`);
 const deleteThreads = write<[ids: IdList]>(`DELETE FROM thread WHERE id ${among()}`);
 const emptyTail = write('DELETE FROM term_tail');
+
+/** For work that removes so many blocks, and rewrites the episodes over them. It needs a transaction. */
+export function removingBlocks(ctx: WithStore, count: number, work: () => void): void {
+  if (count <= BULK_BLOCKS) return work();
+  const putBack = ['unindex_terms', 'queue_terms'].map((name) => liftTriggers(connectionOf(ctx).db, name));
+  work();
+  emptyTail(ctx);
+  rebuildWordIndex(ctx);
+  for (const restore of putBack) restore();
+}
 
 export interface Erasure {
   copies: readonly Copies[];
@@ -282,14 +292,10 @@ export function erase(ctx: WithStore, { copies, blockIds, threadIds, proposalIds
   const { db } = connectionOf(ctx);
   licensed(db, 'forgetting', () => {
     for (const found of copies) clearCopies(ctx, found);
-    const putBack = blockIds.length > BULK_BLOCKS ? liftTriggers(db, 'unindex_terms') : null;
+
     unmerge(ctx, blockIds);
     deleteBlocks(ctx, blockIds);
-    if (putBack) {
-      emptyTail(ctx);
-      rebuildWordIndex(ctx);
-      putBack();
-    }
+
     deleteThreads(ctx, threadIds);
     for (const clear of CLEAR_PROPOSALS) clear(ctx, proposalIds);
   });

@@ -12,7 +12,7 @@ import { maintainerOf } from './tasks.ts';
 
 export { openStore, withDraft } from './backups.ts';
 export { checkBackups, checkFolder, wayOutOfDamage } from './checks.ts';
-export { type Removal, takeOut } from './removal.ts';
+export { Removal, takeOut } from './removal.ts';
 export { restoreOverDamaged } from './restore.ts';
 export { contextOver, type Debt, finishForgetting, openUp, oweScrub, SCRUB, startScrubIfOwed } from './scrub.ts';
 export { maintainerOf } from './tasks.ts';

@@ -7,6 +7,7 @@ import {
   erase,
   findThread,
   FORGOTTEN,
+  removingBlocks,
   titledOpenings,
 } from '../data/index.ts';
 import { type Context, preview } from '../kernel/index.ts';
@@ -38,14 +39,16 @@ function blankCopiedTitles(ctx: Context, blockIds: readonly string[]): void {
 
 /** It needs a transaction around it. */
 export function takeOut(ctx: Context, removals: readonly Removal[]): void {
-  for (const removal of removals) {
-    blankCopiedTitles(ctx, removal.blockIds);
-    erase(ctx, removal);
-    if (removal.importId !== null) dropWhatCameWith(ctx, 'import', removal.importId);
-  }
-  // Only now, since a new row could take a number that a later removal names.
-  for (const id of new Set(removals.flatMap(({ touchedThreadIds }) => touchedThreadIds)))
-    if (findThread(ctx, id)) mendTree(ctx, id);
+  removingBlocks(ctx, removals.flatMap(({ blockIds }) => blockIds).length, () => {
+    for (const removal of removals) {
+      blankCopiedTitles(ctx, removal.blockIds);
+      erase(ctx, removal);
+      if (removal.importId !== null) dropWhatCameWith(ctx, 'import', removal.importId);
+    }
+    // Only now, since a new row could take a number that a later removal names.
+    for (const id of new Set(removals.flatMap(({ touchedThreadIds }) => touchedThreadIds)))
+      if (findThread(ctx, id)) mendTree(ctx, id);
+  });
   for (const { id, opening } of blankedTitles(ctx, BOOKKEEPING))
     updateThread(ctx, id, { title: preview(opening ?? 'Untitled', TITLE_CHARS) });
 }
