@@ -48,9 +48,10 @@ export function createClaude(options: ClaudeOptions): LanguageModel {
   async function begin(
     params: Anthropic.MessageCreateParamsStreaming,
     { local }: ModelProfile,
-    signal?: AbortSignal,
+    signal: AbortSignal | undefined,
+    onBytes: () => void,
   ): Promise<AsyncIterable<Anthropic.RawMessageStreamEvent>> {
-    const { messages } = connect(options);
+    const { messages } = connect(options, onBytes);
     if (!local || thinkers.has(params.model)) return messages.create(params, { signal });
     try {
       return await messages.create({ ...params, thinking: { type: 'disabled' } }, { signal });
@@ -69,11 +70,19 @@ export function createClaude(options: ClaudeOptions): LanguageModel {
     windows.set(model, await (local ? localWindow : listedWindow)(options, model));
   }
 
-  async function send(request: ModelRequest, { signal, onText }: GenerateOptions): Promise<ModelReply> {
+  async function send(request: ModelRequest, { signal, onText, onWork }: GenerateOptions): Promise<ModelReply> {
     const model = options.models[request.role];
     const profile = profileOf(model, options);
     const params = toParams(request, model, profile);
-    const message = await readStream(await begin(params, profile, signal), onText);
+    // Before the first block and within text, a server that sends only pings is as good as silent.
+    let working = false;
+    const onBytes = (): void => {
+      if (working) onWork?.();
+    };
+    const message = await readStream(await begin(params, profile, signal, onBytes), onText, (type) => {
+      working = type !== 'text';
+      onWork?.();
+    });
     signal?.throwIfAborted();
     await noteWindow(model, profile);
     return toReply(message, params, profile);
@@ -98,6 +107,7 @@ export function createClaude(options: ClaudeOptions): LanguageModel {
         contextTokens: options.contextTokens ?? windows.get(model) ?? contextTokens,
         usdPerMillion,
         web: !local,
+        local,
       };
     },
 

@@ -61,8 +61,20 @@ function onlyNeededHeaders(offered: RequestInit['headers'], connection: Connecti
   return headers;
 }
 
+/** The SDK drops pings, which are all that a model sends while its thinking is hidden or a web search runs. */
+function tapped(response: Response, onBytes: (() => void) | undefined): Response {
+  if (!onBytes || !response.ok || !response.body) return response;
+  const tap = new TransformStream<Uint8Array, Uint8Array>({
+    transform(bytes, stream) {
+      onBytes();
+      stream.enqueue(bytes);
+    },
+  });
+  return new Response(response.body.pipeThrough(tap), response);
+}
+
 /** A client that takes nothing from the environment or from a login profile on disk. */
-export function connect(connection: Connection): Anthropic {
+export function connect(connection: Connection, onBytes?: () => void): Anthropic {
   const key = keyOf(connection);
   const url = URL.parse(connection.baseUrl);
   if (url === null || !['http:', 'https:'].includes(url.protocol)) {
@@ -83,6 +95,9 @@ export function connect(connection: Connection): Anthropic {
     openTelemetry: false,
     maxRetries: RETRIES,
     fetch: async (input, init) =>
-      withoutLongWaits(await fetch(input, { ...init, headers: onlyNeededHeaders(init?.headers, connection) })),
+      tapped(
+        withoutLongWaits(await fetch(input, { ...init, headers: onlyNeededHeaders(init?.headers, connection) })),
+        onBytes,
+      ),
   });
 }

@@ -65,7 +65,8 @@ function extend(streamed: StreamedBlock, change: z.infer<typeof delta>): void {
 
 export async function readStream(
   events: AsyncIterable<{ type: string }>,
-  onText?: (delta: string) => void,
+  onText: ((delta: string) => void) | undefined,
+  onBlock: (type: string) => void,
 ): Promise<StreamedMessage> {
   const blocks = new Map<number, StreamedBlock>();
   const message: Omit<StreamedMessage, 'blocks'> = { ending: {}, usages: [] };
@@ -80,6 +81,7 @@ export async function readStream(
         break;
       case 'content_block_start':
         blocks.set(next.index, { block: next.content_block, inputJson: '' });
+        onBlock(next.content_block.type);
         if (next.content_block.text) onText?.(next.content_block.text);
         break;
       case 'content_block_delta': {

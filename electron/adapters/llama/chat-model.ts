@@ -31,7 +31,7 @@ export function openChatModel(supervisor: ModelSupervisor, name: string, file: G
   const model = { path: file.path, identity: file.identity, contextTokens, gpuOnly: isGpuOnly(file) };
   return {
     load: () => supervisor.call('loadChat', model),
-    describe: () => ({ model: name, contextTokens, usdPerMillion: { input: 0, output: 0 }, web: false }),
+    describe: () => ({ model: name, contextTokens, usdPerMillion: { input: 0, output: 0 }, web: false, local: true }),
     async generate(request, options = {}) {
       const job: Generation = {
         model,
@@ -41,7 +41,10 @@ export function openChatModel(supervisor: ModelSupervisor, name: string, file: G
         interactive: request.role === 'chat',
         streams: options.onText !== undefined,
       };
-      return { model: name, ...toReply(await supervisor.call('generate', job, options), request) };
+      // An empty piece is part of a tool call.
+      const onText = (delta: string): void => (delta === '' ? options.onWork?.() : options.onText?.(delta));
+      const generated = await supervisor.call('generate', job, { signal: options.signal, onText });
+      return { model: name, ...toReply(generated, request) };
     },
   };
 }

@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Thread } from '#shared/thread.ts';
-import { DAY, HOUR, type Instant, MINUTE } from '#shared/time.ts';
+import { HOUR, type Instant, MINUTE } from '#shared/time.ts';
 import {
   BOOKKEEPING,
   conversationsBehind,
@@ -12,7 +12,7 @@ import {
 } from '../data/index.ts';
 import type { Context, Outcome, Run } from '../kernel/index.ts';
 import { overBudget } from '../models/index.ts';
-import { findJob, isUnfinished, type JobRequest, queueJob } from '../threads/index.ts';
+import { findJob, isResting, isUnfinished, type JobRequest, queueJob } from '../threads/index.ts';
 import { consolidate, hasModel } from './consolidate.ts';
 import { coreCandidates, worthDistilling } from './core/candidates.ts';
 import { mergeStep } from './episodes/merge.ts';
@@ -41,7 +41,7 @@ export function jobFor(threadId: string): JobRequest {
 }
 
 /** This feature's jobs that are under way, or have failed. */
-export function openJobs(ctx: Context): Thread[] {
+function openJobs(ctx: Context): Thread[] {
   return openJobsNamed(ctx, JOBS);
 }
 
@@ -52,7 +52,7 @@ function isRipe({ closedAt, updatedAt, behind, importId }: Pending, now: Instant
 
 function canQueue(ctx: Context, threadId: string): boolean {
   const job = findJob(ctx, CONVERSATION_JOB, threadId);
-  return !job || job.state === 'done' || (job.state === 'cancelled' && ctx.clock.now() - job.updatedAt >= DAY);
+  return !job || !(isUnfinished(job) || isResting(ctx, job));
 }
 
 /** Queues the next few conversations that have ended or gone quiet. */
@@ -62,7 +62,7 @@ export function queueRipe(ctx: Context): void {
   const jobs = openJobs(ctx);
   const queued = jobs.filter(isUnfinished).length;
   // A model that always fails gets a few imported conversations an hour, not thousands.
-  const failing = jobs.filter((job) => job.state === 'failed' && now - job.updatedAt < HOUR).length;
+  const failing = jobs.filter((job) => job.state === 'failed' && Math.abs(now - job.updatedAt) < HOUR).length;
   const ripe = backlog(ctx).filter((pending) => pending.wanted && isRipe(pending, now));
   const next = (imported: boolean, room: number): Pending[] =>
     ripe

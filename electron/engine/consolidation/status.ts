@@ -1,10 +1,10 @@
 import type { ConsolidationStatus, Setback } from '#shared/api/consolidation.ts';
 import type { Thread } from '#shared/thread.ts';
-import { findThread } from '../data/index.ts';
+import { findThread, jobsInTrouble, openJobsNamed } from '../data/index.ts';
 import type { Context } from '../kernel/index.ts';
 import { overBudget } from '../models/index.ts';
 import { hurryThread } from '../threads/index.ts';
-import { backlog, CONVERSATION_JOB, openJobs } from './jobs.ts';
+import { backlog, CONVERSATION_JOB, JOBS } from './jobs.ts';
 
 const SETBACKS_SHOWN = 10;
 
@@ -14,16 +14,16 @@ function setbackOf(ctx: Context, { id, job, subjectId, title, failure, heldUntil
   return [{ jobId: id, threadId: subject.id, title: subject.title, failure, retryAt: heldUntil }];
 }
 
+/** Its setbacks are those of all background work: a dream, the wake review and the rest say here why they stopped. */
 export function consolidationStatus(ctx: Context): ConsolidationStatus {
   const all = backlog(ctx);
-  const jobs = openJobs(ctx);
-  const setbacks = jobs.flatMap((job) => setbackOf(ctx, job));
+  const setbacks = jobsInTrouble(ctx).flatMap((job) => setbackOf(ctx, job));
   const imports = Array.from(Map.groupBy(all, ({ importId }) => importId)).flatMap(([importId, left]) =>
     importId === null ? [] : [{ importId, conversations: left.length, choice: left[0]?.choice ?? null }],
   );
   return {
     pending: all.filter(({ wanted }) => wanted).length,
-    running: jobs.some(({ state }) => state === 'running'),
+    running: openJobsNamed(ctx, JOBS).some(({ state }) => state === 'running'),
     pausedByBudget: overBudget(ctx, 'consolidation'),
     imports,
     setbackCount: setbacks.length,
@@ -33,7 +33,7 @@ export function consolidationStatus(ctx: Context): ConsolidationStatus {
 
 export function retrySetbacks(ctx: Context): null {
   ctx.store.transaction(() => {
-    for (const job of openJobs(ctx).reverse()) if (job.failure) hurryThread(ctx, job.id);
+    for (const job of jobsInTrouble(ctx).reverse()) hurryThread(ctx, job.id);
   });
   return null;
 }

@@ -1,6 +1,7 @@
+import type { ErrorCode } from '#shared/errors.ts';
 import type { Thread } from '#shared/thread.ts';
-import type { Instant } from '#shared/time.ts';
-import { column, exists, insert, rows, value, write } from './query.ts';
+import { HOUR, type Instant } from '#shared/time.ts';
+import { among, column, exists, type IdList, insert, rows, value, write } from './query.ts';
 
 export interface Contender {
   id: string;
@@ -18,14 +19,22 @@ export interface Lease {
 
 const CONTENDERS = 'SELECT id, priority, ticket, queuedAt, favoured, job FROM thread';
 
+/** No hold is an hour long, so one that seems to be was made while the clock was wrong. */
+const HELD = `coalesce(heldUntil, 0) BETWEEN @now + 1 AND @now + ${HOUR}`;
+
 export const runningThreads = rows<Contender & { job: string | null }>(`${CONTENDERS} WHERE state = 'running'`);
-/** With `unowned`, those that are no host's too. */
+/** This host's own; and of those that are no host's, any with `unowned`, and otherwise those that it has `awaited`. */
 export const readyThreads = rows<
   Contender,
-  [{ job: string | null; most: number; now: Instant; hostId: string; unowned: boolean }]
+  [{ job: string | null; most: number; now: Instant; hostId: string; unowned: boolean; awaited: IdList }]
 >(
-  `${CONTENDERS} WHERE state IN ('queued', 'suspended') AND job IS @job AND coalesce(heldUntil, 0) <= @now
-     AND (hostId = @hostId OR (hostId IS NULL AND @unowned)) ORDER BY ticket LIMIT @most`,
+  `${CONTENDERS} WHERE state IN ('queued', 'suspended') AND job IS @job AND NOT ${HELD}
+     AND (hostId = @hostId OR (hostId IS NULL AND (@unowned OR id ${among('@awaited')}))) ORDER BY ticket LIMIT @most`,
+);
+/** Jobs that a failure holds back, or has ended. */
+export const jobsSetBack = rows<Pick<Thread, 'id'> & { code: ErrorCode; ticket: number }>(
+  `SELECT id, failure ->> 'code' AS code, ticket FROM thread
+   WHERE state IN ('queued', 'failed') AND job IS NOT NULL AND failure IS NOT NULL`,
 );
 
 /** A ticket of null keeps its place in the queue. */
@@ -41,7 +50,7 @@ export const markWoken = write<[id: string]>('UPDATE thread SET woken = 1 WHERE 
 export const wasWoken = exists<[id: string]>('SELECT 1 FROM thread WHERE id = ? AND woken');
 export const hostOfThread = value<string, [id: string]>('SELECT hostId FROM thread WHERE id = ?');
 export const setThreadHost = write<[hostId: string | null, id: string]>('UPDATE thread SET hostId = ? WHERE id = ?');
-export const unholdFor = write<[hostId: string, id: string]>(
+export const unholdFor = write<[hostId: string | null, id: string]>(
   `UPDATE thread SET heldUntil = NULL, failure = NULL, hostId = ? WHERE id = ? AND state != 'running'`,
 );
 
@@ -67,9 +76,11 @@ export const otherHosts = rows<{ id: string; pid: number; seenAt: Instant }, [id
   'SELECT * FROM host WHERE id != ?',
 );
 export const deleteHost = write<[id: string]>('DELETE FROM host WHERE id = ?');
+/** An incognito thread stays with its host: one that is no host's is erased. */
+const TRANSFERABLE = `state IN ('queued', 'suspended') AND NOT incognito`;
 export const otherHostsWithThreads = column<string, [id: string]>(
-  `SELECT DISTINCT hostId FROM thread WHERE state IN ('queued', 'running', 'suspended') AND hostId != ?`,
+  `SELECT DISTINCT hostId FROM thread WHERE (state = 'running' OR ${TRANSFERABLE}) AND hostId != ?`,
 );
 export const disownThreads = write<[hostId: string]>(
-  `UPDATE thread SET hostId = NULL WHERE state IN ('queued', 'suspended') AND hostId = ?`,
+  `UPDATE thread SET hostId = NULL WHERE ${TRANSFERABLE} AND hostId = ?`,
 );

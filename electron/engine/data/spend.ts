@@ -17,18 +17,20 @@ interface ModelCall extends Usage {
 const TOTALS =
   'count(*) AS calls, total(inputTokens) AS inputTokens, total(outputTokens) AS outputTokens, total(costUsd) AS costUsd';
 
+/** A call that is dated later was made while the clock was wrong. */
+const IN_SPAN = 'at BETWEEN ? AND ?';
+type Span = [since: Instant, until: Instant];
+
 export const insertCall = insert<ModelCall>('model_call');
 export const costOfThreads = amount<[ids: IdList]>(`SELECT total(costUsd) FROM model_call WHERE threadId ${among()}`);
-export const backgroundCostSince = amount<[at: Instant]>(
-  'SELECT total(costUsd) FROM model_call WHERE at >= ? AND background',
-);
+export const backgroundCostIn = amount<Span>(`SELECT total(costUsd) FROM model_call WHERE ${IN_SPAN} AND background`);
 export const spendOfJobs = row<SpendTotal, [jobs: IdList]>(
   `SELECT ${TOTALS} FROM model_call WHERE threadId IN (SELECT id FROM thread WHERE job ${among()})`,
 );
-export const spendSince = row<SpendTotal, [at: Instant]>(`SELECT ${TOTALS} FROM model_call WHERE at >= ?`);
-export const spendByRole = rows<SpendSummary['byRole'][number], [since: Instant]>(
-  `SELECT role, ${TOTALS} FROM model_call WHERE at >= ? GROUP BY role`,
+export const spendIn = row<SpendTotal, Span>(`SELECT ${TOTALS} FROM model_call WHERE ${IN_SPAN}`);
+export const spendByRole = rows<SpendSummary['byRole'][number], Span>(
+  `SELECT role, ${TOTALS} FROM model_call WHERE ${IN_SPAN} GROUP BY role`,
 );
-export const spendByDay = rows<SpendSummary['byDay'][number], [since: Instant]>(
-  `SELECT date(at / 1000, 'unixepoch', 'localtime') AS day, ${TOTALS} FROM model_call WHERE at >= ? GROUP BY day ORDER BY day`,
+export const spendByDay = rows<SpendSummary['byDay'][number], Span>(
+  `SELECT date(at / 1000, 'unixepoch', 'localtime') AS day, ${TOTALS} FROM model_call WHERE ${IN_SPAN} GROUP BY day ORDER BY day`,
 );

@@ -80,9 +80,9 @@ export const countConversations = amount(`SELECT count(*) FROM thread WHERE kind
 export const conversationsTitled = column<string, [words: string]>(
   `SELECT id FROM thread WHERE kind = 'conversation' AND instr(${folded('title')}, fold(?)) ORDER BY updatedAt DESC`,
 );
-export const recentChats = threads<[{ since: Instant; scope: string | undefined; limit: number }]>(
+export const recentChats = threads<[{ since: Instant; scope: string | null; limit: number }]>(
   `kind = 'conversation' AND updatedAt > @since AND origin = 'chat' AND NOT incognito AND nextPosition > 0
-   AND (@scope IS NULL OR scope = @scope) ORDER BY updatedAt DESC, rowid DESC LIMIT @limit`,
+   AND scope IS @scope ORDER BY updatedAt DESC, rowid DESC LIMIT @limit`,
 );
 export const excerptThreads = threads<[client: string, scope: string | null]>(
   `kind = 'conversation' AND origin = 'mcp' AND externalId = ? AND scope IS ?`,
@@ -100,13 +100,22 @@ export const folderBehind = value<string, [Audience, scope: string | null, propo
 
 // What is at work
 
-export const unfinishedChats = threads(`${UNFINISHED} AND job IS NULL`);
-export const busyChats = threads<[limit: number]>(
-  `state IN ('running', 'waiting') AND job IS NULL AND NOT incognito LIMIT ?`,
-);
+/** The threads with which an audience shares titles, broadcasts and working memory: those in its project, or like it in none. */
+export const PEERS = 'thread.scope IS @scope AND NOT thread.incognito';
+
+export const unfinishedPeers = threads<[Audience]>(`${UNFINISHED} AND job IS NULL AND ${PEERS}`);
 /** Newest first, with those that have failed. */
 export const openJobsNamed = threads<[jobs: IdList]>(
   `(${UNFINISHED} OR state = 'failed') AND job ${among()} ORDER BY updatedAt DESC`,
+);
+/**
+ * Newest first. An import has a view of its own, and a later dream, or the indexing for a later model, takes the place
+ * of an earlier one.
+ */
+export const jobsInTrouble = threads(
+  `state IN ('queued', 'failed') AND failure IS NOT NULL AND job != 'import' AND NOT (job IN ('dream', 'embed')
+     AND EXISTS (SELECT 1 FROM thread AS later WHERE later.job = thread.job AND later.rowid > thread.rowid))
+   ORDER BY updatedAt DESC`,
 );
 export const activeSince = threads<[since: Instant, limit: number]>(
   `${UNFINISHED} OR state = 'failed' OR id IN (SELECT threadId FROM thread_run WHERE endedAt >= ?)
@@ -122,7 +131,9 @@ export const isReplying = exists(`SELECT 1 FROM thread WHERE state = 'running' A
 export const lastRepliedAt = amount(
   `SELECT endedAt FROM thread_run CROSS JOIN thread ON thread.id = threadId WHERE job IS NULL AND endedAt IS NOT NULL ORDER BY endedAt DESC LIMIT 1`,
 );
-export const dropRunsBefore = write<[at: Instant]>('DELETE FROM thread_run WHERE endedAt < ?');
+export const dropRunsBefore = write<[at: Instant, spared: number]>(
+  'DELETE FROM thread_run WHERE endedAt < ? AND id <= (SELECT max(id) FROM thread_run) - ?',
+);
 
 // Incognito
 

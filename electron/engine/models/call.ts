@@ -1,23 +1,34 @@
 import { hasCode, ReverieError, toFailure } from '#shared/errors.ts';
 import type { Thread } from '#shared/thread.ts';
 import { type Instant, MINUTE, SECOND } from '#shared/time.ts';
-import { insertCall, readMark, writeMark } from '../data/index.ts';
+import { insertCall, nextCount, readMark, writeMark } from '../data/index.ts';
 import { type Context, estimateTokens } from '../kernel/index.ts';
 import type { GenerateOptions, ModelInfo, ModelReply, ModelRequest, Usage } from '../ports/language-model.ts';
+import { watchCall } from './silence.ts';
 import { budgetToday } from './spend.ts';
 
 /** A `Run` is one. A job's calls count against the daily budget. */
-export interface CallOptions extends GenerateOptions {
+export interface CallOptions extends Pick<GenerateOptions, 'signal' | 'onText'> {
   thread?: Pick<Thread, 'id' | 'kind' | 'priority'>;
+  /** About once a second, while the call lasts. */
+  onTick?: () => void;
 }
 
 const SLOWED_MARK = 'slowed-until';
+/** A place in the order of the threads' tickets, which no setting of the clock disturbs. */
+const ANSWERED_MARK = 'model-answered';
 const DEFAULT_SLOWDOWN_MS = 10 * SECOND;
 const LONGEST_SLOWDOWN_MS = MINUTE;
 
 export function slowedUntil(ctx: Context): Instant | null {
   const until = readMark(ctx, SLOWED_MARK);
-  return until > ctx.clock.now() ? until : null;
+  const left = until - ctx.clock.now();
+  return left > 0 && left <= LONGEST_SLOWDOWN_MS ? until : null;
+}
+
+/** Whether the model has answered the user since a thread took this ticket. */
+export function answeredSince(ctx: Context, ticket: number): boolean {
+  return readMark(ctx, ANSWERED_MARK) > ticket;
 }
 
 function isFree({ usdPerMillion }: ModelInfo): boolean {
@@ -38,11 +49,11 @@ function usageOfBrokenCall(info: ModelInfo, request: ModelRequest, streamed: str
   return { inputTokens, cachedTokens: 0, outputTokens, costUsd };
 }
 
-/** The one way to a language model: within the budget, behind any rate limit, and on the record. */
+/** The one way to a language model: within the budget, behind any rate limit, never silent for long, and on the record. */
 export async function callModel(
   ctx: Context,
   request: ModelRequest,
-  { thread, signal, onText }: CallOptions = {},
+  { thread, signal, onText, onTick }: CallOptions = {},
 ): Promise<ModelReply> {
   const model = ctx.models.languageModel();
   if (!model) throw new ReverieError('no-model', 'This needs a chat model. Choose one in Settings.');
@@ -55,19 +66,31 @@ export async function callModel(
     );
   }
   const until = slowedUntil(ctx);
-  if (until !== null) await ctx.clock.sleep(Math.min(until - ctx.clock.now(), LONGEST_SLOWDOWN_MS), signal);
+  if (until !== null) await ctx.clock.sleep(until - ctx.clock.now(), signal);
 
   const entry = { role: request.role, purpose: request.purpose, threadId: thread?.id ?? null, background };
+  const info = model.describe(request.role);
+  const watch = watchCall(ctx, request, { threadId: thread?.id, info, onTick });
   let streamed = '';
   const hear = (delta: string): void => {
+    watch.heard();
     streamed += delta;
     onText?.(delta);
   };
   const reply = await model
-    .generate({ priority: thread?.priority, ...request }, { signal, onText: hear })
-    .catch(async (error: unknown) => {
+    .generate(
+      { priority: thread?.priority, ...request },
+      {
+        signal: signal ? AbortSignal.any([signal, watch.signal]) : watch.signal,
+        onText: hear,
+        onWork: watch.heard,
+        onLocked: watch.locked,
+      },
+    )
+    .finally(watch.end)
+    .catch(async (cause: unknown) => {
+      const error: unknown = watch.signal.aborted ? watch.signal.reason : cause;
       await ctx.writable();
-      const info = model.describe(request.role);
       insertCall(ctx, {
         ...entry,
         at: ctx.clock.now(),
@@ -87,6 +110,8 @@ export async function callModel(
   // A reply that has been paid for waits for long work, and is not asked for again.
   await ctx.writable();
   insertCall(ctx, { ...entry, at: ctx.clock.now(), ...reply.usage, model: reply.model, ending: reply.stop });
+  // Not a job's call: two jobs that each fail half-way would set each other going for ever.
+  if (!background) writeMark(ctx, ANSWERED_MARK, nextCount(ctx, 'ticket'));
   return reply;
 }
 

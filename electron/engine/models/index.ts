@@ -2,7 +2,9 @@ import type { spendMethods } from '#shared/api/spend.ts';
 import type { Feature } from '../kernel/index.ts';
 import { summariseSpend } from './spend.ts';
 
-export { callModel, overBudget, slowedUntil, textOf } from './call.ts';
+export { answeredSince, callModel, overBudget, slowedUntil, textOf } from './call.ts';
+export { callActivity, watchCalls } from './silence.ts';
+export { budgetToday } from './spend.ts';
 export { askModel, type Question } from './structured.ts';
 export {
   addResult,

@@ -1,24 +1,25 @@
 import type { SpendSummary, SpendTotal } from '#shared/api/spend.ts';
 import { DAY, startOfLocalDay } from '#shared/time.ts';
-import { backgroundCostSince, spendByDay, spendByRole, spendSince } from '../data/index.ts';
+import { backgroundCostIn, spendByDay, spendByRole, spendIn } from '../data/index.ts';
 import type { Context } from '../kernel/index.ts';
 
 const NOTHING: SpendTotal = { calls: 0, inputTokens: 0, outputTokens: 0, costUsd: 0 };
 
 export function budgetToday(ctx: Context): SpendSummary['budget'] {
   const limitUsd = ctx.settings.get().dailyBudget;
-  const spentUsd = backgroundCostSince(ctx, startOfLocalDay(ctx.clock.now()));
+  const spentUsd = backgroundCostIn(ctx, startOfLocalDay(ctx.clock.now()), ctx.clock.now() + DAY);
   return { limitUsd, spentUsd, reached: spentUsd >= limitUsd };
 }
 
 export function summariseSpend(ctx: Context): SpendSummary {
   const today = startOfLocalDay(ctx.clock.now());
   const month = new Date(today).setDate(1);
+  const until = ctx.clock.now() + DAY;
   return {
-    today: spendSince(ctx, today) ?? NOTHING,
-    month: spendSince(ctx, month) ?? NOTHING,
-    byRole: spendByRole(ctx, month),
-    byDay: spendByDay(ctx, today - 29 * DAY),
+    today: spendIn(ctx, today, until) ?? NOTHING,
+    month: spendIn(ctx, month, until) ?? NOTHING,
+    byRole: spendByRole(ctx, month, until),
+    byDay: spendByDay(ctx, today - 29 * DAY, until),
     budget: budgetToday(ctx),
   };
 }

@@ -89,11 +89,17 @@ export interface ModelInfo {
   contextTokens: number;
   usdPerMillion: { input: number; output: number };
   web: boolean;
+  /** It runs on the user's own hardware, where reading a prompt can take minutes. */
+  local?: boolean;
 }
 
 export interface GenerateOptions {
   signal?: AbortSignal;
   onText?: (delta: string) => void;
+  /** At each sign that the model is at work on something other than text: thinking, or a tool call. */
+  onWork?: () => void;
+  /** The call has not been sent: it waits for the keychain, or no longer does. */
+  onLocked?: (locked: boolean) => void;
 }
 
 export interface LanguageModel {

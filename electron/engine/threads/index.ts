@@ -1,4 +1,4 @@
-export { findJob, hurryThread, type JobRequest, queueJob, runJob, startJob, waitUntil } from './jobs.ts';
+export { findJob, hurryThread, isResting, type JobRequest, queueJob, runJob, startJob, waitUntil } from './jobs.ts';
 export { runChoreIfDue } from './leases.ts';
 export { cancelThread, createThread, isUnfinished, moveThread, updateThread, wakeThread } from './lifecycle.ts';
 export { createScheduler } from './scheduler.ts';

@@ -3,11 +3,9 @@ import {
   deleteHost,
   disownThreads,
   grantLease,
-  hostSeenAt,
   insertRun,
   type Lease,
   leasesOf,
-  markHostSeen,
   otherHosts,
   otherHostsWithThreads,
   readMark,
@@ -16,22 +14,15 @@ import {
   writeMark,
 } from '../data/index.ts';
 import type { Chore, Context, Job } from '../kernel/index.ts';
-import { moveThread } from './lifecycle.ts';
+import { awaitedThreads } from './jobs.ts';
+import { heartbeat, moveThread } from './lifecycle.ts';
 import { type Plan, plan } from './plan.ts';
-
-const HEARTBEAT_MS = 10 * SECOND;
 
 /** A host that has been silent for this long has hung or slept, and loses its threads. */
 export const LEASE_MS = 60 * SECOND;
 
 /** After this long, a process that has its pid is taken to be another. */
 const GONE_MS = 7 * DAY;
-
-export function heartbeat(ctx: Context): void {
-  const now = ctx.clock.now();
-  if (Math.abs(now - (hostSeenAt(ctx, ctx.hostId) ?? 0)) >= HEARTBEAT_MS)
-    markHostSeen(ctx, ctx.hostId, ctx.process.pid, now);
-}
 
 /** Lets any host take up what this one held. */
 function releaseThreads(ctx: Context, hostId: string): void {
@@ -46,9 +37,10 @@ export function releaseHost(ctx: Context, hostId: string): void {
   deleteHost(ctx, hostId);
 }
 
-export function releaseLostHosts(ctx: Context): void {
+/** Unless the clock is `steady`, only a host's death counts, and not its silence. */
+export function releaseLostHosts(ctx: Context, steady: boolean): void {
   const others = otherHosts(ctx, ctx.hostId);
-  const silentMs = ({ seenAt }: { seenAt: number }): number => ctx.clock.now() - seenAt;
+  const silentMs = ({ seenAt }: { seenAt: number }): number => (steady ? Math.abs(ctx.clock.now() - seenAt) : 0);
   for (const host of others) if (!ctx.process.isAlive(host.pid) || silentMs(host) > GONE_MS) releaseHost(ctx, host.id);
   const leased = new Set(others.filter((host) => silentMs(host) <= LEASE_MS).map(({ id }) => id));
   for (const id of otherHostsWithThreads(ctx, ctx.hostId)) if (!leased.has(id)) releaseThreads(ctx, id);
@@ -56,7 +48,8 @@ export function releaseLostHosts(ctx: Context): void {
 
 function planNow(ctx: Context, jobs: Record<string, Job>): Plan {
   const running = runningThreads(ctx);
-  const here = { now: ctx.clock.now(), hostId: ctx.hostId, unowned: ctx.process.lifetime === 'long' };
+  const unowned = ctx.process.lifetime === 'long';
+  const here = { now: ctx.clock.now(), hostId: ctx.hostId, unowned, awaited: unowned ? [] : awaitedThreads(ctx) };
   const readyJobs = Object.entries(jobs).flatMap(([job, { concurrency = 1 }]) => {
     const most = concurrency - running.filter((thread) => thread.job === job).length;
     return most > 0 ? readyThreads(ctx, { ...here, job, most }) : [];

@@ -1,13 +1,15 @@
 import { type Failure, ReverieError } from '#shared/errors.ts';
 import { PRIORITY, type Thread, type ThreadState, UNFINISHED_STATES } from '#shared/thread.ts';
-import type { Instant } from '#shared/time.ts';
+import { type Instant, SECOND } from '#shared/time.ts';
 import {
   type Editable,
   editThread,
   endRunOf,
   familyOf,
   getThread,
+  hostSeenAt,
   insertThread,
+  markHostSeen,
   markWoken,
   nextCount,
   setThreadHost,
@@ -103,10 +105,20 @@ export function moveThread(ctx: Context, id: string, to: ThreadState, details: D
   });
 }
 
+const HEARTBEAT_MS = 10 * SECOND;
+
+/** Renews this host's lease. The threads of a host that has none are taken for lost. */
+export function heartbeat(ctx: Context): void {
+  const now = ctx.clock.now();
+  if (Math.abs(now - (hostSeenAt(ctx, ctx.hostId) ?? 0)) >= HEARTBEAT_MS)
+    markHostSeen(ctx, ctx.hostId, ctx.process.pid, now);
+}
+
 /** Makes sure that the thread runs again after this moment: in this host, unless `anywhere`. */
 export function wakeThread(ctx: Context, id: string, where: 'here' | 'anywhere' = 'here'): void {
   ctx.store.transaction(() => {
     const { state } = getThread(ctx, id);
+    if (where === 'here') heartbeat(ctx);
     if (state === 'running') {
       markWoken(ctx, id);
     } else if (state !== 'queued' && state !== 'suspended') {

@@ -18,7 +18,9 @@ function queueOrder(a: Contender, b: Contender): number {
 
 function starving(running: readonly Contender[], ready: readonly Contender[], now: Instant): Contender | undefined {
   if (running.some((thread) => thread.favoured)) return undefined;
-  return ready.filter((thread) => now - thread.queuedAt >= STARVING_MS).sort((a, b) => a.queuedAt - b.queuedAt)[0];
+  return ready
+    .filter((thread) => Math.abs(now - thread.queuedAt) >= STARVING_MS)
+    .sort((a, b) => a.queuedAt - b.queuedAt)[0];
 }
 
 /** Who gives up a slot and who gets one. Afterwards at most `limit` are running. */
@@ -50,7 +52,17 @@ const PAUSES: Partial<Record<ErrorCode, number>> = {
   'no-credit': 30 * MINUTE,
   'no-key': 30 * MINUTE,
   'bad-key': 30 * MINUTE,
+  'no-model': 30 * MINUTE,
 };
+
+/** The model's service is down or busy. No job is to blame, so none is given up. */
+const OUTAGES: readonly ErrorCode[] = ['connection-lost', 'unavailable', 'overloaded', 'rate-limited'];
+const LONGEST_BACKOFF_MS = 15 * MINUTE;
+
+/** Whether a failure lies outside its job, which can go on once that is mended. */
+export function isPause(code: ErrorCode): boolean {
+  return code in PAUSES || OUTAGES.includes(code);
+}
 
 export interface Setback {
   to: 'queued' | 'failed';
@@ -59,12 +71,14 @@ export interface Setback {
   heldUntil?: Instant;
 }
 
-/** A job is tried again, a few times. A conversation or a fork has someone waiting, who is told at once. */
+/** A job is tried again: a few times, or for as long as an outage lasts. A conversation or a fork has someone waiting, who is told at once. */
 export function setback(thread: Thread, failure: Failure, now: Instant): Setback {
   const pause = PAUSES[failure.code];
   if (thread.kind === 'job' && pause)
     return { to: 'queued', failure, attempts: thread.attempts, heldUntil: now + pause };
   const attempts = thread.attempts + 1;
-  if (thread.kind !== 'job' || attempts >= MAX_ATTEMPTS) return { to: 'failed', failure, attempts };
-  return { to: 'queued', failure, attempts, heldUntil: now + FIRST_BACKOFF_MS * 4 ** thread.attempts };
+  const spent = attempts >= MAX_ATTEMPTS && !OUTAGES.includes(failure.code);
+  if (thread.kind !== 'job' || spent) return { to: 'failed', failure, attempts };
+  const backoff = Math.min(FIRST_BACKOFF_MS * 4 ** thread.attempts, LONGEST_BACKOFF_MS);
+  return { to: 'queued', failure, attempts, heldUntil: now + backoff };
 }

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { ReverieError } from '#shared/errors.ts';
-import { HOUR, MINUTE } from '#shared/time.ts';
+import { DAY, HOUR, MINUTE } from '#shared/time.ts';
 import { testEngine } from '../../testing/engine.ts';
-import { scriptedModel } from '../../testing/scripted-model.ts';
+import { scriptedModel, toolCall } from '../../testing/scripted-model.ts';
 import { readMark, writeMark } from '../data/index.ts';
 import { callModel } from '../models/index.ts';
 import { findJob, queueJob } from './jobs.ts';
@@ -104,4 +104,83 @@ test('a short-lived host leaves background work alone', async () => {
   queueJob(t.ctx, TRIAL);
   await t.advance(HOUR);
   expect(findJob(t.ctx, 'trial').state).toBe('queued');
+});
+
+const CALL = { role: 'consolidation', purpose: 'trial', system: '', messages: [], maxTokens: 1 };
+const callingJob = withJob((ctx, run) => callModel(ctx, CALL, run).then(() => 'done'));
+const down = () => Promise.reject(new ReverieError('connection-lost', 'Out of reach.'));
+const YEAR = 365 * DAY;
+
+test.each([
+  ['its next try', (t) => t.advance(15 * MINUTE)],
+  ['an answer in chat', (t) => t.call('chat.ask', { text: 'Hello', threadId: 'new' })],
+  ['a change of settings', (t) => t.call('settings.set', { chatModel: 'another' })],
+])('a job outlasts an outage, saying why it waits, and goes on at %s', async (_, mend) => {
+  const model = scriptedModel(down);
+  const t = testEngine({ model, features: callingJob, settings: { capture: 'manual' } });
+  const setbacks = async () => (await t.call('consolidation.status', {})).setbacks;
+  queueJob(t.ctx, TRIAL);
+  for (let hour = 0; hour < 6; hour++) await t.advance(HOUR);
+  expect(await setbacks()).toMatchObject([
+    { title: 'A trial', failure: { message: 'Out of reach.' }, retryAt: expect.any(Number) },
+  ]);
+
+  model.script = () => 'Back.';
+  await mend(t);
+  await t.idle();
+  expect([findJob(t.ctx, 'trial').state, await setbacks()]).toEqual(['done', []]);
+});
+
+test('raising the budget resumes paused work at once, even if no host was up to see it', async () => {
+  const options = { model: scriptedModel(() => 'Fine.'), features: callingJob };
+  const t = testEngine({ ...options, settings: { dailyBudget: 0 } });
+  queueJob(t.ctx, TRIAL);
+  await t.advance(0);
+  expect(findJob(t.ctx, 'trial').failure.code).toBe('over-budget');
+  await t.close();
+
+  const next = testEngine({ ...options, home: t.home, settings: { dailyBudget: 1 } });
+  await next.advance(0);
+  expect(findJob(next.ctx, 'trial').state).toBe('done');
+});
+
+test('a hold, a rate limit and a day’s spend from a clock that was a year ahead stop nothing once it is back', async () => {
+  const usage = { inputTokens: 1, cachedTokens: 0, outputTokens: 1, costUsd: 5 };
+  const model = scriptedModel(() => Promise.reject(new ReverieError('rate-limited', 'Slow down.')));
+  const t = testEngine({ model, features: callingJob });
+  t.skip(YEAR);
+  queueJob(t.ctx, TRIAL);
+  await t.advance(0);
+  model.script = () => ({ content: [], usage });
+  const { slowedUntil } = await t.call('threads.overview', {});
+  await callModel(t.ctx, CALL, { thread: findJob(t.ctx, 'trial') });
+  expect([findJob(t.ctx, 'trial').state, slowedUntil]).toEqual(['queued', expect.any(Number)]);
+
+  await t.advance(-YEAR);
+  expect([findJob(t.ctx, 'trial').state, (await t.call('threads.overview', {})).slowedUntil]).toEqual(['done', null]);
+});
+
+test('a clock that jumps a year ahead and back takes no thread from a live host, and sweeps nothing', async () => {
+  const model = scriptedModel(({ messages }) =>
+    messages.length === 1
+      ? [toolCall('write_working_memory', { key: 'k', value: 'v' }), toolCall('broadcast', { text: 'news' })]
+      : new Promise(() => undefined),
+  );
+  const app = testEngine({ model, settings: { capture: 'manual' } });
+  const other = testEngine({ home: app.home });
+  await app.call('conversations.create', { incognito: true });
+  await app.call('chat.send', { text: 'Go', threadId: 'new' });
+  await expect.poll(() => model.requests.length).toBe(2);
+
+  for (const ms of [YEAR, MINUTE / 2, -YEAR, MINUTE / 2]) {
+    await other.advance(ms);
+    app.skip(ms);
+    app.tick();
+  }
+  const { threads, runs, workingMemory, broadcasts } = await other.call('threads.overview', {});
+  const chat = threads.find(({ kind }) => kind === 'conversation');
+  expect(runs.filter(({ threadId }) => threadId === chat.id)).toMatchObject([{ endedAt: null }]);
+  expect([workingMemory.length, broadcasts.length, (await other.call('conversations.list', {})).total]).toEqual([
+    1, 1, 2,
+  ]);
 });

@@ -1,8 +1,11 @@
 import { ReverieError, toFailure } from '#shared/errors.ts';
+import { HOUR } from '#shared/time.ts';
 import { explainStoreError, getThread, holdsLease, hostSeenAt, type Lease, leasesOf, wasWoken } from '../data/index.ts';
 import { type Context, type Job, type Outcome, type Run, type Runner, StoreHeld } from '../kernel/index.ts';
-import { claimSlots, heartbeat, releaseHost, releaseLostHosts } from './leases.ts';
-import { moveThread } from './lifecycle.ts';
+import { watchCalls } from '../models/index.ts';
+import { resumePaused } from './jobs.ts';
+import { claimSlots, LEASE_MS, releaseHost, releaseLostHosts } from './leases.ts';
+import { heartbeat, moveThread } from './lifecycle.ts';
 import { setback } from './plan.ts';
 
 export interface Runners {
@@ -14,7 +17,7 @@ export interface Runners {
 export interface Scheduler {
   /** Stops the runs that have lost their thread, and starts those that can have a slot. */
   step(): void;
-  /** Renews this host's lease, takes over from hosts that are gone, and steps. */
+  /** Times the model's silence, renews this host's lease, takes over from hosts that are gone, and steps. */
   tick(): void;
   /** Resolves when some run of this host ends; null if there is none. */
   nextEnd(): Promise<void> | null;
@@ -26,6 +29,9 @@ interface Live extends Lease {
   abort: AbortController;
   ended: Promise<void>;
 }
+
+/** Between two ticks, this is a clock that was set or a machine that slept, and every host seems silent. */
+const JUMP_MS = HOUR;
 
 function conclude(ctx: Context, threadId: string, outcome: Outcome): void {
   if (typeof outcome === 'object') moveThread(ctx, threadId, 'queued', outcome);
@@ -63,6 +69,9 @@ async function execute(ctx: Context, runners: Runners, lease: Lease, signal: Abo
 export function createScheduler(ctx: Context, runners: Runners, onError: (error: unknown) => void): Scheduler {
   const live = new Set<Live>();
   let stopped = false;
+  let settings = ctx.settings.get();
+  let tickedAt = ctx.clock.now();
+  let jumpedAt = -Infinity;
 
   function start(lease: Lease): void {
     const abort = new AbortController();
@@ -89,6 +98,8 @@ export function createScheduler(ctx: Context, runners: Runners, onError: (error:
 
   function step(): void {
     if (stopped) return;
+    if (ctx.process.lifetime === 'long') resumePaused(ctx, settings !== ctx.settings.get());
+    settings = ctx.settings.get();
     const leases = claimSlots(ctx, runners.jobs);
     abortLostRuns();
     leases.forEach(start);
@@ -98,8 +109,14 @@ export function createScheduler(ctx: Context, runners: Runners, onError: (error:
     step,
     tick() {
       if (stopped) return;
-      if (ctx.process.lifetime === 'long' || live.size > 0) heartbeat(ctx);
-      releaseLostHosts(ctx);
+      const now = ctx.clock.now();
+      const elapsedMs = now - tickedAt;
+      tickedAt = now;
+      if (Math.abs(elapsedMs) > JUMP_MS) jumpedAt = now;
+      watchCalls(ctx, elapsedMs);
+      // A short-lived host that has never had a thread writes nothing.
+      if (ctx.process.lifetime === 'long' || live.size > 0 || hostSeenAt(ctx, ctx.hostId) !== null) heartbeat(ctx);
+      releaseLostHosts(ctx, Math.abs(now - jumpedAt) >= LEASE_MS);
       suspendOrphans();
       step();
     },

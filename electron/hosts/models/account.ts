@@ -73,7 +73,9 @@ export class Account {
     return {
       describe: (role) => claude.describe(role),
       generate: async (request, options) => {
+        options?.onLocked?.(true);
         await this.#unlocked(options?.signal);
+        options?.onLocked?.(false);
         return this.#claudeNow().generate(request, options);
       },
     };
