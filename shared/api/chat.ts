@@ -15,8 +15,8 @@ export interface ToolStep {
 }
 
 export interface Answer {
-  /** `stopped`: by the user. `cut-off`: by a limit. */
-  ending: 'complete' | 'stopped' | 'cut-off';
+  /** `stopped`: by the user. `cut-off`: by a limit. `interrupted`: by a failure, or by the end of its process. */
+  ending: 'complete' | 'stopped' | 'cut-off' | 'interrupted';
   steps: ToolStep[];
   /** Every memory that the model was shown for this answer, core included. */
   given: (BlockPreview & { cited: boolean })[];
@@ -33,6 +33,17 @@ export interface ChatMessage extends Pick<Block, 'id' | 'text' | 'speaker' | 'or
   proposals: Proposal[];
   /** Those started in this answer. */
   forks: Thread[];
+  /** The ids of its versions, oldest first, its own among them; empty if there is no other. */
+  versions: string[];
+}
+
+/** What a reply is doing, or waiting for. */
+export interface Activity {
+  words: string;
+  /** Something other than the reply's own work is holding it up. */
+  stalled: boolean;
+  /** While the model is silent. */
+  givesUpInMs: number | null;
 }
 
 /** The reply that is being written. */
@@ -40,6 +51,9 @@ export interface ReplyInProgress {
   text: string;
   steps: ToolStep[];
   forks: Thread[];
+  activity: Activity;
+  /** The answer that it is a new version of, which stays until it is done. */
+  replacesId: string | null;
 }
 
 export interface MessagePage {
@@ -117,7 +131,7 @@ export const chatMethods = {
   'chat.answer': method(USER, z.object({ messageId: Id })).returns<Answered>(),
   /** `chat.send`, then `chat.answer`. */
   'chat.ask': method(USER, Send).returns<Sent & Answered>(),
-  /** Moves a routed message to another conversation, or a `new` one, and answers it there. */
+  /** Moves a routed message with its answer to another conversation, or a `new` one, and answers it again there. It stays in its project. */
   'chat.reroute': method(USER, z.object({ messageId: Id, threadId: Id })).returns<Sent>(),
   /** What is typed and not yet sent, by a conversation's id or another composer's name. */
   'chat.drafts': method(USER, z.object({})).reads('drafts').returns<Record<string, string>>(),
@@ -125,6 +139,8 @@ export const chatMethods = {
   'chat.saveDraft': method(USER, z.object({ key: Id, text: z.string().max(LIMITS.messageChars) })).returns(),
   /** Ends the reply, keeping what was written. */
   'chat.stop': method(USER, z.object({ threadId: Id })).returns(),
-  /** Answers the last message again. */
+  /** Answers the last message again. The old answer stays until there is a new one, and then as a version. */
   'chat.retry': method(USER, z.object({ threadId: Id })).returns(),
+  /** Goes on from another version of a message. What followed each version comes and goes with it. */
+  'chat.chooseVersion': method(USER, z.object({ messageId: Id })).returns(),
 };

@@ -24,6 +24,8 @@ export interface WorkingEntry {
   value: string;
   threadId: string | null;
   expiresAt: Instant;
+  /** Only threads in this project, or like its writer in none, can read it. */
+  scope: string | null;
 }
 
 export interface ThreadsOverview {
@@ -66,6 +68,6 @@ export const threadsMethods = {
     .returns<{ text: string }>(),
   /** Cancels its forks too. */
   'threads.cancel': method(USER, z.object({ id: Id })).returns<Thread>(),
-  /** Queues a failed or cancelled job again. */
+  /** Queues a failed or cancelled job, reply or fork again. */
   'threads.retry': method(USER, z.object({ id: Id })).returns<Thread>(),
 };

@@ -1,9 +1,8 @@
 import type { chatMethods } from '#shared/api/chat.ts';
 import type { threadsMethods } from '#shared/api/threads.ts';
-import { ReverieError } from '#shared/errors.ts';
 import type { Thread } from '#shared/thread.ts';
 import { DAY, HOUR, SECOND } from '#shared/time.ts';
-import { dropBroadcastsBefore, dropExpiredWorking, dropRunsBefore, getThread } from '../data/index.ts';
+import { dropBroadcastsBefore, dropExpiredWorking, dropRunsBefore, expireWorkingBy, getThread } from '../data/index.ts';
 import type { Context, Feature } from '../kernel/index.ts';
 import { hurryThread } from '../threads/index.ts';
 import { chatHandlers } from './conversations/handlers.ts';
@@ -13,20 +12,24 @@ import { retry } from './conversations/redo.ts';
 import { overview, threadDetail } from './overview.ts';
 
 const TIMELINE_KEPT_MS = 30 * DAY;
+/** The newest are spared whatever their age, so that a clock which runs ahead for a while sweeps nothing that is in use. */
+const SPARED = { runs: 2000, broadcasts: 200, entries: 200 } as const;
 
 function retryThread(ctx: Context, id: string): Thread {
-  const { kind } = getThread(ctx, id);
-  if (kind === 'job') return hurryThread(ctx, id);
-  if (kind === 'fork')
-    throw new ReverieError('invalid-input', 'A fork reports once. Ask its conversation to try that part again.');
-  retry(ctx, id);
-  return getThread(ctx, id);
+  return ctx.store.transaction(() => {
+    const thread = getThread(ctx, id);
+    if (thread.kind === 'job') return hurryThread(ctx, id);
+    retry(ctx, thread);
+    return getThread(ctx, id);
+  });
 }
 
 function sweep(ctx: Context): void {
-  dropExpiredWorking(ctx, ctx.clock.now());
-  dropRunsBefore(ctx, ctx.clock.now() - TIMELINE_KEPT_MS);
-  dropBroadcastsBefore(ctx, ctx.clock.now() - TIMELINE_KEPT_MS);
+  const now = ctx.clock.now();
+  dropExpiredWorking(ctx, now, SPARED.entries);
+  expireWorkingBy(ctx, { latest: now + DAY });
+  dropRunsBefore(ctx, now - TIMELINE_KEPT_MS, SPARED.runs);
+  dropBroadcastsBefore(ctx, now - TIMELINE_KEPT_MS, SPARED.broadcasts);
 }
 
 export const agentFeature: Feature<typeof chatMethods & typeof threadsMethods> = {

@@ -4,3 +4,4 @@ export { runAgent } from './run.ts';
 export { toolsNamed } from './tools/index.ts';
 export { type AgentTool, defineTool } from './tools/tool.ts';
 export { nothingGathered } from './turn.ts';
+export { mendVersions } from './versions.ts';

@@ -1,11 +1,13 @@
 import type { Answer } from '#shared/api/chat.ts';
-import { ReverieError } from '#shared/errors.ts';
+import { hasCode, ReverieError } from '#shared/errors.ts';
+import { saveWords, writeUnlessBusy } from '../data/index.ts';
 import type { Context, Run } from '../kernel/index.ts';
 import { callModel, textOf } from '../models/index.ts';
 import type { ModelInfo, ModelReply } from '../ports/language-model.ts';
+import { safeToStore } from '../secrets/index.ts';
 import { assertForkMaySpend } from './forks/start.ts';
 import { replyTokens } from './prompt/budget.ts';
-import { showPartialReply } from './stream.ts';
+import { replyShown, showPartialReply } from './stream.ts';
 import { toolsNamed } from './tools/index.ts';
 import type { Turn } from './turn.ts';
 
@@ -35,13 +37,24 @@ function assertUsable(reply: ModelReply, turn: Turn): void {
     throw new ReverieError('bad-reply', 'The model gave no usable reply. Try again.');
 }
 
+/** Saves what is on screen now and then, for another process to show, and for the next run if this one is killed. */
+function wordSaver(ctx: Context, { thread, commit }: Run): () => void {
+  let saved = replyShown(ctx, thread.id);
+  return () => {
+    const shown = replyShown(ctx, thread.id);
+    if (shown === undefined || shown === saved) return;
+    try {
+      if (writeUnlessBusy(ctx, 0, () => commit(() => saveWords(ctx, safeToStore(shown), thread.id)))) saved = shown;
+    } catch (error) {
+      // The run has lost its thread, and is about to be stopped.
+      if (!hasCode(error, 'cancelled')) throw error;
+    }
+  };
+}
+
 /** One streamed call. The reply is not yet part of the turn. */
-export async function askForReply(
-  ctx: Context,
-  { thread, signal }: Run,
-  turn: Turn,
-  model: ModelInfo,
-): Promise<ModelReply> {
+export async function askForReply(ctx: Context, run: Run, turn: Turn, model: ModelInfo): Promise<ModelReply> {
+  const { thread, signal } = run;
   if (thread.kind === 'fork') assertForkMaySpend(ctx, thread);
   let streamed = '';
   const onText = (delta: string): void => {
@@ -60,7 +73,7 @@ export async function askForReply(
       tools: toolsNamed(turn.tools),
       maxTokens: replyTokens(model.contextTokens),
     },
-    { thread, signal, onText },
+    { thread, signal, onText, onTick: wordSaver(ctx, run) },
   );
   assertUsable(reply, turn);
   return reply;

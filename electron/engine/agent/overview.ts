@@ -1,6 +1,7 @@
 import type { ThreadDetail, ThreadsOverview } from '#shared/api/threads.ts';
 import {
   activeSince,
+  allWorkingMemory,
   ancestorsOf,
   broadcastsSince,
   childrenOf,
@@ -9,7 +10,6 @@ import {
   getThread,
   queueOfThreads,
   runsSince,
-  workingMemory,
 } from '../data/index.ts';
 import type { Context } from '../kernel/index.ts';
 import { slowedUntil } from '../models/index.ts';
@@ -32,7 +32,7 @@ export function overview(ctx: Context, windowMs: number): ThreadsOverview {
     limit: ctx.settings.get().maxThreads,
     runs: runs.filter((run) => threads.has(run.threadId)).reverse(),
     broadcasts: broadcastsSince(ctx, since),
-    workingMemory: workingMemory(ctx, at),
+    workingMemory: allWorkingMemory(ctx, at),
     slowedUntil: slowedUntil(ctx),
   };
 }

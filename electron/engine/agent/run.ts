@@ -5,21 +5,44 @@ import { type Block, MADE_WITHOUT_MODEL } from '#shared/memory.ts';
 import type { Thread } from '#shared/thread.ts';
 import { SECOND } from '#shared/time.ts';
 import { afterTurn } from '../capture/index.ts';
-import { awaitAnswer, chatIn, dropTurn, insertTurn, markAnswered, settleRetries, unansweredIn } from '../data/index.ts';
-import { clipToTokens, type Context, element, type Outcome, preview, type Run, type Runner } from '../kernel/index.ts';
+import {
+  awaitAnswer,
+  chatIn,
+  dropTurn,
+  dropWords,
+  findAnswer,
+  insertTurn,
+  markAnswered,
+  savedWords,
+  settleRetries,
+  unansweredIn,
+} from '../data/index.ts';
+import {
+  clipToTokens,
+  type Context,
+  element,
+  type Outcome,
+  preview,
+  type Run,
+  type Runner,
+  StoreHeld,
+} from '../kernel/index.ts';
 import { takeNote } from '../memory/index.ts';
 import { addResult, addUserTurn, runToolLoop } from '../models/index.ts';
 import type { ModelInfo, ModelReply } from '../ports/language-model.ts';
 import { isUnfinished } from '../threads/index.ts';
+import { keepCutShort, storeAnswer } from './answer.ts';
 import { deliverBroadcasts, deliverReports, reportText, takeReport, unreportedForks } from './forks/news.ts';
-import { CAPS } from './forks/start.ts';
+import { CAPS, detachForks } from './forks/start.ts';
 import { absorb, askForReply } from './model-step.ts';
+import { belongingOf, fitsOneProject } from './projects.ts';
 import { toolResultTokens } from './prompt/budget.ts';
 import { spoken } from './prompt/history.ts';
 import { openTurn } from './prompt/open-turn.ts';
 import { endStream, showReply } from './stream.ts';
 import { toolsNamed } from './tools/index.ts';
-import { loadTurn, saveTurn, storeAnswer, type Turn } from './turn.ts';
+import { loadTurn, saveTurn, type Turn, unansweredIds } from './turn.ts';
+import { answerOf } from './versions.ts';
 import { replyWithoutModel } from './without-model.ts';
 
 const FORK_SETBACKS = 4;
@@ -28,8 +51,12 @@ const FORK_BACKOFF_MS = 2 * SECOND;
 /** The messages that a new turn must answer. A broadcast rides along, but never starts a turn. */
 function gatherAsked(ctx: Context, thread: Thread): Block[] {
   const threadId = thread.id;
+  // A new version answers what the old one did. Anything newer gets the next turn.
+  const old = answerOf(ctx, threadId, unansweredIds(ctx, threadId));
+  const askedIds = old && findAnswer(ctx, old.id)?.askedIds;
+  if (askedIds) return unansweredIn(ctx, chatIn(thread), threadId).filter(({ id }) => askedIds.includes(id));
   for (const report of deliverReports(ctx, threadId)) awaitAnswer(ctx, report.id);
-  if (unansweredIn(ctx, chatIn(thread), threadId).length === 0) return [];
+  if (unansweredIds(ctx, threadId).length === 0) return [];
   for (const heard of deliverBroadcasts(ctx, threadId)) awaitAnswer(ctx, heard.id);
   return unansweredIn(ctx, chatIn(thread), threadId);
 }
@@ -51,6 +78,7 @@ function takeReply(ctx: Context, { thread }: Run, turn: Turn, reply: ModelReply,
     turn.text += '\n\nThat was before a broadcast arrived. Anything below takes its place where they differ.';
   }
   saveTurn(ctx, thread.id, turn);
+  dropWords(ctx, thread.id);
   if (ending === null || late.length > 0) return false;
   const cutShort = outOfSteps && ending === 'cut-off' ? `\n\n(Stopped after ${CAPS.steps} steps.)` : '';
   const answer = storeAnswer(ctx, thread, { ...turn, text: turn.text + cutShort }, { ending, madeBy: reply.model });
@@ -62,19 +90,21 @@ function takeReply(ctx: Context, { thread }: Run, turn: Turn, reply: ModelReply,
 /** A failure is noted, so that a dream can see one recur, until the same tool works. */
 function recordStep(
   ctx: Context,
-  { id, scope, incognito }: Thread,
+  thread: Thread,
   turn: Turn,
   tool: string,
   detail: string,
   failure: string | null,
 ): void {
-  const subject = `${id}:${tool}`;
+  const subject = `${thread.id}:${tool}`;
   turn.steps.push({ tool, detail, failed: failure !== null });
   if (failure === null) settleRetries(ctx, ctx.clock.now(), subject);
-  else if (!incognito) {
+  else if (!thread.incognito) {
+    const belonging = belongingOf(ctx, thread.id, turn.givenIds);
+    if (!fitsOneProject(belonging, thread)) return;
     const text = preview(`The tool ${tool} failed${detail && ` on "${detail}"`}: ${failure}`, 500);
     const sources = turn.askedIds.map((blockId) => ({ blockId, quote: null }));
-    takeNote(ctx, { type: 'retry', origin: 'agent', text, scope, sources, subject });
+    takeNote(ctx, { type: 'retry', origin: 'agent', text, scope: belonging.scope, sources, subject });
   }
 }
 
@@ -113,7 +143,10 @@ async function continueTurn(ctx: Context, run: Run, turn: Turn, model: ModelInfo
     });
     return outcome === 'done' ? null : outcome;
   } catch (error) {
-    // Nobody is at hand to press Retry for a fork.
+    if (error instanceof StoreHeld) throw error;
+    await ctx.writable();
+    commit(() => keepCutShort(ctx, thread.id, turn, 'interrupted'));
+    // A fork works unwatched, so it tries again by itself before it offers Retry.
     const passing = hasCode(error, 'rate-limited', 'overloaded', 'connection-lost');
     if (!passing || thread.kind !== 'fork' || ++turn.setbacks > FORK_SETBACKS) throw error;
     commit(() => saveTurn(ctx, thread.id, turn));
@@ -141,21 +174,34 @@ async function answerWithoutModel(ctx: Context, run: Run): Promise<void> {
   }
 }
 
+/** The call that a kill or a suspension broke off is made again, and what it had shown stays as a version. */
+function keepBrokenOff(ctx: Context, { thread: { id }, commit }: Run): void {
+  const turn = savedWords(ctx, id) === null ? undefined : loadTurn(ctx, id);
+  if (turn) commit(() => keepCutShort(ctx, id, turn, 'interrupted'));
+}
+
 async function nextTurn(ctx: Context, run: Run, model: ModelInfo): Promise<Turn | undefined> {
   const { thread, commit } = run;
   const resumed = loadTurn(ctx, thread.id);
   if (resumed) return resumed;
   const asked = commit(() => gatherAsked(ctx, thread));
   if (asked.length === 0) return undefined;
+  const ended = unreportedForks(ctx, thread.id).filter((fork) => !isUnfinished(fork));
   const turn = await openTurn(ctx, run, asked, model);
   turn.givenIds.push(...asked.filter(({ role }) => role === 'system').flatMap(({ text }) => citedIds(text)));
-  commit(() => insertTurn(ctx, { threadId: thread.id, state: turn }));
+  commit(() => {
+    // The results of the forks that it inherits are in its prompt already.
+    for (const fork of ended) if (turn.forkIds.includes(fork.id)) takeReport(ctx, fork);
+    detachForks(ctx, thread.id);
+    insertTurn(ctx, { threadId: thread.id, state: turn });
+  });
   return turn;
 }
 
 /** The brain is a step, not a process: it reads the thread from the store, works until it must wait, and keeps nothing. */
 export const runAgent: Runner = async (ctx, run) => {
   const { id, kind } = run.thread;
+  keepBrokenOff(ctx, run);
   const model = ctx.models.languageModel()?.describe('chat');
   if (!model) return answerWithoutModel(ctx, run).then(() => 'done');
   for (let turn; (turn = await nextTurn(ctx, run, model));) {

@@ -1,25 +1,10 @@
-import type { Answer } from '#shared/api/chat.ts';
-import { citedIds } from '#shared/citations.ts';
 import { ReverieError } from '#shared/errors.ts';
 import type { Block } from '#shared/memory.ts';
-import type { Thread } from '#shared/thread.ts';
-import {
-  BOOKKEEPING,
-  chatIn,
-  dropTurn,
-  insertAnswer,
-  markAnswered,
-  type StoredAnswer,
-  turnState,
-  unansweredIn,
-  updateTurn,
-} from '../data/index.ts';
+import { BOOKKEEPING, type StoredAnswer, turnState, unansweredIn, updateTurn } from '../data/index.ts';
 import type { Context } from '../kernel/index.ts';
-import { appendMessage, cite } from '../memory/index.ts';
+import { appendMessage } from '../memory/index.ts';
 import type { Exchange } from '../models/index.ts';
 import type { Proposed } from '../review/index.ts';
-import { safeToStore } from '../secrets/index.ts';
-import { withCheckedCitations } from './stream.ts';
 
 /** What a reply has gathered so far. */
 export interface Gathered extends Omit<StoredAnswer, 'ending'> {
@@ -33,6 +18,8 @@ export interface Turn extends Gathered, Exchange {
   web: boolean;
   broadcasts: number;
   setbacks: number;
+  /** The forks of the answer that it is a new version of. They are not run again. */
+  inheritedIds?: string[];
 }
 
 export function nothingGathered(askedIds: string[]): Gathered {
@@ -46,38 +33,6 @@ export function loadTurn(ctx: Context, threadId: string): Turn | undefined {
 
 export function saveTurn(ctx: Context, threadId: string, turn: Turn): void {
   if (updateTurn(ctx, { threadId, state: turn }) === 0) throw new ReverieError('cancelled', 'The reply was dropped.');
-}
-
-interface Ending extends Pick<Answer, 'ending'> {
-  madeBy: string | null;
-  unlisted?: boolean;
-}
-
-/** Ends a turn: its reply becomes a message, and what it cited is reinforced. */
-export function storeAnswer(ctx: Context, thread: Thread, gathered: Gathered, { ending, ...message }: Ending): Block {
-  const text = withCheckedCitations(gathered.text, gathered.givenIds).trim();
-  const answer = appendMessage(ctx, {
-    ...message,
-    unlisted: message.unlisted === true || text === '',
-    threadId: thread.id,
-    role: 'assistant',
-    origin: thread.kind === 'fork' ? 'fork' : 'chat',
-    text,
-  });
-  insertAnswer(ctx, {
-    messageId: answer.id,
-    ending,
-    lexicalOnly: gathered.lexicalOnly,
-    steps: gathered.steps.map((step) => ({ ...step, detail: safeToStore(step.detail) })),
-    askedIds: gathered.askedIds,
-    givenIds: [...new Set(gathered.givenIds)],
-    proposalIds: [...new Set(gathered.proposalIds)],
-    forkIds: gathered.forkIds,
-  });
-  if (!thread.incognito) cite(ctx, chatIn(thread), citedIds(text), answer.id);
-  markAnswered(ctx, gathered.askedIds);
-  dropTurn(ctx, thread.id);
-  return answer;
 }
 
 /** A message from Reverie itself. Its first line is its summary. It is unlisted, so it is never taken as evidence. */

@@ -14,7 +14,7 @@ export interface StoredAnswer extends Pick<Answer, 'ending' | 'steps' | 'lexical
   forkIds: string[];
 }
 
-export const insertAnswer = insert<StoredAnswer & { messageId: string }>('answer');
+export const insertAnswer = insert<StoredAnswer & { messageId: string; projects: number }>('answer');
 export const findAnswer = row<StoredAnswer, [messageId: string]>('SELECT * FROM answer WHERE messageId = ?', {
   lexicalOnly: 'boolean',
   steps: 'json',
@@ -25,7 +25,73 @@ export const findAnswer = row<StoredAnswer, [messageId: string]>('SELECT * FROM 
 });
 export const proposalsInAnswers = rows<{ messageId: string; id: string }, [Audience, threadId: string]>(
   `SELECT messageId, value AS id FROM visible(memory_block) AS block CROSS JOIN answer ON messageId = block.id, json_each(proposalIds)
-   WHERE threadId = ? AND level = 'message' AND proposalIds != '[]'`,
+   WHERE threadId = ? AND level = 'message' AND position IS NOT NULL AND proposalIds != '[]'`,
+);
+export const setAsked = write<[askedIds: IdList, messageId: string]>(
+  'UPDATE answer SET askedIds = ? WHERE messageId = ?',
+);
+
+/** An answer, without its words. One that was left has no position. */
+export interface AnswerFacts extends Pick<Block, 'id' | 'scope' | 'status' | 'position' | 'madeBy'> {
+  threadId: string;
+  isBlank: boolean;
+  /** How many projects it drew on. If any, its scope is one of them. */
+  projects: number;
+  forkIds: string[];
+}
+
+const ANSWERS = `SELECT id, threadId, scope, status, position, madeBy, octet_length(text) = 0 AS isBlank, projects, forkIds
+  FROM visible(memory_block) AS block CROSS JOIN answer ON messageId = block.id WHERE threadId ${among()} AND level = 'message'`;
+const FACTS = { isBlank: 'boolean', forkIds: 'json' } as const;
+export const answersIn = rows<AnswerFacts, [Audience, threadIds: IdList]>(ANSWERS, FACTS);
+export const answersFromProjects = rows<AnswerFacts, [Audience, threadIds: IdList]>(
+  `${ANSWERS} AND projects > 0`,
+  FACTS,
+);
+
+// A message's place
+
+/** Naming the status, even unchanged, has the message's card made again. */
+export const placeMessage = write<[Pick<Block, 'id' | 'position' | 'status'>]>(
+  'UPDATE memory_block SET position = @position, status = @status WHERE id = @id',
+);
+export const setMessageScope = write<[scope: string | null, id: string]>(
+  'UPDATE memory_block SET scope = ? WHERE id = ?',
+);
+export const setMessageThread = write<[threadId: string, id: string]>(
+  'UPDATE memory_block SET threadId = ? WHERE id = ?',
+);
+export const setProposalThread = write<[threadId: string, id: string]>('UPDATE proposal SET threadId = ? WHERE id = ?');
+export const setEpisodeScopes = write<[scope: string | null, threadId: string]>(
+  `UPDATE memory_block SET scope = ? WHERE threadId = ? AND level = 'episode'`,
+);
+/** Puts the notes that were taken in some threads, and are in no project, into one. */
+export const narrowNotes = write<[Audience, scope: string | null, threadIds: IdList]>(
+  `UPDATE memory_block SET scope = ? WHERE +level = 'knowledge' AND +tier = 'stm' AND +scope IS NULL AND id IN (
+     SELECT blockId FROM visible(memory_block) AS said CROSS JOIN source ON sourceId = said.id WHERE said.threadId ${among()})`,
+);
+
+// Versions that were left
+
+export interface LeftMessage extends Pick<Block, 'status'> {
+  messageId: string;
+  threadId: string;
+  branch: number;
+  branchAt: number;
+  position: number;
+  /** The user wrote it, and it had not yet been read for memories. */
+  unread: boolean;
+  /** The proposals that went with it. */
+  withdrawnIds: string[];
+}
+
+const LEFT = { unread: 'boolean', withdrawnIds: 'json' } as const;
+export const insertLeft = insert<LeftMessage>('left_message');
+export const dropLeft = write<[messageId: string]>('DELETE FROM left_message WHERE messageId = ?');
+export const findLeft = row<LeftMessage, [messageId: string]>('SELECT * FROM left_message WHERE messageId = ?', LEFT);
+export const leftIn = rows<LeftMessage, [threadId: string]>(
+  'SELECT * FROM left_message WHERE threadId = ? ORDER BY position, branch',
+  LEFT,
 );
 
 // A reply in the making, as JSON
@@ -36,6 +102,11 @@ export const updateTurn = write<[{ threadId: string; state: object }]>(
   'UPDATE turn SET state = @state WHERE threadId = @threadId',
 );
 export const dropTurn = write<[threadId: string]>('DELETE FROM turn WHERE threadId = ?');
+export const savedWords = value<string, [threadId: string]>('SELECT text FROM turn_words WHERE threadId = ?');
+export const saveWords = write<[text: string, threadId: string]>(
+  'INSERT OR REPLACE INTO turn_words SELECT threadId, ? FROM turn WHERE threadId = ?',
+);
+export const dropWords = write<[threadId: string]>('DELETE FROM turn_words WHERE threadId = ?');
 
 // Messages that no turn has taken up
 

@@ -6,7 +6,6 @@ import {
   countConversations,
   dropDraft,
   findThread,
-  moveToScope,
   recentConversations,
   setDraft,
   THE_USER,
@@ -15,10 +14,12 @@ import type { Context, Handlers } from '../../kernel/index.ts';
 import { recall } from '../../recall/index.ts';
 import { safeToStore } from '../../secrets/index.ts';
 import { createThread, updateThread } from '../../threads/index.ts';
+import { moveToProject } from '../projects.ts';
 import { eraseIncognito } from './incognito.ts';
 import { stop } from './interrupt.ts';
+import { reroute } from './move.ts';
 import { messagePage } from './page.ts';
-import { reroute, retry } from './redo.ts';
+import { chooseVersion, retry } from './redo.ts';
 import { answerTo, getConversation, send, UNTITLED } from './send.ts';
 
 function saveDraft(ctx: Context, { key, text }: { key: string; text: string }): null {
@@ -76,10 +77,9 @@ export const chatHandlers: Handlers<typeof chatMethods> = {
   async 'conversations.update'(ctx, { id, ...changes }) {
     const folder = await located(ctx, changes.folder);
     return ctx.store.transaction(() => {
-      const thread = updateThread(ctx, getConversation(ctx, id).id, { ...changes, folder });
-      // What was said moves with the conversation into, or out of, a project.
-      moveToScope(ctx, { threadId: id, scope: thread.scope });
-      return thread;
+      const thread = getConversation(ctx, id);
+      if (changes.scope !== undefined) moveToProject(ctx, thread, changes.scope);
+      return updateThread(ctx, id, { ...changes, folder });
     });
   },
   async 'conversations.close'(ctx, { id }) {
@@ -102,7 +102,11 @@ export const chatHandlers: Handlers<typeof chatMethods> = {
     return null;
   },
   'chat.retry'(ctx, { threadId }) {
-    retry(ctx, threadId);
+    ctx.store.transaction(() => retry(ctx, getConversation(ctx, threadId)));
+    return null;
+  },
+  'chat.chooseVersion'(ctx, { messageId }) {
+    ctx.store.transaction(() => chooseVersion(ctx, messageId));
     return null;
   },
 };

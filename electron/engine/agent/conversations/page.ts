@@ -1,4 +1,4 @@
-import type { ChatMessage, MessagePage, ReplyInProgress } from '#shared/api/chat.ts';
+import type { Activity, ChatMessage, MessagePage, ReplyInProgress } from '#shared/api/chat.ts';
 import { citedIds } from '#shared/citations.ts';
 import { ReverieError } from '#shared/errors.ts';
 import type { Block } from '#shared/memory.ts';
@@ -7,9 +7,12 @@ import type { Thread } from '#shared/thread.ts';
 import {
   findAnswer,
   findBlocks,
+  findLeft,
   findThread,
   getBlock,
   getThread,
+  hostOfThread,
+  leftIn,
   messagesAfter,
   messagesBefore,
   proposalsInAnswers,
@@ -18,10 +21,13 @@ import {
 } from '../../data/index.ts';
 import type { Context } from '../../kernel/index.ts';
 import { previewOf } from '../../memory/index.ts';
+import { callActivity, slowedUntil } from '../../models/index.ts';
 import { findProposals } from '../../review/index.ts';
 import { isUnfinished } from '../../threads/index.ts';
-import { replyShown } from '../stream.ts';
-import { loadTurn } from '../turn.ts';
+import { wordsSoFar } from '../answer.ts';
+import { unreportedForks } from '../forks/news.ts';
+import { loadTurn, type Turn, unansweredIds } from '../turn.ts';
+import { answerOf, versionsOfMessage } from '../versions.ts';
 
 interface PageRequest {
   id: string;
@@ -36,7 +42,8 @@ function blocksOf(ctx: Context, { id, around, before, after, limit }: PageReques
     return after === undefined
       ? messagesBefore(ctx, THE_USER, id, limit, before)
       : messagesAfter(ctx, THE_USER, id, limit, after);
-  const { threadId, position } = getBlock(ctx, THE_USER, around);
+  const { threadId, position: inLine } = getBlock(ctx, THE_USER, around);
+  const position = inLine ?? findLeft(ctx, around)?.branchAt ?? null;
   if (threadId !== id || position === null)
     throw new ReverieError('not-found', `${around} is not in this conversation.`);
   const earlier = messagesBefore(ctx, THE_USER, id, Math.floor(limit / 2), position);
@@ -48,17 +55,18 @@ function threadsNamed(ctx: Context, ids: readonly string[]): Thread[] {
 }
 
 /** One that an answer made shows by that answer; one made beside the conversation shows by its last source. */
-function placeProposals(ctx: Context, threadId: string): Map<string, Proposal[]> {
-  const answerOf = new Map(proposalsInAnswers(ctx, THE_USER, threadId).map(({ id, messageId }) => [id, messageId]));
-  const inProgress = loadTurn(ctx, threadId)?.proposalIds ?? [];
-  const proposals = findProposals(ctx, THE_USER, shownInThread(ctx, THE_USER, [...answerOf.keys()], threadId));
+function placeProposals(ctx: Context, thread: Thread): Map<string, Proposal[]> {
+  const threadId = thread.id;
+  const madeIn = new Map(proposalsInAnswers(ctx, THE_USER, threadId).map(({ id, messageId }) => [id, messageId]));
+  const inProgress = (isUnfinished(thread) ? loadTurn(ctx, threadId)?.proposalIds : undefined) ?? [];
+  const proposals = findProposals(ctx, THE_USER, shownInThread(ctx, THE_USER, [...madeIn.keys()], threadId));
   return Map.groupBy(
     proposals.filter(({ id }) => !inProgress.includes(id)),
-    ({ id, sources }) => answerOf.get(id) ?? sources.at(-1)?.blockId ?? '',
+    ({ id, sources }) => madeIn.get(id) ?? sources.at(-1)?.blockId ?? '',
   );
 }
 
-function chatMessage(ctx: Context, block: Block, proposals: Proposal[]): ChatMessage {
+function chatMessage(ctx: Context, block: Block, proposals: Proposal[], versions: string[]): ChatMessage {
   const { id, text, speaker, origin, madeBy, createdAt, position, role } = block;
   const stored = findAnswer(ctx, id);
   const cited = stored ? citedIds(text) : [];
@@ -70,6 +78,7 @@ function chatMessage(ctx: Context, block: Block, proposals: Proposal[]): ChatMes
     madeBy,
     createdAt,
     proposals,
+    versions,
     position: position ?? 0,
     role: role ?? 'user',
     forks: threadsNamed(ctx, stored?.forkIds ?? []),
@@ -87,11 +96,33 @@ function chatMessage(ctx: Context, block: Block, proposals: Proposal[]): ChatMes
   };
 }
 
+function activityOf(ctx: Context, thread: Thread, turn: Turn | undefined, writing: boolean): Activity {
+  const waitingFor = (what: string): Activity => ({ words: `Waiting for ${what}`, stalled: true, givesUpInMs: null });
+  const doing = (words: string): Activity => ({ words, stalled: false, givesUpInMs: null });
+  if (thread.state === 'waiting') {
+    const titles = unreportedForks(ctx, thread.id).flatMap((fork) => (isUnfinished(fork) ? fork.title : []));
+    return waitingFor(titles.length > 0 ? `its forks: ${titles.join(', ')}` : 'its forks');
+  }
+  if (thread.state !== 'running')
+    return waitingFor(
+      thread.heldUntil === null ? 'its turn, behind other threads' : 'the model’s service, to try again',
+    );
+  const call = callActivity(ctx, thread.id, writing);
+  if (call) return call;
+  if (slowedUntil(ctx) !== null) return waitingFor('the model’s rate limit to pass');
+  if (hostOfThread(ctx, thread.id) !== ctx.hostId)
+    return waitingFor('another Reverie process, which is writing this reply');
+  return doing(turn ? 'Working' : 'Searching memory');
+}
+
 function inProgress(ctx: Context, thread: Thread): ReplyInProgress | null {
   if (!isUnfinished(thread)) return null;
   const turn = loadTurn(ctx, thread.id);
+  const text = wordsSoFar(ctx, thread.id, turn);
   return {
-    text: replyShown(ctx, thread.id) ?? turn?.text ?? '',
+    text,
+    activity: activityOf(ctx, thread, turn, text !== ''),
+    replacesId: answerOf(ctx, thread.id, turn?.askedIds ?? unansweredIds(ctx, thread.id))?.id ?? null,
     steps: turn?.steps ?? [],
     forks: threadsNamed(ctx, turn?.forkIds ?? []),
   };
@@ -99,8 +130,11 @@ function inProgress(ctx: Context, thread: Thread): ReplyInProgress | null {
 
 export function messagePage(ctx: Context, request: PageRequest): MessagePage {
   const thread = getThread(ctx, request.id);
-  const proposals = placeProposals(ctx, thread.id);
-  const messages = blocksOf(ctx, request).map((block) => chatMessage(ctx, block, proposals.get(block.id) ?? []));
+  const proposals = placeProposals(ctx, thread);
+  const left = leftIn(ctx, thread.id);
+  const messages = blocksOf(ctx, request).map((block) =>
+    chatMessage(ctx, block, proposals.get(block.id) ?? [], versionsOfMessage(left, block)),
+  );
   const [first, last] = [messages[0], messages.at(-1)];
   return {
     thread,

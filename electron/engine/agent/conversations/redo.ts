@@ -1,95 +1,89 @@
-import type { Sent } from '#shared/api/chat.ts';
 import { type ErrorCode, ReverieError } from '#shared/errors.ts';
 import type { Block } from '#shared/memory.ts';
+import type { Thread } from '#shared/thread.ts';
 import {
   awaitAnswer,
-  BOOKKEEPING,
-  deleteBlock,
-  deleteThread,
   dropTurn,
+  expectReport,
   findAnswer,
   findBlocks,
+  findLeft,
+  findThread,
   getBlock,
   getThread,
-  isBuiltOn,
   lastMessageBy,
+  leftIn,
   messagesAfter,
-  messagesBefore,
-  pendingFromSource,
   THE_USER,
 } from '../../data/index.ts';
 import type { Context } from '../../kernel/index.ts';
-import { withdraw } from '../../review/index.ts';
-import { isUnfinished } from '../../threads/index.ts';
-import { loadTurn, unansweredIds } from '../turn.ts';
-import { callOff, restartTurn } from './interrupt.ts';
-import { getConversation, post, resume } from './send.ts';
+import { isUnfinished, moveThread, wakeThread } from '../../threads/index.ts';
+import { unreportedForks } from '../forks/news.ts';
+import { loadTurn, saveTurn, unansweredIds } from '../turn.ts';
+import { answerOf, leave, mendVersions, messagesOf, positionOf, restore } from '../versions.ts';
+import { giveUpFailed, resume } from './send.ts';
 
 /** The same request would only fail in the same way. */
 const START_OVER: readonly ErrorCode[] = ['request-refused', 'prompt-too-long', 'bad-reply'];
 
-/** What the reply answered is unanswered again. A reply that an episode already covers stays. */
-function takeBack(ctx: Context, reply: Block): void {
-  for (const asked of findBlocks(ctx, THE_USER, findAnswer(ctx, reply.id)?.askedIds ?? [])) awaitAnswer(ctx, asked.id);
-  if (!isBuiltOn(ctx, BOOKKEEPING, reply.id)) deleteBlock(ctx, reply.id);
+/** The user's last message, or a fork's task, if it has no answer; otherwise what the last answer answered. */
+function toAnswerAgain(ctx: Context, { id, kind }: Thread): Block[] {
+  const asked = kind === 'fork' ? messagesAfter(ctx, THE_USER, id, 1, -1)[0] : lastMessageBy(ctx, THE_USER, id, 'user');
+  if (asked && !answerOf(ctx, id, [asked.id])) return [asked];
+  const last = lastMessageBy(ctx, THE_USER, id, 'assistant');
+  return findBlocks(ctx, THE_USER, (last && findAnswer(ctx, last.id)?.askedIds) ?? []);
 }
 
-function askAgain(ctx: Context, threadId: string): void {
-  const [last] = messagesBefore(ctx, THE_USER, threadId, 1);
-  const asked = lastMessageBy(ctx, THE_USER, threadId, 'user');
-  if (last && findAnswer(ctx, last.id)) takeBack(ctx, last);
-  else if (asked) awaitAnswer(ctx, asked.id);
-  else throw new ReverieError('invalid-input', 'There is no message to answer yet.');
+/** A fork that has reported reports again, in a notification. */
+function reopenFork(ctx: Context, fork: Thread): void {
+  const parent = getThread(ctx, fork.parentId ?? '');
+  if (fork.state === 'done')
+    throw new ReverieError('invalid-input', `"${fork.title}" has finished. Ask its conversation for anything more.`);
+  if (parent.kind === 'fork' && !isUnfinished(parent))
+    throw new ReverieError(
+      'conflict',
+      `"${parent.title}" has ended, so nothing is waiting for this. Ask its conversation again.`,
+    );
+  if (!unreportedForks(ctx, parent.id).some(({ id }) => id === fork.id)) expectReport(ctx, null, fork.id);
+  // A cancelled conversation hears from no fork.
+  if (parent.state === 'cancelled') wakeThread(ctx, parent.id);
 }
 
-/** After a passing failure the turn goes on where it was. Otherwise the last reply gives way to a new one. */
-export function retry(ctx: Context, threadId: string): void {
-  ctx.store.transaction(() => {
-    const thread = getConversation(ctx, threadId);
-    if (isUnfinished(thread)) return;
-    // One that has done nothing yet loses nothing by starting over, with today's model and memory.
-    if (loadTurn(ctx, threadId)?.modelCalls === 0 || START_OVER.some((code) => code === thread.failure?.code))
-      dropTurn(ctx, threadId);
-    if (unansweredIds(ctx, threadId).length === 0) askAgain(ctx, threadId);
-    resume(ctx, thread);
-  });
+/** After a passing failure the turn goes on where it was. Otherwise a new version of the last answer is begun. */
+export function retry(ctx: Context, thread: Thread): void {
+  if (isUnfinished(thread)) return;
+  if (thread.kind === 'fork') reopenFork(ctx, thread);
+  const turn = loadTurn(ctx, thread.id);
+  // One that has done nothing yet loses nothing by starting over, with today's model and memory.
+  if (turn?.modelCalls === 0 || START_OVER.some((code) => code === thread.failure?.code)) dropTurn(ctx, thread.id);
+  else if (turn) saveTurn(ctx, thread.id, { ...turn, setbacks: 0 });
+  if (unansweredIds(ctx, thread.id).length === 0) {
+    const asked = toAnswerAgain(ctx, thread);
+    if (asked.length === 0) throw new ReverieError('invalid-input', 'There is no message to answer.');
+    for (const { id } of asked) awaitAnswer(ctx, id);
+  }
+  resume(ctx, thread);
 }
 
-/** Takes a message out of its conversation with all that it set off, and leaves what earlier messages did. */
-function takeOut(ctx: Context, threadId: string, message: Block): void {
-  const replies = messagesAfter(ctx, THE_USER, threadId, -1, message.position ?? 0).filter(({ id }) =>
-    findAnswer(ctx, id)?.askedIds.includes(message.id),
+/** Goes on from a version that was left. The one in its place is left in turn, with all that followed it. */
+export function chooseVersion(ctx: Context, messageId: string): void {
+  const chosen = findLeft(ctx, getBlock(ctx, THE_USER, messageId).id);
+  if (!chosen) return;
+  const thread = getThread(ctx, chosen.threadId);
+  const going = messagesAfter(ctx, THE_USER, thread.id, -1, chosen.branchAt - 1);
+  if (!going[0] || positionOf(going[0]) !== chosen.branchAt)
+    throw new ReverieError('conflict', 'That follows a version which was left. Go back to that one first.');
+  const forksOf = (ids: string[]): string[] => ids.flatMap((id) => findAnswer(ctx, id)?.forkIds ?? []);
+  const staying = forksOf(messagesOf(leftIn(ctx, thread.id), chosen.branch).map((message) => message.messageId));
+  const forks = forksOf(going.map(({ id }) => id)).flatMap((id) =>
+    staying.includes(id) ? [] : (findThread(ctx, id) ?? []),
   );
-  const turn = loadTurn(ctx, threadId);
-  const inProgress = turn?.askedIds.includes(message.id) ? turn : undefined;
-  for (const work of [inProgress, ...replies.map(({ id }) => findAnswer(ctx, id))])
-    for (const forkId of work?.forkIds ?? []) callOff(ctx, forkId);
-  for (const id of pendingFromSource(ctx, BOOKKEEPING, message.id)) withdraw(ctx, id);
-  for (const reply of replies) takeBack(ctx, reply);
-  deleteBlock(ctx, message.id);
-  if (inProgress || !turn) restartTurn(ctx, threadId);
-  if (!lastMessageBy(ctx, THE_USER, threadId, 'user') && message.position === 0) deleteThread(ctx, threadId);
-  else if (unansweredIds(ctx, threadId).length > 0 || getThread(ctx, threadId).state === 'failed')
-    resume(ctx, getThread(ctx, threadId));
-}
-
-/** Moves a routed message to another conversation, and answers it there. */
-export function reroute(ctx: Context, messageId: string, toId: string): Sent {
-  return ctx.store.transaction(() => {
-    const message = getBlock(ctx, THE_USER, messageId);
-    const from = getConversation(ctx, message.threadId ?? '');
-    if (toId === from.id) return { threadId: from.id, messageId, route: 'named' };
-    if (
-      from.incognito ||
-      lastMessageBy(ctx, THE_USER, from.id, 'user')?.id !== messageId ||
-      isBuiltOn(ctx, BOOKKEEPING, message.id)
-    ) {
-      throw new ReverieError(
-        'conflict',
-        'The conversation has moved on since that message, so it can no longer be moved.',
-      );
-    }
-    takeOut(ctx, from.id, message);
-    return { ...post(ctx, toId, message.text, undefined), route: 'named' };
-  });
+  const busy = [thread, ...forks].find(isUnfinished);
+  if (busy)
+    throw new ReverieError('conflict', `"${busy.title}" is still at work on this version. Wait for it, or stop it.`);
+  giveUpFailed(ctx, thread);
+  if (thread.state === 'failed' && thread.kind === 'conversation') moveThread(ctx, thread.id, 'done');
+  leave(ctx, thread.id, going);
+  restore(ctx, thread.id, chosen.branch);
+  mendVersions(ctx, thread.id);
 }

@@ -30,14 +30,16 @@ function describe(ctx: Context, thread: Thread, index: number): string {
 }
 
 function routeByRule(ctx: Context, text: string, [latest]: readonly Thread[]): Thread | undefined {
-  return latest && ctx.clock.now() - latest.updatedAt < FOLLOW_UP_AGE_MS && FOLLOW_UP.test(text) ? latest : undefined;
+  return latest && Math.abs(ctx.clock.now() - latest.updatedAt) < FOLLOW_UP_AGE_MS && FOLLOW_UP.test(text)
+    ? latest
+    : undefined;
 }
 
-/** The conversation that a message continues, if any. */
+/** The conversation that a message continues, if any: one in the same project, or like it in none. */
 export async function route(
   ctx: Context,
   text: string,
-  scope: string | undefined,
+  scope: string | null,
   signal: AbortSignal,
 ): Promise<Thread | undefined> {
   const candidates = recentChats(ctx, { since: ctx.clock.now() - CANDIDATE_AGE_MS, scope, limit: CANDIDATES });

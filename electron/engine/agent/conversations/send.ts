@@ -1,6 +1,7 @@
 import type { Answered, Sent } from '#shared/api/chat.ts';
 import { citedIds } from '#shared/citations.ts';
 import { ReverieError } from '#shared/errors.ts';
+import type { Block } from '#shared/memory.ts';
 import type { Thread } from '#shared/thread.ts';
 import {
   awaitAnswer,
@@ -9,6 +10,7 @@ import {
   findAnswer,
   getBlock,
   getThread,
+  markAnswered,
   messagesAfter,
   THE_USER,
 } from '../../data/index.ts';
@@ -16,6 +18,9 @@ import { type Context, preview } from '../../kernel/index.ts';
 import { appendMessage } from '../../memory/index.ts';
 import { maskAndTell } from '../../secrets/index.ts';
 import { createThread, hurryThread, isUnfinished, updateThread, waitUntil } from '../../threads/index.ts';
+import { moveToProject } from '../projects.ts';
+import { unansweredIds } from '../turn.ts';
+import { answerOf } from '../versions.ts';
 import { route } from './route.ts';
 
 const NEW = 'new';
@@ -35,21 +40,37 @@ export function resume(ctx: Context, thread: Thread): void {
     if (id === thread.id || state === 'suspended' || state === 'queued') hurryThread(ctx, id);
 }
 
-/** Stores a message in a conversation, or in a `NEW` one, and queues the reply. */
-export function post(ctx: Context, threadId: string, text: string, scope: string | undefined): Omit<Sent, 'route'> {
+/** The user has gone on from a reply that failed. What it had shown is its answer, and an older answer stands. */
+export function giveUpFailed(ctx: Context, thread: Thread): void {
+  if (thread.state !== 'failed') return;
+  dropTurn(ctx, thread.id);
+  markAnswered(
+    ctx,
+    unansweredIds(ctx, thread.id).filter((id) => answerOf(ctx, thread.id, [id])),
+  );
+}
+
+/** The conversation that is named, or a `NEW` one in a project. */
+export function openConversation(ctx: Context, threadId: string, scope: string | null): Thread {
+  return threadId === NEW
+    ? createThread(ctx, { kind: 'conversation', title: UNTITLED, scope })
+    : getConversation(ctx, threadId);
+}
+
+/** Queues the reply to a message that has just come into a conversation. */
+export function takeUp(ctx: Context, thread: Thread, message: Block): Omit<Sent, 'route'> {
+  if (thread.title === UNTITLED) updateThread(ctx, thread.id, { title: preview(message.text, TITLE_CHARS) });
+  giveUpFailed(ctx, thread);
+  awaitAnswer(ctx, message.id);
+  resume(ctx, thread);
+  return { threadId: thread.id, messageId: message.id };
+}
+
+function post(ctx: Context, threadId: string, text: string, scope: string | undefined): Omit<Sent, 'route'> {
   return ctx.store.transaction(() => {
-    const thread =
-      threadId === NEW
-        ? createThread(ctx, { kind: 'conversation', title: UNTITLED, scope })
-        : getConversation(ctx, threadId);
-    if (scope !== undefined && scope !== thread.scope) updateThread(ctx, thread.id, { scope });
-    const message = appendMessage(ctx, { threadId: thread.id, role: 'user', origin: 'chat', text });
-    if (thread.title === UNTITLED) updateThread(ctx, thread.id, { title: preview(message.text, TITLE_CHARS) });
-    awaitAnswer(ctx, message.id);
-    // The turn that failed has never seen this message, and might only fail again.
-    if (thread.state === 'failed') dropTurn(ctx, thread.id);
-    resume(ctx, thread);
-    return { threadId: thread.id, messageId: message.id };
+    const thread = openConversation(ctx, threadId, scope ?? null);
+    if (scope !== undefined) moveToProject(ctx, thread, scope);
+    return takeUp(ctx, thread, appendMessage(ctx, { threadId: thread.id, role: 'user', origin: 'chat', text }));
   });
 }
 
@@ -61,7 +82,7 @@ interface Sending {
 
 export async function send(ctx: Context, { text, threadId, scope }: Sending, signal: AbortSignal): Promise<Sent> {
   const masked = maskAndTell(ctx, text);
-  const continued = threadId === undefined ? await route(ctx, masked, scope, signal) : undefined;
+  const continued = threadId === undefined ? await route(ctx, masked, scope ?? null, signal) : undefined;
   const posted = post(ctx, threadId ?? continued?.id ?? NEW, masked, scope);
   ctx.wake();
   return { ...posted, route: threadId === undefined ? (continued ? 'continued' : 'new') : 'named' };
@@ -71,7 +92,7 @@ export async function send(ctx: Context, { text, threadId, scope }: Sending, sig
 export async function answerTo(ctx: Context, messageId: string, signal: AbortSignal): Promise<Answered> {
   const { threadId, position } = getBlock(ctx, THE_USER, messageId);
   if (threadId === null || position === null) throw new ReverieError('invalid-input', `${messageId} is not a message.`);
-  const { state, failure } = await waitUntil(ctx, signal, () =>
+  const { state, failure } = await waitUntil(ctx, signal, threadId, () =>
     familyOf(ctx, threadId).some(isUnfinished) ? undefined : getThread(ctx, threadId),
   );
   if (failure) throw new ReverieError(failure.code, `${failure.message}\nYour message is kept in ${threadId}.`);

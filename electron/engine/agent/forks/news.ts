@@ -14,7 +14,7 @@ import {
   lastMessageBy,
   markHeard,
   markReported,
-  unfinishedChats,
+  unfinishedPeers,
   unheardBy,
 } from '../../data/index.ts';
 import type { Context } from '../../kernel/index.ts';
@@ -41,14 +41,21 @@ export function unreportedForks(ctx: Context, parentId: string): (Thread & { cal
   return forksToReport(ctx, parentId).map(({ threadId, callId }) => ({ ...getThread(ctx, threadId), callId }));
 }
 
+/** One that did not finish gives the cause, and as much as it had written. */
+export function reportOf(ctx: Context, fork: Thread): Report {
+  const written = lastMessageBy(ctx, chatIn(fork), fork.id, 'assistant')?.text ?? '';
+  const soFar = written && `It had got this far:\n\n${written}`;
+  const body = fork.state === 'done' ? written : [fork.failure?.message, soFar].filter(Boolean).join('\n\n');
+  return { fork, headline: `${fork.title} ${HEADLINES[fork.state] ?? fork.state}`, body, citedIds: citedIds(body) };
+}
+
 /** Call it in the transaction that hands the report over, and it is delivered exactly once. */
 export function takeReport(ctx: Context, fork: Thread): Report {
   markReported(ctx, ctx.clock.now(), fork.id);
-  dropTurn(ctx, fork.id);
+  // One that failed goes on from its last step if it is retried.
+  if (fork.state !== 'failed') dropTurn(ctx, fork.id);
   for (const orphan of childrenOf(ctx, fork.id).filter(isUnfinished)) cancelThread(ctx, orphan.id);
-  const result = lastMessageBy(ctx, chatIn(fork), fork.id, 'assistant');
-  const body = fork.state === 'done' ? (result?.text ?? '') : (fork.failure?.message ?? '');
-  return { fork, headline: `${fork.title} ${HEADLINES[fork.state] ?? fork.state}`, body, citedIds: citedIds(body) };
+  return reportOf(ctx, fork);
 }
 
 export function reportText({ headline, body }: Report): string {
@@ -68,12 +75,12 @@ export function deliverReports(ctx: Context, threadId: string): Block[] {
     });
 }
 
-/** Every active thread, and the sender's conversation even if it is idle. Incognito keeps to its own. */
+/** Every active thread in the sender's project, and the sender's conversation even if it is idle. Incognito keeps to its own. */
 function hearersOf(ctx: Context, sender: Thread): Set<string> {
   const ancestors = ancestorsOf(ctx, sender);
   const active = sender.incognito
     ? familyOf(ctx, (ancestors.at(-1) ?? sender).id).filter(isUnfinished)
-    : unfinishedChats(ctx);
+    : unfinishedPeers(ctx, chatIn(sender));
   return new Set([...ancestors, ...active].map((thread) => thread.id).filter((id) => id !== sender.id));
 }
 
@@ -91,7 +98,7 @@ export function broadcast(ctx: Context, sender: Thread, text: string): number {
 
 /** Puts what a thread has not heard into its transcript, in order, once. */
 export function deliverBroadcasts(ctx: Context, threadId: string): Block[] {
-  const unheard = unheardBy(ctx, threadId);
+  const unheard = unheardBy(ctx, chatIn(getThread(ctx, threadId)));
   markHeard(ctx, ctx.clock.now(), threadId);
   return unheard.map(({ title, text }) => notify(ctx, threadId, `Broadcast from ${title}: ${text}`));
 }

@@ -1,18 +1,27 @@
 import { ReverieError } from '#shared/errors.ts';
+import type { Block } from '#shared/memory.ts';
 import type { Thread } from '#shared/thread.ts';
 import {
   ancestorsOf,
+  answersFromProjects,
   awaitAnswer,
   BOOKKEEPING,
   childrenOf,
   costOfThreads,
+  expectReport,
   familyOf,
+  findAnswer,
+  findThread,
   insertFork,
   lastMessageBy,
+  messagesAfter,
 } from '../../data/index.ts';
 import type { Context } from '../../kernel/index.ts';
+import { fold } from '../../text/index.ts';
 import { createThread, isUnfinished, wakeThread } from '../../threads/index.ts';
+import { isForeign } from '../projects.ts';
 import { notify } from '../turn.ts';
+import { unreportedForks } from './news.ts';
 
 /** What bounds the work that one message can set off. */
 export const CAPS = {
@@ -40,9 +49,11 @@ export interface NewFork {
 /** The forks, at any depth, of a thread's conversation since the user last wrote in it. */
 function recentForks(ctx: Context, thread: Thread): Thread[] {
   const root = ancestorsOf(ctx, thread).at(-1) ?? thread;
-  const lastWrote = lastMessageBy(ctx, BOOKKEEPING, root.id, 'user')?.createdAt ?? 0;
+  const lastWrote = lastMessageBy(ctx, BOOKKEEPING, root.id, 'user')?.seq ?? 0;
+  // By the order of writing, which no setting of the clock disturbs.
+  const isRecent = ({ id }: Thread): boolean => (lastMessageBy(ctx, BOOKKEEPING, id, 'system')?.seq ?? 0) > lastWrote;
   return familyOf(ctx, root.id).filter(
-    (member) => member.kind === 'fork' && (member.createdAt >= lastWrote || isUnfinished(member)),
+    (member) => member.kind === 'fork' && (isUnfinished(member) || isRecent(member)),
   );
 }
 
@@ -58,6 +69,33 @@ export function assertForkMaySpend(ctx: Context, fork: Thread): void {
       `The threads for this request have spent their $${CAPS.forkSpendUsd}. Ask again to go on.`,
     );
   }
+}
+
+/** The forks of an answer that its next version can use: those that are done, or still at work. */
+export function forksToInherit(ctx: Context, parent: Thread, old: Block | undefined): Thread[] {
+  const ids = (old && findAnswer(ctx, old.id)?.forkIds) ?? [];
+  const isUsable = (fork: Thread): boolean =>
+    (isUnfinished(fork) ||
+      (fork.state === 'done' && lastMessageBy(ctx, BOOKKEEPING, fork.id, 'assistant') !== undefined)) &&
+    !answersFromProjects(ctx, BOOKKEEPING, [fork.id]).some((answer) => isForeign(answer, parent));
+  return ids.flatMap((id) => findThread(ctx, id) ?? []).filter(isUsable);
+}
+
+/** For a new turn: the calls that waited for these forks went with the old one, so their results come as notifications. */
+export function detachForks(ctx: Context, parentId: string): void {
+  for (const { id, callId } of unreportedForks(ctx, parentId)) if (callId !== null) expectReport(ctx, null, id);
+}
+
+/** The inherited fork that a call would only repeat. */
+export function sameFork(
+  ctx: Context,
+  inheritedIds: readonly string[],
+  { title, task }: Pick<NewFork, 'title' | 'task'>,
+): Thread | undefined {
+  const taskOf = (id: string): string | undefined => messagesAfter(ctx, BOOKKEEPING, id, 1, -1)[0]?.text;
+  return inheritedIds
+    .flatMap((id) => findThread(ctx, id) ?? [])
+    .find((fork) => fold(fork.title) === fold(title) || taskOf(fork.id) === `Task: ${task}`);
 }
 
 export function startFork(ctx: Context, parent: Thread, { title, task, tools, callId }: NewFork): Thread {

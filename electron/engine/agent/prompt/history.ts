@@ -2,9 +2,11 @@ import type { Block } from '#shared/memory.ts';
 import type { Thread } from '#shared/thread.ts';
 import { isoDay } from '#shared/time.ts';
 import { episodesCovering, requestEpisodes } from '../../consolidation/index.ts';
-import { chatIn, messagesBefore } from '../../data/index.ts';
+import { answersFromProjects, chatIn, messagesBefore } from '../../data/index.ts';
 import { clipToTokens, type Context, element, estimateTokens, preview, section } from '../../kernel/index.ts';
 import type { ModelMessage } from '../../ports/language-model.ts';
+import { isForeign } from '../projects.ts';
+import { unansweredIds } from '../turn.ts';
 
 const MOST_MESSAGES = 600;
 /** The cut moves this many messages at a time, so that most turns repeat the last one's prefix. */
@@ -28,6 +30,20 @@ export function spoken(message: Block, tokens: number): string {
   return message.role === 'user' && message.speaker ? `${message.speaker}: ${text}` : text;
 }
 
+const WITHHELD = '(Left out here, because it drew on another project.)';
+
+/** A conversation that was moved into a project does not bring another project's memories in its answers. */
+function readableBefore(ctx: Context, thread: Thread, before?: number): Block[] {
+  const foreign = answersFromProjects(ctx, chatIn(thread), [thread.id]).filter((answer) => isForeign(answer, thread));
+  const last = Math.max(-1, ...foreign.map(({ position }) => position ?? -1));
+  // Nor in what its forks told it at that time.
+  const isWithheld = ({ id, origin, position }: Block): boolean =>
+    foreign.some((answer) => answer.id === id) || (origin === 'fork' && (position ?? 0) < last);
+  return messagesBefore(ctx, chatIn(thread), thread.id, MOST_MESSAGES, before).map((message) =>
+    isWithheld(message) ? { ...message, text: WITHHELD } : message,
+  );
+}
+
 function verbatimTail(earlier: readonly Block[], tokens: number): Block[] {
   let left = tokens;
   const cut = earlier.findLastIndex((message) => (left -= estimateTokens(spoken(message, tokens / 2))) < 0);
@@ -40,9 +56,7 @@ function verbatimTail(earlier: readonly Block[], tokens: number): Block[] {
 /** Episodes stand in for old turns, and extracts for those that consolidation has not reached, so there is no gap. */
 function standIn(ctx: Context, thread: Thread, before: number, tokens: number): string {
   const { episodes, coveredUntil } = episodesCovering(ctx, chatIn(thread), thread.id, before, tokens * EPISODE_SHARE);
-  const uncovered = messagesBefore(ctx, chatIn(thread), thread.id, MOST_MESSAGES, before).filter(
-    (message) => (message.position ?? 0) >= coveredUntil,
-  );
+  const uncovered = readableBefore(ctx, thread, before).filter((message) => (message.position ?? 0) >= coveredUntil);
   if (uncovered.length > 0) requestEpisodes(ctx, thread.id);
   const every = Math.ceil((uncovered.length * EXTRACT_TOKENS) / (tokens * EXTRACT_SHARE));
   return section(
@@ -59,10 +73,17 @@ function standIn(ctx: Context, thread: Thread, before: number, tokens: number): 
   );
 }
 
-export function historyOf(ctx: Context, thread: Thread, asked: readonly Block[], tokens: number): History {
-  const askedIds = new Set(asked.map((message) => message.id));
-  const earlier = messagesBefore(ctx, chatIn(thread), thread.id, MOST_MESSAGES).filter(
-    (message) => !askedIds.has(message.id) && message.text.trim() !== '',
+/** For a new version of an `old` answer, it ends where that one begins. */
+export function historyOf(
+  ctx: Context,
+  thread: Thread,
+  asked: readonly Block[],
+  old: Block | undefined,
+  tokens: number,
+): History {
+  const unanswered = new Set(unansweredIds(ctx, thread.id));
+  const earlier = readableBefore(ctx, thread, old?.position ?? undefined).filter(
+    (message) => !unanswered.has(message.id) && message.text.trim() !== '',
   );
   const tail = verbatimTail(earlier, tokens * (1 - EPISODE_SHARE - EXTRACT_SHARE));
   const firstPosition = tail[0]?.position ?? asked[0]?.position ?? 0;

@@ -1,14 +1,18 @@
+import { citedIds } from '#shared/citations.ts';
 import { LIMITS } from '#shared/limits.ts';
 import type { Block } from '#shared/memory.ts';
 import type { Thread } from '#shared/thread.ts';
 import { isoDay, localUtcOffset } from '#shared/time.ts';
-import { ancestorsOf, busyChats, chatIn, coreBlocks, familyOf, workingMemory } from '../../data/index.ts';
+import { ancestorsOf, chatIn, coreBlocks, familyOf, unfinishedPeers, workingMemory } from '../../data/index.ts';
 import { clipToTokens, type Context, element, estimateTokens, preview, type Run, section } from '../../kernel/index.ts';
 import type { ModelInfo } from '../../ports/language-model.ts';
 import { recallContext } from '../../recall/index.ts';
 import { isUnfinished } from '../../threads/index.ts';
+import { reportOf, reportText } from '../forks/news.ts';
+import { forksToInherit } from '../forks/start.ts';
 import { toolNamesFor, WEB } from '../tools/index.ts';
 import { nothingGathered, type Turn } from '../turn.ts';
+import { answerOf } from '../versions.ts';
 import { shareWindow } from './budget.ts';
 import { historyOf, spoken } from './history.ts';
 import { systemPrompt } from './instructions.ts';
@@ -23,7 +27,10 @@ function within(tokens: number, lines: readonly string[]): string[] {
 /** Its own family first. Idle threads are left out, so the prompt does not grow with the store. */
 function otherThreads(ctx: Context, thread: Thread): Thread[] {
   const family = familyOf(ctx, (ancestorsOf(ctx, thread).at(-1) ?? thread).id).filter(isUnfinished);
-  const strangers = busyChats(ctx, MOST_THREADS);
+  // A model names a fork, and in no project it may have done so with any project's memories in view.
+  const strangers = (thread.incognito ? [] : unfinishedPeers(ctx, chatIn(thread))).filter(
+    ({ kind, scope, state }) => (state === 'running' || state === 'waiting') && (kind !== 'fork' || scope !== null),
+  );
   const others = new Map([...family, ...strangers].map((other) => [other.id, other]));
   others.delete(thread.id);
   return [...others.values()].slice(0, MOST_THREADS);
@@ -34,12 +41,19 @@ function situation(ctx: Context, thread: Thread, tokens: number): string[] {
   const now = ctx.clock.now();
   const weekday = new Date(now).toLocaleDateString('en', { weekday: 'long' });
   const threads = otherThreads(ctx, thread).map(({ kind, state, title }) => element('thread', { kind, state }, title));
-  const shared = workingMemory(ctx, now).map(({ key, value }) => element('entry', { key }, preview(value, 300)));
+  const shared = workingMemory(ctx, now, chatIn(thread)).map(({ key, value }) =>
+    element('entry', { key }, preview(value, 300)),
+  );
   return [
     element('today', { project: thread.scope }, `${weekday} ${isoDay(now, localUtcOffset(now))}`),
     section('other-threads', within(tokens / 2, threads)),
     section('working-memory', within(tokens / 2, shared)),
   ].filter(Boolean);
+}
+
+function forkNews(ctx: Context, fork: Thread): string {
+  const news = isUnfinished(fork) ? `${fork.title} is still at work.` : reportText(reportOf(ctx, fork));
+  return `You have forked for this already, so do not start it again. ${news}`;
 }
 
 const CUE_TOKENS = LIMITS.cueChars / 40;
@@ -58,7 +72,11 @@ export async function openTurn(
   const core = coreBlocks(ctx, chatIn(thread));
   const system = systemPrompt(thread, core);
   const budget = shareWindow(model.contextTokens, estimateTokens(system), ctx.settings.get().contextTokens);
-  const history = historyOf(ctx, thread, asked, budget.history);
+  const askedIds = asked.map((message) => message.id);
+  const old = answerOf(ctx, thread.id, askedIds);
+  const forks = forksToInherit(ctx, thread, old);
+  const news = forks.map((fork) => forkNews(ctx, fork));
+  const history = historyOf(ctx, thread, asked, old, budget.history);
   const cue = cueOf(asked);
   const recalled = await recallContext(ctx, {
     cue,
@@ -66,16 +84,24 @@ export async function openTurn(
     audience: chatIn(thread),
     budget: budget.recalled,
     exclude: (block) =>
+      forks.some(({ id }) => id === block.threadId) ||
       asked.some(({ text }) => text === block.text || (block.origin === 'fork' && text.endsWith(block.text))) ||
       (block.threadId === thread.id && (block.position ?? 0) >= history.firstPosition),
     signal,
   });
   const context = section('context', [...situation(ctx, thread, budget.situation), recalled.text].filter(Boolean));
-  const texts = [context, ...asked.map((message) => spoken(message, budget.newest / asked.length))];
+  const share = budget.newest / (asked.length + news.length);
+  const texts = [
+    context,
+    ...news.map((text) => element('notification', {}, clipToTokens(text, share))),
+    ...asked.map((message) => spoken(message, share)),
+  ];
   const tools = toolNamesFor(ctx, thread);
   return {
-    ...nothingGathered(asked.map((message) => message.id)),
-    givenIds: [...core, ...recalled.hits].map((given) => given.id),
+    ...nothingGathered(askedIds),
+    givenIds: [...[...core, ...recalled.hits].map((given) => given.id), ...news.flatMap(citedIds)],
+    forkIds: forks.map(({ id }) => id),
+    inheritedIds: forks.map(({ id }) => id),
     lexicalOnly: recalled.lexicalOnly,
     system,
     tools,

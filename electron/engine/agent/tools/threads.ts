@@ -2,11 +2,12 @@ import { z } from 'zod';
 import { ReverieError } from '#shared/errors.ts';
 import { MemoryText, Name } from '#shared/memory.ts';
 import { DAY } from '#shared/time.ts';
-import { readWorking, writeWorking } from '../../data/index.ts';
+import { dropWorking, expectReport, insertWorking, readWorking } from '../../data/index.ts';
 import { element } from '../../kernel/index.ts';
 import { safeToStore } from '../../secrets/index.ts';
+import { isUnfinished } from '../../threads/index.ts';
 import { broadcast } from '../forks/news.ts';
-import { CAPS, startFork } from '../forks/start.ts';
+import { CAPS, sameFork, startFork } from '../forks/start.ts';
 import { defineTool } from './tool.ts';
 
 export const forkTool = defineTool({
@@ -25,6 +26,14 @@ export const forkTool = defineTool({
   run:
     ({ ctx, thread, turn, callId }, { title, task, wait, tools }) =>
     () => {
+      const same = sameFork(ctx, turn.inheritedIds ?? [], { title, task });
+      if (same) {
+        turn.inheritedIds = turn.inheritedIds?.filter((id) => id !== same.id);
+        if (!wait && isUnfinished(same)) return 'It is at work already. Its result will come as a notification.';
+        // The result, which may be there already, is collected for this call.
+        expectReport(ctx, callId, same.id);
+        return null;
+      }
       // Never more than the parent has.
       const granted = turn.tools.filter((name) => tools?.includes(name) ?? true);
       turn.forkIds.push(startFork(ctx, thread, { title, task, tools: granted, callId: wait ? callId : null }).id);
@@ -35,7 +44,7 @@ export const forkTool = defineTool({
 export const broadcastTool = defineTool({
   name: 'broadcast',
   description:
-    'Tell every active thread something that changes their work, such as a date that is now fixed. Expect no reply.',
+    'Tell every active thread in this project something that changes their work, such as a date that is now fixed. Expect no reply.',
   input: z.object({ text: z.string().trim().min(1).max(2000) }),
   detail: ({ text }) => text,
   run:
@@ -50,13 +59,14 @@ export const broadcastTool = defineTool({
 
 export const shareTool = defineTool({
   name: 'write_working_memory',
-  description: 'Keep a value under a key that all threads can read for 24 hours.',
+  description: 'Keep a value under a key that all threads in this project can read for 24 hours.',
   input: z.object({ key: Name, value: MemoryText }),
   detail: ({ key, value }) => `${key}: ${value}`,
   run:
-    ({ ctx, thread }, { key, value }) =>
+    ({ ctx, audience, thread }, { key, value }) =>
     () => {
-      writeWorking(ctx, {
+      dropWorking(ctx, safeToStore(key), audience);
+      insertWorking(ctx, {
         key: safeToStore(key),
         value: safeToStore(value),
         threadId: thread.id,
@@ -68,11 +78,11 @@ export const shareTool = defineTool({
 
 export const readSharedTool = defineTool({
   name: 'read_working_memory',
-  description: 'Read the whole, latest value under a key of the working memory that all threads share.',
+  description: 'Read the whole, latest value under a key of the working memory that the threads in this project share.',
   input: z.object({ key: Name }),
   detail: ({ key }) => key,
-  run({ ctx }, { key }) {
-    const value = readWorking(ctx, key, ctx.clock.now());
+  run({ ctx, audience }, { key }) {
+    const value = readWorking(ctx, ctx.clock.now(), key, audience);
     return value === null ? 'Nothing is kept under that key.' : element('entry', { key }, value);
   },
 });

@@ -10,7 +10,7 @@ export interface ToolCall {
   ctx: Context;
   audience: Audience;
   thread: Thread;
-  turn: Gathered & Pick<Turn, 'tools' | 'broadcasts'>;
+  turn: Gathered & Pick<Turn, 'tools' | 'broadcasts' | 'inheritedIds'>;
   callId: string;
   signal: AbortSignal;
   /** The most tokens that a result should take. */
