@@ -168,6 +168,10 @@ test.describe('with Claude', () => {
     await answer.getByRole('button', { name: 'Copy code' }).click();
     await composer(page).press('ControlOrMeta+v');
     await expect(composer(page)).toHaveValue('const n = 1;\n');
+
+    await expect(answer.getByRole('group', { name: 'Versions' })).toHaveText('2 of 2');
+    await answer.getByRole('button', { name: 'Previous version' }).click();
+    await expect(answers(page)).toContainText(/Once\s*Stopped\s*1 of 2/);
     await expectAccessible(page);
   });
 
@@ -217,6 +221,17 @@ test('a conversation is put in a project, renamed, searched for and deleted', as
     .click();
   await expect(page.getByText('No title or message matches.')).toBeVisible();
   await expect(page.getByRole('heading', { name: 'What’s on your mind?' })).toBeVisible();
+});
+
+test('a draft keeps its project when the page is loaded again', async ({ app: { page, client } }) => {
+  await client.call('conversations.create', { scope: 'House' });
+  await page.getByRole('combobox', { name: 'Project' }).click();
+  await page.getByRole('option', { name: 'House' }).click();
+  await composer(page).fill('The alarm code');
+  await expect.poll(() => client.call('chat.drafts', {})).toMatchObject({ home: 'The alarm code' });
+  await page.reload();
+  await expect(composer(page)).toHaveValue('The alarm code');
+  await expect(page.getByRole('combobox', { name: 'Project' })).toHaveText('House');
 });
 
 test('where a routed message went is shown, and can be changed', async ({ app: { page, client } }) => {

@@ -111,7 +111,7 @@ function Reply({ thread, onSent }: { thread: Thread; onSent: () => void }): Reac
 
   return (
     <div className={styles.reply}>
-      <RoutingNotice threadId={id} />
+      <RoutingNotice threadId={id} scope={thread.scope} />
       <Composer
         draftKey={id}
         placeholder={incognito ? 'Reply, off the record…' : 'Reply…'}

@@ -1,10 +1,11 @@
 import { Cpu, Import, Inbox, Sparkles, VenetianMask } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { Link } from 'wouter';
+import { CaptureMode } from '#shared/settings.ts';
 import { formatCount, Logo, PageHeader, Segmented, useClient, useQuery } from '../../ui/index.ts';
 import { WakeDigest } from '../dreams/index.ts';
 import { Composer } from './composer/composer.tsx';
-import { setDraft } from './composer/drafts.ts';
+import { setDraft, useDraft } from './composer/drafts.ts';
 import { type ConversationOptions, OptionControls } from './composer/options.tsx';
 import styles from './home.module.css';
 import { useFollow } from './routing.tsx';
@@ -56,12 +57,32 @@ function Suggestions({ draftKey, start }: { draftKey: string; start: Start }): R
   );
 }
 
+const NO_OPTIONS: ConversationOptions = { scope: null, capture: null, folder: null };
+
+/** Kept as the draft is, or words that were typed for one project would later be sent in none. */
+function useDraftOptions(
+  draftKey: string,
+  secret: boolean,
+): [ConversationOptions, (change: Partial<ConversationOptions>) => void] {
+  const client = useClient();
+  const options = {
+    scope: useDraft(`${draftKey}:scope`) || null,
+    capture: CaptureMode.safeParse(useDraft(`${draftKey}:capture`)).data ?? null,
+    folder: useDraft(`${draftKey}:folder`) || null,
+  };
+  function change(changes: Partial<ConversationOptions>): void {
+    for (const [name, value] of Object.entries(changes))
+      setDraft(client, `${draftKey}:${name}`, value ?? '', { secret });
+  }
+  return [options, change];
+}
+
 export function Home({ start }: { start: Start }): ReactNode {
   const client = useClient();
   const follow = useFollow();
-  const [options, setOptions] = useState<ConversationOptions>({ scope: null, capture: null, folder: null });
   const incognito = start === 'incognito';
   const draftKey = incognito ? 'incognito' : 'home';
+  const [options, changeOptions] = useDraftOptions(draftKey, incognito);
   // These belong to one conversation, so a message that has them cannot be routed into another.
   const needsItsOwn = incognito || options.capture !== null || options.folder !== null;
   const { title, note } = WORDS[start === 'routed' && needsItsOwn ? 'new' : start];
@@ -71,6 +92,7 @@ export function Home({ start }: { start: Start }): ReactNode {
     const threadId = own?.id ?? (start === 'new' ? 'new' : undefined);
     const sent = await client.call('chat.send', { text, threadId, scope: options.scope ?? undefined });
     await follow(threadId === undefined ? sent : { ...sent, route: 'named' });
+    changeOptions(NO_OPTIONS);
     return sent.threadId;
   }
 
@@ -105,11 +127,7 @@ export function Home({ start }: { start: Start }): ReactNode {
             incognito={incognito}
             onSend={send}
           >
-            <OptionControls
-              options={options}
-              incognito={incognito}
-              onChange={(change) => setOptions({ ...options, ...change })}
-            />
+            <OptionControls options={options} incognito={incognito} onChange={changeOptions} />
           </Composer>
           {!incognito && <Suggestions draftKey={draftKey} start={start} />}
         </div>

@@ -35,12 +35,15 @@ export function dismissRouting(): void {
   useLastRouted.setState(null, true);
 }
 
-function Choice({ sent }: { sent: Sent }): ReactNode {
+function Choice({ sent, scope }: { sent: Sent; scope: string | null }): ReactNode {
   const reroute = useAction('chat.reroute');
   const follow = useFollow();
   const moveDraft = useMoveDraft();
   const recent = useQuery('conversations.list', { limit: RECENT_CHOICES }).data?.conversations ?? [];
-  const others = recent.filter(({ id, incognito }) => id !== sent.threadId && !incognito);
+  // A message that was sent in a project stays in it.
+  const others = recent.filter(
+    (other) => other.id !== sent.threadId && !other.incognito && (scope === null || other.scope === scope),
+  );
   const continued = sent.route === 'continued';
   if (!continued && others.length === 0) return null;
 
@@ -85,7 +88,7 @@ function Choice({ sent }: { sent: Sent }): ReactNode {
   );
 }
 
-export function RoutingNotice({ threadId }: { threadId: string }): ReactNode {
+export function RoutingNotice({ threadId, scope }: { threadId: string; scope: string | null }): ReactNode {
   const sent = useLastRouted();
-  return sent?.threadId === threadId && <Choice sent={sent} />;
+  return sent?.threadId === threadId && <Choice sent={sent} scope={scope} />;
 }

@@ -51,14 +51,15 @@ export function SharedState({
             ))}
         </Rows>
       </Section>
-      <Section title="Working memory" hint="Shared by every thread, for a day">
+      <Section title="Working memory" hint="Shared within a project, for a day">
         <Rows empty="Nothing is being held.">
-          {workingMemory.map(({ key, value, expiresAt }) => (
-            <li key={key}>
+          {workingMemory.map(({ key, value, scope, threadId, expiresAt }) => (
+            <li key={`${threadId ?? ''} ${key}`}>
               <div>
                 <p>{value}</p>
                 <small>
-                  <code>{key}</code> · {formatDuration(Math.max(0, expiresAt - at))} left
+                  <code>{key}</code> · {scope !== null && `${scope} · `}
+                  {formatDuration(Math.max(0, expiresAt - at))} left
                 </small>
               </div>
             </li>

@@ -41,11 +41,10 @@ export function StateBadge({ state }: { state: ThreadState }): ReactNode {
   );
 }
 
-/** Cancel while it is unfinished, and try again once it has stopped short. A fork is started again by its parent. */
-export function ThreadActions({ thread: { id, kind, state, title } }: { thread: Thread }): ReactNode {
+/** Cancel while it is unfinished, and try again once it has stopped short. */
+export function ThreadActions({ thread: { id, state, title } }: { thread: Thread }): ReactNode {
   const cancel = useAction('threads.cancel');
   const requeue = useAction('threads.retry');
-  const answerAgain = useAction('chat.retry');
 
   if (UNFINISHED_STATES.includes(state)) {
     return (
@@ -54,14 +53,14 @@ export function ThreadActions({ thread: { id, kind, state, title } }: { thread: 
       </Button>
     );
   }
-  if (state === 'done' || kind === 'fork') return null;
+  if (state === 'done') return null;
   return (
     <Button
       size="sm"
       icon={RotateCw}
       aria-label={`Retry ${title}`}
-      busy={requeue.pending || answerAgain.pending}
-      onClick={() => void (kind === 'job' ? requeue.run({ id }) : answerAgain.run({ threadId: id }))}
+      busy={requeue.pending}
+      onClick={() => void requeue.run({ id })}
     >
       Retry
     </Button>

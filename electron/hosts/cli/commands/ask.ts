@@ -1,8 +1,9 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { type Command, Option } from 'commander';
 import type { Answered } from '#shared/api/chat.ts';
 import type { Client } from '#shared/api/index.ts';
 import { citedIds, replaceCitations } from '#shared/citations.ts';
-import { isoDay } from '#shared/time.ts';
+import { isoDay, SECOND } from '#shared/time.ts';
 import type { Cli } from '../cli.ts';
 
 interface AskOptions {
@@ -12,6 +13,7 @@ interface AskOptions {
 }
 
 const PREVIEW_CHARS = 80;
+const LOOK_EVERY_MS = 3 * SECOND;
 
 /** Prints a conversation's replies as they stream, with citations as numbers. Gives the ids in the order of their numbers. */
 function followReplies(
@@ -46,6 +48,21 @@ async function printEnding(cli: Cli, { answer, citations }: Answered, streamed: 
   if (notes.length > 0) cli.write(`\n${notes.join('\n')}\n`);
 }
 
+/** Says once each thing that holds the reply up, until the reply has ended. */
+async function tellWaits(cli: Cli, threadId: string, ended: Promise<unknown>, midLine: () => boolean): Promise<void> {
+  const over = Promise.allSettled([ended]);
+  const told = new Set<string>();
+  while ((await Promise.race([over, sleep(LOOK_EVERY_MS, 'look' as const, { ref: false })])) === 'look') {
+    const { inProgress } = await cli.call('conversations.messages', { id: threadId, limit: 1 });
+    if (!inProgress || told.has(inProgress.activity.words)) continue;
+    const { words, stalled, givesUpInMs } = inProgress.activity;
+    if (!stalled) continue;
+    told.add(words);
+    const limit = givesUpInMs === null ? '' : ` Giving up in ${Math.round(givesUpInMs / SECOND)} s.`;
+    cli.warn(`${midLine() ? '\n' : ''}${words}…${limit}`);
+  }
+}
+
 async function ask(cli: Cli, text: string, options: AskOptions): Promise<void> {
   const followed = new Set<string>();
   const stream = followReplies(cli, await cli.client(), (id) => followed.has(id));
@@ -57,9 +74,10 @@ async function ask(cli: Cli, text: string, options: AskOptions): Promise<void> {
   const { threadId } = sent;
   if (!cli.json()) followed.add(threadId);
   if (sent.route === 'continued') cli.warn(`Continuing ${threadId}. Use --new for a new conversation.`);
-  const answered = await cli.call('chat.answer', { messageId: sent.messageId }).finally(() => {
+  const answering = cli.call('chat.answer', { messageId: sent.messageId }).finally(() => {
     if (stream.printed()) cli.write('\n');
   });
+  const [answered] = await Promise.all([answering, tellWaits(cli, threadId, answering, stream.printed)]);
   if (cli.json()) cli.print({ ...sent, ...answered }, () => '');
   else await printEnding(cli, answered, stream.printed() ? stream.cited : null);
   // With no app running, nothing else would see this turn's capture through.

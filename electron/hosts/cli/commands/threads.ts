@@ -56,15 +56,21 @@ function listing({ threads, queue, running, limit, runs, broadcasts, workingMemo
   ].join('\n\n');
 }
 
-function transcript({ thread, forks, files, costUsd }: ThreadDetail, { messages }: MessagePage): string {
-  const turns = messages.map(({ speaker, role, text, answer }) =>
-    [...(answer?.steps ?? []).map((step) => `  · ${step.tool} ${step.detail}`), `${speaker ?? role}: ${text}`].join(
-      '\n',
-    ),
+function transcript({ thread, forks, files, costUsd }: ThreadDetail, { messages, inProgress }: MessagePage): string {
+  const turns = messages.map(({ id, speaker, role, text, answer, versions }) =>
+    [
+      ...(answer?.steps ?? []).map((step) => `  · ${step.tool} ${step.detail}`),
+      `${speaker ?? role}: ${text}`,
+      ...(answer && answer.ending !== 'complete' ? [`  (cut short: ${answer.ending})`] : []),
+      ...(versions.length > 0
+        ? [`  (version ${versions.indexOf(id) + 1} of ${versions.length}: ${versions.join(', ')})`]
+        : []),
+    ].join('\n'),
   );
   return [
     `${line(thread)}  $${costUsd.toFixed(4)}`,
     ...turns,
+    ...(inProgress ? [`${inProgress.text}\n  (${inProgress.activity.words})`.trim()] : []),
     ...paragraphs(
       ['Forks', forks.map((fork) => line(fork)).join('\n')],
       ['Files', files.map((file) => file.path).join('\n')],
@@ -99,8 +105,15 @@ export function addThreads(program: Command, cli: Cli): void {
       cli.print(thread, () => line(thread));
     });
   threads
+    .command('version <message-id>')
+    .description('go on from another version of an answer, as "threads show" lists them')
+    .action(async (messageId: string) => {
+      await cli.call('chat.chooseVersion', { messageId });
+      cli.print({ messageId }, () => `The conversation now goes on from ${messageId}.`);
+    });
+  threads
     .command('retry <id>')
-    .description('queue a failed job or reply again, for the app to run')
+    .description('queue a failed job, reply or fork again, for the app to run')
     .action(async (id: string) => {
       const thread = await cli.call('threads.retry', { id });
       cli.print(thread, () => line(thread));

@@ -2,8 +2,9 @@ import { type ReactNode, useState } from 'react';
 import { useSearchParams } from 'wouter';
 import { replaceCitations } from '#shared/citations.ts';
 import { type Thread, UNFINISHED_STATES } from '#shared/thread.ts';
+import { SECOND } from '#shared/time.ts';
 import { useEngineEvent, useQuery } from '../../../ui/index.ts';
-import { STATES, StateIcon } from '../../threads/index.ts';
+import { STATES, StateIcon, ThreadActions } from '../../threads/index.ts';
 import styles from './forks.module.css';
 import { hear, type Heard, textSoFar } from './streamed-text.ts';
 
@@ -15,13 +16,18 @@ function plain(markdown: string): string {
 
 /** The end of what a fork is writing, or the start of what it found. */
 function useGlimpse({ id, state, failure }: Thread): string {
-  const page = useQuery('conversations.messages', { id, limit: 1 }).data;
+  const page = useQuery(
+    'conversations.messages',
+    { id, limit: 1 },
+    { everyMs: state === 'running' ? 2 * SECOND : undefined },
+  ).data;
   const [heard, setHeard] = useState<Heard | null>(null);
   useEngineEvent('chat.delta', (delta) => {
     if (delta.threadId === id) setHeard((current) => hear(current, delta));
   });
 
   if (state === 'failed' && failure) return failure.message;
+  if (page?.inProgress && page.inProgress.activity.givesUpInMs !== null) return page.inProgress.activity.words;
   const writing = UNFINISHED_STATES.includes(state) ? plain(textSoFar(page?.inProgress?.text ?? '', heard)) : '';
   if (writing.length > GLIMPSE_CHARS) return `…${writing.slice(-GLIMPSE_CHARS)}`;
   return (
@@ -52,6 +58,7 @@ export function Forks({ forks }: { forks: Thread[] }): ReactNode {
       {forks.map((fork) => (
         <li key={fork.id}>
           <ForkCard fork={fork} />
+          {(fork.state === 'failed' || fork.state === 'cancelled') && <ThreadActions thread={fork} />}
         </li>
       ))}
     </ul>

@@ -1,18 +1,23 @@
 import { type ReactNode, useDeferredValue, useEffect, useState } from 'react';
-import type { MessagePage } from '#shared/api/chat.ts';
-import { type Thread, UNFINISHED_STATES } from '#shared/thread.ts';
+import type { Activity, MessagePage } from '#shared/api/chat.ts';
+import { UNFINISHED_STATES } from '#shared/thread.ts';
 import { SECOND } from '#shared/time.ts';
-import { useEngineEvent } from '../../../ui/index.ts';
+import { formatDuration, useEngineEvent } from '../../../ui/index.ts';
 import { CitedText } from './citation.tsx';
 import { Forks } from './forks.tsx';
 import styles from './message.module.css';
 import { Steps } from './steps.tsx';
 import { hear, type Heard, textSoFar } from './streamed-text.ts';
 
-function activity({ state }: Thread, writing: boolean): string {
-  if (state === 'waiting') return 'Waiting for its forks';
-  if (state !== 'running' && !writing) return 'Waiting for its turn';
-  return writing ? 'Writing' : 'Thinking';
+function Doing({ activity, writing }: { activity: Activity | undefined; writing: boolean }): ReactNode {
+  const { words = 'Thinking', stalled = false, givesUpInMs = null } = activity ?? {};
+  return (
+    <div className={styles.activity} data-stalled={stalled}>
+      {writing && !stalled ? 'Writing' : words}
+      {/* Hidden, or the log would read it out every second. */}
+      {givesUpInMs !== null && <small aria-hidden>Giving up in {formatDuration(givesUpInMs)}</small>}
+    </div>
+  );
 }
 
 /** Stays mounted between replies, so that it hears the first words of the next. */
@@ -32,7 +37,7 @@ export function LiveReply({
     if (delta.threadId === thread.id) setHeard((current) => hear(current, delta));
   });
 
-  // Fills in words that were missed, or that another process is writing.
+  // Fills in words that were missed, or that another process is writing, and says what is being waited for.
   useEffect(() => {
     if (!busy) return;
     const timer = setInterval(() => refetch({ cancelRefetch: false }), SECOND);
@@ -45,7 +50,7 @@ export function LiveReply({
       <Steps steps={inProgress?.steps ?? []} live />
       {text !== '' && <CitedText text={text} given={null} />}
       <Forks forks={inProgress?.forks ?? []} />
-      <div className={styles.activity}>{activity(thread, text !== '')}</div>
+      <Doing activity={inProgress?.activity} writing={text !== ''} />
     </article>
   );
 }

@@ -1,8 +1,8 @@
-import { ChevronRight } from 'lucide-react';
+import { ChevronLeft, ChevronRight } from 'lucide-react';
 import { memo, type ReactNode, useState } from 'react';
 import type { Answer, ChatMessage } from '#shared/api/chat.ts';
 import { replaceCitations } from '#shared/citations.ts';
-import { Badge, Button, formatCount, Markdown } from '../../../ui/index.ts';
+import { Badge, Button, formatCount, IconButton, Markdown, useAction } from '../../../ui/index.ts';
 import { ProposalCard } from '../../review/index.ts';
 import { CitedText } from './citation.tsx';
 import fold from './fold.module.css';
@@ -14,7 +14,7 @@ import { Steps } from './steps.tsx';
 
 const LONG_CHARS = 4000;
 const ROLE_NAMES = { user: 'You', assistant: 'Assistant', system: 'Notification', document: 'Document' } as const;
-const ENDINGS = { stopped: 'Stopped', 'cut-off': 'Cut off at a limit' } as const;
+const ENDINGS = { stopped: 'Stopped', 'cut-off': 'Cut off at a limit', interrupted: 'Cut short' } as const;
 
 /** What someone else wrote. A person's words are shown as they were typed. */
 function Words({ message: { role, text } }: { message: ChatMessage }): ReactNode {
@@ -57,10 +57,32 @@ function AnswerBody({ message, answer }: { message: ChatMessage; answer: Answer 
   );
 }
 
-export const Message = memo(function Message({
-  highlighted,
-  ...props
-}: MessageActionsProps & { highlighted: boolean }): ReactNode {
+/** Steps between the versions of a message. What followed each comes and goes with it. */
+function Versions({ message: { id, versions }, locked }: { message: ChatMessage; locked: boolean }): ReactNode {
+  const choose = useAction('chat.chooseVersion');
+  const index = versions.indexOf(id);
+  const step = (messageId: string | undefined): { disabled: boolean; onClick: () => void } => ({
+    disabled: locked || messageId === undefined,
+    onClick: () => void (messageId !== undefined && choose.run({ messageId })),
+  });
+  return (
+    <div role="group" aria-label="Versions" className={styles.versions}>
+      <IconButton size="sm" icon={ChevronLeft} label="Previous version" {...step(versions[index - 1])} />
+      {index + 1} of {versions.length}
+      <IconButton size="sm" icon={ChevronRight} label="Next version" {...step(versions[index + 1])} />
+    </div>
+  );
+}
+
+interface MessageProps extends MessageActionsProps {
+  highlighted: boolean;
+  /** A new version of it is being written. */
+  replaced: boolean;
+  /** Its versions cannot be stepped through just now. */
+  locked: boolean;
+}
+
+export const Message = memo(function Message({ highlighted, replaced, locked, ...props }: MessageProps): ReactNode {
   const { message } = props;
   const { answer, role, speaker } = message;
   const name = answer ? 'Reverie' : (speaker ?? ROLE_NAMES[role]);
@@ -92,6 +114,7 @@ export const Message = memo(function Message({
       tabIndex={0}
       className={styles.message}
       data-mine={mine}
+      data-replaced={replaced}
       data-answer={answer !== null}
       onPointerEnter={() => setApproached(true)}
       onFocus={() => setApproached(true)}
@@ -103,6 +126,7 @@ export const Message = memo(function Message({
           <ProposalCard proposal={proposal} />
         </div>
       ))}
+      {message.versions.length > 0 && <Versions message={message} locked={locked} />}
       {answer && <Recalled message={message} answer={answer} />}
       {approached && <MessageActions {...props} />}
     </article>

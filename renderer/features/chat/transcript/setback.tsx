@@ -24,7 +24,7 @@ function Countdown({ until }: { until: number }): ReactNode {
 /** Why the last message has no answer, and the way on. */
 export function Setback({ thread, unanswered }: { thread: Thread; unanswered: boolean }): ReactNode {
   const { id, kind, state, failure, heldUntil } = thread;
-  const retry = useAction('chat.retry');
+  const retry = useAction('threads.retry');
 
   if (UNFINISHED_STATES.includes(state)) {
     if (!failure || state !== 'queued') return null;
@@ -35,8 +35,8 @@ export function Setback({ thread, unanswered }: { thread: Thread; unanswered: bo
     );
   }
 
-  const again = kind === 'conversation' && (
-    <Button size="sm" icon={RotateCw} busy={retry.pending} onClick={() => void retry.run({ threadId: id })}>
+  const again = kind !== 'job' && (
+    <Button size="sm" icon={RotateCw} busy={retry.pending} onClick={() => void retry.run({ id })}>
       Try again
     </Button>
   );

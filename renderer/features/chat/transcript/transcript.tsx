@@ -43,13 +43,16 @@ export function Transcript({ page, messages, highlightedId }: TranscriptProps): 
         <div className={styles.column}>
           <Incognito value={thread.incognito}>
             {page.messages.map((message, index) => (
-              <Fragment key={message.id}>
+              // The versions of a message share a key, so that the focus stays as they are stepped through.
+              <Fragment key={message.versions[0] ?? message.id}>
                 {days[index] !== days[index - 1] && !(index === 0 && hasEarlier) && (
                   <div className={styles.day}>{formatDate(message.createdAt)}</div>
                 )}
                 <Message
                   message={message}
                   highlighted={message.id === highlightedId}
+                  replaced={message.id === page.inProgress?.replacesId}
+                  locked={busy && message.versions.length > 0}
                   retryIn={message === retryable ? thread.id : undefined}
                   onForget={setForgettingId}
                 />
