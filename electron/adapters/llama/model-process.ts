@@ -29,7 +29,7 @@ function answer<Name extends CallName>(
   signal: AbortSignal,
 ): Promise<unknown> {
   const onText = (delta: string): void => {
-    if (delta !== '') events.emit({ type: 'text', ticket, delta });
+    events.emit({ type: 'text', ticket, delta });
   };
   return handlers[name](input, { signal, onText });
 }

@@ -47,7 +47,7 @@ export class ModelSupervisor {
   ): Promise<Calls[Name]['output']> {
     let triesLeft = TRIES_PER_CALL;
     const show = (delta: string): void => {
-      triesLeft = 0;
+      if (delta !== '') triesLeft = 0;
       onText?.(delta);
     };
     for (;;) {

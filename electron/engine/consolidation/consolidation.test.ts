@@ -56,9 +56,9 @@ test('after prose, cut-off JSON and a rate limit, the failure shows, and a retry
   const t = testEngine({ model });
   const { thread } = pastConversation(t.ctx, ['I keep bees'], { title: 'Hives' });
   await live(t, 30);
-  expect(model.requests).toHaveLength(5);
+  expect(model.requests).toHaveLength(7);
   expect((await status(t)).setbacks).toMatchObject([
-    { threadId: thread.id, title: 'Hives', failure: { code: 'rate-limited' }, retryAt: null },
+    { threadId: thread.id, title: 'Hives', failure: { code: 'rate-limited' }, retryAt: expect.any(Number) },
   ]);
 
   model.script = (request) => consolidationReply(request, BEES);

@@ -28,7 +28,7 @@ const RETRIES_THAT_WARN = 5;
 
 /** 0 while a reply is streaming. */
 export function sinceReplyMs(ctx: Context): number {
-  return isReplying(ctx) ? 0 : ctx.clock.now() - lastRepliedAt(ctx);
+  return isReplying(ctx) ? 0 : Math.abs(ctx.clock.now() - lastRepliedAt(ctx));
 }
 
 export function readPressure(ctx: Context): Pressure {
@@ -48,7 +48,7 @@ export function readOutlook(ctx: Context, pressure: Pressure): Outlook {
   const last = latestDream(ctx);
   const circumstances = {
     turns: pressure.signals.work.amount,
-    sinceLastMs: last ? ctx.clock.now() - last.startedAt : null,
+    sinceLastMs: last ? Math.abs(ctx.clock.now() - last.startedAt) : null,
     sinceReplyMs: sinceReplyMs(ctx),
     dreaming: dreamIn(ctx, UNFINISHED_STATES) !== undefined,
     overBudget: overBudget(ctx, 'dream'),

@@ -1,4 +1,4 @@
-import { restartTurn } from '../agent/index.ts';
+import { mendVersions, restartTurn } from '../agent/index.ts';
 import { mendTree } from '../consolidation/index.ts';
 import {
   blankedTitles,
@@ -37,6 +37,7 @@ export function carryOut(ctx: Context, { named, reach, ...plan }: Plan, work: Wo
   erase(ctx, { ...plan, blockIds: reach.blockIds });
   if (named.importId !== null) dropWhatCameWith(ctx, 'import', named.importId);
   for (const id of reach.threadIds) if (findThread(ctx, id)) mendTree(ctx, id);
+  for (const id of reach.threadIds) mendVersions(ctx, id);
   for (const { id, opening } of blankedTitles(ctx, BOOKKEEPING))
     updateThread(ctx, id, { title: preview(opening ?? 'Untitled', TITLE_CHARS) });
   work.settle();

@@ -2,7 +2,7 @@ import type { ImportReport, ImportRequest } from '#shared/api/imports.ts';
 import { fromFailure, ReverieError } from '#shared/errors.ts';
 import { dropWhatCameWith, hostOfThread, importHoldsAnything, THE_USER } from '../data/index.ts';
 import type { Context } from '../kernel/index.ts';
-import { cancelThread, findJob, hurryThread, startJob, waitUntil } from '../threads/index.ts';
+import { cancelThread, findJob, startJob, waitUntil } from '../threads/index.ts';
 import { watchers } from './job.ts';
 import { getImport, IMPORT_JOB, type ImportRecord, openImport } from './records.ts';
 import { countsOf, reportOf } from './tally.ts';
@@ -22,7 +22,9 @@ export async function importNow(
     ctx.emit({ type: 'imports.progress', ticket: ticket ?? null, file, share, counts: countsOf(tally, before) }),
   );
   try {
-    const { state, failure, tally } = await waitUntil(ctx, signal, () => ended(ctx, id));
+    const { state, failure, tally } = await waitUntil(ctx, signal, findJob(ctx, IMPORT_JOB, id)?.id ?? '', () =>
+      ended(ctx, id),
+    );
     const isEmpty = !importHoldsAnything(ctx, THE_USER, id);
     if (isEmpty) ctx.store.transaction(() => dropWhatCameWith(ctx, 'import', id));
     if (failure) throw fromFailure(failure);
@@ -44,11 +46,7 @@ export function cancelImport(ctx: Context, id: string): void {
 
 function ended(ctx: Context, id: string): ImportRecord | undefined {
   const record = getImport(ctx, id);
-  if (record.state !== 'running') return record;
-  // A short-lived host runs only what it asks for, so it must ask for what a dead process left.
-  const job = isAdrift(ctx, id) ? findJob(ctx, IMPORT_JOB, id) : undefined;
-  if (job) hurryThread(ctx, job.id);
-  return undefined;
+  return record.state === 'running' ? undefined : record;
 }
 
 function isAdrift(ctx: Context, id: string): boolean {

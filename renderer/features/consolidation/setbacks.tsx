@@ -12,7 +12,7 @@ export function Setbacks({ status: { setbacks, setbackCount } }: { status: Conso
   return (
     <section aria-label="Failures" className={styles.part}>
       <div className={styles.row}>
-        <h3>Could not be consolidated</h3>
+        <h3>Could not be done</h3>
         <Button size="sm" icon={RotateCw} busy={retryAll.pending} onClick={() => void retryAll.run({})}>
           {setbackCount === 1 ? 'Retry' : `Retry all ${formatNumber(setbackCount)}`}
         </Button>

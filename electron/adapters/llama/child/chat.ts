@@ -69,7 +69,7 @@ async function generate(
     onTextChunk,
     maxTokens: Math.min(job.maxTokens, room),
     budgets: { thoughtTokens: 0 },
-    ...(await constraints(model, job)),
+    ...(await constraints(model, job, () => onTextChunk(''))),
   });
   const cutShort = metadata.stopReason === 'maxTokens';
   return {
@@ -86,8 +86,12 @@ async function generate(
 
 type Constraints = LLamaChatGenerateResponseOptions<ChatModelFunctions>;
 
-async function constraints(model: LlamaModel, { schema, functions }: Generation): Promise<Constraints> {
-  if (!schema) return { ...SAMPLING.prose, functions, documentFunctionParams: true };
+async function constraints(
+  model: LlamaModel,
+  { schema, functions }: Generation,
+  onCall: () => void,
+): Promise<Constraints> {
+  if (!schema) return { ...SAMPLING.prose, functions, documentFunctionParams: true, onFunctionCallParamsChunk: onCall };
   const grammar = await model.llama.createGrammarForJsonSchema<GbnfJsonSchema, Record<string, GbnfJsonSchema>>(schema);
   // A penalty on repeats would spoil a verbatim quote.
   return { ...SAMPLING.structured, grammar, repeatPenalty: false };

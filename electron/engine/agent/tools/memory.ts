@@ -10,6 +10,7 @@ import { takeNote } from '../../memory/index.ts';
 import { recallContext } from '../../recall/index.ts';
 import { propose, screen } from '../../review/index.ts';
 import { findQuote } from '../../text/index.ts';
+import { belongingOf, fitsOneProject } from '../projects.ts';
 import { proposalNews } from '../turn.ts';
 import { defineTool, type ToolCall } from './tool.ts';
 
@@ -143,6 +144,8 @@ export const noteTool = defineTool({
     ({ ctx, thread, turn }, note) =>
     () => {
       const sources = turn.askedIds.map((blockId) => ({ blockId, quote: null }));
-      return `Noted as ${takeNote(ctx, { ...note, origin: 'agent', scope: thread.scope, sources }).id}.`;
+      const belonging = belongingOf(ctx, thread.id, turn.givenIds);
+      if (!fitsOneProject(belonging, thread)) return 'Not noted: this work draws on more than one project.';
+      return `Noted as ${takeNote(ctx, { ...note, origin: 'agent', scope: belonging.scope, sources }).id}.`;
     },
 });
