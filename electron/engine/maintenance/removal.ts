@@ -47,7 +47,7 @@ export function takeOut(ctx: Context, removals: readonly Removal[]): void {
     }
     // Only now, since a new row could take a number that a later removal names.
     for (const id of new Set(removals.flatMap(({ touchedThreadIds }) => touchedThreadIds)))
-      if (findThread(ctx, id)) mendTree(ctx, id);
+      { if (findThread(ctx, id)) mendTree(ctx, id); mendVersions(ctx, id); }
   });
   for (const { id, opening } of blankedTitles(ctx, BOOKKEEPING))
     updateThread(ctx, id, { title: preview(opening ?? 'Untitled', TITLE_CHARS) });
