@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { mendVersions } from '../agent/index.ts';
 import { mendTree } from '../consolidation/index.ts';
 import {
   blankedTitles,
@@ -46,8 +47,10 @@ export function takeOut(ctx: Context, removals: readonly Removal[]): void {
       if (removal.importId !== null) dropWhatCameWith(ctx, 'import', removal.importId);
     }
     // Only now, since a new row could take a number that a later removal names.
-    for (const id of new Set(removals.flatMap(({ touchedThreadIds }) => touchedThreadIds)))
-      { if (findThread(ctx, id)) mendTree(ctx, id); mendVersions(ctx, id); }
+    for (const id of new Set(removals.flatMap(({ touchedThreadIds }) => touchedThreadIds))) {
+      if (findThread(ctx, id)) mendTree(ctx, id);
+      mendVersions(ctx, id);
+    }
   });
   for (const { id, opening } of blankedTitles(ctx, BOOKKEEPING))
     updateThread(ctx, id, { title: preview(opening ?? 'Untitled', TITLE_CHARS) });
