@@ -1,3 +1,5 @@
+import type { ServerContext } from '@modelcontextprotocol/server';
+import type { Visitor } from '#shared/api/clients.ts';
 import type { Client } from '#shared/api/index.ts';
 import { SECOND } from '#shared/time.ts';
 import { connectSocket } from '../socket/connect.ts';
@@ -5,12 +7,13 @@ import type { Host } from '../wiring/index.ts';
 import { locate } from '../wiring/paths.ts';
 
 export interface McpEngine {
-  /** Each call is a wake. */
-  call: Client['call'];
-  /** Only for what the user has confirmed in their client's own dialog. */
-  callAsUser: Client['call'];
+  /** Each call is a wake. `user` is only for what the user has confirmed in their client's own dialog. */
+  callAs: (caller: 'user' | Visitor) => Client['call'];
   close(): Promise<void>;
 }
+
+/** The engine, as one request reaches it. */
+export type Reach = (context: ServerContext) => Pick<McpEngine, 'callAs'> & { call: Client['call']; visitor: Visitor };
 
 const LOOK_FOR_APP_EVERY_MS = 15 * SECOND;
 
@@ -43,7 +46,7 @@ export function reachEngine(env: NodeJS.ProcessEnv): McpEngine {
     if (app && calls === 0) await closeOwn();
   }
 
-  function callAs(caller: 'user' | 'client'): Client['call'] {
+  function callAs(caller: 'user' | Visitor): Client['call'] {
     return async (name, input, signal) => {
       calls++;
       const app = await connectSocket(storeFile, caller);
@@ -61,8 +64,7 @@ export function reachEngine(env: NodeJS.ProcessEnv): McpEngine {
 
   const watch = setInterval(() => void giveWayToApp(), LOOK_FOR_APP_EVERY_MS).unref();
   return {
-    call: callAs('client'),
-    callAsUser: callAs('user'),
+    callAs,
     close() {
       clearInterval(watch);
       return closeOwn();

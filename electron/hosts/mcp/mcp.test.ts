@@ -54,7 +54,8 @@ describe.each([
     await tool('cite', { ids: [bees.id] });
     expect((await tool('inspect', { id: bees.id })).block).toMatchObject({ text: 'Keeps bees.', citations: 1 });
     expect((await tool('graph', { id: bees.id })).nodes).toHaveLength(1);
-    await tool('observe', { text: 'The build is slow today.' });
+    await tool('observe', { text: 'The build is slow today.', scope: '', type: null });
+    expect((await tool('recall', { cue: 'build', scope: null, level: '', asOf: '', k: null })).hits).toHaveLength(1);
     const { id } = await tool('propose_memory', {
       text: 'Deploys on Fridays.',
       excerpt: 'user: we always ship on Fridays',
@@ -69,6 +70,11 @@ describe.each([
       /"speaker":"trial".*we always ship on Fridays/,
     );
     expect(await client.callTool({ name: 'inspect', arguments: { id: 'nothing' } })).toMatchObject({ isError: true });
+
+    await t.call('clients.grant', { client: 'trial', grant: 'project' });
+    expect((await client.readResource({ uri: 'reverie://core' })).contents[0].text).toBe('Core memory is empty.');
+    expect((await tool('recall', { cue: 'Fridays', scope: 'oven' })).hits).toEqual([]);
+    expect(await t.call('clients.whoHad', { id: bees.id })).toMatchObject([{ client: 'trial' }]);
   });
 
   test("prunes only on the user's confirmation, and queues a proposal where it cannot ask", async () => {
@@ -105,7 +111,10 @@ describe.each([
 test('it uses the app while that runs, and goes on alone when it has closed', async () => {
   const t = testEngine({ now: Date.now() });
   const served = [];
-  const dispatch = (caller, name, ...rest) => (served.push(`${caller} ${name}`), t.dispatch(caller, name, ...rest));
+  const dispatch = (caller, name, ...rest) => (
+    served.push(`${caller.client} ${name}`),
+    t.dispatch(caller, name, ...rest)
+  );
   const socket = await listenSocket({ ...t, dispatch }, t.ctx.dataFolder.storeFile);
   const { tool } = await connect(t, {});
 
@@ -113,7 +122,7 @@ test('it uses the app while that runs, and goes on alone when it has closed', as
   await socket.close();
   await tool('observe', { text: 'Second note.' });
 
-  expect(served).toEqual(['client memory.observe', 'client clients.wake']);
+  expect(served).toEqual(['trial memory.observe', 'trial clients.wake']);
   expect((await t.call('memory.stats', {})).levels.knowledge).toBe(2);
 });
 

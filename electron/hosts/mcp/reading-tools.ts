@@ -4,7 +4,8 @@ import type { TraceNode } from '#shared/api/memory.ts';
 import { RecallQuery } from '#shared/api/recall.ts';
 import { Id } from '#shared/memory.ts';
 import { clipToTokens } from '../../engine/kernel/index.ts';
-import type { McpEngine } from './engine.ts';
+import { lenient } from './arguments.ts';
+import type { Reach } from './engine.ts';
 import { result } from './results.ts';
 
 const READS = { readOnlyHint: true, openWorldHint: false } as const;
@@ -19,33 +20,35 @@ function shortened(node: TraceNode, room = { nodes: MOST.nodes as number }): Tra
   return { ...node, sources, omitted: node.omitted + node.sources.length - sources.length };
 }
 
-export function addReadingTools(server: McpServer, { call }: McpEngine): void {
+export function addReadingTools(server: McpServer, reach: Reach): void {
   server.registerTool(
     'recall',
     {
       description:
         "Search the user's memory: past conversations, approved facts and short-term notes. Gives ranked hits with previews; inspect gives one in full.",
-      inputSchema: RecallQuery.pick({ cue: true, tier: true, level: true, scope: true, archived: true }).extend({
-        k: z.int().min(1).max(MOST.hits).default(10),
-        asOf: z.iso.date().optional().describe('What held on that day'),
-      }),
+      inputSchema: lenient(
+        RecallQuery.pick({ cue: true, tier: true, level: true, scope: true, archived: true }).extend({
+          k: z.int().min(1).max(MOST.hits).default(10),
+          asOf: z.iso.date().optional().describe('What held on that day'),
+        }),
+      ),
       annotations: READS,
       _meta: { 'anthropic/alwaysLoad': true },
     },
-    async ({ asOf, ...query }, { mcpReq }) =>
+    async ({ asOf, ...query }, context) =>
       result(
-        await call(
+        await reach(context).call(
           'recall.search',
           { ...query, asOf: asOf === undefined ? undefined : Date.parse(`${asOf}T23:59:59.999`) },
-          mcpReq.signal,
+          context.mcpReq.signal,
         ),
       ),
   );
   server.registerTool(
     'inspect',
     { description: 'One memory in full, with its edges and its versions.', inputSchema: ById, annotations: READS },
-    async (input) => {
-      const { block, citedBy, ...rest } = await call('memory.inspect', input);
+    async (input, context) => {
+      const { block, citedBy, ...rest } = await reach(context).call('memory.inspect', input);
       return result({
         block: { ...block, text: clipToTokens(block.text, MOST.textTokens) },
         ...rest,
@@ -60,16 +63,16 @@ export function addReadingTools(server: McpServer, { call }: McpEngine): void {
       inputSchema: ById,
       annotations: READS,
     },
-    async (input) => result(shortened(await call('memory.trace', input))),
+    async (input, context) => result(shortened(await reach(context).call('memory.trace', input))),
   );
   server.registerTool(
     'graph',
     {
       description: 'The memories that are joined to one by edges, and those edges.',
-      inputSchema: ById.extend({ depth: z.int().min(1).max(4).default(2) }),
+      inputSchema: lenient(ById.extend({ depth: z.int().min(1).max(4).default(2) })),
       annotations: READS,
     },
-    async (input) => result(await call('memory.graph', { ...input, limit: MOST.nodes })),
+    async (input, context) => result(await reach(context).call('memory.graph', { ...input, limit: MOST.nodes })),
   );
   server.registerTool(
     'stats',
@@ -78,18 +81,18 @@ export function addReadingTools(server: McpServer, { call }: McpEngine): void {
       inputSchema: z.object({}),
       annotations: READS,
     },
-    async () => result(await call('memory.stats', {})),
+    async (_, context) => result(await reach(context).call('memory.stats', {})),
   );
   server.registerTool(
     'list_proposals',
     {
       description: 'The proposals that await a verdict. Only the user can decide on them.',
-      inputSchema: z.object({ limit: z.int().min(1).max(MOST.proposals).default(20) }),
+      inputSchema: lenient(z.object({ limit: z.int().min(1).max(MOST.proposals).default(20) })),
       annotations: READS,
     },
-    async ({ limit }) => {
-      const { proposals } = await call('proposals.list', { limit });
-      const { pending } = await call('proposals.count', {});
+    async ({ limit }, context) => {
+      const { proposals } = await reach(context).call('proposals.list', { limit });
+      const { pending } = await reach(context).call('proposals.count', {});
       return result({
         pending,
         proposals: proposals.map(({ id, kind, origin, text, reason, createdAt }) => ({

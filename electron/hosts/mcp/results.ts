@@ -6,7 +6,9 @@ import {
   type ServerContext,
 } from '@modelcontextprotocol/server';
 import { z } from 'zod';
+import { UNNAMED_CLIENT, type Visitor } from '#shared/api/clients.ts';
 import { toJson } from '../cli/terminal.ts';
+import { pathIn } from '../wiring/paths.ts';
 
 const Json = z.record(z.string(), z.unknown());
 
@@ -26,7 +28,23 @@ export function callerOf({ server }: McpServer, { mcpReq }: ServerContext): { na
   const dialogs = Capabilities.safeParse(envelope[CLIENT_CAPABILITIES_META_KEY] ?? server.getClientCapabilities()).data
     ?.elicitation;
   return {
-    name: info?.name.slice(0, 60) ?? 'an MCP client',
+    name: info?.name.slice(0, 60) ?? UNNAMED_CLIENT,
     canAsk: dialogs !== undefined && (dialogs.form !== undefined || dialogs.url === undefined),
   };
+}
+
+/** What the clients that `connect` knows call themselves, where that is not their name here. */
+const OWN_NAMES = new Map([
+  ['claude-ai', 'claude-desktop'],
+  ['cursor-vscode', 'cursor'],
+  ['codex-mcp-client', 'codex'],
+]);
+
+/** A client starts its servers in the folder that it works in. */
+export function visitorOf(server: McpServer, context: ServerContext, env: NodeJS.ProcessEnv): Visitor {
+  const { name } = callerOf(server, context);
+  const named = env.REVERIE_CLIENT?.trim().slice(0, 60) ?? '';
+  const client = named || (OWN_NAMES.get(name) ?? name);
+  const projectFolder = client === 'claude-code' ? pathIn(env, 'CLAUDE_PROJECT_DIR') : undefined;
+  return { client, connected: named !== '', folder: projectFolder ?? process.cwd() };
 }

@@ -5,7 +5,8 @@ import { memoryMethods } from '#shared/api/memory.ts';
 import { Id, MemoryText } from '#shared/memory.ts';
 import { preview } from '../../engine/kernel/index.ts';
 import { maskingNotice, maskSecrets } from '../../engine/secrets/index.ts';
-import type { McpEngine } from './engine.ts';
+import { lenient } from './arguments.ts';
+import type { Reach } from './engine.ts';
 import { callerOf, result } from './results.ts';
 
 const ADDS = { destructiveHint: false, openWorldHint: false } as const;
@@ -16,16 +17,16 @@ function masking(...texts: string[]): { warning?: string } {
   return warning === null ? {} : { warning };
 }
 
-export function addWritingTools(server: McpServer, { call, callAsUser }: McpEngine): void {
+export function addWritingTools(server: McpServer, reach: Reach): void {
   server.registerTool(
     'observe',
     {
       description:
         'Keep a short-term note of something noticed while working. It needs no approval, and fades in days unless it is cited.',
-      inputSchema: memoryMethods['memory.observe'].input,
+      inputSchema: lenient(memoryMethods['memory.observe'].input),
       annotations: ADDS,
     },
-    async (note) => result({ ...(await call('memory.observe', note)), ...masking(note.text) }),
+    async (note, context) => result({ ...(await reach(context).call('memory.observe', note)), ...masking(note.text) }),
   );
   server.registerTool(
     'cite',
@@ -34,45 +35,51 @@ export function addWritingTools(server: McpServer, { call, callAsUser }: McpEngi
       inputSchema: memoryMethods['memory.cite'].input,
       annotations: ADDS,
     },
-    async (ids) => result(await call('memory.cite', ids)),
+    async (ids, context) => result(await reach(context).call('memory.cite', ids)),
   );
   server.registerTool(
     'propose_memory',
     {
       description:
         'Propose something for long-term memory. It is not remembered until it has been approved in Reverie, so do not say that it is saved.',
-      inputSchema: OutsideProposal,
+      inputSchema: lenient(OutsideProposal),
       annotations: ADDS,
     },
-    async (proposal, context) =>
-      result({
-        ...(await call('clients.propose', { ...proposal, client: callerOf(server, context).name })),
+    async (proposal, context) => {
+      const { call, visitor } = reach(context);
+      return result({
+        ...(await call('clients.propose', { ...proposal, client: visitor.client })),
         ...masking(proposal.text, proposal.excerpt),
-      }),
+      });
+    },
   );
   server.registerTool(
     'prune_with_confirmation',
     {
       description:
         'Ask the user whether to take a memory out of recall. They answer in a dialog or, where there is none, in the review queue. It can be undone.',
-      inputSchema: z.object({ id: Id, reason: MemoryText.optional() }),
+      inputSchema: lenient(z.object({ id: Id, reason: MemoryText.optional() })),
       annotations: { destructiveHint: true, openWorldHint: false },
     },
     async ({ id, reason }, context) => {
-      const { name, canAsk } = callerOf(server, context);
+      const { call, callAs, visitor } = reach(context);
       // With no dialog, any confirmation would be the model's own word.
-      if (!canAsk)
-        return result({ pruned: false, proposal: await call('clients.proposePrune', { id, reason, client: name }) });
+      if (!callerOf(server, context).canAsk)
+        return result({
+          pruned: false,
+          proposal: await call('clients.proposePrune', { id, reason, client: visitor.client }),
+        });
       const responses = context.mcpReq.inputResponses;
+      // With an answer too, or one that was sent unasked could prune what the client may not see.
+      const { block } = await call('memory.inspect', { id });
       if (!responses?.confirm) {
-        const { block } = await call('memory.inspect', { id });
         const message = `Take this out of Reverie's recall?\n\n“${preview(block.text, 600)}”`;
         return inputRequired({
           inputRequests: { confirm: inputRequired.elicit({ message, requestedSchema: Confirmation }) },
         });
       }
       const pruned = acceptedContent(responses, 'confirm', Confirmation)?.ok === true;
-      if (pruned) await callAsUser('memory.prune', { id });
+      if (pruned) await callAs('user')('memory.prune', { id });
       return result({ pruned });
     },
   );

@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import type { Visitor } from '#shared/api/clients.ts';
 import type { Client } from '#shared/api/index.ts';
 import { ReverieError } from '#shared/errors.ts';
 import { asClient } from '#shared/protocol.ts';
@@ -15,7 +16,10 @@ export interface SocketClient extends Client {
 }
 
 /** Connects to the running host of a store. Null when there is none. */
-export async function connectSocket(storeFile: string, caller: 'user' | 'client'): Promise<SocketClient | null> {
+export async function connectSocket(
+  storeFile: string,
+  caller: 'user' | 'client' | Visitor,
+): Promise<SocketClient | null> {
   if (!existsSync(storeFile)) return null;
   const address = socketAddress(storeFile);
   const socket = isPrivate(address) ? await dial(address) : null;
@@ -31,7 +35,8 @@ export async function connectSocket(storeFile: string, caller: 'user' | 'client'
 
   socket.on('error', fail).on('close', () => fail());
   readLines(socket, remote.receive);
-  socket.write(`${JSON.stringify({ caller })}\n`);
+  const greeting = typeof caller === 'string' ? { caller } : { caller: 'client', visitor: caller };
+  socket.write(`${JSON.stringify(greeting)}\n`);
 
   return {
     ...asClient(remote),

@@ -3,9 +3,10 @@ import { chmodSync, existsSync, rmSync } from 'node:fs';
 import { createServer, type Server, type Socket } from 'node:net';
 import { dirname } from 'node:path';
 import { z } from 'zod';
+import { Visitor } from '#shared/api/clients.ts';
 import { ReverieError, toFailure } from '#shared/errors.ts';
 import { LIMITS } from '#shared/limits.ts';
-import { openSession, parseLine } from '#shared/session.ts';
+import { openSession, parseLine, type Session } from '#shared/session.ts';
 import { systemCode } from '../../adapters/system/index.ts';
 import { type Dispatcher, endpointFor } from '../transport/endpoint.ts';
 import { isPrivate, makeSocketFolder, socketAddress, USES_PIPES } from './address.ts';
@@ -19,7 +20,7 @@ export interface SocketListener {
 const CLAIM_EVERY_MS = 2000;
 
 /** The first line of a connection. */
-const Greeting = z.object({ caller: z.enum(['user', 'client']) });
+const Greeting = z.object({ caller: z.enum(['user', 'client']), visitor: Visitor.optional() });
 
 /**
  * Answers the CLI, MCP and hooks for a store that is open. While another host does so, this one waits to take over.
@@ -87,7 +88,10 @@ function answer(host: Dispatcher, socket: Socket): void {
   function accept(line: string): boolean {
     if (session) return session.receive(line);
     const greeting = parseLine(Greeting, line);
-    if (greeting) session = openSession(endpointFor(host, greeting.caller), (reply) => socket.write(`${reply}\n`));
+    if (greeting)
+      session = openSession(endpointFor(host, greeting.visitor ?? greeting.caller), (reply) =>
+        socket.write(`${reply}\n`),
+      );
     return greeting !== null;
   }
 

@@ -1,12 +1,12 @@
-import type { Caller } from '#shared/api/method.ts';
+import type { Sender } from '#shared/api/clients.ts';
 import type { Endpoint } from '#shared/protocol.ts';
 
 /** What a transport needs of a host. */
 export interface Dispatcher extends Pick<Endpoint, 'subscribe'> {
-  dispatch(caller: Caller, name: string, input: unknown, signal?: AbortSignal): Promise<unknown>;
+  dispatch(caller: Sender, name: string, input: unknown, signal?: AbortSignal): Promise<unknown>;
 }
 
-export function endpointFor(host: Dispatcher, caller: Caller): Endpoint {
+export function endpointFor(host: Dispatcher, caller: Sender): Endpoint {
   return {
     call: (name, input, signal) => host.dispatch(caller, name, input, signal),
     subscribe: (listener) =>

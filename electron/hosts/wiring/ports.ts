@@ -1,4 +1,6 @@
 import { openDataFolder } from '../../adapters/data-folder/index.ts';
+import { openReceiptTray } from '../../adapters/data-folder/receipts.ts';
+import { gitRepositories } from '../../adapters/git/index.ts';
 import { createImportFiles } from '../../adapters/import-files/index.ts';
 import { openSettingsFile } from '../../adapters/settings-file/index.ts';
 import { isAlive, systemClock } from '../../adapters/system/index.ts';
@@ -18,5 +20,7 @@ export function localPorts(paths: Paths, lifetime: 'long' | 'short'): Omit<Ports
     workspace: createWorkspace(paths.scratchFolder),
     importFiles: createImportFiles(),
     dataFolder,
+    repositories: gitRepositories,
+    receipts: openReceiptTray(paths.scratchFolder),
   };
 }

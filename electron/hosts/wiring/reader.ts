@@ -1,16 +1,21 @@
 import { ReverieError } from '#shared/errors.ts';
+import { openReceiptTray } from '../../adapters/data-folder/receipts.ts';
+import { gitRepositories } from '../../adapters/git/index.ts';
 import { systemClock } from '../../adapters/system/index.ts';
 import { openDatabase } from '../../engine/data/index.ts';
 import type { Context } from '../../engine/kernel/index.ts';
+import type { Paths } from './paths.ts';
 
 function refuse(): never {
   throw new ReverieError('read-only', 'This needs the whole engine, and only a reader is open.');
 }
 
-/** A context that can only read, by words: no lock, no model, and almost no code to load. */
-export function openReader(storeFile: string): Context {
+/** A context that reads by words: no model, almost no code to load, and no write but a new repository's name. */
+export function openReader({ storeFile, scratchFolder }: Paths): Context {
   return {
-    store: openDatabase(storeFile, { wrote: refuse, beforeMigration: refuse }),
+    store: openDatabase(storeFile, { beforeMigration: refuse }),
+    repositories: gitRepositories,
+    receipts: openReceiptTray(scratchFolder),
     clock: systemClock,
     random: Math.random,
     models: { embedder: () => null, languageModel: () => null },

@@ -1,3 +1,6 @@
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { listenSocket } from '../../hosts/socket/listen.ts';
 import { BUILT, runProgram } from '../../testing/program.ts';
@@ -8,6 +11,10 @@ import { cuesFor, largeStore, madeUpEmbedder } from './stores/index.ts';
 const BLOCKS = 100_000;
 const ROUNDS = 31;
 const TARGET_RATIO = 3;
+
+// In a repository, since finding the project is part of every prompt.
+const checkout = mkdtempSync(join(tmpdir(), 'reverie-checkout-'));
+execFileSync('git', ['init', '--quiet', checkout]);
 
 async function timed(args: string[], input: string): Promise<{ ms: number; stdout: string }> {
   const startedAt = performance.now();
@@ -23,7 +30,7 @@ async function measure(state: string, home: string, cues: readonly string[]): Pr
     bare.push((await timed(['-e', ''], '')).ms);
     const { ms, stdout } = await timed(
       [join(BUILT, 'reverie-hook.cjs'), 'UserPromptSubmit', `REVERIE_HOME=${home}`],
-      JSON.stringify({ prompt }),
+      JSON.stringify({ prompt, cwd: checkout }),
     );
     hook.push(ms);
     if (stdout !== '') answered++;
@@ -44,3 +51,4 @@ await measure('running', home, cues);
 await socket.close();
 await rig.close();
 await measure('closed', home, cues);
+rmSync(checkout, { recursive: true });

@@ -1,12 +1,12 @@
 import { DAY } from '#shared/time.ts';
-import { ANY_JOB, sourcesOf } from '../../data/index.ts';
+import { BOOKKEEPING, sourcesOf } from '../../data/index.ts';
 import { type Context, section } from '../../kernel/index.ts';
 import { askModel } from '../../models/index.ts';
 import { dot, vectorOf } from '../../recall/index.ts';
 import { safeToStore } from '../../secrets/index.ts';
 import { termOverlap, termsOf } from '../../text/index.ts';
 import { COACTIVATE } from '../prompts.ts';
-import { type Entry, showEntry, type StageInput, type StageWork } from './stage.ts';
+import { type Entry, sending, showEntry, type StageInput, type StageWork } from './stage.ts';
 
 /** With no model to ask, pairs as alike as this are taken to be related. */
 const ALIKE = { byMeaning: 0.55, byWords: 0.4 } as const;
@@ -29,9 +29,9 @@ function allPairs(ctx: Context, entries: readonly Entry[]): Pair[] {
   const known = entries.map((entry) => ({
     entry,
     ...entry.block,
-    vector: vectorOf(ctx, ANY_JOB, entry.block.id),
+    vector: vectorOf(ctx, BOOKKEEPING, entry.block.id),
     terms: termsOf(entry.block.text.slice(0, 2000)),
-    sources: sourcesOf(ctx, ANY_JOB, entry.block.id).map(({ blockId }) => blockId),
+    sources: sourcesOf(ctx, BOOKKEEPING, entry.block.id).map(({ blockId }) => blockId),
   }));
   return known
     .flatMap((a, index) =>
@@ -72,17 +72,15 @@ function shortlist(pairs: readonly Pair[], size: number): Pair[] {
 }
 
 /** Why each related pair is related, by its key. */
-async function judge(
-  { ctx, run, entries, withModel }: StageInput,
-  shortlisted: readonly Pair[],
-): Promise<Map<string, string>> {
+async function judge(input: StageInput, shortlisted: readonly Pair[]): Promise<Map<string, string>> {
+  const { ctx, entries, withModel } = input;
   if (!withModel)
     return new Map(shortlisted.filter(({ alike }) => alike).map(({ key }) => [key, 'They are much alike.']));
   const prompt = [
     section('entries', Array.from(entries.values(), showEntry)),
     section('shortlist', [shortlisted.map(({ key }) => key).join(' ')]),
   ].join('\n');
-  const { value } = await askModel(ctx, { ...COACTIVATE, prompt, maxTokens: 200 + entries.size * 40 }, run);
+  const { value } = await askModel(ctx, { ...COACTIVATE, prompt, maxTokens: 200 + entries.size * 40 }, sending(input));
   return new Map(value.related.map(({ a, b, why }) => [keyOf(a, b), safeToStore(why)]));
 }
 

@@ -6,7 +6,7 @@ import { safeToStore } from '../../secrets/index.ts';
 import { type EventOf, type NewEvent, ofKind } from '../journal.ts';
 import { EDGES } from '../prompts.ts';
 import { stageProposal } from './bucket-write.ts';
-import { entriesNamed, showEntry, type StageInput, type StageWork } from './stage.ts';
+import { entriesNamed, sending, showEntry, type StageInput, type StageWork } from './stage.ts';
 
 /** Each edge is one more thing to review, and one between messages matters least. */
 const MOST_PAIRS = { ofKnowledge: 16, withMessages: 3 } as const;
@@ -43,7 +43,7 @@ function openPairs(input: StageInput): Paired[] {
 
 async function askForLinks(input: StageInput, pairs: readonly Paired[]): Promise<Link[]> {
   const prompt = pairs.map((pair) => section('pair', entriesNamed(input, pair.blockIds).map(showEntry))).join('\n');
-  const { value } = await askModel(input.ctx, { ...EDGES, prompt, maxTokens: 200 + pairs.length * 80 }, input.run);
+  const { value } = await askModel(input.ctx, { ...EDGES, prompt, maxTokens: 200 + pairs.length * 80 }, sending(input));
   return pairs.flatMap((pair) => {
     const [a, b] = entriesNamed(input, pair.blockIds).map(({ number }) => number);
     const edge = value.edges.find(({ from, to }) => (from === a && to === b) || (from === b && to === a));

@@ -8,7 +8,7 @@ import { safeToStore } from '../../secrets/index.ts';
 import { termOverlap, termsOf } from '../../text/index.ts';
 import { type EventOf, type NewEvent, ofKind } from '../journal.ts';
 import { REFLECT } from '../prompts.ts';
-import { entriesNamed, showEntry, type StageInput, type StageWork } from './stage.ts';
+import { entriesNamed, sending, showEntry, type StageInput, type StageWork } from './stage.ts';
 
 const MOST = { clusterSize: 12, clusters: 20, findings: 12, earlierFindings: 30 } as const;
 const NEAR_DUPLICATE = { similarity: 0.9, wordOverlap: 0.85 } as const;
@@ -61,7 +61,7 @@ function nearDuplicates(input: StageInput, { pairs }: Cluster): Finding[] {
 }
 
 async function askForFindings(input: StageInput, clusters: readonly Cluster[]): Promise<Finding[]> {
-  const { ctx, run, entries } = input;
+  const { ctx, entries } = input;
   const earlier = findProposals(
     ctx,
     ANY_JOB,
@@ -84,7 +84,7 @@ async function askForFindings(input: StageInput, clusters: readonly Cluster[]): 
   const { value } = await askModel(
     ctx,
     { ...REFLECT, prompt: prompt.filter(Boolean).join('\n'), maxTokens: 400 + clusters.length * 300 },
-    run,
+    sending(input),
   );
   const idOf = new Map(Array.from(entries.values(), ({ number, block }) => [number, block.id]));
   return value.findings

@@ -1,5 +1,5 @@
 import {
-  ANY_JOB,
+  type Audience,
   BOOKKEEPING,
   countVisit,
   drawableAfter,
@@ -18,7 +18,7 @@ import { type Context, seededRandom, type Task } from '../../kernel/index.ts';
 import type { Random } from '../../ports/host.ts';
 import { embedWhatIsUrgent, similarToStored } from '../../recall/index.ts';
 import type { EventOf } from '../journal.ts';
-import type { StageInput, StageWork } from './stage.ts';
+import { dreamer, type StageInput, type StageWork } from './stage.ts';
 
 type Why = EventOf<'drawn'>['why'];
 
@@ -38,6 +38,7 @@ function shuffled<Item>(items: readonly Item[], random: Random): Item[] {
 }
 
 interface Drawing extends Pick<DreamRow, 'seed' | 'lastSeq'> {
+  audience: Audience;
   size: number;
   /** Of the model whose vectors are stored, if there is one. */
   fingerprint: string | undefined;
@@ -49,34 +50,34 @@ function longUnvisited(visited: readonly Visited[], random: Random): string[] {
     .map(({ id }) => id);
 }
 
-function pools(ctx: Context, { seed, lastSeq }: Drawing): [why: Why, share: number, ids: string[]][] {
+function pools(ctx: Context, { audience, seed, lastSeq }: Drawing): [why: Why, share: number, ids: string[]][] {
   const random = seededRandom(seed);
   const since = dreamtUpTo(ctx);
   const probes = Array.from({ length: Math.min(PROBES, lastSeq) }, (_, index) =>
     lastSeq <= PROBES ? index + 1 : Math.ceil(random() * lastSeq),
   );
   return [
-    ['unresolved', SHARES.unresolved, longUnvisited(visitsToRetries(ctx, ANY_JOB), random)],
-    ['novel', SHARES.novel, mostNovelAfter(ctx, ANY_JOB, since)],
-    ['recent', SHARES.recent, shuffled(drawableAfter(ctx, ANY_JOB, since, MOST_ENTRIES), random)],
-    ['unvisited', SHARES.memories, longUnvisited(visitsToKnowledge(ctx, ANY_JOB), random)],
-    ['unvisited', SHARES.messages, longUnvisited(visitsAmong(ctx, ANY_JOB, probes), random)],
+    ['unresolved', SHARES.unresolved, longUnvisited(visitsToRetries(ctx, audience), random)],
+    ['novel', SHARES.novel, mostNovelAfter(ctx, audience, since)],
+    ['recent', SHARES.recent, shuffled(drawableAfter(ctx, audience, since, MOST_ENTRIES), random)],
+    ['unvisited', SHARES.memories, longUnvisited(visitsToKnowledge(ctx, audience), random)],
+    ['unvisited', SHARES.messages, longUnvisited(visitsAmong(ctx, audience, probes), random)],
   ];
 }
 
 /** The most alike entry that comes from somewhere else. */
 async function neighbourOf(
   ctx: Context,
-  { fingerprint }: Drawing,
+  { audience, fingerprint }: Drawing,
   otherId: string,
   drawn: ReadonlyMap<string, unknown>,
 ): Promise<string | undefined> {
   const similar = await similarToStored(ctx, otherId, fingerprint, {
-    audience: ANY_JOB,
+    audience,
     k: 6,
     level: ['message', 'knowledge', 'core'],
   });
-  return similar.find(({ id }) => !drawn.has(id) && isDrawableApartFrom(ctx, ANY_JOB, { id, otherId }))?.id;
+  return similar.find(({ id }) => !drawn.has(id) && isDrawableApartFrom(ctx, audience, { id, otherId }))?.id;
 }
 
 function isFresh({ ctx, withModel }: StageInput, id: string): boolean {
@@ -118,7 +119,7 @@ export const sample: StageWork = async (input) => {
   const fingerprint = await embedWhatIsUrgent(ctx, run.signal);
   const { inputs, drawn } = await ctx.maintain(
     DRAW,
-    { seed: dream.seed, lastSeq: dream.lastSeq, size, fingerprint },
+    { audience: dreamer(input.withModel), seed: dream.seed, lastSeq: dream.lastSeq, size, fingerprint },
     run.signal,
   );
   return {

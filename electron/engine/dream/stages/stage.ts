@@ -1,7 +1,7 @@
 import type { DreamEvent } from '#shared/api/dream.ts';
 import { type Block, MADE_WITHOUT_MODEL } from '#shared/memory.ts';
 import { isoDay } from '#shared/time.ts';
-import { ANY_JOB, type DreamRow, findBlock } from '../../data/index.ts';
+import { ANY_JOB, type Audience, type DreamRow, findBlock, JOB_WITHOUT_MODEL } from '../../data/index.ts';
 import { clipToTokens, type Context, element, type Run } from '../../kernel/index.ts';
 import { type NewEvent, ofKind } from '../journal.ts';
 
@@ -33,14 +33,24 @@ export interface StageOutput {
 
 export type StageWork = (input: StageInput) => StageOutput | Promise<StageOutput>;
 
+/** A dream that has a model draws nothing that the model may not be sent. */
+export function dreamer(withModel: boolean): Audience {
+  return withModel ? ANY_JOB : JOB_WITHOUT_MODEL;
+}
+
+export function sending({ run, entries }: StageInput): Run & { sends: string[] } {
+  return { ...run, sends: [...entries.keys()] };
+}
+
 export function stageInput(ctx: Context, run: Run, dream: DreamRow, events: DreamEvent[]): StageInput {
+  const withModel = dream.madeBy !== MADE_WITHOUT_MODEL;
   const entries = ofKind(events, 'drawn').flatMap(
     ({ id, fresh, blockIds: [blockId = ''] }, index): [string, Entry][] => {
-      const block = findBlock(ctx, ANY_JOB, blockId);
+      const block = findBlock(ctx, dreamer(withModel), blockId);
       return block?.status === 'active' ? [[blockId, { number: index + 1, block, fresh, eventId: id }]] : [];
     },
   );
-  return { ctx, run, dream, events, entries: new Map(entries), withModel: dream.madeBy !== MADE_WITHOUT_MODEL };
+  return { ctx, run, dream, events, entries: new Map(entries), withModel };
 }
 
 export function entriesNamed({ entries }: StageInput, ids: readonly string[]): Entry[] {

@@ -1,6 +1,18 @@
 import { type ReactNode, useState } from 'react';
-import type { ClientName, Connection, FileChange } from '#shared/api/connect.ts';
-import { Badge, Button, Callout, Dialog, Loaded, Section, toast, useAction, useQuery } from '../../../ui/index.ts';
+import { AFTER_CONNECTING, type ClientName, type Connection, type FileChange } from '#shared/api/connect.ts';
+import {
+  Badge,
+  Button,
+  Callout,
+  Dialog,
+  Loaded,
+  navigate,
+  Section,
+  toast,
+  useAction,
+  useQuery,
+} from '../../../ui/index.ts';
+import { NarrowingSuggestion } from '../../clients/index.ts';
 import { Row, Rows } from '../controls/rows.tsx';
 import styles from '../settings.module.css';
 
@@ -8,7 +20,7 @@ const GAINS: Record<ClientName, string> = {
   'claude-code': 'Gets your memory with each prompt, and adds what it learns.',
   'claude-desktop': 'Can recall and propose.',
   cursor: 'Can recall and propose.',
-  codex: 'Can recall and propose.',
+  codex: 'Gets your memory with each prompt, and adds what it learns.',
 };
 
 interface Wish extends Pick<Connection, 'client' | 'title'> {
@@ -38,7 +50,9 @@ function ChangeDialog({ client, title, connected, onClose }: Wish & { onClose: (
 
   async function apply(): Promise<void> {
     if (!(await set.run({ client, connected }))) return;
-    toast(`${title} is ${connected ? 'connected' : 'disconnected'}`, { body: 'Restart it for the change to show.' });
+    toast(`${title} is ${connected ? 'connected' : 'disconnected'}`, {
+      body: `Restart it for the change to show. ${(connected && AFTER_CONNECTING[client]) || ''}`,
+    });
     onClose();
   }
 
@@ -65,6 +79,9 @@ function ChangeDialog({ client, title, connected, onClose }: Wish & { onClose: (
 
 function ClientRow({ connection, onWish }: { connection: Connection; onWish: (wish: Wish) => void }): ReactNode {
   const { client, title, state, problem } = connection;
+  const outdated = connection.beforeGrants
+    ? 'It still works. Updating brings the new hooks, and narrows what it reads unless you have chosen that.'
+    : 'It points to another copy of Reverie, or another store.';
   const button = (verb: string, connected: boolean): ReactNode => (
     <Button aria-label={`${verb} ${title}`} onClick={() => onWish({ client, title, connected })}>
       {verb}…
@@ -80,9 +97,7 @@ function ClientRow({ connection, onWish }: { connection: Connection; onWish: (wi
           {problem !== null && <Badge tone="danger">Unreadable</Badge>}
         </>
       }
-      hint={
-        problem ?? (state === 'outdated' ? 'It points to another copy of Reverie, or another store.' : GAINS[client])
-      }
+      hint={problem ?? (state === 'outdated' ? outdated : GAINS[client])}
     >
       {state !== 'connected' && problem === null && button(state === 'outdated' ? 'Update' : 'Connect', true)}
       {state !== 'disconnected' && button('Disconnect', false)}
@@ -94,7 +109,12 @@ export function ConnectionsPanel(): ReactNode {
   const connections = useQuery('connect.list', {});
   const [wish, setWish] = useState<Wish | null>(null);
   return (
-    <Section title="Connections" hint="Share this memory with other tools. What they propose goes through your review.">
+    <Section
+      title="Connections"
+      hint="Share this memory with other tools. What they propose goes through your review."
+      actions={<Button onClick={() => navigate('/clients')}>What each may read</Button>}
+    >
+      <NarrowingSuggestion />
       <Loaded query={connections}>
         {(listed) => (
           <Rows>
