@@ -1,12 +1,15 @@
 import { LIMITS } from './limits.ts';
 
-/** A project is known by the name of its folder, which is the same in every clone. */
-export function projectOf(folder: string | undefined): string | null {
-  return (
-    folder
-      ?.split(/[/\\]/)
-      .findLast((segment) => segment.trim() !== '')
-      ?.trim()
-      .slice(0, LIMITS.nameChars) ?? null
-  );
+/** The names in a path of any system, without its drive. */
+export function namesInPath(path: string): string[] {
+  return path
+    .replace(/^[a-z]:/i, '')
+    .split(/[/\\]/)
+    .map((name) => name.trim().slice(0, LIMITS.nameChars))
+    .filter(Boolean);
+}
+
+/** Names that differ only in case or Unicode form have one key. Accents count: `resume` is not `résumé`. */
+export function projectKey(name: string): string {
+  return name.trim().normalize('NFKC').toUpperCase().toLowerCase().normalize('NFC');
 }

@@ -1,0 +1,2 @@
+export { projectsFeature } from './moving.ts';
+export { type Place, placeOf, projectNamed, respellScopes } from './naming.ts';
