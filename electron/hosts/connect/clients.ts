@@ -4,7 +4,6 @@ import { homeFolder, pathIn } from '../wiring/paths.ts';
 import { type Edit, editHooks, editJsonServers, editTomlServers } from './edits.ts';
 
 interface ClientSettings {
-  title: string;
   files(env: NodeJS.ProcessEnv): [file: string, edit: Edit][];
 }
 
@@ -16,7 +15,6 @@ function applicationData(env: NodeJS.ProcessEnv): string {
 
 export const CLIENTS: Record<ClientName, ClientSettings> = {
   'claude-code': {
-    title: 'Claude Code',
     files(env) {
       const moved = pathIn(env, 'CLAUDE_CONFIG_DIR');
       return [
@@ -26,14 +24,16 @@ export const CLIENTS: Record<ClientName, ClientSettings> = {
     },
   },
   'claude-desktop': {
-    title: 'Claude Desktop',
     files: (env) => [[join(applicationData(env), 'Claude', 'claude_desktop_config.json'), editJsonServers]],
   },
-  cursor: { title: 'Cursor', files: (env) => [[join(homeFolder(env), '.cursor', 'mcp.json'), editJsonServers]] },
+  cursor: { files: (env) => [[join(homeFolder(env), '.cursor', 'mcp.json'), editJsonServers]] },
   codex: {
-    title: 'Codex',
-    files: (env) => [
-      [join(pathIn(env, 'CODEX_HOME') ?? join(homeFolder(env), '.codex'), 'config.toml'), editTomlServers],
-    ],
+    files(env) {
+      const folder = pathIn(env, 'CODEX_HOME') ?? join(homeFolder(env), '.codex');
+      return [
+        [join(folder, 'config.toml'), editTomlServers],
+        [join(folder, 'hooks.json'), editHooks],
+      ];
+    },
   },
 };

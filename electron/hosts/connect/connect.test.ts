@@ -27,6 +27,7 @@ function setUp(client, contents = []) {
     files,
     read: () => files.map((file) => readFileSync(file, 'utf8')),
     set: (connected, preview = false) => t.call('connect.set', { client, connected, preview }),
+    t,
     state: async () => (await t.call('connect.list', {})).find((found) => found.client === client).state,
   };
 }
@@ -35,8 +36,8 @@ test.each([
   ['claude-code', [SERVERS, HOOKS]],
   ['claude-desktop', [SERVERS]],
   ['cursor', [SERVERS.replaceAll('\n', '\r\n')]],
-  ['codex', [TOML]],
-  ['codex', [TOML.replaceAll('\n', '\r\n')]],
+  ['codex', [TOML, HOOKS]],
+  ['codex', [TOML.replaceAll('\n', '\r\n'), HOOKS]],
 ])(
   '%s: connecting previews, backs up, is safe to repeat, and disconnecting restores every byte',
   async (client, contents) => {
@@ -51,6 +52,20 @@ test.each([
     expect(read()).toEqual(contents);
   },
 );
+
+test('a new connection reads memories, and one from before grants reads everything until it is narrowed', async () => {
+  const { t } = setUp('cursor', ['{"mcpServers": {"reverie": {"command": "reverie", "args": ["mcp"]}}}']);
+  await t.call('connect.set', { client: 'codex', connected: true });
+  expect(await t.call('clients.list', {})).toMatchObject({
+    clients: [
+      { id: 'cursor', grant: 'everything' },
+      { id: 'codex', grant: 'memories' },
+    ],
+    toNarrow: ['cursor'],
+  });
+  await t.call('clients.answerSuggestion', { narrow: [] });
+  expect(await t.call('clients.list', {})).toMatchObject({ clients: [{ grant: 'everything' }, {}], toNarrow: [] });
+});
 
 test('an entry for another store is outdated, and is replaced and not doubled', async () => {
   const { user, read, set, state } = setUp('codex', [TOML]);

@@ -3,11 +3,14 @@ import { dirname } from 'node:path';
 import { createPatch } from 'diff';
 import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
+import { titleOfClient } from '#shared/api/clients.ts';
 import { ClientName, type Connection, type connectMethods, type FileChange } from '#shared/api/connect.ts';
 import { ReverieError, toFailure } from '#shared/errors.ts';
 import { decodeText } from '../../adapters/system/text.ts';
+import { listClients } from '../../engine/clients/index.ts';
 import type { Feature } from '../../engine/kernel/index.ts';
 import { CLIENTS } from './clients.ts';
+import { CLIENT_VARIABLE } from './launch.ts';
 
 interface Planned {
   file: string;
@@ -28,7 +31,7 @@ function planChanges(env: NodeJS.ProcessEnv, client: ClientName, connected: bool
     .map(([file, edit]) => {
       try {
         const before = existsSync(file) ? decodeText(readFileSync(file)) : '';
-        return { file, before, after: edit(before, connected, env) };
+        return { file, before, after: edit(before, connected, client, env) };
       } catch (error) {
         const cause =
           error instanceof z.ZodError
@@ -73,24 +76,28 @@ export function setConnected(
 }
 
 function connectionOf(env: NodeJS.ProcessEnv, client: ClientName): Connection {
-  const { title } = CLIENTS[client];
+  const title = titleOfClient(client);
   try {
-    const isSo = (connected: boolean): boolean => planChanges(env, client, connected).length === 0;
+    const ours = planChanges(env, client, false);
     return {
       client,
       title,
-      state: isSo(true) ? 'connected' : isSo(false) ? 'disconnected' : 'outdated',
+      state:
+        planChanges(env, client, true).length === 0 ? 'connected' : ours.length === 0 ? 'disconnected' : 'outdated',
+      beforeGrants: ours.some(({ before }) => !before.includes(CLIENT_VARIABLE)),
       problem: null,
     };
   } catch (error) {
-    return { client, title, state: 'disconnected', problem: toFailure(error).message };
+    return { client, title, state: 'disconnected', beforeGrants: false, problem: toFailure(error).message };
   }
 }
 
 export function createConnectFeature(env: NodeJS.ProcessEnv): Feature<typeof connectMethods> {
+  const connections = (): Connection[] => ClientName.options.map((client) => connectionOf(env, client));
   return {
     handlers: {
-      'connect.list': () => ClientName.options.map((client) => connectionOf(env, client)),
+      'clients.list': (ctx) => listClients(ctx, connections()),
+      'connect.list': connections,
       'connect.set': (_, setting) => setConnected(env, setting),
     },
   };

@@ -1,3 +1,4 @@
+import type { Visitor } from '#shared/api/clients.ts';
 import type { MethodName } from '#shared/api/index.ts';
 import { openHost } from '../wiring/index.ts';
 
@@ -6,11 +7,12 @@ const LOCK_PATIENCE_MS = 800;
 
 export async function callOwnEngine(
   env: NodeJS.ProcessEnv,
+  visitor: Visitor,
   { name, input }: { name: MethodName; input: unknown },
-): Promise<void> {
+): Promise<unknown> {
   const host = await openHost({ env, lifetime: 'short', lockPatienceMs: LOCK_PATIENCE_MS });
   try {
-    await host.dispatch('client', name, input);
+    return await host.dispatch(visitor, name, input);
   } finally {
     await host.close();
   }

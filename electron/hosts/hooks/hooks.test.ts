@@ -6,6 +6,7 @@ import { BUILT, runProgram } from '../../testing/program.ts';
 import { scratchUser } from '../../testing/scratch-user.ts';
 import { selectBlocks, sqlOn } from '../../testing/sql.ts';
 import { listenSocket } from '../socket/listen.ts';
+import { callFor } from './payload.ts';
 
 const SESSION = { session_id: 's1', cwd: '/code/oven' };
 
@@ -52,6 +53,10 @@ describe.each([
     expect(recalled).toContain('Fridays');
     expect(opening + recalled).not.toContain('Mondays');
     expect(await hook('UserPromptSubmit', { prompt: 'zebra' })).toBe('');
+    expect((await t.call('clients.log', {})).receipts).toMatchObject([
+      { client: 'claude-code', method: 'hooks.prompt', scope: 'oven', ids: ['ltm_fact_002'] },
+      { client: 'claude-code', method: 'hooks.start', ids: ['ltm_fact_001', 'ltm_fact_002'] },
+    ]);
   });
 
   test('a failed tool is a retry until it succeeds', async () => {
@@ -59,7 +64,7 @@ describe.each([
     const retries = () => selectBlocks(t.ctx, `type = 'retry'`);
     await hook('PostToolUseFailure', { tool_name: 'Bash', tool_input: { command: 'make' }, error: 'no rule' });
     expect(retries()).toMatchObject([{ text: 'Bash failed on "make": no rule', scope: 'oven', resolvedAt: null }]);
-    await hook('PostToolUse', { tool_name: 'Bash' });
+    await hook('PostToolUse', { tool_name: 'Bash', tool_input: { command: 'make' } });
     expect(retries()).toMatchObject([{ resolvedAt: expect.any(Number) }]);
   });
 
@@ -83,6 +88,17 @@ describe.each([
     ]);
     expect((await t.call('imports.run', { paths: [transcript_path] })).messages).toBe(0);
   });
+});
+
+test("a command of Codex's fails or succeeds by its transcript, and counts as neither without one", () => {
+  const transcript_path = join(scratchUser().home, 'rollout.jsonl');
+  const ended = (id, exit_code) =>
+    JSON.stringify({ payload: { item: { id, aggregated_output: '"exit_code":9', exit_code } } });
+  writeFileSync(transcript_path, [ended('a', 3), ended('b', 0)].join('\n'));
+  const payload = { transcript_path, tool_name: 'Bash', tool_input: { command: 'make' }, tool_response: 'no rule' };
+  const errorOf = (tool_use_id) =>
+    callFor('PostToolUse', { ...payload, tool_use_id }, { REVERIE_CLIENT: 'codex' })?.input.error;
+  expect(['a', 'b', 'c'].map(errorOf)).toEqual(['Exit code 3\nno rule', null, undefined]);
 });
 
 test('with the app stuck and the write lock held, a prompt is still answered by words', async () => {

@@ -1,9 +1,10 @@
 import { readFileSync, writeSync } from 'node:fs';
+import type { Visitor } from '#shared/api/clients.ts';
 import { toFailure } from '#shared/errors.ts';
 import { leaveInInbox } from '../../adapters/data-folder/inbox.ts';
 import { connectSocket } from '../socket/connect.ts';
 import { locate } from '../wiring/paths.ts';
-import { callFor, eventOf, type HookCall } from './payload.ts';
+import { callFor, eventOf, type HookCall, visitorFor } from './payload.ts';
 
 /** Someone is waiting for a briefing, so an app that is busy is given up on. */
 const APP_PATIENCE_MS = 1200;
@@ -11,15 +12,17 @@ const DEADLINE_MS = { briefing: 3000, intake: 20_000 } as const;
 /** Input, output and error. The stream objects for them take milliseconds to make. */
 const STREAM = { input: 0, output: 1, error: 2 } as const;
 
+const textOf = (result: unknown): string => (typeof result === 'string' ? result : '');
+
 function isBriefing({ name }: HookCall): boolean {
   return name === 'hooks.start' || name === 'hooks.prompt';
 }
 
 /** Null when no app is running, or it has not answered in time. */
-async function askApp(storeFile: string, call: HookCall): Promise<string | null> {
-  const app = await connectSocket(storeFile, 'client');
+async function askApp(storeFile: string, visitor: Visitor, call: HookCall): Promise<string | null> {
+  const app = await connectSocket(storeFile, visitor);
   if (!app) return null;
-  const asked = app.call(call.name, call.input).then((result) => (typeof result === 'string' ? result : ''));
+  const asked = app.call(call.name, call.input).then(textOf);
   if (!isBriefing(call)) return asked;
   return Promise.race([asked, new Promise<null>((resolve) => setTimeout(resolve, APP_PATIENCE_MS, null))]);
 }
@@ -31,14 +34,18 @@ async function respond(env: NodeJS.ProcessEnv, named: string | undefined): Promi
   const call = hookEventName && callFor(hookEventName, payload, env);
   if (!call) return;
   setTimeout(() => process.exit(0), isBriefing(call) ? DEADLINE_MS.briefing : DEADLINE_MS.intake);
-  const { storeFile, scratchFolder } = locate(env);
+  const paths = locate(env);
+  const visitor = visitorFor(call, env);
   // A session's last turns have no later hook to bring them, so word of them outlives a busy store or the deadline.
-  const delivered = call.name === 'hooks.transcript' ? leaveInInbox(scratchFolder, call.input) : null;
+  // The word holds no text, which would lie there unmasked.
+  const delivered =
+    call.name === 'hooks.transcript' ? leaveInInbox(paths.scratchFolder, { ...call.input, said: undefined }) : null;
   // Each step loads more code than the one before, and most hooks stop at the first or the second.
   const additionalContext =
-    (await askApp(storeFile, call)) ?? (await (await import('./hook-reader.ts')).answerByReading(storeFile, call));
-  if (additionalContext === null) await (await import('./hook-writer.ts')).callOwnEngine(env, call);
-  else if (additionalContext)
+    (await askApp(paths.storeFile, visitor, call)) ??
+    (await (await import('./hook-reader.ts')).answerByReading(paths, visitor, call)) ??
+    textOf(await (await import('./hook-writer.ts')).callOwnEngine(env, visitor, call));
+  if (additionalContext)
     writeSync(STREAM.output, `${JSON.stringify({ hookSpecificOutput: { hookEventName, additionalContext } })}\n`);
   delivered?.();
 }
