@@ -11,8 +11,14 @@ import { HOOK_ENTRY, hookLaunch, mcpLaunch } from './launch.ts';
 export type Edit = (text: string, connected: boolean, client: ClientName, env: NodeJS.ProcessEnv) => string;
 
 const SERVER_PATH = ['mcpServers', 'reverie'];
-/** The user waits for these. The rest run beside Claude Code. */
-const AWAITED: readonly HookEvent[] = ['SessionStart', 'UserPromptSubmit', 'PostToolUseFailure', 'SessionEnd'];
+/** The user waits for these. A tool's outcome is one, since those that run beside Claude Code lose their order and die with it. */
+const AWAITED: readonly HookEvent[] = [
+  'SessionStart',
+  'UserPromptSubmit',
+  'PostToolUse',
+  'PostToolUseFailure',
+  'SessionEnd',
+];
 const TIMEOUT_SECONDS = { awaited: 10, beside: 30, codexEnd: 3 } as const;
 const TOML_TABLE = /^[ \t]*\[mcp_servers\.(?:reverie|"reverie")(?:\.[^\]]+)?\].*(?:\r?\n(?![ \t]*[[#]).*)*(?:\r?\n)?/gm;
 

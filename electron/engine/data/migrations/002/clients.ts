@@ -41,6 +41,9 @@ CREATE TABLE handover (
   debriefedEnd INTEGER NOT NULL DEFAULT 0
 ) STRICT;
 CREATE INDEX handover_by_request ON handover (requestId);
+-- An account retells its messages in other words, which no search for copies would find.
+CREATE TRIGGER handover_forgets AFTER DELETE ON memory_block WHEN old.level = 'message'
+BEGIN UPDATE handover SET account = NULL, lateAnswer = NULL, debriefedEnd = 0 WHERE threadId = old.threadId; END;
 
 -- A transcript that may have grown since its hook ran.
 CREATE TABLE lagging_transcript (
