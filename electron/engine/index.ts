@@ -1,6 +1,7 @@
 import { setMaxListeners } from 'node:events';
+import type { Sender } from '#shared/api/clients.ts';
 import type { Client, EngineEvent } from '#shared/api/index.ts';
-import type { Caller, Topic } from '#shared/api/method.ts';
+import type { Topic } from '#shared/api/method.ts';
 import { toFailure } from '#shared/errors.ts';
 import { createListeners } from '#shared/listeners.ts';
 import { runAgent } from './agent/index.ts';
@@ -16,7 +17,7 @@ export interface Engine {
   ctx: Context;
   dispatch: Dispatch;
   subscribe: Client['subscribe'];
-  client(caller: Caller): Client;
+  client(caller: Sender): Client;
   /** The host calls it about once a second: leases, chores, held threads, and changes by other processes. */
   tick(): void;
   /** Resolves when this host has nothing running and nothing that it could start. */

@@ -2,7 +2,7 @@
 import { once } from 'node:events';
 import { z } from 'zod';
 import type { EngineEvent } from '#shared/api/index.ts';
-import type { Caller } from '#shared/api/method.ts';
+import type { Sender } from '#shared/api/clients.ts';
 import { createListeners } from '#shared/listeners.ts';
 import { listenSocket } from '../hosts/socket/listen.ts';
 import { openHost } from '../hosts/wiring/index.ts';
@@ -16,7 +16,7 @@ await hostInThread(async (options) => {
   const notice = (title: string): void => events.emit({ type: 'notice', title, threadId: 'thread-1', desktop: true });
   host.subscribe(events.emit);
 
-  const probes: Record<string, (input: unknown, caller: Caller, signal?: AbortSignal) => unknown> = {
+  const probes: Record<string, (input: unknown, caller: Sender, signal?: AbortSignal) => unknown> = {
     echo: (input) => input,
     caller: (_input, caller) => caller,
     notice: (input) => notice(Text.parse(input).text),

@@ -7,11 +7,13 @@ import {
   type LucideIcon,
   MessageCircle,
   MoonStar,
+  Plug,
   Settings,
   Waypoints,
 } from 'lucide-react';
 import type { ComponentType } from 'react';
 import { ChatView } from '../features/chat/index.ts';
+import { ClientsView } from '../features/clients/index.ts';
 import { DreamsView } from '../features/dreams/index.ts';
 import { GraphView } from '../features/graph/index.ts';
 import { ImportsView } from '../features/imports/index.ts';
@@ -47,6 +49,7 @@ export const VIEWS: readonly View[] = [
   { name: 'Threads', icon: GitFork, path: '/threads', params: '/:id?', keys: '$mod+6', component: ThreadsView },
   { name: 'Health', icon: Activity, path: '/health', params: '', keys: '$mod+7', component: HealthView },
   { name: 'Import', icon: Import, path: '/import', params: '/:id?', keys: '$mod+8', component: ImportsView },
+  { name: 'Clients', icon: Plug, path: '/clients', params: '/:tab?', keys: '$mod+9', component: ClientsView },
   {
     name: 'Settings',
     icon: Settings,

@@ -14,6 +14,7 @@ export const TOPICS = [
   'drafts',
   'dreams',
   'imports',
+  'clients',
   'consolidation',
   'index',
   'spend',

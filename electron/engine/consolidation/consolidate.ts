@@ -19,9 +19,10 @@ export interface Step<Reply> {
  * It writes all or nothing, so a caller goes on by looking again at what the store says is left.
  */
 export async function consolidate<Reply>(ctx: Context, run: Run, step: Step<Reply>): Promise<void> {
-  const { value, model } = await askModel(ctx, { role: 'consolidation', effort: 'low', ...step.question }, run);
-  const write = await step.keep(value, model);
   const ids = step.children.map((child) => child.id);
+  const question = { role: 'consolidation', effort: 'low', ...step.question } as const;
+  const { value, model } = await askModel(ctx, question, { ...run, sends: ids });
+  const write = await step.keep(value, model);
   run.commit(() => {
     // A child that was forgotten while the model worked must not live on in a parent.
     if (findBlocks(ctx, BOOKKEEPING, ids).length === ids.length) write();

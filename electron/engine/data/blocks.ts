@@ -30,7 +30,7 @@ export const insertBlockRow = insert<Omit<Block, 'seq'>>('memory_block');
 export const deleteBlock = write<[id: string]>('DELETE FROM memory_block WHERE id = ?');
 export const knownScopes = column<string, [Audience]>(
   `SELECT DISTINCT scope FROM visible(memory_block) WHERE scope IS NOT NULL
-   UNION SELECT scope FROM thread WHERE scope IS NOT NULL ORDER BY 1 -- scans`,
+   UNION SELECT scope FROM visible(thread) WHERE scope IS NOT NULL ORDER BY 1 -- scans`,
 );
 
 // Memories

@@ -1,6 +1,7 @@
 // The only SQL is in this folder. What a query is built from stays inside it.
 export * from './blocks.ts';
 export * from './card.ts';
+export * from './clients.ts';
 export {
   isOfOlderFormat,
   openDatabase,
@@ -20,15 +21,18 @@ export * from './imports.ts';
 export * from './library.ts';
 export * from './lineage.ts';
 export * from './marks.ts';
+export * from './projects.ts';
 export * from './proposals.ts';
 export { FORGOTTEN } from './registry.ts';
 export * from './replies.ts';
 export * from './scheduling.ts';
 export * from './search-index.ts';
+export * from './sessions.ts';
 export * from './spend.ts';
 export type { Store, WithStore } from './store.ts';
 export * from './threads.ts';
 export * from './vectors.ts';
 export * from './verdicts.ts';
-export { ANY_JOB, type Audience, BOOKKEEPING, callerIn, chatIn, jobIn, THE_USER } from './visibility.ts';
+export { ANY_JOB, type Audience, BOOKKEEPING, chatIn, jobIn, THE_USER } from './visibility.ts';
+export { clientIn, JOB_WITHOUT_MODEL, mayReadUnscoped, readsEveryProject, scopeToWrite } from './visibility.ts';
 export * from './whole-file.ts';

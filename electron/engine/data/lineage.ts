@@ -58,7 +58,7 @@ export const replacementsOf = rows<Block, [Audience, { id: string }]>(`
 export const insertVersion = insert<BlockVersion>('block_version');
 /** Oldest first. */
 export const versionsOf = rows<BlockVersion & { by: Verdict['by'] | null }, [Audience, blockId: string]>(
-  `SELECT old.*, verdict."by" FROM visible(memory_block) AS block CROSS JOIN block_version AS old ON blockId = block.id
+  `SELECT old.*, verdict."by" FROM visible(memory_block) AS block CROSS JOIN visible(block_version) AS old ON blockId = block.id
    LEFT JOIN verdict ON verdict.id = old.verdictId WHERE block.id = ? ORDER BY old.version`,
 );
 export const versionsMadeBy = rows<BlockVersion, [Audience, verdictId: string | null]>(

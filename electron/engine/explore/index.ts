@@ -1,5 +1,5 @@
 import type { exploreMethods } from '#shared/api/explore.ts';
-import { callerIn, dropPlaces, pageOfBlocks, savePlace, THE_USER } from '../data/index.ts';
+import { dropPlaces, pageOfBlocks, savePlace, THE_USER } from '../data/index.ts';
 import type { Feature } from '../kernel/index.ts';
 import { memoryMap } from './graph/map.ts';
 import { summaryOf } from './graph/nodes.ts';
@@ -10,9 +10,9 @@ import { memoryStats } from './stats.ts';
 
 export const exploreFeature: Feature<typeof exploreMethods> = {
   handlers: {
-    'memory.stats': (ctx, _, { caller }) => memoryStats(ctx, callerIn(caller)),
-    'memory.graph': (ctx, query, { caller }) => neighbourhood(ctx, callerIn(caller), query),
-    'memory.render': (ctx, { tier, after }, { caller }) => renderSnapshot(ctx, callerIn(caller), tier, after),
+    'memory.stats': (ctx, _, { audience }) => memoryStats(ctx, audience),
+    'memory.graph': (ctx, query, { audience }) => neighbourhood(ctx, audience, query),
+    'memory.render': (ctx, { tier, after }, { audience }) => renderSnapshot(ctx, audience, tier, after),
     'memory.list'(ctx, query) {
       const now = ctx.clock.now();
       const { blocks, total } = pageOfBlocks(ctx, THE_USER, query, now);

@@ -41,7 +41,7 @@ export function storeConversation(
       // A known opening with no thread was forgotten, title and all, unless this is a resumed coding session.
       const title =
         message !== conversation.messages[0] && !conversation.project ? 'Imported conversation' : conversation.title;
-      const scope = into.scope ?? projectScope(conversation.project);
+      const scope = into.scope ?? projectScope(ctx, conversation.project);
       threadId = createThread(ctx, {
         kind: 'conversation',
         origin,

@@ -1,7 +1,7 @@
 import { LIMITS } from '#shared/limits.ts';
 import type { Block } from '#shared/memory.ts';
-import { projectOf } from '#shared/project.ts';
-import { storable } from '../kernel/index.ts';
+import { type Context, storable } from '../kernel/index.ts';
+import { placeOf, projectNamed } from '../projects/index.ts';
 import { safeToStore } from '../secrets/index.ts';
 import type { Tally } from './tally.ts';
 
@@ -14,8 +14,10 @@ export interface Destination {
 }
 
 /** A file names its project by a folder, or outright. */
-export function projectScope(project: string | null | undefined): string | null {
-  return label(project && /^([a-z]:)?[/\\]/i.test(project) ? projectOf(project) : project);
+export function projectScope(ctx: Context, project: string | null | undefined): string | null {
+  if (project && /^([a-z]:)?[/\\]/i.test(project)) return label(placeOf(ctx, project).scope);
+  const name = label(project);
+  return name && projectNamed(ctx, name);
 }
 
 /** A name or an id from a file, fit to be stored. */

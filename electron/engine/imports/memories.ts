@@ -61,7 +61,7 @@ export function joinLinks(ctx: Context): boolean {
 }
 
 function storeDocument(ctx: Context, memory: FoundMemory & { file: string }, into: Destination): Block {
-  const scope = into.scope ?? projectScope(memory.project);
+  const scope = into.scope ?? projectScope(ctx, memory.project);
   // One thread for each project, so that a vault does not fill the list of conversations.
   const threadKey = keyOf('documents', into.id, scope);
   const threadId =

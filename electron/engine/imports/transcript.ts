@@ -18,7 +18,7 @@ export async function takeInTranscript(
   const into = { id: null, name: nameOf([path]), scope, tally: emptyTally() };
   const taken: TakenIn = { threadId: null, added: [] };
   for await (const { items } of scan(ctx, [path], into.tally, signal)) {
-    if (into.tally.formats.some((format) => format !== 'claude-code')) break;
+    if (into.tally.formats.some((format) => format !== 'claude-code' && format !== 'codex')) break;
     await ctx.writable();
     for (const item of items) {
       if (item.kind !== 'conversation') continue;

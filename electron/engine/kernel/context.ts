@@ -4,7 +4,7 @@ import type { Caller, Method, OutputOf, Topic } from '#shared/api/method.ts';
 import { ReverieError } from '#shared/errors.ts';
 import type { Thread } from '#shared/thread.ts';
 import type { Instant } from '#shared/time.ts';
-import type { Store } from '../data/index.ts';
+import type { Audience, Store } from '../data/index.ts';
 import type { Ports } from '../ports/index.ts';
 
 /** What every function of the engine is given. */
@@ -36,6 +36,10 @@ export function perEngine<Value extends object>(create: (ctx: Context) => Value)
 
 export interface Call {
   caller: Caller;
+  /** Whom its reads are for: the caller, in the `scope` that its input names, as far as a client's grant allows. */
+  audience: Audience;
+  /** Where a client works. */
+  place?: { scope: string | null; checkout: string | null };
   signal: AbortSignal;
 }
 

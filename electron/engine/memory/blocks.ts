@@ -118,9 +118,9 @@ export interface NewNote extends Pick<Block, 'text' | 'origin'>, Partial<Pick<Bl
 }
 
 /** Short-term and unreviewed. Noting the same thing again adds to the note that is there. */
-export function takeNote(ctx: Context, { sources = [], subject, ...note }: NewNote): Block {
+export function takeNote(ctx: Context, { sources = [], subject, ...note }: NewNote, audience = BOOKKEEPING): Block {
   return ctx.store.transaction(() => {
-    const same = sameOpenNote(ctx, BOOKKEEPING, note.type, note.scope ?? null, safeToStore(note.text));
+    const same = sameOpenNote(ctx, audience, note.type, note.scope ?? null, safeToStore(note.text));
     const block = same ?? insertBlock(ctx, { ...note, level: 'knowledge' });
     addSources(ctx, block.id, sources);
     if (subject !== undefined) noteRetry(ctx, block.id, subject);

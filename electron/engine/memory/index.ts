@@ -2,7 +2,6 @@ import type { CoreMemory, memoryMethods } from '#shared/api/memory.ts';
 import { reinforcedWeight } from '#shared/weight.ts';
 import {
   type Audience,
-  callerIn,
   citeEdgesAmong,
   coreBlocks,
   findBlocks,
@@ -10,6 +9,7 @@ import {
   knownScopes,
   reinforce,
   reviveNote,
+  scopeToWrite,
 } from '../data/index.ts';
 import { type Context, estimateTokens, type Feature } from '../kernel/index.ts';
 import { takeNote } from './blocks.ts';
@@ -43,13 +43,15 @@ export function coreMemory(ctx: Context, audience: Audience): CoreMemory {
 
 export const memoryFeature: Feature<typeof memoryMethods> = {
   handlers: {
-    'memory.inspect': (ctx, { id }, { caller }) => inspect(ctx, callerIn(caller), id),
-    'memory.trace': (ctx, { id }, { caller }) => trace(ctx, callerIn(caller), id),
-    'memory.core': (ctx, { scope }, { caller }) => coreMemory(ctx, callerIn(caller, scope)),
-    'memory.scopes': (ctx, _, { caller }) => knownScopes(ctx, callerIn(caller)),
-    'memory.observe': (ctx, note, { caller }) => ({
-      id: takeNote(ctx, { ...note, origin: caller === 'client' ? 'mcp' : 'agent' }).id,
-    }),
-    'memory.cite': (ctx, { ids }, { caller }) => ({ cited: cite(ctx, callerIn(caller), ids, null) }),
+    'memory.inspect': (ctx, { id }, { audience }) => inspect(ctx, audience, id),
+    'memory.trace': (ctx, { id }, { audience }) => trace(ctx, audience, id),
+    'memory.core': (ctx, _, { audience }) => coreMemory(ctx, audience),
+    'memory.scopes': (ctx, _, { audience }) => knownScopes(ctx, audience),
+    'memory.observe'(ctx, note, { audience }) {
+      const { client } = audience;
+      const by = client ? ({ origin: 'mcp', madeBy: client.id } as const) : ({ origin: 'agent' } as const);
+      return { id: takeNote(ctx, { ...note, ...by, scope: scopeToWrite(audience, note.scope) }, audience).id };
+    },
+    'memory.cite': (ctx, { ids }, { audience }) => ({ cited: cite(ctx, audience, ids, null) }),
   },
 };

@@ -1,7 +1,7 @@
 import { hasCode, ReverieError, toFailure } from '#shared/errors.ts';
 import type { Thread } from '#shared/thread.ts';
 import { type Instant, MINUTE, SECOND } from '#shared/time.ts';
-import { insertCall, readMark, writeMark } from '../data/index.ts';
+import { ANY_JOB, BOOKKEEPING, countSeenAmong, insertCall, readMark, writeMark } from '../data/index.ts';
 import { type Context, estimateTokens } from '../kernel/index.ts';
 import type { GenerateOptions, ModelInfo, ModelReply, ModelRequest, Usage } from '../ports/language-model.ts';
 import { budgetToday } from './spend.ts';
@@ -9,6 +9,8 @@ import { budgetToday } from './spend.ts';
 /** A `Run` is one. A job's calls count against the daily budget. */
 export interface CallOptions extends GenerateOptions {
   thread?: Pick<Thread, 'id' | 'kind' | 'priority'>;
+  /** The ids of the blocks whose words are in the request. A job names them, and is refused any that lacks consent. */
+  sends?: readonly string[];
 }
 
 const SLOWED_MARK = 'slowed-until';
@@ -42,11 +44,16 @@ function usageOfBrokenCall(info: ModelInfo, request: ModelRequest, streamed: str
 export async function callModel(
   ctx: Context,
   request: ModelRequest,
-  { thread, signal, onText }: CallOptions = {},
+  { thread, signal, onText, sends = [] }: CallOptions = {},
 ): Promise<ModelReply> {
   const model = ctx.models.languageModel();
   if (!model) throw new ReverieError('no-model', 'This needs a chat model. Choose one in Settings.');
   const background = thread?.kind === 'job';
+  if (background && countSeenAmong(ctx, ANY_JOB, sends) < countSeenAmong(ctx, BOOKKEEPING, sends))
+    throw new ReverieError(
+      'forbidden',
+      'This would send an import to the model. Choose "Learn from it" in Import first.',
+    );
   if (background && overBudget(ctx, request.role)) {
     const limit = ctx.settings.get().dailyBudget.toFixed(2);
     throw new ReverieError(

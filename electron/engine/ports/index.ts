@@ -1,3 +1,4 @@
+import type { ReceiptTray, Repositories } from './client-files.ts';
 import type { DataFolder } from './data-folder.ts';
 import type { Clock, HostProcess, Log, Models, Random, SettingsFile } from './host.ts';
 import type { ImportFiles } from './import-files.ts';
@@ -15,6 +16,8 @@ export interface Ports {
   workspace: Workspace;
   importFiles: ImportFiles;
   dataFolder: DataFolder;
+  repositories: Repositories;
+  receipts: ReceiptTray;
   /** A command that does one thing has nobody to keep waiting, so without this, long work runs on the engine's thread. */
   maintenance?: Maintenance;
 }

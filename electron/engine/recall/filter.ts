@@ -1,6 +1,14 @@
 import type { Block, Level, Tier } from '#shared/memory.ts';
 import type { Instant } from '#shared/time.ts';
-import { type Audience, type Kind, KINDS, nameHash, toMinute } from '../data/index.ts';
+import {
+  type Audience,
+  type Kind,
+  KINDS,
+  mayReadUnscoped,
+  nameHash,
+  readsEveryProject,
+  toMinute,
+} from '../data/index.ts';
 import type { Catalogue } from './indexes/catalogue.ts';
 
 export interface Filter {
@@ -38,11 +46,13 @@ export function admitsBlock(filter: Filter, block: Block): boolean {
  */
 export function cardTest(filter: Filter, catalogue: Catalogue): (seq: number) => boolean {
   const admitted = Uint8Array.from(KINDS, (kind) => Number(kind !== undefined && admitsKind(filter, kind)));
+  const unscoped = Uint8Array.from(KINDS, (kind) => Number(kind && mayReadUnscoped(filter.audience, kind)));
+  const roams = readsEveryProject(filter.audience);
   const wanted = nameHash(filter.audience.scope);
   const latest = toMinute(filter.asOf ?? Infinity);
   const { kind, scope, minute } = catalogue;
   return (seq) =>
     admitted[kind[seq] ?? 0] === 1 &&
-    (wanted === 0 || scope[seq] === 0 || scope[seq] === wanted) &&
+    (scope[seq] === 0 ? unscoped[kind[seq] ?? 0] === 1 : roams || scope[seq] === wanted) &&
     (minute[seq] ?? 0) <= latest;
 }

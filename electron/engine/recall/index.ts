@@ -1,6 +1,5 @@
 import type { recallMethods } from '#shared/api/recall.ts';
 import { MINUTE } from '#shared/time.ts';
-import { callerIn } from '../data/index.ts';
 import type { Feature } from '../kernel/index.ts';
 import { embedBacklog, queueEmbedding, reindex, runEmbedding, watchForBacklog } from './backlog-job.ts';
 import { indexStatus } from './backlog.ts';
@@ -18,10 +17,9 @@ export { similarTo, similarToStored } from './similar.ts';
 
 export const recallFeature: Feature<typeof recallMethods> = {
   handlers: {
-    'recall.search': (ctx, { scope, ...query }, { caller, signal }) =>
-      recall(ctx, { ...query, audience: callerIn(caller, scope), signal }),
-    'recall.context': (ctx, { budget = ctx.settings.get().contextTokens, scope, ...query }, { caller, signal }) =>
-      recallContext(ctx, { ...query, audience: callerIn(caller, scope), budget, signal }),
+    'recall.search': (ctx, query, { audience, signal }) => recall(ctx, { ...query, audience, signal }),
+    'recall.context': (ctx, { budget = ctx.settings.get().contextTokens, ...query }, { audience, signal }) =>
+      recallContext(ctx, { ...query, audience, budget, signal }),
     'recall.status': indexStatus,
     'recall.embedBacklog': (ctx, _input, { signal }) => embedBacklog(ctx, signal),
     'recall.reindex': (ctx, _input, { signal }) => reindex(ctx, signal),

@@ -1,16 +1,7 @@
 import type { QueueCounts, QueueFilter, reviewMethods } from '#shared/api/review.ts';
 import { draftOf, patchDraft, type Proposal } from '#shared/proposal.ts';
 import { MINUTE } from '#shared/time.ts';
-import {
-  type Audience,
-  callerIn,
-  countPending,
-  getBlock,
-  pendingCounts,
-  queueIds,
-  setLater,
-  THE_USER,
-} from '../data/index.ts';
+import { type Audience, countPending, getBlock, pendingCounts, queueIds, setLater, THE_USER } from '../data/index.ts';
 import type { Context, Feature } from '../kernel/index.ts';
 import { agentReviews, applyDueAdvice, markAdviceSeen } from './advice.ts';
 import { proposalDetail, similarMemories } from './detail.ts';
@@ -48,9 +39,9 @@ export const reviewFeature: Feature<typeof reviewMethods> = {
   tasks: [UNDO_MANY],
   chores: { applyAdvice: { everyMs: MINUTE, run: applyDueAdvice } },
   handlers: {
-    'proposals.list': (ctx, { limit, ...filter }, { caller }) => listQueue(ctx, callerIn(caller), filter, limit),
+    'proposals.list': (ctx, { limit, ...filter }, { audience }) => listQueue(ctx, audience, filter, limit),
     'proposals.ids': (ctx, filter) => queueIds(ctx, THE_USER, filter),
-    'proposals.count': (ctx, _, { caller }) => ({ pending: countPending(ctx, callerIn(caller)) }),
+    'proposals.count': (ctx, _, { audience }) => ({ pending: countPending(ctx, audience) }),
     'proposals.counts': queueCounts,
     'proposals.show': (ctx, { id, around }) => proposalDetail(ctx, id, around),
     'proposals.similar': (ctx, { id }) => similarMemories(ctx, id),

@@ -1,9 +1,11 @@
 export { advise, type NewAdvice, reviewableByAgent } from './advice.ts';
 export { draftFrom } from './drafts.ts';
+export { bringUpToDate } from './edits.ts';
 export { decide, decideMany, undo } from './gate.ts';
 export { reviewFeature } from './handlers.ts';
 export { extractorExamples } from './history.ts';
 export { isLink, targetsOf } from './kinds.ts';
+export { changeAsUser } from './own-changes.ts';
 export { findProposals, getProposal } from './proposals.ts';
 export { amend, linkProposals, type NewProposal, propose, type Proposed, withdraw } from './propose.ts';
 export { redraft } from './redraft.ts';

@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { callerIn, THE_USER } from '../../../engine/data/index.ts';
+import { THE_USER } from '../../../engine/data/index.ts';
 import { recall } from '../../../engine/recall/index.ts';
 import type { Query } from '../../../engine/recall/search.ts';
 import { pastConversation } from '../../../testing/builders.ts';
@@ -34,7 +34,7 @@ const LARGEST_IN_FULL = 100_000;
 const FILTERS: Record<string, Partial<Query>> = {
   'long-term': { tier: 'ltm' },
   messages: { level: 'message' },
-  project: { audience: callerIn('user', PROJECTS.at(-1)) },
+  project: { audience: { ...THE_USER, scope: PROJECTS.at(-1) ?? null } },
 };
 
 async function timesOf(cues: readonly string[], search: (cue: string) => unknown): Promise<number[]> {

@@ -16,10 +16,12 @@ import {
   useAction,
   useQuery,
 } from '../../../ui/index.ts';
+import { GivenTo } from '../../clients/index.ts';
 import { STATUS_LABELS } from '../words.ts';
 import { Details } from './details.tsx';
 import { Edges } from './edges.tsx';
 import styles from './inspector.module.css';
+import { Part } from './part.tsx';
 import { Statement } from './statement.tsx';
 import { Usage } from './usage.tsx';
 import { Versions } from './versions.tsx';
@@ -71,6 +73,7 @@ function Body({ inspection, onForgotten }: { inspection: Inspection; onForgotten
       {block.level !== 'message' && <WhyBelieved block={block} />}
       <Edges {...inspection} />
       <Usage {...inspection} />
+      <GivenTo id={block.id} frame={(list) => <Part title="Given to">{list}</Part>} />
       {versions.length > 1 && <Versions versions={versions} />}
       <Details block={block} />
     </div>

@@ -1,7 +1,8 @@
 import type { Database } from 'better-sqlite3';
+import { keepClientsApart } from './clients.ts';
 import { closeTheGate } from './gate.ts';
 
-const STEPS: readonly ((db: Database) => void)[] = [closeTheGate];
+const STEPS: readonly ((db: Database) => void)[] = [closeTheGate, keepClientsApart];
 
 export function toSecondFormat(db: Database): void {
   for (const step of STEPS) step(db);
