@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Failure } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
-import { Id, Name } from '../memory.ts';
+import { Id, Ids, Name } from '../memory.ts';
 import type { Instant } from '../time.ts';
 import { method, USER } from './method.ts';
 
@@ -58,6 +58,8 @@ export interface ImportCounts {
   memories: number;
   /** Messages and memories that were imported before, whether or not they have been forgotten or rejected since. */
   duplicates: number;
+  /** What was imported before and has changed: a turn that was rewound, a speaker who is you, a line gone from a note. */
+  updated: number;
   /** Messages and memories in which a key or a token was masked. */
   secretsMasked: number;
 }
@@ -95,11 +97,25 @@ export interface PastImport extends ImportReport {
   /** Running these again carries on with it, if it is unfinished. */
   paths: string[];
   scope: string | null;
+  options: ReadOptions;
+  watched: boolean;
   state: ImportState;
   failure: Failure | null;
   /** Its proposals that await a verdict. */
   pending: number;
   startedAt: Instant;
+}
+
+/** An import whose folders are watched. All that comes in later joins it. */
+export interface WatchedImport extends Pick<PastImport, 'id' | 'name' | 'paths' | 'state' | 'failure'> {
+  syncedAt: Instant | null;
+  /** Files that have gone. What came from them stays until the user says otherwise. */
+  deleted: { file: string; name: string }[];
+}
+
+export interface UsualFolder {
+  app: string;
+  path: string;
 }
 
 export interface ImportsEvent {
@@ -112,10 +128,14 @@ export interface ImportsEvent {
   counts: ImportCounts;
 }
 
-const Request = z.object({
-  paths: z.array(z.string().min(1).max(4096)).min(1).max(LIMITS.idsPerCall),
+const Path = z.string().min(1).max(4096);
+
+const Request = ReadOptions.extend({
+  paths: z.array(Path).min(1).max(LIMITS.idsPerCall),
   /** Puts everything in this project, whatever the files say. */
   scope: Name.optional(),
+  /** The paths are folders, whose new and changed files go on coming in. */
+  watch: z.boolean().optional(),
   ticket: Id.optional(),
 });
 export type ImportRequest = z.infer<typeof Request>;
@@ -133,4 +153,18 @@ export const importsMethods = {
   'imports.approve': method(USER, z.object({ id: Id })).returns<{ approved: number }>(),
   /** Removes all that it added. Unlike forgetting, this lets the same files be imported again. */
   'imports.undo': method(USER, z.object({ id: Id })).returns(),
+  'imports.watched': method(USER, z.object({}))
+    .reads('memory', 'threads', 'imports')
+    .returns<{ watched: WatchedImport[] }>(),
+  /** What has come in stays. */
+  'imports.unwatch': method(USER, z.object({ id: Id })).returns(),
+  /** Answers for some of a watched folder's deleted files, or for all. Removing prunes memories, and can be undone. */
+  'imports.settleDeleted': method(
+    USER,
+    z.object({ id: Id, files: Ids.optional(), decision: z.enum(['keep', 'remove']) }),
+  ).returns<{ files: number; memories: number }>(),
+  /** Looks for the folders of other assistants, and reads nothing in them. */
+  'imports.usualFolders': method(USER, z.object({})).reads('machine').returns<{ folders: UsualFolder[] }>(),
+  /** A path as it was typed, in full on the engine's machine: `~` is the home folder. */
+  'imports.fullPath': method(USER, z.object({ path: Path })).returns<string>(),
 };

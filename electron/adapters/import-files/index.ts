@@ -8,7 +8,9 @@ import { systemCode } from '../system/index.ts';
 import { CHUNK_BYTES, isZip, readersOf, unreadable, type ByteSource } from './bytes.ts';
 import { checkEncoding } from './decode.ts';
 import { checkFileCount, unpackingAllowance } from './limits.ts';
+import { fullPath, kindAt, usualFolders } from './places.ts';
 import { NOT_TEXT, TEMPLATES, isIgnored, isTemplates, isWorthOpening } from './selection.ts';
+import { watchFolders } from './watch.ts';
 import { gatherZip, type Gathering } from './zip.ts';
 
 /** A small file gets a small buffer, with room to have grown. */
@@ -20,8 +22,12 @@ interface OnDisk {
   chosen: boolean;
 }
 
-export function createImportFiles(): ImportFiles {
+export function createImportFiles(env: NodeJS.ProcessEnv = process.env): ImportFiles {
   return {
+    fullPath: (typed) => fullPath(typed, env),
+    kindAt,
+    usualFolders: () => usualFolders(env),
+    watch: watchFolders,
     async open(paths, signal, encoding) {
       if (encoding !== undefined) checkEncoding(encoding);
       const gathering: Gathering = { files: [], passedOver: [], cleanUps: [], signal, encoding };

@@ -1,13 +1,62 @@
-import { LIMITS } from '#shared/limits.ts';
-import type { Block } from '#shared/memory.ts';
-import { BOOKKEEPING, recordConversation, recordKey, threadOfConversation, threadOfMessage } from '../data/index.ts';
-import { type Context, storable } from '../kernel/index.ts';
-import { appendMessage } from '../memory/index.ts';
+import type { Instant } from '#shared/time.ts';
+import { mendTree } from '../consolidation/index.ts';
+import {
+  BOOKKEEPING,
+  endOf,
+  extendThread,
+  extractAgainFrom,
+  hasMessageFrom,
+  IDENTITY,
+  insertMessages,
+  type KnownTerms,
+  lastSaidBy,
+  makeRoom,
+  type MessageRow,
+  positionOf,
+  progressOf,
+  recordConversation,
+  recordKey,
+  renewCardAfter,
+  takenIds,
+  threadOfConversation,
+  threadOfMessage,
+} from '../data/index.ts';
+import type { Context } from '../kernel/index.ts';
+import { drawShortTermId } from '../memory/index.ts';
 import { createThread } from '../threads/index.ts';
-import { countMasking, type Destination, label, projectScope } from './destination.ts';
-import { isKnown, recordIdentity } from './ledger.ts';
+import { takeBack, updateKnown } from './changes.ts';
+import { type Destination, noteProject, projectScope } from './destination.ts';
+import { knownOf } from './ledger.ts';
+import type { Stretch } from './reading/batches.ts';
+import { STRETCH_MESSAGES } from './reading/chat.ts';
 import type { FoundConversation } from './reading/found.ts';
+import { prepared, type PreparedMessage } from './reading/prepared.ts';
+import type { Moment } from './reading/time.ts';
+import type { Item } from './scan.ts';
 import { countMessage } from './tally.ts';
+
+/** What one reading of the files has to remember from batch to batch. */
+export interface Trail {
+  /** The file that is being read. */
+  path: string;
+  /** The seq of the latest message so far in each of that file's conversations. */
+  latest: Map<string, number>;
+  /** The conversations in which something has been taken back. */
+  switched: Set<string>;
+  /** The threads of each file's conversations, by its path. */
+  threadIds: Map<string, Set<string>>;
+}
+
+/** New messages that follow one another in the file, between the seqs of two that are stored. */
+interface Gap {
+  after: number | undefined;
+  before: number | undefined;
+  messages: { message: PreparedMessage; said: Moment | null | undefined; at: Instant }[];
+}
+
+export function emptyTrail(): Trail {
+  return { path: '', latest: new Map(), switched: new Set(), threadIds: new Map() };
+}
 
 /** The thread that an earlier import made for this conversation. */
 export function knownThread(
@@ -21,54 +70,125 @@ export function knownThread(
   );
 }
 
-/** Adds the messages that are new. A conversation with none gets no thread. */
-export function storeConversation(
+/** Stores what the items say of conversations, inside `indexInBulk`, and gives the seqs of the new messages. */
+export function storeConversations(
   ctx: Context,
-  conversation: FoundConversation & { title: string },
+  items: readonly Item[],
   into: Destination,
-): Block[] {
-  const { id: importId, tally } = into;
-  const origin = importId === null ? 'hook' : 'import';
-  const added: Block[] = [];
-  let threadId = knownThread(ctx, conversation);
-  let said = conversation.messages.find((message) => message.said)?.said;
-  for (const message of conversation.messages) {
-    tally.seen++;
+  trail: Trail,
+  terms: KnownTerms,
+): number[] {
+  return items.flatMap((item) => {
+    if (item.kind === 'taken-back' && takeBack(ctx, item, into)) trail.switched.add(item.from);
+    return item.kind === 'conversation' ? storeStretch(ctx, item, into, trail, terms) : [];
+  });
+}
+
+/** A conversation with no new message gets no thread. */
+function storeStretch(ctx: Context, stretch: Stretch, into: Destination, trail: Trail, terms: KnownTerms): number[] {
+  if (trail.path !== stretch.path) Object.assign(trail, { path: stretch.path, latest: new Map() });
+  const known = knownOf(ctx, stretch.messages);
+  let threadId = knownThread(ctx, stretch);
+  updateKnown(ctx, stretch, { known, threadId, hasSwitched: trail.switched.has(stretch.key) }, into);
+  into.tally.seen += stretch.messages.length;
+
+  let open: Gap = { after: trail.latest.get(stretch.key), before: undefined, messages: [] };
+  const gaps = [open];
+  const met = new Set<string>();
+  let said = stretch.messages.find((message) => message.said)?.said;
+  for (const message of stretch.messages) {
     said = message.said ?? said;
-    if (isKnown(ctx, message.key)) continue;
-    const createdAt = said?.at ?? ctx.clock.now();
-    if (threadId === undefined) {
-      // A known opening with no thread was forgotten, title and all, unless this is a resumed coding session.
-      const title =
-        message !== conversation.messages[0] && !conversation.project ? 'Imported conversation' : conversation.title;
-      const scope = into.scope ?? projectScope(conversation.project);
-      threadId = createThread(ctx, {
-        kind: 'conversation',
-        origin,
-        importId,
-        title,
-        scope,
-        createdAt,
-      }).id;
-      tally.conversations++;
+    const stored = known.get(message.key);
+    if (stored?.threadId && stored.threadId === threadId) {
+      open.before = stored.seq;
+      gaps.push((open = { after: stored.seq, before: undefined, messages: [] }));
+    } else if (!stored && !met.has(message.key)) {
+      met.add(message.key);
+      open.messages.push({ message: prepared(message), said, at: said?.at ?? ctx.clock.now() });
     }
-    const block = appendMessage(ctx, {
-      threadId,
-      importId,
-      origin,
-      role: message.role,
-      speaker: label(message.speaker),
-      externalId: message.externalId && storable(message.externalId.slice(0, LIMITS.nameChars)),
-      text: message.text,
-      createdAt,
-      utcOffset: said?.utcOffsetMinutes,
-    });
-    recordKey(ctx, message.key, block.seq);
-    recordIdentity(ctx, message.identity, block.seq);
-    added.push(block);
-    countMessage(tally, message);
-    countMasking(tally, message.text, block);
   }
-  if (threadId !== undefined) recordConversation(ctx, conversation.key, threadId);
+
+  const added: number[] = [];
+  for (const gap of gaps) {
+    const [first] = gap.messages;
+    if (!first) continue;
+    const mayGoOn = stretch.messages.length === STRETCH_MESSAGES;
+    const position = threadId === undefined ? 0 : positionFor(ctx, threadId, gap, first.at, mayGoOn);
+    threadId ??= startThread(ctx, stretch, first, into);
+    added.push(...fill(ctx, gap, { threadId, position }, into, terms));
+  }
+  const latest = open.messages.length > 0 ? added.at(-1) : open.after;
+  if (latest !== undefined) trail.latest.set(stretch.key, latest);
+  if (threadId === undefined) return added;
+  recordConversation(ctx, stretch.key, threadId);
+  noteProject(ctx, stretch.project, threadId);
+  trail.threadIds.set(stretch.path, (trail.threadIds.get(stretch.path) ?? new Set<string>()).add(threadId));
   return added;
+}
+
+function startThread(ctx: Context, stretch: Stretch, first: Gap['messages'][number], into: Destination): string {
+  // A known opening with no thread was forgotten, title and all, unless this is a resumed coding session.
+  const hasLostOpening = first.message.key !== stretch.messages[0]?.key && !stretch.project;
+  into.tally.conversations++;
+  return createThread(ctx, {
+    kind: 'conversation',
+    origin: into.id === null ? 'hook' : 'import',
+    importId: into.id,
+    title: hasLostOpening ? 'Imported conversation' : stretch.title,
+    scope: projectScope(ctx, into.scope, stretch),
+    createdAt: first.at,
+  }).id;
+}
+
+/** Between its neighbours in the file. Among what the store has there and the file lacks, it goes by its time. */
+function positionFor(ctx: Context, threadId: string, gap: Gap, at: Instant, mayGoOn: boolean): number {
+  const [after, before] = [gap.after, gap.before].map((seq) => (seq ? positionOf(ctx, BOOKKEEPING, seq) : null));
+  // What follows in the file is in its next stretch, and may be anything that follows in the store.
+  if (mayGoOn && gap.before === undefined && typeof after === 'number') return after + 1;
+  const bounds = { threadId, after: after ?? -1, before: before ?? Number.MAX_SAFE_INTEGER, at };
+  return (lastSaidBy(ctx, BOOKKEEPING, bounds) ?? bounds.after) + 1;
+}
+
+function withUnusedIds(ctx: Context, { messages }: Gap): MessageRow[] {
+  for (;;) {
+    const rows = messages.map(({ message: { role, speaker, externalId, text }, said, at }): MessageRow => {
+      return [drawShortTermId(ctx, at), role, speaker, externalId, at, said?.utcOffsetMinutes ?? null, text];
+    });
+    const ids = rows.map(([id]) => id);
+    if (new Set(ids).size === ids.length && takenIds(ctx, ids).length === 0) return rows;
+  }
+}
+
+function fill(
+  ctx: Context,
+  gap: Gap,
+  place: { threadId: string; position: number },
+  { id: importId, tally }: Destination,
+  terms: KnownTerms,
+): number[] {
+  const { threadId } = place;
+  const [count, times] = [gap.messages.length, gap.messages.map(({ at }) => at)];
+  const isInside = hasMessageFrom(ctx, BOOKKEEPING, place);
+  const position = isInside ? place.position : endOf(ctx, threadId);
+  if (isInside) makeRoom(ctx, { ...place, count });
+  extendThread(ctx, { threadId, count, firstAt: Math.min(...times), lastAt: Math.max(...times) });
+  const origin = importId === null ? 'hook' : 'import';
+  const storedAt = ctx.clock.now();
+  const first = insertMessages(ctx, { threadId, position, importId, origin, storedAt }, withUnusedIds(ctx, gap));
+
+  const seqs = gap.messages.map(({ message }, index) => {
+    const seq = first + index;
+    recordKey(ctx, message.key, seq);
+    if (message.identity !== undefined) recordKey(ctx, IDENTITY + message.identity, seq);
+    terms.set(seq, message.terms);
+    countMessage(tally, message);
+    if (message.wasMasked) tally.secretsMasked++;
+    return seq;
+  });
+  if (isInside) {
+    renewCardAfter(ctx, { threadId, position: position + count - 1 });
+    extractAgainFrom(ctx, place);
+    if (position < progressOf(ctx, threadId).treeEnd) mendTree(ctx, threadId);
+  }
+  return seqs;
 }

@@ -1,8 +1,10 @@
-import { LIMITS } from '#shared/limits.ts';
-import type { Block } from '#shared/memory.ts';
+import type { ReadOptions } from '#shared/api/imports.ts';
 import { projectOf } from '#shared/project.ts';
-import { storable } from '../kernel/index.ts';
+import { recordProject, scopeOfProject } from '../data/index.ts';
+import type { Context } from '../kernel/index.ts';
 import { safeToStore } from '../secrets/index.ts';
+import { type FoundMemory, keyOf, slugOf } from './reading/found.ts';
+import { label } from './reading/prepared.ts';
 import type { Tally } from './tally.ts';
 
 /** The import that a batch is written for. A hook's transcript belongs to none. */
@@ -10,19 +12,34 @@ export interface Destination {
   id: string | null;
   name: string;
   scope: string | null;
+  options: ReadOptions;
   tally: Tally;
 }
 
-/** A file names its project by a folder, or outright. */
-export function projectScope(project: string | null | undefined): string | null {
-  return label(project && /^([a-z]:)?[/\\]/i.test(project) ? projectOf(project) : project);
+const FOLDER = /^([a-z]:)?[/\\]/i;
+
+function slugKey(slug: string): string {
+  return keyOf('project', slug.toLowerCase());
 }
 
-/** A name or an id from a file, fit to be stored. */
-export function label(text: string | null | undefined): string | null {
-  return text?.trim() ? safeToStore(text.trim().slice(0, LIMITS.nameChars)) : null;
+/**
+ * The one place where an import turns a name or a folder into a scope. The user's choice comes first; then the file's
+ * own word, which is a working folder in full or a name; then the project of a conversation held in the same folder.
+ */
+export function projectScope(
+  ctx: Context,
+  chosen: string | null,
+  { kind, project, projectId }: Pick<FoundMemory, 'project' | 'projectId'> & { kind: 'conversation' | 'notes' },
+): string | null {
+  if (chosen !== null) return label(chosen);
+  if (project) return label(FOLDER.test(project) ? projectOf(safeToStore(project)) : project);
+  if (projectId === undefined) return null;
+  // Little can be told from "-home-ida-oven", but a project's notes must not come to hold everywhere.
+  const guess = kind === 'notes' ? label(safeToStore(projectId).split('-').at(-1)) : null;
+  return scopeOfProject(ctx, slugKey(projectId)) ?? guess;
 }
 
-export function countMasking(tally: Tally, given: string, stored: Block): void {
-  if (stored.text !== given && stored.text !== storable(given)) tally.secretsMasked++;
+/** So that a later file, which knows the folder only by its slug, finds the same project. */
+export function noteProject(ctx: Context, project: string | null, threadId: string): void {
+  if (project && FOLDER.test(project)) recordProject(ctx, slugKey(slugOf(project)), threadId);
 }

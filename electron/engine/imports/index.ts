@@ -1,4 +1,5 @@
 import type { importsMethods } from '#shared/api/imports.ts';
+import { MINUTE } from '#shared/time.ts';
 import { pendingInBatch, THE_USER } from '../data/index.ts';
 import type { Context, Feature } from '../kernel/index.ts';
 import { decideMany } from '../review/index.ts';
@@ -8,7 +9,10 @@ import { getImport, IMPORT_JOB, listImports } from './records.ts';
 import { cancelImport, importNow } from './run.ts';
 import { giveWay } from './scan.ts';
 import { UNDO_IMPORT } from './undo.ts';
+import { listWatched, lookAgain, startWatching, stopWatching, unwatch } from './watch.ts';
+import { settleDeleted } from './watched-files.ts';
 
+export type { ReadBatch, ReadRequest } from './reading/batches.ts';
 export { takeInTranscript } from './transcript.ts';
 
 const APPROVALS_AT_ONCE = 50;
@@ -37,7 +41,19 @@ export const importsFeature: Feature<typeof importsMethods> = {
     'imports.list': (ctx) => ({ imports: listImports(ctx) }),
     'imports.approve': async (ctx, { id }, { signal }) => ({ approved: await approveAll(ctx, id, signal) }),
     'imports.undo': (ctx, { id }, { signal }) => ctx.maintain(UNDO_IMPORT, id, signal),
+    'imports.watched': (ctx) => ({ watched: listWatched(ctx) }),
+    'imports.unwatch'(ctx, { id }) {
+      unwatch(ctx, id);
+      return null;
+    },
+    'imports.settleDeleted': (ctx, answer, { signal }) =>
+      settleDeleted(ctx, { ...answer, id: getImport(ctx, answer.id).id }, signal),
+    'imports.usualFolders': (ctx) => ({ folders: ctx.importFiles.usualFolders() }),
+    'imports.fullPath': (ctx, { path }) => ctx.importFiles.fullPath(path),
   },
+  open: startWatching,
+  close: stopWatching,
+  chores: { 'watched-folders': { everyMs: 15 * MINUTE, run: lookAgain } },
   tasks: [UNDO_IMPORT],
   // More than one, so that a small import need not wait for a large one.
   jobs: { [IMPORT_JOB]: { run: runImport, concurrency: 2 } },

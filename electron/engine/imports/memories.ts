@@ -5,42 +5,94 @@ import {
   BOOKKEEPING,
   dropAwaitedLink,
   findBlocks,
+  IDENTITY,
+  keyState,
   linksWithTargets,
+  moveNotes,
+  pendingPrunesOf,
   proposalsGoingBy,
   recordConversation,
   recordKey,
   recordName,
   threadOfConversation,
+  trackNote,
 } from '../data/index.ts';
-import type { Context } from '../kernel/index.ts';
+import { type Context, storable } from '../kernel/index.ts';
 import { appendMessage } from '../memory/index.ts';
 import { findProposals, linkProposals, propose, withdraw } from '../review/index.ts';
+import { safeToStore } from '../secrets/index.ts';
 import { createThread } from '../threads/index.ts';
-import { countMasking, type Destination, label, projectScope } from './destination.ts';
-import { isKnown, recordIdentity } from './ledger.ts';
+import { type Destination, projectScope } from './destination.ts';
+import { FORGOTTEN_BEFORE } from './ledger.ts';
+import { marksOf, planNotes, type Surroundings } from './note-plan.ts';
+import { fileKey, type Notes } from './reading/batches.ts';
 import { type FoundMemory, keyOf } from './reading/found.ts';
+import { label } from './reading/prepared.ts';
+import { proposePruning, retire } from './retire.ts';
+import { countSkip } from './tally.ts';
 
 /** A longer note is proposed in parts, each small enough to be given to a chat turn. */
 const PART_CHARACTERS = 6000;
 const QUOTE_CHARACTERS = 400;
 const LINKS_AT_ONCE = 500;
 
-/** Keeps the text as a document, and proposes it with that as its source. */
-export function storeMemory(ctx: Context, memory: FoundMemory & { file: string }, into: Destination): void {
-  into.tally.seen++;
-  if (isKnown(ctx, memory.key)) return;
-  const document = storeDocument(ctx, memory, into);
+/** Keeps each new text as a document and proposes it, and retires what the file no longer says. */
+export function storeNotes(ctx: Context, notes: Notes, into: Destination, around: Surroundings): void {
+  const { steps, earlier, outdated, dropped } = planNotes(ctx, notes, around);
+  const where = { file: fileKey(notes.path), path: safeToStore(notes.path) };
+  const track = (id: string, identity: string, { body, partOf }: FoundMemory): void => {
+    if (notes.isWhole) trackNote(ctx, { ...where, id, identity, body: body ?? null, isPart: partOf !== undefined });
+  };
+  const from = earlier[0]?.file ?? where.file;
+  if (from !== where.file) moveNotes(ctx, { ...where, from });
+
+  for (const step of steps) {
+    const { memory } = step;
+    if (step.is === 'forgotten') {
+      countSkip(into.tally, FORGOTTEN_BEFORE, notes.file);
+      continue;
+    }
+    into.tally.seen++;
+    if (step.is === 'known') {
+      const { id, seq } = step.known;
+      if (id !== null) track(id, memory.identity ?? id, memory);
+      for (const key of [memory.key, ...marksOf(memory).map((mark) => IDENTITY + mark)])
+        if (!keyState(ctx, BOOKKEEPING, key)) recordKey(ctx, key, seq);
+    } else {
+      const document = storeDocument(ctx, memory, notes, into);
+      const identity = step.identity ?? document.id;
+      track(document.id, identity, memory);
+      proposeDocument(ctx, document, { ...memory, identity }, notes.file, into);
+    }
+  }
+
+  const ids = outdated.map(({ id }) => id);
+  proposePruning(ctx, retire(ctx, ids, into.id), `No longer in ${notes.file}`, into.id);
+  into.tally.updated += dropped;
+}
+
+function proposeDocument(
+  ctx: Context,
+  document: Block,
+  memory: FoundMemory & { identity: string },
+  file: string,
+  into: Destination,
+): void {
   const outcomes = partsOf(document.text).map((text, index) => {
-    const identity = memory.identity && keyOf(memory.identity, index);
+    const identity = keyOf(memory.identity, index);
+    const draft = draftOf({ text, type: memory.type, scope: document.scope, validUntil: memory.expiresAt });
     const proposed = propose(ctx, {
-      change: changeFor(ctx, draftOf({ text, type: memory.type, scope: document.scope }), identity),
+      change: changeFor(ctx, draft, identity),
       origin: 'import',
       madeBy: MADE_WITHOUT_MODEL,
-      reason: `From ${memory.file}`,
+      reason: `From ${file}`,
       sources: [{ blockId: document.id, quote: cutAtBreak(text, QUOTE_CHARACTERS) }],
       batchId: into.id,
     });
-    if (proposed.outcome === 'proposed' && identity) recordName(ctx, identity, proposed.id);
+    if (proposed.outcome === 'proposed') recordName(ctx, identity, proposed.id);
+    // A line that was taken out of its note is back.
+    if (proposed.outcome === 'known')
+      for (const id of pendingPrunesOf(ctx, BOOKKEEPING, proposed.id)) withdraw(ctx, id);
     return proposed;
   });
   const first = outcomes.find((proposed) => proposed.outcome === 'proposed');
@@ -60,8 +112,8 @@ export function joinLinks(ctx: Context): boolean {
   return links.length === LINKS_AT_ONCE;
 }
 
-function storeDocument(ctx: Context, memory: FoundMemory & { file: string }, into: Destination): Block {
-  const scope = into.scope ?? projectScope(memory.project);
+function storeDocument(ctx: Context, memory: FoundMemory, notes: Notes, into: Destination): Block {
+  const scope = projectScope(ctx, into.scope, notes);
   // One thread for each project, so that a vault does not fill the list of conversations.
   const threadKey = keyOf('documents', into.id, scope);
   const threadId =
@@ -79,20 +131,20 @@ function storeDocument(ctx: Context, memory: FoundMemory & { file: string }, int
     importId: into.id,
     origin: 'import',
     role: 'document',
-    speaker: label(memory.file),
+    speaker: label(notes.file),
     externalId: label(memory.externalId),
     text: memory.text,
     createdAt: memory.said?.at,
     utcOffset: memory.said?.utcOffsetMinutes,
   });
   recordKey(ctx, memory.key, document.seq);
-  recordIdentity(ctx, memory.identity, document.seq);
-  countMasking(into.tally, memory.text, document);
+  for (const mark of marksOf(memory)) recordKey(ctx, IDENTITY + mark, document.seq);
+  if (document.text !== storable(memory.text)) into.tally.secretsMasked++;
   return document;
 }
 
 /** A memory that was edited at its source takes the place of what was proposed for it, or revises what was approved. */
-function changeFor(ctx: Context, draft: Draft, identity: string | undefined): Change {
+function changeFor(ctx: Context, draft: Draft, identity: string): Change {
   const earlier = findProposals(ctx, BOOKKEEPING, proposalsGoingBy(ctx, identity));
   for (const { id, state, edits } of earlier) if (state === 'pending' && edits === null) withdraw(ctx, id);
   const target = findBlocks(

@@ -1,40 +1,50 @@
 import type { ImportReport, ImportRequest } from '#shared/api/imports.ts';
 import { fromFailure, ReverieError } from '#shared/errors.ts';
-import { dropWhatCameWith, hostOfThread, importHoldsAnything, THE_USER } from '../data/index.ts';
+import { dropWhatCameWith, findImport, hostOfThread, importHoldsAnything, THE_USER } from '../data/index.ts';
 import type { Context } from '../kernel/index.ts';
 import { cancelThread, findJob, hurryThread, startJob, waitUntil } from '../threads/index.ts';
-import { watchers } from './job.ts';
-import { getImport, IMPORT_JOB, type ImportRecord, openImport } from './records.ts';
+import { listeners } from './job.ts';
+import { getImport, IMPORT_JOB, importJob, type ImportRecord, openImport, sourcesOf } from './records.ts';
 import { countsOf, reportOf } from './tally.ts';
+import { unwatch } from './watch.ts';
 
 /** Starts the import as a job, and waits for it. */
-export async function importNow(
-  ctx: Context,
-  { paths, scope, ticket }: ImportRequest,
-  signal: AbortSignal,
-): Promise<ImportReport> {
+export async function importNow(ctx: Context, request: ImportRequest, signal: AbortSignal): Promise<ImportReport> {
+  const { ticket } = request;
+  const sources = sourcesOf(ctx, request);
+  if (sources.watched) for (const path of sources.paths) requireFolder(ctx, path);
   const { id, tally: before } = ctx.store.transaction(() => {
-    const record = openImport(ctx, paths, scope ?? null);
-    if (record.state !== 'running') startJob(ctx, { job: IMPORT_JOB, subjectId: record.id, title: 'Import' });
+    const record = openImport(ctx, sources);
+    if (record.state !== 'running' || record.watched) startJob(ctx, importJob(record.id));
     return record;
   });
-  watchers(ctx).set(id, ({ file, share }, tally) =>
+  listeners(ctx).set(id, ({ file, share }, tally) =>
     ctx.emit({ type: 'imports.progress', ticket: ticket ?? null, file, share, counts: countsOf(tally, before) }),
   );
   try {
     const { state, failure, tally } = await waitUntil(ctx, signal, () => ended(ctx, id));
-    const isEmpty = !importHoldsAnything(ctx, THE_USER, id);
+    const isEmpty = !(sources.watched && !failure) && !importHoldsAnything(ctx, THE_USER, { id });
     if (isEmpty) ctx.store.transaction(() => dropWhatCameWith(ctx, 'import', id));
     if (failure) throw fromFailure(failure);
     if (state === 'cancelled')
       throw new ReverieError('cancelled', 'The import was cancelled. What it had added is kept.');
     return { id: isEmpty ? null : id, ...reportOf(tally, before) };
   } finally {
-    watchers(ctx).delete(id);
+    listeners(ctx).delete(id);
     // When the app is closing, the job has been suspended instead, and resumes at the next start.
     await ctx.writable();
-    if (signal.aborted && ctx.store.isOpen() && !isAdrift(ctx, id)) cancelImport(ctx, id);
+    if (signal.aborted && ctx.store.isOpen() && !isAdrift(ctx, id)) {
+      cancelImport(ctx, id);
+      // Or it would start again by itself.
+      if (findImport(ctx, id)?.syncedAt === null) unwatch(ctx, id);
+    }
   }
+}
+
+function requireFolder(ctx: Context, path: string): void {
+  const kind = ctx.importFiles.kindAt(path);
+  if (kind === null) throw new ReverieError('not-found', `There is no folder at ${path}. Check the path.`);
+  if (kind === 'file') throw new ReverieError('invalid-input', `${path} is a file. Only a folder can be watched.`);
 }
 
 export function cancelImport(ctx: Context, id: string): void {

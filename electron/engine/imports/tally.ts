@@ -1,4 +1,5 @@
 import type { ImportCounts, ImportReport } from '#shared/api/imports.ts';
+import { safeToStore } from '../secrets/index.ts';
 import type { FoundMessage } from './reading/found.ts';
 
 const PLACES_KEPT = 5;
@@ -10,7 +11,7 @@ export interface Tally extends Omit<ImportReport, 'id' | 'duplicates'> {
 }
 
 export function emptyTally(): Tally {
-  return { conversations: 0, messages: 0, memories: 0, secretsMasked: 0, span: null, ...unread() };
+  return { conversations: 0, messages: 0, memories: 0, updated: 0, secretsMasked: 0, span: null, ...unread() };
 }
 
 export function unread(): Pick<Tally, 'seen' | 'formats' | 'skipped' | 'refused' | 'encodings' | 'unanswered'> {
@@ -31,7 +32,9 @@ export function countEncoding(tally: Tally, encoding: string, file: string): voi
 
 function countAt(group: { count: number; places: string[] }, place: string): void {
   group.count++;
-  if (group.places.length < PLACES_KEPT && !group.places.includes(place)) group.places.push(place);
+  if (group.places.length === PLACES_KEPT) return;
+  const masked = safeToStore(place);
+  if (!group.places.includes(masked)) group.places.push(masked);
 }
 
 export function countMessage(tally: Tally, { said }: FoundMessage): void {
@@ -49,12 +52,12 @@ export function countsOf(tally: Tally, before = emptyTally()): ImportCounts {
     messages,
     memories,
     duplicates: Math.max(0, tally.seen - messages - memories),
+    updated: tally.updated - before.updated,
     secretsMasked: tally.secretsMasked - before.secretsMasked,
   };
 }
 
 export function reportOf(tally: Tally, before?: Tally): Omit<ImportReport, 'id'> {
-  // A tally that an earlier version stored lacks the newer fields.
-  const { formats, skipped, refused, span, encodings, unanswered } = { ...unread(), ...tally };
+  const { formats, skipped, refused, span, encodings, unanswered } = tally;
   return { ...countsOf(tally, before), skipped, refused, formats, span, encodings, unanswered };
 }

@@ -1,6 +1,7 @@
 import type { Block } from '#shared/memory.ts';
+import { blockAt, BOOKKEEPING, indexInBulk } from '../data/index.ts';
 import type { Context } from '../kernel/index.ts';
-import { knownThread, storeConversation } from './conversations.ts';
+import { emptyTrail, knownThread, storeConversations } from './conversations.ts';
 import { nameOf, scan } from './scan.ts';
 import { emptyTally } from './tally.ts';
 
@@ -15,16 +16,16 @@ export async function takeInTranscript(
   path: string,
   { scope = null, signal = new AbortController().signal }: { scope?: string | null; signal?: AbortSignal } = {},
 ): Promise<TakenIn> {
-  const into = { id: null, name: nameOf([path]), scope, tally: emptyTally() };
+  const into = { id: null, name: nameOf([path]), scope, options: {}, tally: emptyTally() };
   const taken: TakenIn = { threadId: null, added: [] };
-  for await (const { items } of scan(ctx, [path], into.tally, signal)) {
+  const trail = emptyTrail();
+  for await (const { items } of scan(ctx, { paths: [path], options: {} }, into.tally, signal, 'here')) {
     if (into.tally.formats.some((format) => format !== 'claude-code')) break;
     await ctx.writable();
-    for (const item of items) {
-      if (item.kind !== 'conversation') continue;
-      taken.added.push(...ctx.store.transaction(() => storeConversation(ctx, item, into)));
-      taken.threadId = knownThread(ctx, item) ?? null;
-    }
+    const seqs = indexInBulk(ctx, (terms) => storeConversations(ctx, items, into, trail, terms));
+    taken.added.push(...seqs.flatMap((seq) => blockAt(ctx, BOOKKEEPING, seq) ?? []));
+    const last = items.findLast((item) => item.kind === 'conversation');
+    if (last) taken.threadId = knownThread(ctx, last) ?? null;
   }
   return taken;
 }

@@ -1,3 +1,6 @@
+import type { UsualFolder } from '#shared/api/imports.ts';
+import type { ReadBatch, ReadRequest } from '../imports/index.ts';
+
 /** Is told how the reading of a file's text goes. */
 export interface TextWatcher {
   /** How many of the file's `bytes` have been read. */
@@ -34,4 +37,14 @@ export interface ImportListing {
 export interface ImportFiles {
   /** Lists what the paths hold, looking into folders and archives. Refuses a missing path and an archive past the limits. */
   open(paths: string[], signal?: AbortSignal, encoding?: string): Promise<ImportListing>;
+  /** Reads the files on another thread, a little ahead of the caller. Without it they are read on the engine's own. */
+  readApart?: (request: ReadRequest, signal: AbortSignal) => AsyncIterable<ReadBatch>;
+  /** A path as it was typed, in full: `~` is the home folder. */
+  fullPath(typed: string): string;
+  /** A path that leads into an archive counts as a file. */
+  kindAt(path: string): 'file' | 'folder' | null;
+  /** Calls `onChange` once it is watching, and then whenever files have changed and gone quiet. Gives the way to stop. */
+  watch(folders: string[], onChange: () => void, onError: (error: unknown) => void): () => Promise<void>;
+  /** Where other assistants keep their chats on this machine. Only those folders that exist. */
+  usualFolders(): UsualFolder[];
 }

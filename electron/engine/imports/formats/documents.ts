@@ -77,6 +77,7 @@ function* noteOf(source: Source, words: string, created?: unknown): Generator<Fo
     kind: 'memory',
     key: keyOf('note', undefined, text),
     identity: keyOf('note', path),
+    body: keyOf(words.trim()),
     text,
     type: 'fact',
     said,

@@ -36,6 +36,7 @@ export const notion: Format = {
       key: keyOf(identity, text),
       formerKey: extension === 'md' ? keyOf('note', undefined, asFirstRead(parseNote(raw), source).text) : undefined,
       identity,
+      body: keyOf(identity, body),
       externalId: id,
       text,
       type: 'fact',

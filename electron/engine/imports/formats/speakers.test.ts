@@ -2,8 +2,6 @@ import { describe, expect, test } from 'vitest';
 import { testEngine } from '../../../testing/engine.ts';
 import { chatGptChat, fileOf, folderOf, jsonLines, zipOf } from '../../../testing/import-files.ts';
 import { read } from '../../../testing/read-imports.ts';
-import { scan } from '../scan.ts';
-import { emptyTally } from '../tally.ts';
 
 /** Lines of Claude Code, each the child of the one before unless it says otherwise. */
 function session(...lines: [type: string, content: unknown, more?: object][]) {
@@ -256,7 +254,7 @@ describe('what was taken back', () => {
     expect((await read(file)).texts.join('')).toBe(kept);
   });
 
-  test('a scan names the turns that an earlier import stored and that are now taken back', async () => {
+  test('a turn that an earlier import stored, and that has been rolled back since, is retired', async () => {
     const t = testEngine();
     const before = rollout(typed('Fares'), typed('Dollars'));
     await t.call('imports.run', { paths: [before] });
@@ -266,8 +264,10 @@ describe('what was taken back', () => {
       typed('Never stored'),
       event('thread_rolled_back', { num_turns: 2 }),
     );
-    const batches = await Array.fromAsync(scan(t.ctx, [now], emptyTally(), new AbortController().signal));
-    expect(batches.flatMap(({ takenBack }) => takenBack)).toEqual([(await read(before)).messages[1].key]);
+    expect(await t.call('imports.run', { paths: [now] })).toMatchObject({ messages: 0, updated: 1 });
+    expect((await t.call('recall.search', { cue: 'Dollars' })).hits.map(({ preview }) => preview)).not.toContain(
+      'Dollars',
+    );
   });
 });
 

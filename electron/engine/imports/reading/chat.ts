@@ -26,7 +26,7 @@ export async function* conversationOf(
   let [said, isEmpty] = [began, true];
   for await (const entry of entries) {
     isEmpty = false;
-    if ('kind' in entry) yield entry;
+    if ('kind' in entry) yield entry.kind === 'skip' && entry.takenBack ? { ...entry, takenFrom: chat.key } : entry;
     else messages.push({ ...entry, said: (said = entry.said ?? said) });
     if (messages.length === STRETCH_MESSAGES) yield stretch();
   }

@@ -40,6 +40,10 @@ export interface FoundMemory {
   formerKey?: string;
   /** Survives an edit, where the format has such an id. */
   identity?: string;
+  /** Its identity by its path alone, where `identity` is a permalink, which another note may turn out to have too. */
+  pathIdentity?: string;
+  /** A digest of its words without the title, which survives a renaming. */
+  body?: string;
   /** The identity of the note that it is a line of. One that the note no longer yields has been edited away. */
   partOf?: string;
   externalId?: string;
@@ -69,6 +73,8 @@ export interface Skip {
   reason: string;
   /** The key of a message that was rewound, edited or replaced. An earlier import may have stored it. */
   takenBack?: string;
+  /** The key of the conversation in which it was. */
+  takenFrom?: string;
 }
 
 /** A date that could be read in two orders. */

@@ -1,6 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { resolve } from 'node:path';
-import { Option, type Command } from 'commander';
+import { Argument, Option, type Command } from 'commander';
 import {
   DATE_ORDERS,
   FORMAT_NAMES,
@@ -10,9 +9,11 @@ import {
   type ImportReport,
   type PastImport,
   type ReadOptions,
+  type WatchedImport,
 } from '#shared/api/imports.ts';
 import { ReverieError, toFailure } from '#shared/errors.ts';
 import { isoDay } from '#shared/time.ts';
+import { fullPath } from '../../../adapters/import-files/places.ts';
 import type { Cli } from '../cli.ts';
 import { counted, table } from '../terminal.ts';
 
@@ -21,6 +22,7 @@ const SPEAKERS_NAMED = 10;
 interface Options extends ReadOptions {
   dryRun?: boolean;
   scope?: string;
+  watch?: boolean;
   embed: boolean;
 }
 
@@ -34,6 +36,7 @@ export function addImport(program: Command, cli: Cli): void {
     .option('--encoding <name>', 'read text files in this encoding, such as utf-8, windows-1251 or gbk')
     .option('--me <name>', 'your name in a chat between people; repeat it for several, or give "" for none', addName)
     .addOption(new Option('--date-order <order>', 'how to read a date such as 01/02/2024').choices(DATE_ORDERS))
+    .option('--watch', 'go on taking in new and changed files from these folders, whenever the app is running')
     .option('--no-embed', 'leave embedding to the app; the text can be searched by its words at once')
     .action((paths: string[], options: Options) => importPaths(cli, paths, options));
 
@@ -61,6 +64,53 @@ export function addImport(program: Command, cli: Cli): void {
       await cli.call('imports.undo', { id });
       cli.print({ id }, () => `Undid ${id}.`);
     });
+  imports
+    .command('find')
+    .description('look for the usual folders of Claude Code, Codex, Gemini CLI, Cursor and LM Studio')
+    .action(async () => {
+      const result = await cli.call('imports.usualFolders', {});
+      cli.print(result, () => table(result.folders.map(({ app, path }) => [app, path])) || 'None was found.');
+    });
+  addWatching(imports, cli);
+}
+
+function addWatching(imports: Command, cli: Cli): void {
+  imports
+    .command('watched')
+    .description('list the watched folders, and the files that have been deleted from them')
+    .action(async () => {
+      const result = await cli.call('imports.watched', {});
+      cli.print(result, () => result.watched.map(watchedText).join('\n') || 'No folder is watched.');
+    });
+  imports
+    .command('unwatch <id>')
+    .description('stop watching a folder; what has come in stays')
+    .action(async (id: string) => {
+      await cli.call('imports.unwatch', { id });
+      cli.print({ id }, () => `${id} is no longer watched.`);
+    });
+  imports
+    .command('deleted')
+    .description('keep or remove what came from the files that were deleted from a watched folder')
+    .argument('<id>')
+    .addArgument(new Argument('<decision>').choices(['keep', 'remove']))
+    .option('--yes', 'do not ask first')
+    .action(async (id: string, decision: 'keep' | 'remove', { yes }: { yes?: boolean }) => {
+      if (decision === 'remove') await cli.confirm('Take those files out of recall, and prune their memories?', yes);
+      const result = await cli.call('imports.settleDeleted', { id, decision });
+      const done =
+        decision === 'keep' ? 'Kept' : `Pruned ${counted(result.memories, 'memory', 'memories')}, and removed`;
+      cli.print(result, () => `${done} what came from ${counted(result.files, 'deleted file')}.`);
+    });
+}
+
+function watchedText({ id, paths, syncedAt, failure, deleted }: WatchedImport): string {
+  const lines = [
+    `${id}  ${paths.join(', ')}  ${failure?.message ?? (syncedAt ? `read on ${isoDay(syncedAt)}` : 'not read yet')}`,
+  ];
+  lines.push(...deleted.map(({ name }) => `deleted: ${name}`));
+  if (deleted.length > 0) lines.push(`Answer with \`reverie imports deleted ${id} keep\`, or \`remove\`.`);
+  return lines.join('\n  ');
 }
 
 function addName(name: string, names: string[] = []): string[] {
@@ -68,14 +118,14 @@ function addName(name: string, names: string[] = []): string[] {
 }
 
 async function importPaths(cli: Cli, paths: string[], options: Options): Promise<void> {
-  const { dryRun = false, scope, embed, encoding, me, dateOrder } = options;
+  const { dryRun = false, scope, embed, encoding, me, dateOrder, watch } = options;
   const ticket = randomUUID();
   (await cli.client()).subscribe((event) => {
     if (event.type !== 'imports.progress' || event.ticket !== ticket || event.share === 1) return;
     cli.progress(`Reading ${event.file}: ${Math.floor(event.share * 100)}%, ${describe(event.counts)}`);
   });
   // The engine may be another process, with another working folder.
-  const request = { paths: paths.map((path) => resolve(path)), scope, ticket, encoding, me, dateOrder };
+  const request = { paths: paths.map((path) => fullPath(path)), scope, ticket, encoding, me, dateOrder, watch };
   const preview = dryRun ? await cli.call('imports.preview', request) : undefined;
   const report = preview ?? (await cli.call('imports.run', request));
 
@@ -84,7 +134,7 @@ async function importPaths(cli: Cli, paths: string[], options: Options): Promise
       `Skipped ${count.toLocaleString('en')} × ${reason}: ${places.join('; ')}${count > places.length ? '; …' : ''}`,
     );
   }
-  const isEmpty = report.messages + report.memories + report.duplicates === 0;
+  const isEmpty = report.messages + report.memories + report.duplicates + report.updated === 0 && !watch;
   if (isEmpty) cli.warn('No messages or memories were found.');
   for (const { encoding: name, count, places } of report.encodings) {
     const files = `${counted(count, 'file')} as ${name}: ${places.join('; ')}${count > places.length ? '; …' : ''}`;
@@ -94,25 +144,24 @@ async function importPaths(cli: Cli, paths: string[], options: Options): Promise
   // Only a preview has the questions in full, since they quote the files and a report is stored.
   const asked = report.unanswered.length > 0 ? (preview ?? (await cli.call('imports.preview', request))).questions : [];
   const blocking = isEmpty && !dryRun ? asked.find(({ option }) => option === 'dateOrder') : undefined;
-  for (const question of asked) if (question !== blocking) cli.warn(wordingOf(question, report.id));
+  for (const question of asked) if (question !== blocking) cli.warn(wordingOf(question));
   if (report.secretsMasked > 0) cli.warn(`Keys or tokens were masked in ${counted(report.secretsMasked, 'message')}.`);
-  cli.print(report, () => [summary(report, dryRun), ...(preview?.firstLines ?? []).map(beginning)].join('\n\n'));
+  cli.print(report, () => [summary(report, options), ...(preview?.firstLines ?? []).map(beginning)].join('\n\n'));
   if (embed && !dryRun) await embedBacklog(cli);
 
-  const unread = blocking ? [{ code: 'unreadable-file' as const, message: wordingOf(blocking, null) }] : [];
+  const unread = blocking ? [{ code: 'unreadable-file' as const, message: wordingOf(blocking) }] : [];
   const [refused, ...others] = [...report.refused, ...unread];
   if (!refused) return;
   for (const { message } of others) cli.warn(message);
   throw new ReverieError(refused.code, refused.message);
 }
 
-function wordingOf(question: ImportQuestion, importId: string | null): string {
+function wordingOf(question: ImportQuestion): string {
   if (question.option === 'dateOrder') {
     return `In ${question.place}, the date ${question.example} is ambiguous. Say --date-order dmy if the day comes first, or mdy if the month does.`;
   }
   const names = question.speakers.slice(0, SPEAKERS_NAMED).map(({ name }) => name);
-  const undo = importId === null ? '' : `run \`reverie imports undo ${importId}\` and `;
-  return `Which of these are you: ${names.join(', ')}${question.speakers.length > names.length ? ', …' : ''}? None of their words count as yours. To change that, ${undo}import with --me NAME.`;
+  return `Which of these are you: ${names.join(', ')}${question.speakers.length > names.length ? ', …' : ''}? None of their words count as yours. To change that, import again with --me NAME.`;
 }
 
 function beginning({ file, encoding, lines }: ImportPreview['firstLines'][number]): string {
@@ -144,13 +193,17 @@ function describe({ conversations, messages, memories }: ImportCounts): string {
   ].join(', ');
 }
 
-function summary(report: ImportReport, dryRun: boolean): string {
+function summary(report: ImportReport, { dryRun, watch }: Options): string {
   const formats = report.formats.map((format) => FORMAT_NAMES[format]).join(', ');
-  const lines = [`${dryRun ? 'Would add' : 'Added'} ${describe(report)} (${formats}).`];
+  const lines = [`${dryRun ? 'Would add' : 'Added'} ${describe(report)}${formats && ` (${formats})`}.`];
+  if (report.updated > 0)
+    lines.push(`${dryRun ? 'Would update' : 'Updated'} ${counted(report.updated, 'item')} from earlier imports.`);
   if (report.duplicates > 0) lines.push(`Left out ${counted(report.duplicates, 'duplicate')}.`);
   if (report.id !== null && report.memories > 0) {
     lines.push(`The memories await review: \`reverie proposals list\`, or \`reverie imports approve ${report.id}\`.`);
   }
+  if (watch && report.id !== null)
+    lines.push(`Changes will come in while the app runs, until \`reverie imports unwatch ${report.id}\`.`);
   return lines.join('\n');
 }
 

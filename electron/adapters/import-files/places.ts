@@ -1,0 +1,41 @@
+import { statSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import type { UsualFolder } from '#shared/api/imports.ts';
+import { systemCode } from '../system/index.ts';
+
+function homeIn(env: NodeJS.ProcessEnv): string {
+  return variable(env, process.platform === 'win32' ? 'USERPROFILE' : 'HOME') ?? homedir();
+}
+
+function variable(env: NodeJS.ProcessEnv, name: string): string | undefined {
+  return env[name] === '' ? undefined : env[name];
+}
+
+/** No shell has seen a path that was typed into the window, or put in quotes. */
+export function fullPath(typed: string, env: NodeJS.ProcessEnv = process.env): string {
+  return resolve(typed.replace(/^~(?=$|[/\\])/, () => homeIn(env)));
+}
+
+export function kindAt(path: string): 'file' | 'folder' | null {
+  try {
+    return statSync(path).isDirectory() ? 'folder' : 'file';
+  } catch (error) {
+    const code = systemCode(error);
+    if (code === undefined) throw error;
+    // Any other failure is of something that is there: an archive on the way, or a folder that is closed to us.
+    return code === 'ENOENT' ? null : 'file';
+  }
+}
+
+export function usualFolders(env: NodeJS.ProcessEnv): UsualFolder[] {
+  const home = homeIn(env);
+  return [
+    { app: 'Claude Code', path: resolve(variable(env, 'CLAUDE_CONFIG_DIR') ?? join(home, '.claude'), 'projects') },
+    { app: 'Codex', path: resolve(variable(env, 'CODEX_HOME') ?? join(home, '.codex'), 'sessions') },
+    { app: 'Gemini CLI', path: join(home, '.gemini', 'tmp') },
+    { app: 'Cursor', path: join(home, '.cursor', 'projects') },
+    { app: 'LM Studio', path: join(home, '.lmstudio', 'conversations') },
+    { app: 'LM Studio', path: join(home, '.cache', 'lm-studio', 'conversations') },
+  ].filter(({ path }) => kindAt(path) === 'folder');
+}
