@@ -101,12 +101,14 @@ test('an upload that is broken off leaves nothing behind', async () => {
   await expect.poll(() => readdirSync(uploadsFolder)).toEqual(before);
 });
 
-test('an old upload that a killed server left is removed', () => {
-  const left = join(env.REVERIE_HOME, 'left', 'upload-old');
-  mkdirSync(left, { recursive: true });
-  utimesSync(left, 0, 0);
-  openUploads(dirname(left)).close();
-  expect(existsSync(left)).toBe(false);
+test('an old upload that a killed server left is removed, unless an import has yet to finish with it', async () => {
+  const [left, needed] = ['upload-old', 'upload-needed'].map((name) => join(env.REVERIE_HOME, 'left', name));
+  for (const upload of [left, needed]) {
+    mkdirSync(upload, { recursive: true });
+    utimesSync(upload, 0, 0);
+  }
+  await openUploads(dirname(left), async () => [join(needed, 'a.json')]).close();
+  expect([left, needed].map(existsSync)).toEqual([false, true]);
 });
 
 test('the sample has a store of its own, and the user’s is there again afterwards', async () => {
@@ -141,3 +143,17 @@ test('closing removes the uploads, and a tab finds its way back when the server 
   expect(heard).toHaveBeenCalledWith({ type: 'changed' });
   expect(await tab.client.call('proposals.count', {})).toEqual({ pending: 0 });
 });
+
+test('an upload whose import was cut short by closing is there for it at the next start', async () => {
+  const lines = Array.from({ length: 6000 }, (_, n) => JSON.stringify({ role: 'user', content: `Line ${n}` }));
+  const file = JSON.parse((await ask(`${ROUTES.upload}?name=a.jsonl`, bearer, 'POST', lines.join('\n'))).body);
+  const { client } = openTab();
+  const imports = async () => (await client.call('imports.list', {})).imports;
+  const cutShort = expect(client.call('imports.run', { paths: [file] })).rejects.toThrow();
+  expect(await imports()).toMatchObject([{ state: 'running' }]);
+  await serving.close();
+  await cutShort;
+
+  serving = await startServing(env, { port: Number(port), sample: false });
+  await expect.poll(imports, { timeout: 30_000 }).toMatchObject([{ state: 'done', messages: 6000 }]);
+}, 60_000);

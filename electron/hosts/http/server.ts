@@ -3,7 +3,7 @@ import { createServer, type Server, STATUS_CODES } from 'node:http';
 import { type WebSocket, WebSocketServer } from 'ws';
 import { ReverieError } from '#shared/errors.ts';
 import { LIMITS } from '#shared/limits.ts';
-import { type Endpoint, ROUTES } from '#shared/protocol.ts';
+import { asClient, type Endpoint, ROUTES } from '#shared/protocol.ts';
 import { openSession } from '#shared/session.ts';
 import { systemCode } from '../../adapters/system/index.ts';
 import type { Stores } from '../worker/stores.ts';
@@ -36,7 +36,7 @@ export async function serve({ stores, token, port, rendererFolder, uploadsFolder
   const site: Site = {
     token,
     rendererFolder,
-    uploads: openUploads(uploadsFolder),
+    uploads: openUploads(uploadsFolder, () => filesToResume(stores)),
     inSample: () => stores.inSample(),
     async setSample(on) {
       await stores.setSample(on);
@@ -58,7 +58,7 @@ export async function serve({ stores, token, port, rendererFolder, uploadsFolder
       ? ((await listen(server, USUAL_PORT)) ?? (await listen(server, ANY_PORT)))
       : await listen(server, port);
   if (bound === null) {
-    site.uploads.close();
+    await site.uploads.close();
     throw new ReverieError(
       'unavailable',
       `Port ${port ?? USUAL_PORT} is in use or not allowed. Choose another with --port.`,
@@ -72,9 +72,21 @@ export async function serve({ stores, token, port, rendererFolder, uploadsFolder
       dropPages();
       server.closeAllConnections();
       await closed;
-      site.uploads.close();
+      await site.uploads.close();
     },
   };
+}
+
+/** Null while the user's own store cannot be asked. */
+async function filesToResume(stores: Stores): Promise<string[] | null> {
+  if (stores.inSample()) return null;
+  try {
+    const { imports } = await asClient(stores.shown()).call('imports.list', {});
+    return imports.flatMap(({ state, paths }) => (state === 'done' ? [] : paths));
+  } catch (error) {
+    if (error instanceof ReverieError) return null;
+    throw error;
+  }
 }
 
 /** The port that was bound, or null when it cannot be had. */

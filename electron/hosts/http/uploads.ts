@@ -1,6 +1,6 @@
 import { createWriteStream, mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { mkdtemp } from 'node:fs/promises';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { ReverieError } from '#shared/errors.ts';
@@ -9,7 +9,7 @@ import { systemCode } from '../../adapters/system/index.ts';
 export interface Uploads {
   /** Resolves to the path of the copy, which keeps the file's name, since an import may go by it. */
   save(name: string, content: Readable): Promise<string>;
-  close(): void;
+  close(): Promise<void>;
 }
 
 /** A copy must not outlast its use for long: forgetting does not reach it. */
@@ -17,16 +17,24 @@ const KEEP_FOR_MS = 60 * 60 * 1000;
 const SWEEP_EVERY_MS = 5 * 60 * 1000;
 const MAX_NAME_CHARS = 60;
 
-export function openUploads(folder: string): Uploads {
+/** `needed` gives the files of unfinished imports, which stay so that those can resume; null if that cannot be told. */
+export function openUploads(folder: string, needed: () => Promise<string[] | null>): Uploads {
   const own = new Set<string>();
 
   /** Also takes what a killed server left. */
-  function sweep(): void {
+  async function sweep(also: readonly string[] = []): Promise<void> {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
-    for (const name of readdirSync(folder)) {
-      const made = statSync(join(folder, name), { throwIfNoEntry: false })?.mtimeMs;
-      if (made !== undefined && Date.now() - made > KEEP_FOR_MS) remove(join(folder, name));
-    }
+    const isOld = (upload: string): boolean =>
+      Date.now() - (statSync(upload, { throwIfNoEntry: false })?.mtimeMs ?? Infinity) > KEEP_FOR_MS;
+    const spent = [
+      ...also,
+      ...readdirSync(folder)
+        .map((name) => join(folder, name))
+        .filter(isOld),
+    ];
+    const files = spent.length > 0 ? await needed() : null;
+    if (files === null) return;
+    for (const upload of spent) if (!files.some((file) => dirname(file) === upload)) remove(upload);
   }
 
   function remove(upload: string): void {
@@ -34,12 +42,12 @@ export function openUploads(folder: string): Uploads {
     own.delete(upload);
   }
 
-  sweep();
-  const timer = setInterval(sweep, SWEEP_EVERY_MS).unref();
+  const opened = sweep();
+  const timer = setInterval(() => void sweep(), SWEEP_EVERY_MS).unref();
 
   return {
     async save(name, content) {
-      sweep();
+      await sweep();
       const upload = await mkdtemp(join(folder, 'upload-'));
       own.add(upload);
       const file = join(upload, safeName(name));
@@ -52,9 +60,10 @@ export function openUploads(folder: string): Uploads {
         throw new ReverieError('disk-full', `There is no room for ${name}. Free some space and try again.`, { cause });
       }
     },
-    close() {
+    async close() {
       clearInterval(timer);
-      own.forEach(remove);
+      await opened;
+      await sweep([...own]);
     },
   };
 }
