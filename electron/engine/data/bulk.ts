@@ -83,3 +83,18 @@ export function indexInBulk<Result>(ctx: WithStore, work: (terms: KnownTerms) =>
     return result;
   });
 }
+
+/** Keys are digests, so every batch writes all over their index. A longer log copies each such page to the store less often. */
+const LOG_PAGES = 6000;
+
+/** For one of many large transactions in a row. */
+export function withLongLog(ctx: WithStore, work: () => void): void {
+  const { db } = connectionOf(ctx);
+  const usualPages = Number(db.pragma('wal_autocheckpoint', { simple: true }));
+  db.pragma(`wal_autocheckpoint = ${LOG_PAGES}`);
+  try {
+    work();
+  } finally {
+    db.pragma(`wal_autocheckpoint = ${usualPages}`);
+  }
+}

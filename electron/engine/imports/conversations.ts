@@ -51,6 +51,8 @@ export interface Trail {
 interface Gap {
   after: number | undefined;
   before: number | undefined;
+  /** It ends a full stretch, so what follows it in the file may be anything that follows in the store. */
+  mayGoOn?: boolean;
   messages: { message: PreparedMessage; said: Moment | null | undefined; at: Instant }[];
 }
 
@@ -107,15 +109,16 @@ function storeStretch(ctx: Context, stretch: Stretch, into: Destination, trail: 
       open.messages.push({ message: prepared(message), said, at: said?.at ?? ctx.clock.now() });
     }
   }
+  open.mayGoOn = stretch.messages.length === STRETCH_MESSAGES;
 
   const added: number[] = [];
   for (const gap of gaps) {
     const [first] = gap.messages;
     if (!first) continue;
-    const mayGoOn = stretch.messages.length === STRETCH_MESSAGES;
-    const position = threadId === undefined ? 0 : positionFor(ctx, threadId, gap, first.at, mayGoOn);
-    threadId ??= startThread(ctx, stretch, first, into);
-    added.push(...fill(ctx, gap, { threadId, position }, into, terms));
+    if (threadId === undefined) {
+      threadId = startThread(ctx, stretch, first, into);
+      added.push(...fill(ctx, gap, { threadId, position: 0 }, into, terms));
+    } else added.push(...weaveIn(ctx, threadId, gap, into, terms));
   }
   const latest = open.messages.length > 0 ? added.at(-1) : open.after;
   if (latest !== undefined) trail.latest.set(stretch.key, latest);
@@ -141,12 +144,24 @@ function startThread(ctx: Context, stretch: Stretch, first: Gap['messages'][numb
 }
 
 /** Between its neighbours in the file. Among what the store has there and the file lacks, it goes by its time. */
-function positionFor(ctx: Context, threadId: string, gap: Gap, at: Instant, mayGoOn: boolean): number {
+function positionFor(ctx: Context, threadId: string, gap: Gap, at: Instant): number {
   const [after, before] = [gap.after, gap.before].map((seq) => (seq ? positionOf(ctx, BOOKKEEPING, seq) : null));
-  // What follows in the file is in its next stretch, and may be anything that follows in the store.
-  if (mayGoOn && gap.before === undefined && typeof after === 'number') return after + 1;
+  if (gap.mayGoOn && typeof after === 'number') return after + 1;
   const bounds = { threadId, after: after ?? -1, before: before ?? Number.MAX_SAFE_INTEGER, at };
   return (lastSaidBy(ctx, BOOKKEEPING, bounds) ?? bounds.after) + 1;
+}
+
+/** Halves the gap until no stored message belongs in the middle of it. */
+function weaveIn(ctx: Context, threadId: string, gap: Gap, into: Destination, terms: KnownTerms): number[] {
+  const { messages } = gap;
+  const [position = 0, last] = [messages[0], messages.at(-1)].map(
+    (end) => end && positionFor(ctx, threadId, gap, end.at),
+  );
+  if (position === last) return fill(ctx, gap, { threadId, position }, into, terms);
+  const middle = messages.length >> 1;
+  const earlier = weaveIn(ctx, threadId, { ...gap, messages: messages.slice(0, middle) }, into, terms);
+  const rest = { ...gap, after: earlier.at(-1), messages: messages.slice(middle) };
+  return [...earlier, ...weaveIn(ctx, threadId, rest, into, terms)];
 }
 
 function withUnusedIds(ctx: Context, { messages }: Gap): MessageRow[] {

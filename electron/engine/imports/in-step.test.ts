@@ -95,7 +95,7 @@ describe('options', () => {
   test('a path may start with ~, and the usual folders are looked for under it', () => {
     const home = folderOf({ '.codex/sessions/a.jsonl': '', 'moved/projects/a.jsonl': '', '.gemini/tmp': 'a file' });
     const files = createImportFiles({ HOME: home, USERPROFILE: home, CLAUDE_CONFIG_DIR: join(home, 'moved') });
-    expect(['~', '~/notes'].map(files.fullPath)).toEqual([home, join(home, 'notes')]);
+    expect(['~', '~/notes'].map((path) => files.fullPath(path))).toEqual([home, join(home, 'notes')]);
     expect(files.fullPath('~$draft.docx')).toBe(join(process.cwd(), '~$draft.docx'));
     expect(files.usualFolders().map(({ app }) => app)).toEqual(['Claude Code', 'Codex']);
   });
@@ -185,7 +185,7 @@ describe('what was taken back', () => {
 test('whichever turns come first, the conversation ends in the file’s order, with its cards and its episodes', async () => {
   const turns = Array.from({ length: 9 }, (_, index) => `Turn ${index}`);
   const some = fc.subarray(turns, { minLength: 1 });
-  const property = fc.asyncProperty(some, some, async (first, second) => {
+  const property = fc.property(some, some, async (first, second) => {
     const t = testEngine();
     for (const kept of [first, second, turns]) {
       const chat = chatGptChat(

@@ -1,5 +1,5 @@
 import { hasCode, toFailure } from '#shared/errors.ts';
-import { indexInBulk, saveRefusal, saveTally } from '../data/index.ts';
+import { indexInBulk, saveRefusal, saveTally, withLongLog } from '../data/index.ts';
 import { type Context, type Outcome, perEngine, type Run } from '../kernel/index.ts';
 import { emptyTrail, storeConversations, type Trail } from './conversations.ts';
 import type { Destination } from './destination.ts';
@@ -25,7 +25,8 @@ export async function runImport(ctx: Context, run: Run): Promise<Outcome> {
     if (failure) run.commit(() => saveRefusal(ctx, { id, refusal: null }));
     for await (const batch of scan(ctx, { paths, options, versions, prepare: true }, tally, run.signal, 'apart')) {
       await ctx.writable();
-      storeBatch(ctx, run, batch, into, trail, (around ??= surroundingsOf(ctx, paths, batch.listed)));
+      const surroundings = (around ??= surroundingsOf(ctx, paths, batch.listed));
+      withLongLog(ctx, () => storeBatch(ctx, run, batch, into, trail, surroundings));
       if (watched && batch.remarks) run.commit(() => recordSync(ctx, into, batch.listed, trail.threadIds));
       listeners(ctx).get(id)?.(batch, tally);
     }

@@ -107,7 +107,7 @@ test('an old upload that a killed server left is removed, unless an import has y
     mkdirSync(upload, { recursive: true });
     utimesSync(upload, 0, 0);
   }
-  await openUploads(dirname(left), async () => [join(needed, 'a.json')]).close();
+  await openUploads(dirname(left), () => Promise.resolve([join(needed, 'a.json')])).close();
   expect([left, needed].map(existsSync)).toEqual([false, true]);
 });
 

@@ -65,9 +65,9 @@ interface Reader extends ReadRequest {
   projects: Map<string, string>;
 }
 
-const BATCH_CHARACTERS = 1_000_000;
+const BATCH_CHARACTERS = 1_500_000;
 /** What a row costs beside its text, in characters. */
-const ROW_COST = { message: 1000, memory: 10_000, other: 100 };
+const ROW_COST = { message: 1000, memory: 15_000, other: 100 };
 const WHOLE_NOTES = new Set<ImportFormat | null>(['markdown', 'notion', 'instructions', 'text', 'pdf', 'docx']);
 const LOST_BYTES = skip('', 'bytes that are no text in the file’s encoding, and now stand as \uFFFD');
 const TOO_LONG = skip('', `a text of more than ${LIMITS.messageChars.toLocaleString('en')} characters`);

@@ -50,6 +50,8 @@ CREATE TABLE watched_file (
   PRIMARY KEY (importId, file)
 ) STRICT;
 
+-- Room for the words of a whole batch, which FTS5 would otherwise write as several segments.
+INSERT INTO term_index (term_index, rank) VALUES ('hashsize', 8000000);
 DROP TRIGGER queue_terms;
 CREATE TRIGGER queue_terms AFTER INSERT ON block_terms WHEN NOT recall_words_in_bulk() BEGIN
   INSERT INTO term_tail VALUES (new.seq);
