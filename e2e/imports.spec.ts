@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type App, expect, expectAccessible, test } from './support/index.ts';
 
@@ -19,7 +19,7 @@ const HISTORY = [
   .map((message) => JSON.stringify(message))
   .join('\n');
 
-function write(app: App, name: string, content: string): string {
+function write(app: App, name: string, content: string | Buffer): string {
   writeFileSync(join(app.home, name), content);
   return join(app.home, name);
 }
@@ -46,7 +46,7 @@ test('a file dropped on the welcome is previewed, imported, not doubled, and und
 
   await expect(page.getByRole('heading', { name: 'Ready to import' })).toBeVisible();
   await expect(page.getByRole('list', { name: 'The first few' })).toContainText('Moving house');
-  await page.getByText('1 skipped').click();
+  await page.getByText('1 record left out').click();
   await expect(page.getByText('history.jsonl, line 3')).toBeVisible();
   await expectAccessible(page);
   expect(await hits()).toBe(0);
@@ -66,7 +66,9 @@ test('a file dropped on the welcome is previewed, imported, not doubled, and und
   expect(await hits()).toBe(0);
 });
 
-test('an unknown file is refused by name, and chosen notes are approved in bulk', async ({ app }) => {
+test('an unknown file is refused, notes are approved in bulk, questions are answered, and a folder is watched', async ({
+  app,
+}) => {
   const { page, client } = app;
   await app.goto('/import');
   await page.getByLabel('Files to import').setInputFiles(write(app, 'weather.json', '{"rain": true}'));
@@ -82,4 +84,27 @@ test('an unknown file is refused by name, and chosen notes are approved in bulk'
   await page.getByRole('button', { name: 'Approve all 2' }).click();
   await expect(page.getByText('Approved 2 memories')).toBeVisible();
   expect((await client.call('recall.search', { cue: 'hives', tier: 'ltm' })).hits[0]?.preview).toContain('Two hives');
+  await page.getByRole('button', { name: 'Done' }).click();
+
+  const chat = Buffer.from('01/02/2024, 10:00 - Åsa: I keep bees\n01/02/2024, 10:01 - Tom: Lovely', 'latin1');
+  await page.getByLabel('Files to import').setInputFiles(write(app, 'WhatsApp Chat with Tom.txt', chat));
+  await page.getByRole('combobox', { name: 'Encoding' }).click();
+  await page.getByRole('option', { name: 'Western European (windows-1252)' }).click();
+  await page.getByRole('radio', { name: 'Day first' }).click();
+  await page.getByRole('checkbox', { name: /Åsa/ }).click();
+  await expectAccessible(page);
+  await page.getByRole('main').getByRole('button', { name: 'Import', exact: true }).click();
+  await page.getByRole('button', { name: 'Done' }).click();
+  expect((await client.call('recall.search', { cue: 'keep bees' })).hits).toContainEqual(
+    expect.objectContaining({ role: 'user', speaker: 'Åsa' }),
+  );
+
+  await client.call('imports.run', { paths: [join(app.home, 'vault')], watch: true });
+  rmSync(join(app.home, 'vault/Bees.md'));
+  const watched = page.getByRole('region', { name: 'Watched folders' });
+  await expect(watched).toContainText('Bees.md was deleted', { timeout: 30_000 });
+  await expectAccessible(page);
+  await watched.getByRole('button', { name: 'Remove' }).click();
+  await page.getByRole('button', { name: 'Remove' }).last().click();
+  await expect(page.getByText('Removed, with 1 memory')).toBeVisible();
 });

@@ -53,7 +53,8 @@ test('the welcome checks a key and starts a download, and the app can be used wh
   await expect(page.getByText('Waits for you', { exact: true })).toBeVisible();
   await expectAccessible(page);
   await press('Continue');
-  await page.getByRole('button', { name: /Bring a history/ }).click();
+  await page.getByRole('button', { name: /Look for chats on this machine/ }).click();
+  await expect(page.getByText(/have nothing in their usual folders/)).toBeVisible();
   await expect(page.getByRole('heading', { level: 1, name: 'Import' })).toBeVisible();
   await expect(page.getByRole('progressbar', { name: 'Embedding model download' })).toBeVisible();
 

@@ -1,14 +1,14 @@
-import { FileUp, FolderOpen, Import } from 'lucide-react';
+import { FileUp, FolderOpen, Import, Search } from 'lucide-react';
 import { type ReactNode, useRef } from 'react';
-import { Button, toastError, useChoosePath } from '../../ui/index.ts';
+import { Button, navigate, toastError, useChoosePath } from '../../ui/index.ts';
 import { useImporter } from './flow.ts';
 import styles from './imports.module.css';
 
 const SOURCES = [
-  ['ChatGPT', 'The zip from Settings › Data controls › Export'],
-  ['Claude.ai', 'The zips from Settings › Privacy › Export data'],
-  ['Claude Code, Codex', '~/.claude/projects, ~/.codex/sessions, CLAUDE.md'],
-  ['Notes', 'A folder of Markdown, such as an Obsidian vault'],
+  ['Assistants', 'An export from ChatGPT, Claude.ai, Gemini (Takeout), Grok, Open WebUI, LibreChat or LM Studio'],
+  ['Coding assistants', 'Transcripts of Claude Code, Codex, Gemini CLI or Cursor; CLAUDE.md and AGENTS.md'],
+  ['Chats between people', 'An export from WhatsApp or Slack'],
+  ['Notes and documents', 'Markdown, such as an Obsidian vault; Notion; plain text, PDF and Word'],
   ['Other memories', 'A mem0 export, the MCP memory server’s file'],
   ['Any other chat', 'JSON Lines with “role” and “content”'],
 ];
@@ -20,7 +20,7 @@ export function Chooser(): ReactNode {
 
   async function chooseFolder(): Promise<void> {
     const folder = await choosePath('folder', 'Import a folder');
-    if (folder !== null) importer.preview([folder]);
+    if (folder !== null) importer.preview([folder], true);
   }
 
   return (
@@ -35,6 +35,9 @@ export function Chooser(): ReactNode {
           </Button>
           <Button icon={FolderOpen} onClick={() => void chooseFolder().catch(toastError)}>
             Choose a folder
+          </Button>
+          <Button icon={Search} onClick={() => navigate('/import?look')}>
+            Look on this machine
           </Button>
         </div>
         <input

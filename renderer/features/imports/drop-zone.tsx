@@ -15,13 +15,13 @@ export function ImportDropZone({ onTaken }: { onTaken: () => void }): ReactNode 
   const [hovering, setHovering] = useState(false);
 
   const take = useEffectEvent((dropped: DataTransfer) => {
-    const hasFolder = Array.from(dropped.items).some((item) => item.webkitGetAsEntry()?.isDirectory);
+    const areFolders = Array.from(dropped.items, (item) => item.webkitGetAsEntry()?.isDirectory === true);
     if (useFlow.getState().step === 'importing') {
       toast('An import is under way', { body: 'Drop the files again when it has finished.' });
-    } else if (hasFolder && platform.kind === 'browser') {
+    } else if (areFolders.includes(true) && platform.kind === 'browser') {
       toast('A browser cannot hand over a folder', { body: 'Zip it, or use “Choose a folder” under Import.' });
     } else {
-      importer.preview(Array.from(dropped.files));
+      importer.preview(Array.from(dropped.files), !areFolders.includes(false));
       onTaken();
     }
   });

@@ -1,8 +1,8 @@
 import { create } from 'zustand';
-import type { ImportPreview, ImportReport, ImportsEvent } from '#shared/api/imports.ts';
+import type { ImportPreview, ImportReport, ImportRequest, ImportsEvent, ReadOptions } from '#shared/api/imports.ts';
 import type { Client } from '#shared/api/index.ts';
 import { toFailure } from '#shared/errors.ts';
-import { navigate, useClient, usePlatform } from '../../ui/index.ts';
+import { navigate, toastError, useClient, usePlatform } from '../../ui/index.ts';
 
 export interface Working {
   step: 'uploading' | 'reading' | 'importing';
@@ -11,10 +11,21 @@ export interface Working {
   counts: ImportsEvent['counts'] | null;
 }
 
+export interface Previewed {
+  step: 'previewed';
+  paths: string[];
+  /** They are all folders, and so can be watched. */
+  areFolders: boolean;
+  options: ReadOptions;
+  preview: ImportPreview;
+  /** What any preview of these files has asked, so that an answer can be changed. */
+  questions: ImportPreview['questions'];
+}
+
 type Flow =
   | { step: 'idle' }
   | Working
-  | { step: 'previewed'; paths: string[]; preview: ImportPreview }
+  | Previewed
   | { step: 'imported'; report: ImportReport }
   | { step: 'failed'; message: string };
 
@@ -65,15 +76,21 @@ async function attempt(
 
 interface Importer {
   /** Takes files that were dropped or chosen, and paths. */
-  preview: (items: (File | string)[]) => void;
-  start: (paths: string[], scope: string | undefined) => void;
+  preview: (items: (File | string)[], areFolders?: boolean) => void;
+  /** Reads the same files again, with an answer. */
+  answer: (previewed: Previewed, answer: ReadOptions) => void;
+  start: (request: ImportRequest) => void;
 }
 
 export function useImporter(): Importer {
   const client = useClient();
   const platform = usePlatform();
 
-  async function preview(items: (File | string)[], { ticket, signal, show }: Attempt): Promise<Flow> {
+  async function preview(
+    items: (File | string)[],
+    areFolders: boolean,
+    { ticket, signal, show }: Attempt,
+  ): Promise<Flow> {
     const paths: string[] = [];
     for (const item of items) {
       if (typeof item === 'string') {
@@ -84,19 +101,42 @@ export function useImporter(): Importer {
       paths.push(await platform.pathOf(item, onProgress));
       signal.throwIfAborted();
     }
-    return { step: 'previewed', paths, preview: await client.call('imports.preview', { paths, ticket }, signal) };
+    const found = await client.call('imports.preview', { paths, ticket }, signal);
+    return { step: 'previewed', paths, areFolders, options: {}, preview: found, questions: found.questions };
   }
 
   return {
-    preview(items) {
+    preview(items, areFolders = false) {
       if (items.length === 0) return;
       navigate('/import');
-      void attempt(client, 'reading', (each) => preview(items, each));
+      void attempt(client, 'reading', (each) => preview(items, areFolders, each));
     },
-    start(paths, scope) {
+    answer(previewed, answer) {
+      const options = { ...previewed.options, ...answer };
+      const meanwhile = { ...previewed, options };
+      // The card stays while the files are read again, so that the control keeps its focus.
+      current.abort();
+      const { signal } = (current = new AbortController());
+      useFlow.setState(meanwhile, true);
+      client.call('imports.preview', { paths: previewed.paths, ...options }, signal).then(
+        (found) => {
+          const asked = previewed.questions.filter(({ option }) =>
+            found.questions.every((each) => each.option !== option),
+          );
+          const questions = [...asked, ...found.questions].sort((a, b) => a.option.localeCompare(b.option));
+          if (!signal.aborted) useFlow.setState({ ...meanwhile, preview: found, questions }, true);
+        },
+        (error: unknown) => {
+          if (signal.aborted) return;
+          useFlow.setState(previewed, true);
+          toastError(error);
+        },
+      );
+    },
+    start(request) {
       void attempt(client, 'importing', async ({ ticket, signal }) => ({
         step: 'imported',
-        report: await client.call('imports.run', { paths, scope, ticket }, signal),
+        report: await client.call('imports.run', { ...request, ticket }, signal),
       }));
     },
   };

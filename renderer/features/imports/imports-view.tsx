@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { useSearch } from 'wouter';
 import { SECOND } from '#shared/time.ts';
 import {
   Button,
@@ -13,7 +14,9 @@ import {
   Section,
   useQuery,
 } from '../../ui/index.ts';
+import { LanguageAdvice } from '../settings/index.ts';
 import { Chooser } from './chooser.tsx';
+import { UsualFolders, WatchedFolders } from './folders.tsx';
 import { isWorking, useFlow } from './flow.ts';
 import styles from './imports.module.css';
 import { PastImportRow } from './past-import.tsx';
@@ -46,27 +49,31 @@ function EmbeddingProgress(): ReactNode {
 
 function CurrentStep(): ReactNode {
   const flow = useFlow();
+  const isLooking = new URLSearchParams(useSearch()).has('look');
   if (isWorking(flow)) return <WorkingCard {...flow} />;
-  if (flow.step === 'previewed') return <PreviewCard paths={flow.paths} preview={flow.preview} />;
+  if (flow.step === 'previewed') return <PreviewCard previewed={flow} />;
   if (flow.step === 'imported') return <ResultCard report={flow.report} />;
   return (
     <>
       {flow.step === 'failed' && <Callout tone="danger">{flow.message}</Callout>}
-      <Chooser />
+      {isLooking ? <UsualFolders /> : <Chooser />}
     </>
   );
 }
 
 export function ImportsView(): ReactNode {
   const list = useQuery('imports.list', {});
+  const latest = list.data?.imports.find(({ state }) => state === 'done');
   return (
     <>
       <PageHeader title="Import" />
       <PageBody narrow>
         <div className={styles.step}>
           <CurrentStep />
+          {latest && <LanguageAdvice key={latest.id} />}
           <EmbeddingProgress />
         </div>
+        <WatchedFolders />
         <Section title="Past imports" hint="Importing again adds only what is new.">
           <Loaded query={list}>
             {({ imports }) =>

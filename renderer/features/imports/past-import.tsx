@@ -21,6 +21,7 @@ import { ForgetDialog } from '../forget/index.ts';
 import { describeCounts, Skipped } from './findings.tsx';
 import { dismiss, isWorking, useFlow, useImporter } from './flow.ts';
 import styles from './imports.module.css';
+import { Unanswered } from './questions.tsx';
 
 const STATES: Partial<Record<ImportState, { label: string; tone: Tone }>> = {
   running: { label: 'Running', tone: 'accent' },
@@ -38,6 +39,10 @@ export function PastImportRow({ past }: { past: PastImport }): ReactNode {
   const [estimating, setEstimating] = useState(false);
   const state = STATES[past.state];
 
+  function resume(): void {
+    importer.start({ paths: past.paths, scope: past.scope ?? undefined, watch: past.watched, ...past.options });
+  }
+
   async function approveAll(): Promise<void> {
     const result = await approve.run({ id: past.id });
     if (result) toast(`Approved ${formatCount(result.approved, 'memory', 'memories')}`);
@@ -46,7 +51,7 @@ export function PastImportRow({ past }: { past: PastImport }): ReactNode {
   async function undoAll(): Promise<void> {
     const sure = await confirm({
       title: `Undo the import of ${past.name}?`,
-      body: `This removes what it added (${describeCounts(past).toLowerCase()}) and whatever rests on that alone. You can import it again.`,
+      body: `This removes what it added (${describeCounts(past).toLowerCase()}) and whatever rests on that alone. ${past.watched ? 'The folder will no longer be watched. ' : ''}You can import it again.`,
       action: 'Undo import',
       danger: true,
     });
@@ -67,6 +72,7 @@ export function PastImportRow({ past }: { past: PastImport }): ReactNode {
           {past.scope !== null && ` · in ${past.scope}`}
         </p>
         {past.failure && <p className={styles.faint}>{past.failure.message}</p>}
+        <Unanswered unanswered={past.unanswered} />
         <Skipped skipped={past.skipped} />
       </div>
       {past.state === 'running' ? (
@@ -74,7 +80,7 @@ export function PastImportRow({ past }: { past: PastImport }): ReactNode {
       ) : (
         <div className={styles.row}>
           {past.state !== 'done' && (
-            <Button disabled={busy} onClick={() => importer.start(past.paths, past.scope ?? undefined)}>
+            <Button disabled={busy} onClick={resume}>
               Resume
             </Button>
           )}

@@ -1,11 +1,12 @@
 import { Lightbulb, MessageCircle } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import type { ImportPreview, ImportReport } from '#shared/api/imports.ts';
-import { Button, Card, Field, formatPercent, Input, Progress } from '../../ui/index.ts';
+import type { ImportReport } from '#shared/api/imports.ts';
+import { Button, Card, Checkbox, Field, formatPercent, Input, Progress } from '../../ui/index.ts';
 import { ConsolidationEstimate } from '../consolidation/index.ts';
 import { addsAnything, describeCounts, Findings, Formats } from './findings.tsx';
-import { dismiss, useImporter, type Working } from './flow.ts';
+import { dismiss, type Previewed, useImporter, type Working } from './flow.ts';
 import styles from './imports.module.css';
+import { FirstLines, Questions, Unanswered } from './questions.tsx';
 
 const DOING: Record<Working['step'], string> = { uploading: 'Uploading', reading: 'Reading', importing: 'Importing' };
 
@@ -30,18 +31,28 @@ export function WorkingCard({ step, file, share, counts }: Working): ReactNode {
   );
 }
 
-export function PreviewCard({ paths, preview }: { paths: string[]; preview: ImportPreview }): ReactNode {
+export function PreviewCard({ previewed }: { previewed: Previewed }): ReactNode {
+  const { paths, areFolders, options, preview } = previewed;
   const importer = useImporter();
   const [scope, setScope] = useState('');
+  const [watch, setWatch] = useState(false);
   const adds = addsAnything(preview);
+  const canStart = adds || watch;
   return (
     <Card className={styles.step}>
       <div className={styles.row}>
-        <h2>{adds ? 'Ready to import' : 'Nothing new here'}</h2>
+        <h2>
+          {adds
+            ? 'Ready to import'
+            : preview.unanswered.includes('dateOrder')
+              ? 'One question first'
+              : 'Nothing new here'}
+        </h2>
         <Formats formats={preview.formats} />
       </div>
       <Findings report={preview} />
-      {adds && (
+      <Questions previewed={previewed} />
+      {preview.examples.length > 0 && (
         <ul className={styles.examples} aria-label="The first few">
           {preview.examples.map(({ kind, text }, index) => (
             <li key={index} className={styles.row}>
@@ -51,23 +62,29 @@ export function PreviewCard({ paths, preview }: { paths: string[]; preview: Impo
           ))}
         </ul>
       )}
+      <FirstLines previewed={previewed} />
+      {areFolders && (
+        <Checkbox checked={watch} onChange={setWatch}>
+          Stay in step: take in new and changed files from now on
+        </Checkbox>
+      )}
       <form
         className={styles.decision}
         onSubmit={(event) => {
           event.preventDefault();
-          importer.start(paths, scope.trim() || undefined);
+          importer.start({ paths, scope: scope.trim() || undefined, watch, ...options });
         }}
       >
-        {adds && (
+        {canStart && (
           <Field label="Put it in a project">
             <Input value={scope} placeholder="Optional" onChange={({ target }) => setScope(target.value)} />
           </Field>
         )}
         <Button className={styles.end} onClick={dismiss}>
-          {adds ? 'Cancel' : 'Close'}
+          {canStart ? 'Cancel' : 'Close'}
         </Button>
-        {adds && (
-          <Button type="submit" variant="primary" autoFocus>
+        {canStart && (
+          <Button type="submit" variant="primary" autoFocus={previewed.questions.length === 0 && !watch}>
             Import
           </Button>
         )}
@@ -87,6 +104,7 @@ export function ResultCard({ report }: { report: ImportReport }): ReactNode {
         </Button>
       </div>
       <Findings report={report} />
+      <Unanswered unanswered={report.unanswered} />
       {report.id !== null && report.messages > 0 && <ConsolidationEstimate importId={report.id} />}
     </Card>
   );

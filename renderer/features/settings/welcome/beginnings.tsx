@@ -1,8 +1,8 @@
-import { ArrowRight, BookOpen, Import, MessageCircle } from 'lucide-react';
+import { ArrowRight, BookOpen, Import, MessageCircle, Search } from 'lucide-react';
 import type { ReactNode } from 'react';
 import styles from './welcome.module.css';
 
-export type Beginning = 'sample' | '/import' | '/chat';
+export type Beginning = 'sample' | '/import' | '/import?look' | '/chat';
 
 const BEGINNINGS = [
   {
@@ -15,7 +15,13 @@ const BEGINNINGS = [
     to: '/import',
     icon: Import,
     title: 'Bring a history',
-    line: 'From ChatGPT, Claude, Claude Code or your notes. You see what it holds before anything is stored.',
+    line: 'From ChatGPT, Claude, WhatsApp, your notes and more. You see what it holds before anything is stored.',
+  },
+  {
+    to: '/import?look',
+    icon: Search,
+    title: 'Look for chats on this machine',
+    line: 'In the usual folders of Claude Code, Codex, Gemini CLI, Cursor and LM Studio. You choose which are read.',
   },
   {
     to: '/chat',
