@@ -28,7 +28,7 @@ function switchToWal(db: Database): void {
 }
 
 /** What a connection is doing that the store's triggers treat apart. */
-type Licence = 'bulk' | 'forgetting';
+type Licence = 'bulk' | 'words' | 'forgetting';
 
 const licences = new WeakMap<Database, Set<Licence>>();
 
@@ -57,6 +57,7 @@ export function connect(file: string, options: Sqlite.Options = {}): Database {
   );
   db.function('recall_card', pure, packCard);
   db.function('recall_in_bulk', () => Number(isLicensed(db, 'bulk')));
+  db.function('recall_words_in_bulk', () => Number(isLicensed(db, 'words')));
   db.function('is_forgetting', () => Number(isLicensed(db, 'forgetting')));
   // SQLite opens an extension by its real path, which is never inside the archive.
   db.loadExtension(getLoadablePath().replace(/app\.asar(?=[\\/])/, 'app.asar.unpacked'));

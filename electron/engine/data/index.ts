@@ -1,5 +1,6 @@
 // The only SQL is in this folder. What a query is built from stays inside it.
 export * from './blocks.ts';
+export * from './bulk.ts';
 export * from './card.ts';
 export {
   isOfOlderFormat,
@@ -16,6 +17,8 @@ export { exportLines, loadExport } from './export-format.ts';
 export * from './forgetting.ts';
 export * from './forks.ts';
 export * from './graph.ts';
+export * from './import-messages.ts';
+export * from './import-notes.ts';
 export * from './imports.ts';
 export * from './library.ts';
 export * from './lineage.ts';

@@ -72,7 +72,7 @@ export const pendingInBatch = column<string, [Audience, batchId: string]>(
 );
 /** Newest first. */
 export const revisionsInBatch = column<string, [Audience, batchId: string]>(
-  `${IDS} WHERE batchId = ? AND kind = 'revise' AND +state = 'approved' ORDER BY seq DESC`,
+  `${IDS} WHERE batchId = ? AND kind IN ('revise', 'prune') AND +state = 'approved' ORDER BY seq DESC`,
 );
 export const outcomesInBatch = rows<Pick<Proposal, 'kind' | 'state'>, [Audience, batchId: string]>(
   'SELECT kind, state FROM visible(proposal) WHERE batchId = ?',

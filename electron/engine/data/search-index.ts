@@ -1,10 +1,8 @@
 import { hasCode } from '#shared/errors.ts';
-import { newestSeq } from './blocks.ts';
-import { isLicensed, licensed } from './connection.ts';
 import { explainStoreError } from './errors.ts';
 import { amount, column, exists, row, rows, value, write } from './query.ts';
 import { connectionOf, type WithStore } from './store.ts';
-import { type Audience, BOOKKEEPING } from './visibility.ts';
+import type { Audience } from './visibility.ts';
 
 // The index holds every listed block, whoever asks. What a search finds in it is then read for its audience.
 
@@ -71,25 +69,6 @@ export const linksFrom = rows<
 );
 
 // Writing
-
-/** A block that was changed after it was written has been indexed already. */
-const INDEX_AFTER = [
-  'INSERT OR IGNORE INTO block_terms SELECT seq, terms FROM due_terms WHERE seq > ?',
-  'INSERT OR IGNORE INTO block_card (seq, card) SELECT seq, card FROM due_card WHERE seq > ?',
-  'INSERT OR IGNORE INTO embedding_backlog (seq, urgent) SELECT seq, urgent FROM due_terms WHERE seq > ?',
-].map(write<[seq: number]>);
-
-/** Indexes the blocks that `work` adds all together, which is quicker. It joins any transaction that is open. */
-export function indexInBulk<Result>(ctx: WithStore, work: () => Result): Result {
-  const { db } = connectionOf(ctx);
-  if (isLicensed(db, 'bulk')) return work();
-  return ctx.store.atomically(() => {
-    const last = newestSeq(ctx, BOOKKEEPING);
-    const result = licensed(db, 'bulk', work);
-    for (const index of INDEX_AFTER) index(ctx, last);
-    return result;
-  });
-}
 
 export const rebuildWordIndex = write(`INSERT INTO term_index (term_index) VALUES ('rebuild')`);
 export const lastSeqGiven = amount<[table: 'memory_block' | 'block_vector']>(

@@ -25,12 +25,17 @@ export function previewOf(block: Block): BlockPreview {
   return { id, level, tier, type, status, scope, threadId, role, speaker, createdAt, preview: preview(text) };
 }
 
+/** One that may be taken already. */
+export function drawShortTermId(ctx: Context, createdAt: number): string {
+  return `stm_${isoDay(createdAt).replace(/\D/g, '_')}_${randomHex(ctx.random, 8)}`;
+}
+
 function unusedId(ctx: Context, { tier, type, createdAt }: Pick<Block, 'tier' | 'type' | 'createdAt'>): string {
   for (;;) {
     const id =
       tier === 'ltm'
         ? `ltm_${type}_${String(nextCount(ctx, `ltm:${type}`)).padStart(3, '0')}`
-        : `stm_${isoDay(createdAt).replace(/\D/g, '_')}_${randomHex(ctx.random, 8)}`;
+        : drawShortTermId(ctx, createdAt);
     if (!hasBlock(ctx, BOOKKEEPING, id)) return id;
   }
 }

@@ -4,6 +4,7 @@ import { createEngine, type Engine } from '../../engine/index.ts';
 import { createConnectFeature } from '../connect/index.ts';
 import { openModelHost } from '../models/index.ts';
 import { maintenanceInWorker } from '../worker/maintenance.ts';
+import { importFilesInWorker } from '../worker/reading.ts';
 import { keyFile, type KeyStore } from './keys.ts';
 import { locate, type Paths } from './paths.ts';
 import { localPorts } from './ports.ts';
@@ -27,7 +28,7 @@ export interface Host extends Pick<Engine, 'dispatch' | 'subscribe' | 'client' |
 export async function openHost({ env, lifetime, keys, sample = false, lockPatienceMs }: HostOptions): Promise<Host> {
   if (sample) await (await import('../sample/index.ts')).prepareSample(env);
   const paths = locate(env, sample);
-  const ports = localPorts(paths, lifetime);
+  const ports = { ...localPorts(paths, lifetime), importFiles: importFilesInWorker(env) };
   const models = await openModelHost({
     env,
     paths,

@@ -11,6 +11,7 @@ const ENTRIES = {
   main: 'electron/main/main.ts',
   'engine-worker': 'electron/hosts/worker/engine-worker.ts',
   'maintenance-worker': 'electron/hosts/worker/maintenance-worker.ts',
+  'reading-worker': 'electron/hosts/worker/reading-worker.ts',
   'model-process': 'electron/adapters/llama/model-process.ts',
   'hook-writer': 'electron/hosts/hooks/hook-writer.ts',
 };

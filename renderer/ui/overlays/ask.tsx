@@ -3,7 +3,7 @@ import { create } from 'zustand';
 import type { Platform } from '#shared/platform.ts';
 import { Button } from '../controls/button.tsx';
 import { Field, Input } from '../controls/field.tsx';
-import { usePlatform } from '../engine/provider.tsx';
+import { useClient, usePlatform } from '../engine/provider.tsx';
 import { Dialog } from './dialog.tsx';
 
 interface Question {
@@ -48,6 +48,7 @@ type PathKind = Parameters<NonNullable<Platform['choosePath']>>[0];
 /** The system's dialog, or a typed path in a browser, which has none. */
 export function useChoosePath(): (kind: PathKind, title: string, suggestedName?: string) => Promise<string | null> {
   const { choosePath } = usePlatform();
+  const client = useClient();
   return (kind, title, suggestedName) =>
     choosePath?.(kind, suggestedName) ??
     askText({
@@ -56,7 +57,7 @@ export function useChoosePath(): (kind: PathKind, title: string, suggestedName?:
       label: 'Path',
       placeholder: `/path/to/${suggestedName ?? (kind === 'folder' ? 'folder' : 'file')}`,
       action: 'Choose',
-    });
+    }).then((path) => (path === null ? null : client.call('imports.fullPath', { path })));
 }
 
 function QuestionDialog({ question, resolve }: Asking): ReactNode {

@@ -1,15 +1,15 @@
-import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { ReverieError } from '#shared/errors.ts';
 import { readSettingNumber } from '#shared/numbers.ts';
 import { settingNamed } from '#shared/setting-named.ts';
 import { SettingKey, Settings } from '#shared/settings.ts';
+import { fullPath } from '../../../adapters/import-files/places.ts';
 import type { Cli } from '../cli.ts';
 import { table } from '../terminal.ts';
 
 /** A shell gives only text, so take the first reading of it that the setting accepts. */
 function valueFor(key: SettingKey, text: string): unknown {
-  if (text.endsWith('.gguf')) return resolve(text);
+  if (text.endsWith('.gguf')) return fullPath(text);
   const literals = new Map<string, unknown>([
     ['true', true],
     ['false', false],

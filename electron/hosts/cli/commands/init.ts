@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import type { Hardware, Installation, Installed, ModelKind, ModelOffer } from '#shared/api/models.ts';
+import { fullPath } from '../../../adapters/import-files/places.ts';
 import type { Cli } from '../cli.ts';
 import { counted, table } from '../terminal.ts';
 
@@ -60,7 +60,7 @@ async function install(cli: Cli, kind: ModelKind, named: string | undefined): Pr
 
 /** The engine may be in another process, with another working folder. */
 function asChoice(named: string): string {
-  return /[/\\]/.test(named) || (named.includes('.') && existsSync(named)) ? resolve(named) : named;
+  return /[/\\]/.test(named) || (named.includes('.') && existsSync(named)) ? fullPath(named) : named;
 }
 
 function size(bytes: number): string {

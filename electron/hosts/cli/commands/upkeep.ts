@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import type { Contents, Restored } from '#shared/api/upkeep.ts';
 import { hasCode, ReverieError } from '#shared/errors.ts';
+import { fullPath } from '../../../adapters/import-files/places.ts';
 import { locate } from '../../wiring/paths.ts';
 import type { Cli } from '../cli.ts';
 import { counted, table } from '../terminal.ts';
@@ -56,7 +56,7 @@ export function addUpkeep(program: Command, cli: Cli): void {
       .argument('<file>')
       .option('-y, --yes', 'overwrite the file without asking')
       .action(async (given: string, { yes }: Consent) => {
-        const file = resolve(given);
+        const file = fullPath(given);
         const overwrite = existsSync(file);
         if (overwrite) await consent(cli, `${file} is there already.`, 'Overwrite it?', yes);
         const written = await cli.call(method, { file, overwrite });
@@ -70,7 +70,7 @@ export function addUpkeep(program: Command, cli: Cli): void {
     .argument('<file>')
     .option('-y, --yes', 'do not ask first')
     .action(async (file: string, { yes }: Consent) => {
-      const restored = await restore(cli, resolve(file), yes);
+      const restored = await restore(cli, fullPath(file), yes);
       const previous = restored.previous === null ? '' : `\nThe store that was here is kept as ${restored.previous}`;
       cli.print(restored, () => `Restored ${contentsText(restored)}.${previous}`);
     });
