@@ -106,7 +106,7 @@ test('no query walks a large table unless it says so, and none does for each row
   const { db, queries } = await everyQuery();
   const planned = queries.filter((sql) => !sql.startsWith('PRAGMA'));
   const forms = planned.flatMap((sql) =>
-    [THE_USER, callerIn('client', 'bakery')].map((audience) => filterFor(audience).narrow(sql)),
+    [THE_USER, ANY_JOB, chatIn({ id: 'thr_1', scope: 'bakery' }), ...Grant.options.map((grant) => clientIn({ id: 'a', grant, roams: false }, 'bakery'))].map((audience) => filterFor(audience).narrow(sql)),
   );
   expect([...new Set(forms)].flatMap((sql) => faultsInPlan(db, sql))).toEqual([]);
 

@@ -277,7 +277,7 @@ export const TABLES: Readonly<Record<string, Table>> = {
     forget: 'planned',
     undo: { import: 'id' },
     ids: 'id',
-    plain: 'startedAt',
+    plain: 'startedAt watched syncedAt',
     text: {
       tally: {
         ...GIVEN,
@@ -287,6 +287,7 @@ export const TABLES: Readonly<Record<string, Table>> = {
       },
       paths: { ...GIVEN, words: stringsIn('paths'), becomes: `json_array('${FORGOTTEN}')` },
       scope: GIVEN,
+      options: { ...GIVEN, words: stringsIn('options'), becomes: `'{}'` },
       refusal: failureIn('refusal'),
     },
   },
@@ -294,6 +295,18 @@ export const TABLES: Readonly<Record<string, Table>> = {
   import_conversation: { ...FOLLOWS, topic: 'imports', ids: 'threadId', plain: 'key' },
   import_name: { ...FOLLOWS, topic: 'imports', ids: 'proposalId', plain: 'name' },
   import_link: { ...FOLLOWS, topic: 'imports', ids: 'proposalId', plain: 'name' },
+  import_note: {
+    ...FOLLOWS,
+    topic: 'imports',
+    owner: 'blockId',
+    ids: 'blockId',
+    plain: 'file identity body isPart',
+    text: { path: GIVEN },
+  },
+  import_fork: { ...FOLLOWS, topic: 'imports', ids: 'blockId', plain: 'conversation stands' },
+  import_retirement: { ...FOLLOWS, topic: 'imports', ids: 'blockId importId' },
+  import_project: { ...FOLLOWS, topic: 'imports', ids: 'threadId', plain: 'slug' },
+  watched_file: { ...FOLLOWS, topic: 'imports', ids: 'importId threadIds', plain: 'file version' },
 
   consolidation: { ...FOLLOWS, topic: 'consolidation', ids: 'threadId', plain: 'treeEnd extractedEnd extractedChars' },
   summary_reach: { ...FOLLOWS, topic: 'consolidation', ids: 'blockId', plain: 'position lastPosition messages' },

@@ -4,6 +4,7 @@ import { carryOut, planUndo } from '../forget/index.ts';
 import type { Context, Task } from '../kernel/index.ts';
 import { reinstate, undo } from '../review/index.ts';
 import { getImport } from './records.ts';
+import { reinstateRetired } from './retire.ts';
 import { cancelImport } from './run.ts';
 
 function undoIfItStands(ctx: Context, verdictId: string): void {
@@ -32,7 +33,7 @@ export const UNDO_IMPORT: Task<string, null> = {
         for (const memory of stranded)
           if (getBlock(ctx, BOOKKEEPING, memory.id).status === 'superseded') reinstate(ctx, memory);
         work.progress('Removing what it brought');
-        releaseKeys(ctx, id);
+        reinstateRetired(ctx, id); releaseKeys(ctx, id);
         carryOut(ctx, removal);
         releaseThreadsOf(ctx, id);
         work.settle();

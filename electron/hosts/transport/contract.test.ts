@@ -42,7 +42,7 @@ const TRANSPORTS: Record<string, () => Promise<{ endpoint: Endpoint; close?: () 
   },
 
   async 'the desktop window'() {
-    answerWindow(stores, { show: () => undefined, reload: () => undefined });
+    answerWindow(stores, { show: () => undefined, reload: () => undefined }, () => undefined);
     await import('../../preload/preload.ts');
     return { endpoint: connectDesktop(world.exposed.reverie as Bridge).client as Endpoint };
   },

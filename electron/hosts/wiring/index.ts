@@ -4,6 +4,7 @@ import { createEngine, type Engine } from '../../engine/index.ts';
 import { createConnectFeature } from '../connect/index.ts';
 import { openModelHost } from '../models/index.ts';
 import { maintenanceInWorker } from '../worker/maintenance.ts';
+import { importFilesInWorker } from '../worker/reading.ts';
 import { keyFile, type KeyStore } from './keys.ts';
 import { locate, type Paths } from './paths.ts';
 import { localPorts } from './ports.ts';
@@ -30,7 +31,7 @@ export async function openHost(options: HostOptions): Promise<Host> {
   const { env, lifetime, keys, sample = false, lockPatienceMs, workApart = false } = options;
   if (sample) await (await import('../sample/index.ts')).prepareSample(env);
   const paths = locate(env, sample);
-  const ports = localPorts(paths, lifetime);
+  const ports = { ...localPorts(paths, lifetime), importFiles: importFilesInWorker(env) };
   const models = await openModelHost({
     env,
     paths,

@@ -20,6 +20,7 @@ import { ForgetDialog, UndoImportDialog } from '../forget/index.ts';
 import { describeCounts, Skipped } from './findings.tsx';
 import { dismiss, isWorking, useFlow, useImporter } from './flow.ts';
 import styles from './imports.module.css';
+import { Unanswered } from './questions.tsx';
 
 const STATES: Partial<Record<ImportState, { label: string; tone: Tone }>> = {
   running: { label: 'Running', tone: 'accent' },
@@ -36,6 +37,10 @@ export function PastImportRow({ past }: { past: PastImport }): ReactNode {
   const [forgetting, setForgetting] = useState(false);
   const [estimating, setEstimating] = useState(false);
   const state = STATES[past.state];
+
+  function resume(): void {
+    importer.start({ paths: past.paths, scope: past.scope ?? undefined, watch: past.watched, ...past.options });
+  }
 
   async function approveAll(): Promise<void> {
     const result = await approve.run({ id: past.id });
@@ -59,6 +64,7 @@ export function PastImportRow({ past }: { past: PastImport }): ReactNode {
           {past.scope !== null && ` · in ${past.scope}`}
         </p>
         {past.failure && <p className={styles.faint}>{past.failure.message}</p>}
+        <Unanswered unanswered={past.unanswered} />
         <Skipped skipped={past.skipped} />
       </div>
       {past.state === 'running' ? (
@@ -66,7 +72,7 @@ export function PastImportRow({ past }: { past: PastImport }): ReactNode {
       ) : (
         <div className={styles.row}>
           {past.state !== 'done' && (
-            <Button disabled={busy} onClick={() => importer.start(past.paths, past.scope ?? undefined)}>
+            <Button disabled={busy} onClick={resume}>
               Resume
             </Button>
           )}

@@ -3,7 +3,9 @@ import { keepClientsApart } from './clients.ts';
 import { closeTheGate } from './gate.ts';
 import { keepReplies } from './replies.ts';
 
-const STEPS: readonly ((db: Database) => void)[] = [closeTheGate, keepReplies, keepClientsApart];
+const STEPS: readonly ((db: Database) => void)[] = [closeTheGate, keepReplies, keepClientsApart, keepImportsInStep];
+import { keepImportsInStep } from './intake.ts';
+
 
 export function toSecondFormat(db: Database): void {
   for (const step of STEPS) step(db);
