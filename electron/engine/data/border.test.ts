@@ -2,10 +2,11 @@ import { globSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import ts from 'typescript';
 import { expect, test } from 'vitest';
+import { Grant } from '#shared/api/clients.ts';
 import { LIVED, openLivedStore } from '../../testing/fixtures/lived.ts';
 import { sqlOn } from '../../testing/sql.ts';
 import { QUERIES } from './query.ts';
-import { filterFor, THE_USER } from './visibility.ts';
+import { ANY_JOB, chatIn, clientIn, filterFor, THE_USER } from './visibility.ts';
 
 const ROOT = join(import.meta.dirname, '../..');
 const SQL =
@@ -106,7 +107,12 @@ test('no query walks a large table unless it says so, and none does for each row
   const { db, queries } = await everyQuery();
   const planned = queries.filter((sql) => !sql.startsWith('PRAGMA'));
   const forms = planned.flatMap((sql) =>
-    [THE_USER, ANY_JOB, chatIn({ id: 'thr_1', scope: 'bakery' }), ...Grant.options.map((grant) => clientIn({ id: 'a', grant, roams: false }, 'bakery'))].map((audience) => filterFor(audience).narrow(sql)),
+    [
+      THE_USER,
+      ANY_JOB,
+      chatIn({ id: 'thr_1', scope: 'bakery' }),
+      ...Grant.options.map((grant) => clientIn({ id: 'a', grant, roams: false }, 'bakery')),
+    ].map((audience) => filterFor(audience).narrow(sql)),
   );
   expect([...new Set(forms)].flatMap((sql) => faultsInPlan(db, sql))).toEqual([]);
 

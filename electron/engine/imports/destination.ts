@@ -1,8 +1,7 @@
-import { placeOf } from '../projects/index.ts';
 import type { ReadOptions } from '#shared/api/imports.ts';
-import { projectOf } from '#shared/project.ts';
 import { recordProject, scopeOfProject } from '../data/index.ts';
 import type { Context } from '../kernel/index.ts';
+import { placeOf, projectNamed } from '../projects/index.ts';
 import { safeToStore } from '../secrets/index.ts';
 import { type FoundMemory, keyOf, slugOf } from './reading/found.ts';
 import { label } from './reading/prepared.ts';
@@ -32,7 +31,11 @@ export function projectScope(
   chosen: string | null,
   { kind, project, projectId }: Pick<FoundMemory, 'project' | 'projectId'> & { kind: 'conversation' | 'notes' },
 ): string | null {
-  const named = (text: string | undefined): string | null => { const name = label(text); return name && projectNamed(ctx, name); }; if (chosen !== null) return named(chosen);
+  const named = (text: string | undefined): string | null => {
+    const name = label(text);
+    return name && projectNamed(ctx, name);
+  };
+  if (chosen !== null) return named(chosen);
   if (project) return FOLDER.test(project) ? label(placeOf(ctx, safeToStore(project)).scope) : named(project);
   if (projectId === undefined) return null;
   // Little can be told from "-home-ida-oven", but a project's notes must not come to hold everywhere.

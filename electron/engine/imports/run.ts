@@ -2,7 +2,7 @@ import type { ImportReport, ImportRequest } from '#shared/api/imports.ts';
 import { fromFailure, ReverieError } from '#shared/errors.ts';
 import { dropWhatCameWith, findImport, hostOfThread, importHoldsAnything, THE_USER } from '../data/index.ts';
 import type { Context } from '../kernel/index.ts';
-import { cancelThread, findJob, hurryThread, startJob, waitUntil } from '../threads/index.ts';
+import { cancelThread, findJob, startJob, waitUntil } from '../threads/index.ts';
 import { listeners } from './job.ts';
 import { getImport, IMPORT_JOB, importJob, type ImportRecord, openImport, sourcesOf } from './records.ts';
 import { countsOf, reportOf } from './tally.ts';
@@ -22,7 +22,9 @@ export async function importNow(ctx: Context, request: ImportRequest, signal: Ab
     ctx.emit({ type: 'imports.progress', ticket: ticket ?? null, file, share, counts: countsOf(tally, before) }),
   );
   try {
-    const { state, failure, tally } = await waitUntil(ctx, signal, findJob(ctx, IMPORT_JOB, id)?.id ?? '', () => ended(ctx, id));
+    const { state, failure, tally } = await waitUntil(ctx, signal, findJob(ctx, IMPORT_JOB, id)?.id ?? '', () =>
+      ended(ctx, id),
+    );
     const isEmpty = !(sources.watched && !failure) && !importHoldsAnything(ctx, THE_USER, { id });
     if (isEmpty) ctx.store.transaction(() => dropWhatCameWith(ctx, 'import', id));
     if (failure) throw fromFailure(failure);

@@ -33,7 +33,8 @@ export const UNDO_IMPORT: Task<string, null> = {
         for (const memory of stranded)
           if (getBlock(ctx, BOOKKEEPING, memory.id).status === 'superseded') reinstate(ctx, memory);
         work.progress('Removing what it brought');
-        reinstateRetired(ctx, id); releaseKeys(ctx, id);
+        reinstateRetired(ctx, id);
+        releaseKeys(ctx, id);
         carryOut(ctx, removal);
         releaseThreadsOf(ctx, id);
         work.settle();
