@@ -35,7 +35,7 @@ export const Settings = z.object({
   embeddingModel: modelName
     .nullable()
     .default(null)
-    .describe('light, 0.6b, 4b, 8b or a GGUF file. Set by memory init.'),
+    .describe('light, multilingual, 0.6b, 4b, 8b or a GGUF file. Set by memory init.'),
   capture: CaptureMode.default('background').describe('When memories are proposed.'),
   review: ReviewPolicy.default('assisted').describe('Who decides on proposals.'),
   dailyBudget: z.number().min(0).default(1).describe('Dollars a day that background work may spend.'),

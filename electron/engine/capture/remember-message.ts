@@ -50,7 +50,7 @@ export async function rememberMessage(
     .slice(0, QUOTE_CHARS)
     .replace(/\p{Surrogate}$/u, '');
   if (message.level !== 'message' || threadId === null || quote === '')
-    throw new ReverieError('invalid-input', `${messageId} is not a message with words in it. Choose one that is.`);
+    throw new ReverieError('invalid-input', 'That is not a message with words in it. Choose one that is.');
   if (findThread(ctx, threadId)?.incognito)
     throw new ReverieError('forbidden', 'Nothing is remembered from an incognito conversation. Say it in another one.');
 

@@ -93,9 +93,11 @@ export function hasTranscriptsWaiting(ctx: Context): boolean {
 }
 
 /** Takes in the transcripts whose hooks could not wait, and those that lagged. Taking one in twice adds nothing. */
-export async function emptyInbox(ctx: Context, { signal }: Pick<Run, 'signal'>): Promise<Outcome> {
+export async function emptyInbox(ctx: Context, { signal }: Pick<Run, 'signal'>, justTaken?: object): Promise<Outcome> {
   for (const { file, call } of ctx.dataFolder.waitingTranscripts()) {
-    await orPassOver(ctx, () => takeInSession(ctx, parseInput(Transcript, call), signal));
+    // A hook leaves word of its own call too, and a long transcript is slow to read again.
+    if (JSON.stringify(Transcript.safeParse(call).data) !== JSON.stringify(justTaken ?? null))
+      await orPassOver(ctx, () => takeInSession(ctx, parseInput(Transcript, call), signal));
     ctx.dataFolder.remove(file);
   }
   for (const due of transcriptsDue(ctx, ctx.clock.now())) {

@@ -73,7 +73,7 @@ function workloadOf(sizes: readonly Size[], model: ModelInfo | undefined, extrac
 
 function recentSince(ctx: Context, importId: string): Instant {
   const newest = importEndsAt(ctx, THE_USER, { importId });
-  if (newest === null) throw new ReverieError('not-found', `There is no import ${importId} with conversations in it.`);
+  if (newest === null) throw new ReverieError('not-found', 'There is no such import with conversations in it.');
   return Math.min(newest, ctx.clock.now()) - RECENT_DAYS * DAY;
 }
 

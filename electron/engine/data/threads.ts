@@ -38,7 +38,8 @@ export const findJobThread = row<Thread, [job: string, subjectId: string]>(
 
 export function getThread(ctx: WithStore, id: string): Thread {
   const thread = findThread(ctx, id);
-  if (!thread) throw new ReverieError('not-found', `There is no conversation or thread ${id}.`);
+  if (!thread)
+    throw new ReverieError('not-found', 'There is no such conversation or thread. It may have been forgotten.');
   return thread;
 }
 

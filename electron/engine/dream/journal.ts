@@ -30,7 +30,7 @@ export function latestDream(ctx: Context): DreamRow | undefined {
 
 export function getDream(ctx: Context, id: string): DreamRow {
   const dream = findDream(ctx, id);
-  if (!dream) throw new ReverieError('not-found', `There is no dream ${id}.`);
+  if (!dream) throw new ReverieError('not-found', 'There is no such dream.');
   return dream;
 }
 

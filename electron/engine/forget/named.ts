@@ -43,7 +43,8 @@ function conversation(ctx: Context, id: string): Named {
 }
 
 function wholeImport(ctx: Context, importId: string): Named {
-  if (!findImport(ctx, importId)) throw new ReverieError('not-found', `There is no import ${importId}.`);
+  if (!findImport(ctx, importId))
+    throw new ReverieError('not-found', 'There is no such import. It may have been undone.');
   const blockIds = blocksOfImport(ctx, BOOKKEEPING, importId);
   return { ...NOTHING, importId, blockIds };
 }

@@ -50,7 +50,7 @@ function recordOf(
 
 export function getImport(ctx: Context, id: string): ImportRecord {
   const row = findImport(ctx, id);
-  if (!row) throw new ReverieError('not-found', `There is no import ${id}.`);
+  if (!row) throw new ReverieError('not-found', 'There is no such import. It may have been undone.');
   return recordOf(ctx, row);
 }
 

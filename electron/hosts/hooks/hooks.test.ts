@@ -1,6 +1,7 @@
 import { appendFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { MINUTE } from '#shared/time.ts';
 import { testEngine } from '../../testing/engine.ts';
 import { BUILT, runProgram } from '../../testing/program.ts';
 import { scratchUser } from '../../testing/scratch-user.ts';
@@ -99,6 +100,21 @@ test("a command of Codex's fails or succeeds by its transcript, and counts as ne
   const errorOf = (tool_use_id) =>
     callFor('PostToolUse', { ...payload, tool_use_id }, { REVERIE_CLIENT: 'codex' })?.input.error;
   expect(['a', 'b', 'c'].map(errorOf)).toEqual(['Exit code 3\nno rule', null, undefined]);
+});
+
+test('a session that ends while another process holds the store is taken in afterwards', async () => {
+  const { t, hook } = await setUp(false);
+  const transcript_path = join(t.home, 's1.jsonl');
+  writeFileSync(transcript_path, line('a', 'user', 'Fix the timer') + line('b', 'assistant', 'Fixed.'));
+  sqlOn(t.ctx).db.exec('BEGIN IMMEDIATE');
+  await hook('SessionEnd', { transcript_path }).finally(() => sqlOn(t.ctx).db.exec('ROLLBACK'));
+  expect(selectBlocks(t.ctx, 'TRUE')).toEqual([]);
+  await t.advance(MINUTE);
+  expect(selectBlocks(t.ctx, `level = 'message' ORDER BY seq`).map(({ text }) => text)).toEqual([
+    'Fix the timer',
+    'Fixed.',
+  ]);
+  expect(t.ctx.dataFolder.waitingTranscripts()).toEqual([]);
 });
 
 test('with the app stuck and the write lock held, a prompt is still answered by words', async () => {

@@ -45,7 +45,7 @@ function blocksOf(ctx: Context, { id, around, before, after, limit }: PageReques
   const { threadId, position: inLine } = getBlock(ctx, THE_USER, around);
   const position = inLine ?? findLeft(ctx, around)?.branchAt ?? null;
   if (threadId !== id || position === null)
-    throw new ReverieError('not-found', `${around} is not in this conversation.`);
+    throw new ReverieError('not-found', 'That message is not in this conversation.');
   const earlier = messagesBefore(ctx, THE_USER, id, Math.floor(limit / 2), position);
   return [...earlier, ...messagesAfter(ctx, THE_USER, id, limit - earlier.length, position - 1)];
 }

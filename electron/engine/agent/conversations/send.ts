@@ -30,7 +30,7 @@ const TITLE_CHARS = 60;
 export function getConversation(ctx: Context, id: string): Thread {
   const thread = getThread(ctx, id);
   if (thread.kind !== 'conversation')
-    throw new ReverieError('invalid-input', `${id} is a ${thread.kind}, not a conversation.`);
+    throw new ReverieError('invalid-input', `“${thread.title}” is a ${thread.kind}, not a conversation.`);
   return thread;
 }
 
@@ -91,7 +91,8 @@ export async function send(ctx: Context, { text, threadId, scope }: Sending, sig
 /** Waits until the conversation and its forks are at rest, and gives all that was said in reply. */
 export async function answerTo(ctx: Context, messageId: string, signal: AbortSignal): Promise<Answered> {
   const { threadId, position } = getBlock(ctx, THE_USER, messageId);
-  if (threadId === null || position === null) throw new ReverieError('invalid-input', `${messageId} is not a message.`);
+  if (threadId === null || position === null)
+    throw new ReverieError('invalid-input', 'That is a memory or a summary, not a message.');
   const { state, failure } = await waitUntil(ctx, signal, threadId, () =>
     familyOf(ctx, threadId).some(isUnfinished) ? undefined : getThread(ctx, threadId),
   );
