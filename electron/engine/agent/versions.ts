@@ -15,6 +15,7 @@ import {
   placeMessage,
   progressOf,
   setProposalState,
+  takePlace,
 } from '../data/index.ts';
 import type { Context } from '../kernel/index.ts';
 import { findProposals, withdraw } from '../review/index.ts';
@@ -93,6 +94,24 @@ export function versionsOfMessage(left: readonly LeftMessage[], { id, seq, posit
   return others.length === 0 ? [] : all.map(({ messageId }) => messageId);
 }
 
+/** The line goes on without the branch, so what the user went on to say in it becomes a version of the line's next message. */
+function splitOff(ctx: Context, branch: readonly LeftMessage[], next: Block): void {
+  const blocks = findBlocks(
+    ctx,
+    BOOKKEEPING,
+    branch.map(({ messageId }) => messageId),
+  );
+  const from = blocks.findIndex(({ role }, index) => index > 0 && role === 'user');
+  const first = blocks[from];
+  if (!first) return;
+  for (const message of branch.slice(from)) {
+    const position =
+      message.messageId === first.id ? positionOf(next) : (takePlace(ctx, 0, message.threadId)?.position ?? 0);
+    dropLeft(ctx, message.messageId);
+    insertLeft(ctx, { ...message, branch: first.seq, branchAt: positionOf(next), position });
+  }
+}
+
 /** After messages have been forgotten, every version that remains can still be reached, and so forgotten too. */
 export function mendVersions(ctx: Context, threadId: string): void {
   for (const [first] of Map.groupBy(leftIn(ctx, threadId), ({ branch }) => branch).values()) {
@@ -103,8 +122,10 @@ export function mendVersions(ctx: Context, threadId: string): void {
   const left = leftIn(ctx, threadId);
   const newest = new Map(left.filter((one) => one.position === one.branchAt).map((one) => [one.branchAt, one.branch]));
   for (const [at, branch] of newest) {
-    const inLine = messagesAfter(ctx, BOOKKEEPING, threadId, 1, at - 1)[0]?.position === at;
+    const [next] = messagesAfter(ctx, BOOKKEEPING, threadId, 1, at - 1);
     const inAnotherBranch = left.some(({ position, branchAt }) => position === at && branchAt < at);
-    if (!inLine && !inAnotherBranch) restore(ctx, threadId, branch);
+    if (next?.position === at || inAnotherBranch) continue;
+    if (next) splitOff(ctx, messagesOf(left, branch), next);
+    restore(ctx, threadId, branch);
   }
 }

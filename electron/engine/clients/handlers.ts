@@ -55,8 +55,7 @@ export const clientsFeature: Feature<typeof clientsMethods> = {
     async 'hooks.transcript'(ctx, session, call) {
       const taken = await takeInSession(ctx, session, call.signal);
       await emptyInbox(ctx, call, session);
-      // With the app never open, nothing else would.
-      fileReceipts(ctx);
+
       return taken;
     },
   },

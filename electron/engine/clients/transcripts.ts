@@ -22,6 +22,7 @@ import { appendMessage } from '../memory/index.ts';
 import { placeOf } from '../projects/index.ts';
 import { safeToStore } from '../secrets/index.ts';
 import { updateThread } from '../threads/index.ts';
+import { fileReceipts } from './grants.ts';
 
 const Transcript = clientsMethods['hooks.transcript'].input;
 type Transcript = z.output<typeof Transcript>;
@@ -105,5 +106,6 @@ export async function emptyInbox(ctx: Context, { signal }: Pick<Run, 'signal'>, 
     await ctx.writable();
     expectNoMore(ctx, due.sessionId);
   }
+  fileReceipts(ctx);
   return 'done';
 }

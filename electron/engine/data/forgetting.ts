@@ -4,6 +4,7 @@ import type { Thread } from '#shared/thread.ts';
 import type { TextTest } from '../text/index.ts';
 import { BLOCKS } from './conditions.ts';
 import { licensed, liftTriggers } from './connection.ts';
+import { PROJECT_MOVE } from './projects.ts';
 import type { Worded } from './proposals.ts';
 import { among, amount, column, exists, type IdList, rows, stream, value, write } from './query.ts';
 import { FORGOTTEN, TABLES, wordingIn } from './registry.ts';
@@ -135,7 +136,7 @@ export const proposalsAmong = column<string, [Audience, ids: IdList]>(
 // Undoing an import
 
 /** What the user typed, or reworded in a proposal. */
-const IS_USERS = `(proposal.origin = 'user' OR coalesce(edits ->> '$[0].text' IS NOT change ->> '$.draft.text'
+const IS_USERS = `(proposal.origin = 'user' AND proposal.batchId IS NOT '${PROJECT_MOVE}' OR coalesce(edits ->> '$[0].text' IS NOT change ->> '$.draft.text'
   OR json_array_length(edits) > 1, FALSE) AND edits IS NOT NULL)`;
 
 export const dependantsOf = rows<Pick<Block, 'id' | 'level'> & { sourceIds: string[] }, [Audience, ids: IdList]>(
@@ -254,8 +255,10 @@ export function findCopies(ctx: WithStore, { givesAway, repeats, holdsPhrase, ..
 
 function clearCopies(ctx: WithStore, { table, column: name, rowids }: Copies): void {
   const clearing = TABLES[table]?.text?.[name];
-  const becomes = clearing === 'whole' ? undefined : clearing?.becomes;
-  const change = becomes ? `UPDATE "${table}" SET "${name}" = ${becomes}` : `DELETE FROM "${table}"`;
+  const { becomes, also } = clearing === 'whole' ? {} : { ...clearing };
+  const change = becomes
+    ? `UPDATE "${table}" SET "${name}" = ${becomes}${also ? `, ${also}` : ''}`
+    : `DELETE FROM "${table}"`;
   write<[number[]]>(`${change} WHERE rowid ${among()}`)(ctx, rowids);
 }
 

@@ -73,3 +73,6 @@ export function moveAllButMemories(ctx: WithStore, ...move: Move): void {
     if (text?.scope && name !== 'memory_block' && name !== 'block_version')
       write<Move>(`UPDATE OR REPLACE "${name}" SET scope = @to WHERE scope = @from -- scans`)(ctx, ...move);
 }
+
+/** The batch of the verdicts that move a project's memories with it. They are no work of the user's on any one memory. */
+export const PROJECT_MOVE = 'project-move';

@@ -6,6 +6,8 @@ export const FORGOTTEN = '[forgotten]';
 export interface Clearing {
   /** SQL for what it holds afterwards; without this, its row is deleted. */
   becomes?: string;
+  /** SQL for what else changes in a row that stays. */
+  also?: string;
   /** SQL for the words in it, where it is JSON. */
   words?: string;
   /** SQL for the rows into which a model could have copied words; all, if not given. A phrase is looked for in all. */
@@ -39,6 +41,9 @@ const IN_REACH = 'IN (SELECT value FROM json_each(@reached))';
 const BLANKED: Clearing = { becomes: 'NULL' };
 /** For names, paths and drafts, which the user gave and no model copied. */
 const GIVEN: Clearing = { becomes: 'NULL', near: 'FALSE' };
+
+/** A folder is no longer watched once its path, project or options have gone. */
+const ENDS_WATCH = 'watched = 0, syncedAt = NULL';
 
 function stringsIn(column: string, keys?: readonly string[]): string {
   const named = keys ? `AND node.key IN ('${keys.join("', '")}')` : '';
@@ -154,7 +159,13 @@ export const TABLES: Readonly<Record<string, Table>> = {
     plain: 'symptom failedAt',
     text: { steps: { words: stringsIn('steps'), becomes: `'[]'`, near: 'FALSE' } },
   },
-  client: { ...KEPT, topic: 'clients', ids: 'id', plain: 'chosen usual seenAt' },
+  // A name to which the user has given a grant stays, or the client would come back with a wider one.
+  client: {
+    ...KEPT,
+    topic: 'clients',
+    plain: 'chosen usual seenAt',
+    text: { id: { near: 'FALSE', words: 'iif(chosen IS NULL, id, NULL)' } },
+  },
   receipt: { ...KEPT, topic: 'clients', ids: 'seq id clientId', plain: 'at method given', text: { scope: GIVEN } },
   receipt_item: { ...FOLLOWS, topic: 'clients', ids: 'receiptId blockId proposalId' },
   project_root: {
@@ -201,7 +212,8 @@ export const TABLES: Readonly<Record<string, Table>> = {
         near: `blockId IN (SELECT blockId FROM source WHERE sourceId ${IN_REACH})
           AND version < (SELECT version FROM memory_block WHERE id = blockId)`,
       },
-      scope: GIVEN,
+      // Not null, which would say that it held everywhere.
+      scope: { ...GIVEN, becomes: `'${FORGOTTEN}'` },
     },
   },
   source: {
@@ -285,9 +297,9 @@ export const TABLES: Readonly<Record<string, Table>> = {
           WHERE node.type = 'text' AND (node.path GLOB '*.places' OR node.key IN ('reason', 'message')))`,
         becomes: `json_replace(tally, '$.skipped', json('[]'), '$.refused', json('[]'), '$.encodings', json('[]'))`,
       },
-      paths: { ...GIVEN, words: stringsIn('paths'), becomes: `json_array('${FORGOTTEN}')` },
-      scope: GIVEN,
-      options: { ...GIVEN, words: stringsIn('options'), becomes: `'{}'` },
+      paths: { ...GIVEN, words: stringsIn('paths'), becomes: `json_array('${FORGOTTEN}')`, also: ENDS_WATCH },
+      scope: { ...GIVEN, also: ENDS_WATCH },
+      options: { ...GIVEN, words: stringsIn('options'), becomes: `'{}'`, also: ENDS_WATCH },
       refusal: failureIn('refusal'),
     },
   },

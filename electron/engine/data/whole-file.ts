@@ -1,6 +1,7 @@
 import type { Contents } from '#shared/api/upkeep.ts';
 import { hasCode } from '#shared/errors.ts';
 import { newestSeq } from './blocks.ts';
+import { chooseGrant, clientRows } from './clients.ts';
 import { checkFormat, connect, liftTriggers, withCopy } from './connection.ts';
 import { explainStoreError, notAStore } from './errors.ts';
 import { wordIndexKeepsDeleted } from './forgetting.ts';
@@ -162,8 +163,11 @@ export function replaceWith(ctx: WithStore, draft: string, beforeCommit: () => v
     ctx.store.transaction(() => {
       // With the triggers gone, the indexes are copied like any table, and the gate lets history in as it was.
       const putBack = liftTriggers(db);
+      // A grant is a setting of today's, and an older copy must not widen it.
+      const grants = clientRows(ctx);
       for (const name of [...tables, 'sqlite_sequence'])
         db.exec(`DELETE FROM main."${name}"; INSERT INTO main."${name}" SELECT * FROM staged."${name}"`);
+      for (const { id, chosen } of grants) if (chosen !== null) chooseGrant(ctx, id, chosen);
       rebuildWordIndex(ctx);
       putBack();
       raiseGeneration(ctx);

@@ -4,12 +4,14 @@ import type { Context } from '../kernel/index.ts';
 import { type Removal, takeOut } from '../maintenance/index.ts';
 import { moveThread } from '../threads/index.ts';
 
+export function restartJobs(ctx: Context): void {
+  for (const { id, kind } of threadsAtWork(ctx)) if (kind === 'job') moveThread(ctx, id, 'queued');
+}
+
 /** Work in progress has copies of what it has read, in its prompt and in its process, so it starts again. */
 function restartWork(ctx: Context): void {
-  for (const { id, kind } of threadsAtWork(ctx)) {
-    if (kind === 'job') moveThread(ctx, id, 'queued');
-    else restartTurn(ctx, id);
-  }
+  restartJobs(ctx);
+  for (const { id } of threadsAtWork(ctx)) restartTurn(ctx, id);
 }
 
 /** It needs a transaction around it, in which the removal holds. It gives the keys of the drafts that went. */

@@ -9,7 +9,7 @@ import { namedBy } from './named.ts';
 import { describePlan, type Plan, planFor, removalOf, type Request, scratchFilesOf } from './plan.ts';
 import { describeUndo, planUndo } from './undo-import.ts';
 
-export { carryOut } from './carry-out.ts';
+export { restartJobs } from './carry-out.ts';
 export { planUndo } from './undo-import.ts';
 
 /** The clients feature's job, which depends on this one through imports. */
@@ -92,8 +92,11 @@ export const forgetFeature: Feature<typeof forgetMethods> = {
   handlers: {
     'forget.preview': (ctx, request, { signal }) => ctx.maintain(PREVIEW, request, signal),
     async 'forget.apply'(ctx, request, { signal }) {
-      // Or a waiting transcript would bring the phrase straight back. The rest of it is kept this way.
-      if (request.target.kind === 'phrase' && ctx.dataFolder.waitingTranscripts().length > 0)
+      // Or a waiting transcript or receipt would bring the phrase straight back. The rest of it is kept this way.
+      if (
+        request.target.kind === 'phrase' &&
+        ctx.dataFolder.waitingTranscripts().length + ctx.receipts.waiting().length > 0
+      )
         await runJob(ctx, INBOX_JOB, signal);
       return ctx.maintain(FORGET, request, signal);
     },

@@ -18,6 +18,7 @@ import {
 } from '../data/index.ts';
 import type { Context } from '../kernel/index.ts';
 import type { Removal } from '../maintenance/index.ts';
+import { findProposals, statementOf, touchedBy } from '../review/index.ts';
 import { namedBy } from './named.ts';
 import { listed } from './plan.ts';
 
@@ -32,6 +33,8 @@ export interface UndoPlan {
   stranded: Pick<Block, 'id' | 'validUntil'>[];
   /** Memories that came of it, and stay. */
   keptIds: string[];
+  /** Pending proposals that were aimed at what goes, and stay as memories of their own. */
+  detachedIds: string[];
   editedProposals: number;
 }
 
@@ -72,7 +75,16 @@ export function planUndo(ctx: Context, importId: string): UndoPlan {
   const own = new Set(brought.map(({ id }) => id)).difference(edited);
   const about = new Set(proposalsAbout(ctx, BOOKKEEPING, { ids: blockIds, importId }));
   const aimedAtLost = new Set(proposalsAbout(ctx, BOOKKEEPING, { ids: blockIds, importId: null }));
-  const spared = edited.difference(aimedAtLost);
+  const detachedIds = findProposals(ctx, BOOKKEEPING, [...aimedAtLost])
+    .filter(
+      ({ state, change, edits, sources }) =>
+        state === 'pending' &&
+        statementOf(change) &&
+        (edits !== null || sources.some(({ blockId }) => !lost.has(blockId))),
+    )
+    .filter((proposal) => touchedBy(proposal).some((id) => lost.has(id)))
+    .map(({ id }) => id);
+  const spared = edited.difference(aimedAtLost).union(new Set(detachedIds));
 
   const touched = touchedByProposals(ctx, BOOKKEEPING, [...own, ...about]).filter((id) => !lost.has(id));
   const histories = historiesOf(ctx, touched);
@@ -109,7 +121,8 @@ export function planUndo(ctx: Context, importId: string): UndoPlan {
     restoredIds: [...restored],
     stranded,
     keptIds: [...leaning.difference(lost).difference(restored)],
-    editedProposals: pending.length,
+    detachedIds,
+    editedProposals: new Set([...pending.map(({ id }) => id), ...detachedIds]).size,
   };
 }
 

@@ -35,6 +35,7 @@ import { countSkip } from './tally.ts';
 const PART_CHARACTERS = 6000;
 const QUOTE_CHARACTERS = 400;
 const LINKS_AT_ONCE = 500;
+const NO_BLOCK = 0;
 
 /** Keeps each new text as a document and proposes it, and retires what the file no longer says. */
 export function storeNotes(ctx: Context, notes: Notes, into: Destination, around: Surroundings): void {
@@ -50,6 +51,9 @@ export function storeNotes(ctx: Context, notes: Notes, into: Destination, around
     const { memory } = step;
     if (step.is === 'forgotten') {
       countSkip(into.tally, FORGOTTEN_BEFORE, notes.file);
+      // So that it is known under this name too, after its next edit.
+      for (const key of marksOf(memory).map((mark) => IDENTITY + mark))
+        if (!keyState(ctx, BOOKKEEPING, key)) recordKey(ctx, key, NO_BLOCK);
       continue;
     }
     into.tally.seen++;

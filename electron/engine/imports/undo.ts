@@ -1,8 +1,9 @@
 import { hasCode } from '#shared/errors.ts';
 import { BOOKKEEPING, getBlock, releaseKeys, releaseThreadsOf, storeVersion } from '../data/index.ts';
-import { carryOut, planUndo } from '../forget/index.ts';
+import { planUndo, restartJobs } from '../forget/index.ts';
 import type { Context, Task } from '../kernel/index.ts';
-import { reinstate, undo } from '../review/index.ts';
+import { takeOut } from '../maintenance/index.ts';
+import { detach, reinstate, undo } from '../review/index.ts';
 import { getImport } from './records.ts';
 import { reinstateRetired } from './retire.ts';
 import { cancelImport } from './run.ts';
@@ -24,7 +25,8 @@ export const UNDO_IMPORT: Task<string, null> = {
     const ahead = ctx.store.snapshot(() => ({ plan: planUndo(ctx, id), version: storeVersion(ctx) }));
     return work.alone(() =>
       ctx.store.transaction(() => {
-        const { verdictIds, stranded, removal } = storeVersion(ctx) === ahead.version ? ahead.plan : planUndo(ctx, id);
+        const { verdictIds, stranded, detachedIds, removal } =
+          storeVersion(ctx) === ahead.version ? ahead.plan : planUndo(ctx, id);
         cancelImport(ctx, getImport(ctx, id).id);
         for (const [index, verdictId] of verdictIds.entries()) {
           work.progress('Putting back what it changed', index / verdictIds.length);
@@ -33,9 +35,12 @@ export const UNDO_IMPORT: Task<string, null> = {
         for (const memory of stranded)
           if (getBlock(ctx, BOOKKEEPING, memory.id).status === 'superseded') reinstate(ctx, memory);
         work.progress('Removing what it brought');
+        for (const proposalId of detachedIds) detach(ctx, proposalId);
         reinstateRetired(ctx, id);
         releaseKeys(ctx, id);
-        carryOut(ctx, removal);
+        // Undoing is not forgetting, so a reply that is being written goes on.
+        restartJobs(ctx);
+        takeOut(ctx, [removal]);
         releaseThreadsOf(ctx, id);
         work.settle();
         return null;

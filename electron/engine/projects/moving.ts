@@ -7,6 +7,7 @@ import {
   longTermIn,
   moveAllButMemories,
   pendingAbout,
+  PROJECT_MOVE,
   projectSizes,
   repositoriesOf,
   scopesInUse,
@@ -52,7 +53,11 @@ const MOVE_PROJECT: Task<{ from: string; to: string }, Moved> = {
         const verdictIds = memories.map((block, done) => {
           work.progress('Moving memories', done / memories.length);
           const draft = { ...draftFrom(block), scope: to };
-          return changeAsUser(ctx, () => ({ kind: 'revise', targetId: block.id, supersedes: false, draft })).verdictId;
+          return changeAsUser(
+            ctx,
+            () => ({ kind: 'revise', targetId: block.id, supersedes: false, draft }),
+            PROJECT_MOVE,
+          ).verdictId;
         });
         moveAllButMemories(ctx, { from, to });
         // Their targets have changed only in name.

@@ -1,6 +1,7 @@
 import { ReverieError } from '#shared/errors.ts';
 import { Draft, type DraftPatch, draftsOf, patchDraft, type Proposal } from '#shared/proposal.ts';
 import {
+  BOOKKEEPING,
   dropAdvice,
   dropTargets,
   getBlock,
@@ -13,7 +14,7 @@ import {
 import { type Context, parseInput } from '../kernel/index.ts';
 import { draftFrom, quoted, requireOrderedDates, spanning, typedDraft } from './drafts.ts';
 import { decide } from './gate.ts';
-import { kindOf, targetsOf } from './kinds.ts';
+import { kindOf, targetsOf, touchedBy } from './kinds.ts';
 import { getPending, getProposal } from './proposals.ts';
 import { linkProposals, watchTargets } from './propose.ts';
 import { claimOfChange } from './repeats/find.ts';
@@ -132,4 +133,13 @@ export function bringUpToDate(ctx: Context, id: string): Proposal {
     watchTargets(ctx, id, targetsOf(change), 'changed');
     return getProposal(ctx, THE_USER, id);
   });
+}
+
+/** For a pending statement whose target is leaving the store: it is proposed as a memory of its own. */
+export function detach(ctx: Context, id: string): void {
+  const proposal = getPending(ctx, BOOKKEEPING, id);
+  const change = kindOf(proposal.change).retarget(proposal.change, []) ?? proposal.change;
+  dropTargets(ctx, id, touchedBy(proposal));
+  setMergeInto(ctx, null, id);
+  setChange(ctx, { id, change, claim: claimOfChange(ctx, change), reason: null });
 }

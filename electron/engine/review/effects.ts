@@ -1,5 +1,6 @@
 import { ReverieError } from '#shared/errors.ts';
 import { type Block, type Edge, type EdgeType, NoteType } from '#shared/memory.ts';
+import { projectKey } from '#shared/project.ts';
 import { type Draft, mayReplace, placeOf, type Proposal } from '#shared/proposal.ts';
 import type { Instant } from '#shared/time.ts';
 import {
@@ -8,9 +9,12 @@ import {
   dropImpliedEdges,
   edgesOf,
   findBlocks,
+  FORGOTTEN,
   getBlock,
   markNeverBelieved,
+  PROJECT_MOVE,
   proposalLinks,
+  scopeFormerly,
   versionsOf,
 } from '../data/index.ts';
 import type { Context } from '../kernel/index.ts';
@@ -215,12 +219,20 @@ export function restoreVersions(undoing: Undoing): void {
     if (!left || !isSameState(left, block))
       throw cannotUndo(`${quoted(block)} has changed since that verdict. Undo the later change first.`);
     const before = versions.find(({ version }) => version === left.version - 1);
-    if (!before && left.version > 1)
+    if (before ? before.scope === FORGOTTEN : left.version > 1)
       throw cannotUndo(`the earlier version of ${quoted(block)} has been forgotten. Edit it or prune it instead.`);
     const replaced = before ? undefined : replacedLater(undoing, id);
     if (replaced)
       throw cannotUndo(`${quoted(block)} has since replaced ${quoted(replaced)}. Undo the later change first.`);
-    changeByVerdict(ctx, undoId, id, before ? stateOf(before) : { status: 'retracted' });
+    // Its project may have been renamed since.
+    const renamed =
+      before?.scope && proposal.batchId !== PROJECT_MOVE ? scopeFormerly(ctx, projectKey(before.scope)) : null;
+    changeByVerdict(
+      ctx,
+      undoId,
+      id,
+      before ? { ...stateOf(before), scope: renamed ?? before.scope } : { status: 'retracted' },
+    );
     // An edge that joined it to another proposal's memory is made afresh if it is approved again.
     if (!before) dropImpliedEdges(ctx, { id });
   }

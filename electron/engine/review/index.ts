@@ -1,10 +1,10 @@
 export { advise, type NewAdvice, reviewableByAgent } from './advice.ts';
 export { draftFrom } from './drafts.ts';
-export { bringUpToDate } from './edits.ts';
+export { bringUpToDate, detach } from './edits.ts';
 export { decide, decideMany, reinstate, undo } from './gate.ts';
 export { reviewFeature } from './handlers.ts';
 export { extractorExamples } from './history.ts';
-export { isLink, targetsOf } from './kinds.ts';
+export { isLink, statementOf, targetsOf, touchedBy } from './kinds.ts';
 export { changeAsUser } from './own-changes.ts';
 export { findProposals, getProposal } from './proposals.ts';
 export { amend, linkProposals, type NewProposal, propose, type Proposed, withdraw } from './propose.ts';

@@ -28,12 +28,12 @@ export function memoryAsSeen(ctx: Context, id: string, seen: number | undefined)
 }
 
 /** What the user types is its own verdict, so it goes through the same gate and can be undone in the same way. */
-export function changeAsUser(ctx: Context, makeChange: () => Change): Changed {
+export function changeAsUser(ctx: Context, makeChange: () => Change, batchId?: string): Changed {
   return ctx.store.transaction(() => {
     const typed = makeChange();
     const change = 'draft' in typed ? { ...typed, draft: typedDraft(ctx, typed.draft) } : typed;
     if ('draft' in change) requireOrderedDates(change.draft);
-    const proposalId = storeProposal(ctx, checked(ctx, { change, origin: 'user', madeBy: MADE_BY_USER }));
+    const proposalId = storeProposal(ctx, checked(ctx, { change, origin: 'user', madeBy: MADE_BY_USER, batchId }));
     const verdictId = giveVerdict(ctx, getProposal(ctx, THE_USER, proposalId), { decision: 'approve', by: 'user' });
     const changed = isLink(change) ? [] : getProposal(ctx, THE_USER, proposalId).blockIds;
     const [id = ''] = [...changed, ...targetsOf(change)];

@@ -1,6 +1,6 @@
 import { MAX_RECORD_CHARACTERS } from './json-splitter.ts';
 
-export interface Passage<Opening> {
+export interface LineGroup<Opening> {
   place: string;
   /** Undefined for what comes before the first opening. */
   opening: Opening | undefined;
@@ -11,8 +11,8 @@ export interface Passage<Opening> {
 export async function* passagesIn<Opening>(
   text: AsyncIterable<string>,
   open: (line: string, before: string[]) => Opening | undefined,
-): AsyncGenerator<Passage<Opening>> {
-  let passage: Passage<Opening> = { place: 'line 1', opening: undefined, lines: [] };
+): AsyncGenerator<LineGroup<Opening>> {
+  let passage: LineGroup<Opening> = { place: 'line 1', opening: undefined, lines: [] };
   let [count, size] = [0, 0];
   const isWorthYielding = (): boolean => passage.opening !== undefined || passage.lines.some((line) => line.trim());
   for await (const lines of linesIn(text)) {

@@ -2,7 +2,7 @@ import type { Database } from 'better-sqlite3';
 
 const TABLES = `
 -- "chosen" is the user's grant. Without one, "usual" is what the client last had by the way it was started.
-CREATE TABLE client (id TEXT PRIMARY KEY, chosen TEXT, usual TEXT, seenAt INTEGER) STRICT, WITHOUT ROWID;
+CREATE TABLE client (id TEXT PRIMARY KEY, chosen TEXT, usual TEXT, seenAt INTEGER) STRICT;
 
 CREATE TABLE receipt (
   seq INTEGER PRIMARY KEY AUTOINCREMENT,
