@@ -28,6 +28,9 @@ function extraction(prompt: string, { memories = [], takenBack = [] }: Plan): Ex
   });
   const usual = {
     relation: 'new',
+    mayConflict: false,
+    standing: false,
+    private: false,
     type: 'fact',
     scope: 'everywhere',
     confidence: 0.8,

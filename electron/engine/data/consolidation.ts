@@ -174,7 +174,7 @@ export const knowledgeForCore = rows<
 >(
   `WITH distilledFrom AS MATERIALIZED (
      SELECT sourceId FROM visible(memory_block) CROSS JOIN source ON blockId = id
-     WHERE level = 'core' AND tier = 'ltm' AND status = 'active'
+     WHERE level = 'core' AND tier = 'ltm' AND status = 'active' AND (validUntil IS NULL OR validUntil > @now)
    ), knowledge AS MATERIALIZED (
      SELECT id, seq, citations, coalesce(confidence, 1) AS confidence,
        (SELECT count(DISTINCT said.threadId) FROM source CROSS JOIN visible(memory_block) AS said ON said.id = sourceId

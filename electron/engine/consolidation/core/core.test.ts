@@ -108,3 +108,18 @@ test('a core statement is brought up to date when the knowledge under it is supe
   approve();
   expect(core()).toEqual(['The user is a nurse in York.']);
 });
+
+test.each([
+  { how: 'promoted', from: ['is a nurse'] },
+  { how: 'joined with what lasts', from: BOTH.from },
+])('knowledge that lapses keeps its end when it is $how, and the distiller is told it', async ({ from }) => {
+  const { t, learn, approve, prompts } = setUp({
+    memories: [{ ...NURSE, validUntil: '2026-12-31' }, LEEDS],
+    core: [{ text: 'The user nurses.', from }],
+  });
+  await learn('I am a nurse until the end of the year, and I live in Leeds.');
+  await t.call('consolidation.run', {});
+  approve();
+  expect(prompts()[0]).toMatch(/<today>2026-05-1\d<\/today>[^]*until="2026-12-31"/);
+  expect(coreMemory(t.ctx, THE_USER).blocks).toMatchObject([{ validUntil: Date.parse('2026-12-31T23:59:59.999') }]);
+});

@@ -1,5 +1,6 @@
 import type { Block } from '#shared/memory.ts';
 import { type Change, Draft, draftOf } from '#shared/proposal.ts';
+import { factDay, isoDay } from '#shared/time.ts';
 import { ANY_JOB, type CoreCandidate, findBlocks, getBlock, markWeighed, pendingForCore } from '../../data/index.ts';
 import {
   clipToTokens,
@@ -25,11 +26,21 @@ const SHARE = { core: 0.45, proposed: 0.15 } as const;
 type Keyed = [key: string, block: Block];
 
 function show([key, block]: Keyed, conversations?: number): string {
-  return element('memory', { key, conversations }, clipToTokens(block.text, READ_TOKENS));
+  const until = block.validUntil === null ? null : factDay(block.validUntil);
+  return element('memory', { key, until, conversations }, clipToTokens(block.text, READ_TOKENS));
 }
 
 function pick(keyed: readonly Keyed[], keys: readonly string[]): Block[] {
   return keyed.filter(([key]) => keys.includes(key)).map(([, block]) => block);
+}
+
+/** A statement holds only while all its knowledge does. Knowledge with an end of its own brings a replaced one up to date. */
+function periodOf(from: readonly Block[], replaced: readonly Block[]): Pick<Draft, 'validFrom' | 'validUntil'> {
+  const endsOf = (blocks: readonly Block[]): number[] => blocks.flatMap(({ validUntil }) => validUntil ?? []);
+  const ends = [endsOf(from), endsOf(replaced)].find(({ length }) => length > 0);
+  const validUntil = ends ? Math.min(...ends) : null;
+  const starts = from.flatMap(({ validFrom }) => validFrom ?? []).filter((at) => at <= (validUntil ?? Infinity));
+  return { validFrom: starts.length > 0 ? Math.max(...starts) : null, validUntil };
 }
 
 function changeFor(draft: Draft, from: readonly Block[], replaced: readonly Block[]): Change | null {
@@ -49,7 +60,7 @@ function proposalsFrom(
   return reply.statements.slice(0, MOST_STATEMENTS).flatMap(({ text, type, ...keys }): NewProposal[] => {
     const [from, replaced] = [pick(knowledge, keys.from), pick(core, keys.replaces)];
     const confidence = Math.min(1, ...from.map((block) => block.confidence ?? 1));
-    const draft = Draft.safeParse(draftOf({ text, type, confidence, level: 'core' })).data;
+    const draft = Draft.safeParse(draftOf({ text, type, confidence, level: 'core', ...periodOf(from, replaced) })).data;
     const change = draft && changeFor(draft, from, replaced);
     if (!change) return [];
     // The statement that is replaced stays a source, for whatever of it the new one keeps.
@@ -72,8 +83,9 @@ function proposeWithinBudget(ctx: Context, proposals: readonly NewProposal[], pe
 function distilStep(ctx: Context, candidates: readonly CoreCandidate[]): Step<Distillation> {
   const room = roomFor(ctx, DISTIL_SYSTEM);
   const { blocks, tokens, budget } = coreMemory(ctx, ANY_JOB);
+  const now = ctx.clock.now();
   const everywhere = blocks
-    .filter((block) => block.scope === null)
+    .filter((block) => block.scope === null && (block.validUntil ?? Infinity) >= now)
     .map((block, index): Keyed => [`c${index + 1}`, block]);
   const core = fitting(everywhere, room.prompt * SHARE.core, (one) => show(one));
   const pending = findProposals(ctx, ANY_JOB, pendingForCore(ctx, ANY_JOB)).filter(({ stale }) => !stale);
@@ -83,6 +95,7 @@ function distilStep(ctx: Context, candidates: readonly CoreCandidate[]): Step<Di
     String,
   );
   const current = [
+    element('today', {}, isoDay(now)),
     section(
       'core',
       core.map((one) => show(one)),

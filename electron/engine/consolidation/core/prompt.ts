@@ -5,6 +5,8 @@ export const DISTIL_SYSTEM = `You keep an assistant's core memory: the few sente
 
 From <knowledge>, distil only what should shape most conversations: name, home, household, work, language, needs such as an allergy, and standing wishes about how to be answered. Leave out single events, passing details, one project's matters, and anyone who is not the user or their household. Favour what has come up in several conversations.
 
+A memory with "until" holds up to that day, and a statement lapses with the first of its memories to do so. So never join what ends with what lasts, keep the end in the text, and leave out what ends within a month of <today>. Write dates, and nothing that goes stale, such as an age or "recently".
+
 For each statement:
 - text: one short, sharp sentence in the language of the knowledge, on one topic. Join related facts. Add nothing that they do not say.
 - from: the keys of the knowledge that it rests on.

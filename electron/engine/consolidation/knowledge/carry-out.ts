@@ -18,7 +18,7 @@ function withForerunners(ctx: Context, proposalId: string): string[] {
 }
 
 async function prepare(ctx: Context, action: Action, provenance: Provenance): Promise<() => void> {
-  const { sources, reason } = action;
+  const { sources, reason, traits } = action;
   switch (action.do) {
     case 'confirm':
       return () => addSources(ctx, action.memoryId, sources);
@@ -26,10 +26,11 @@ async function prepare(ctx: Context, action: Action, provenance: Provenance): Pr
       return () => isPending(ctx, action.proposalId) && withdraw(ctx, action.proposalId);
     case 'amend':
       return () =>
-        isPending(ctx, action.proposalId) && amend(ctx, action.proposalId, { draft: action.draft, sources, reason });
+        isPending(ctx, action.proposalId) &&
+        amend(ctx, action.proposalId, { ...traits, draft: action.draft, sources, reason });
     case 'propose': {
       const { change, resembles, supersedesProposal, insteadOfProposal } = action;
-      const screened = await screen(ctx, [{ ...provenance, change, resembles, sources, reason }]);
+      const screened = await screen(ctx, [{ ...provenance, ...traits, change, resembles, sources, reason }]);
       return () => {
         for (const made of screened.map((candidate) => propose(ctx, candidate))) {
           if (made.outcome === 'proposed' && supersedesProposal !== undefined)

@@ -1,7 +1,7 @@
 import type { Block } from '#shared/memory.ts';
 import type { ProposalOrigin } from '#shared/proposal.ts';
 import type { Thread } from '#shared/thread.ts';
-import { isoDay } from '#shared/time.ts';
+import { factDay } from '#shared/time.ts';
 import {
   advance,
   type Bookmark,
@@ -50,8 +50,9 @@ function show(message: Block, room: Room, key?: string): string {
     : showMessage(message, message.text, most, key);
 }
 
-function showKnown([key, { draft, since }]: [string, Known]): string {
-  return element('memory', { key, project: draft.scope, since: isoDay(since) }, clipToTokens(draft.text, KNOWN_TOKENS));
+function showKnown([key, { draft }]: [string, Known]): string {
+  const until = draft.validUntil === null ? null : factDay(draft.validUntil);
+  return element('memory', { key, project: draft.scope, until }, clipToTokens(draft.text, KNOWN_TOKENS));
 }
 
 function keyed(prefix: string, list: readonly Known[]): [string, Known][] {

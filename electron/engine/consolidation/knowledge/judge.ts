@@ -1,9 +1,8 @@
-import { z } from 'zod';
 import type { Block, Source } from '#shared/memory.ts';
 import { type Change, Draft } from '#shared/proposal.ts';
-import { DAY, type Instant } from '#shared/time.ts';
+import { DAY, factDay, instantOfDay } from '#shared/time.ts';
 import { findQuote } from '../../text/index.ts';
-import type { Known } from './known.ts';
+import { hadLapsed, type Known } from './known.ts';
 import type { Claim, Extraction } from './prompt.ts';
 
 /** A change of mind this soon, in the same conversation, is a correction and not a piece of history. */
@@ -16,7 +15,9 @@ export interface Shown {
   rejected: ReadonlyMap<string, Known>;
 }
 
-export type Action = { sources: Source[]; reason: string } & (
+export type Traits = Pick<Claim, 'mayConflict' | 'standing' | 'private'>;
+
+export type Action = { sources: Source[]; reason: string; traits?: Traits } & (
   | { do: 'propose'; change: Change; supersedesProposal?: string; insteadOfProposal?: string; resembles?: string[] }
   | { do: 'confirm'; memoryId: string }
   | { do: 'amend'; proposalId: string; draft: Draft }
@@ -37,13 +38,9 @@ function locate({ evidence }: Shown, { message: key, quote }: Pick<Claim, 'messa
   return null;
 }
 
-function instantOf(day: string | null): Instant | null {
-  const parsed = z.iso.date().safeParse(day);
-  return parsed.success ? Date.parse(parsed.data) : null;
-}
-
 function draftFor(claim: Claim, message: Block): Draft | undefined {
-  const [validFrom, validUntil] = [instantOf(claim.validFrom), instantOf(claim.validUntil)];
+  const validFrom = instantOfDay(claim.validFrom ?? '', 'start');
+  const validUntil = instantOfDay(claim.validUntil ?? '', 'end');
   return Draft.safeParse({
     text: claim.text,
     type: claim.type,
@@ -61,22 +58,30 @@ function saidAfter(message: Block, known: Known): boolean {
 }
 
 function actionFor(claim: Claim, { message, sources }: Quoted, draft: Draft, known: Known | undefined): Action {
-  const why = { sources, reason: claim.reason };
-  const create = (fields: Draft): Action & { do: 'propose' } => ({
+  const traits = { mayConflict: claim.mayConflict, standing: claim.standing, private: claim.private };
+  const why = { sources, reason: claim.reason, traits };
+  const create = (fields: Draft, mayConflict = claim.mayConflict): Action & { do: 'propose' } => ({
     ...why,
+    traits: { ...traits, mayConflict },
     do: 'propose',
     change: { kind: 'create', draft: fields },
   });
-  if (!known || claim.relation === 'new') return create(draft);
+  if (claim.relation === 'new') return create(draft);
+  // It changes something, and the model did not say what.
+  if (!known) return create(draft, claim.mayConflict || claim.relation !== 'repeats');
   // The queue knows its own wording again, and adds the source to the proposal that it has.
   if (claim.relation === 'repeats')
     return known.proposal ? create(known.draft) : { ...why, do: 'confirm', memoryId: known.id };
 
   const supersedes = claim.relation === 'replaces';
   // What holds in one project overrules nothing outside it.
-  if (supersedes && draft.scope !== null && draft.scope !== known.draft.scope) return create(draft);
+  if (supersedes && draft.scope !== null && draft.scope !== known.draft.scope) return create(draft, true);
   // An old conversation, imported late, is history and must not overrule the present.
-  if (!saidAfter(message, known)) return create(supersedes ? { ...draft, validUntil: known.since } : draft);
+  if (!saidAfter(message, known))
+    return create(
+      supersedes ? { ...draft, validUntil: Math.min(known.since, draft.validUntil ?? Infinity) } : draft,
+      claim.mayConflict || !supersedes,
+    );
 
   if (!known.proposal) {
     const kept = supersedes ? {} : { validFrom: draft.validFrom ?? known.draft.validFrom };
@@ -94,14 +99,26 @@ function actionFor(claim: Claim, { message, sources }: Quoted, draft: Draft, kno
     : { ...create(draft), supersedesProposal: known.id };
 }
 
+/** The same words are news once the known fact has lapsed, or when they give it another end. */
+function relationOf(claim: Claim, message: Block, known: Known | undefined): Claim['relation'] {
+  if (claim.relation !== 'repeats' || !known) return claim.relation;
+  const until = instantOfDay(claim.validUntil ?? '', 'end');
+  const sameEnd =
+    until !== null && known.draft.validUntil !== null && factDay(known.draft.validUntil) === claim.validUntil;
+  if (sameEnd) return 'repeats';
+  if (hadLapsed(known, message.createdAt)) return 'new';
+  return until === null ? 'repeats' : 'refines';
+}
+
 /** Turns the model's reply into what may be done. Whatever does not quote the user is dropped. */
 export function judge({ memories, takenBack }: Extraction, shown: Shown): Action[] {
   const untouched = new Map(shown.known);
 
-  const claimed = memories.flatMap((claim) => {
-    const quoted = locate(shown, claim);
+  const claimed = memories.flatMap((given) => {
+    const quoted = locate(shown, given);
     if (!quoted) return [];
-    const key = claim.known ?? '';
+    const key = given.known ?? '';
+    const claim = { ...given, relation: relationOf(given, quoted.message, shown.known.get(key)) };
     const known = claim.relation === 'repeats' ? shown.known.get(key) : untouched.get(key);
     const draft = claim.relation === 'repeats' && known ? known.draft : draftFor(claim, quoted.message);
     if (!draft) return [];

@@ -5,6 +5,7 @@ import { consolidator, type Plan } from '../../../testing/consolidator.ts';
 import { testEngine } from '../../../testing/engine.ts';
 import { promptOf } from '../../../testing/scripted-model.ts';
 import { selectBlocks, selectProposals, sqlOn } from '../../../testing/sql.ts';
+import { inZone } from '../../../testing/zone.ts';
 import { getBlock, sourcesOf, THE_USER } from '../../data/index.ts';
 import { appendMessage } from '../../memory/index.ts';
 import { decide, undo } from '../../review/index.ts';
@@ -290,7 +291,7 @@ test('taking back an approved memory only proposes to prune it', async () => {
   expect(believed()).toHaveLength(1);
 });
 
-test('among hundreds of memories and proposals, the extractor is shown the related ones', async () => {
+test('among hundreds of memories and proposals, the extractor is shown the related ones and the newest few', async () => {
   const filler = Array.from({ length: 100 }, (_, index) => ({
     quote: `box ${index} holds`,
     text: `Box ${index} is full.`,
@@ -307,7 +308,7 @@ test('among hundreds of memories and proposals, the extractor is shown the relat
     prompts()
       .at(-1)
       ?.match(/<memory /g),
-  ).toHaveLength(40);
+  ).toHaveLength(1 + 15 + 1 + 8);
 });
 
 test('in manual mode episodes are made and nothing is extracted; a change of mode reads each message once', async () => {
@@ -324,8 +325,8 @@ test('in manual mode episodes are made and nothing is extracted; a change of mod
 });
 
 test.each([
-  { old: { validUntil: '2026-03-31' }, newer: {}, ends: '2026-03-31' },
-  { old: { validFrom: '2026-06-01' }, newer: { validFrom: '2026-05-01' }, ends: '2026-06-01' },
+  { old: { validUntil: '2026-03-31' }, newer: {}, ends: '2026-03-31T23:59:59.999' },
+  { old: { validFrom: '2026-06-01' }, newer: { validFrom: '2026-05-01' }, ends: '2026-06-01T00:00' },
 ])('a replaced fact neither outlasts its own end nor ends before it began: $ends', async ({ old, newer, ends }) => {
   const { t, talk, approve } = setUp({
     memories: [
@@ -338,4 +339,43 @@ test.each([
   await talk(['The rehearsal moved to Fridays.'], APRIL);
   approve();
   expect(getBlock(t.ctx, THE_USER, oldId)).toMatchObject({ status: 'superseded', validUntil: Date.parse(ends) });
+});
+
+const PILLS = { quote: 'on antibiotics this week', text: 'The user is on antibiotics.', validUntil: '2026-03-08' };
+
+test('what is said of this week holds to the end of its last local day, and is news when it is said again', async () => {
+  inZone('America/Los_Angeles');
+  const again = { quote: 'Antibiotics again', text: PILLS.text, relation: 'repeats', known: 'antibiotics' } as const;
+  const { talk, pending, approve, believed, prompts } = setUp({
+    memories: [
+      { ...PILLS, validFrom: '2026-03-02' },
+      { ...again, validUntil: '2026-04-26' },
+    ],
+  });
+  await talk(['I am on antibiotics this week.'], MARCH);
+  approve();
+  expect(believed()).toMatchObject([
+    { validFrom: Date.parse('2026-03-02T00:00-08:00'), validUntil: Date.parse('2026-03-09T00:00-07:00') - 1 },
+  ]);
+  await talk(['What rhymes with orange?'], APRIL);
+  expect(prompts().at(-1)).not.toContain('<known>');
+  await talk(['Antibiotics again, until Sunday.'], APRIL);
+  expect(prompts().at(-1)).toContain('until="2026-03-08"');
+  expect(pending()).toMatchObject([{ kind: 'create' }]);
+});
+
+test('a fact that is repeated with a later end is given that end', async () => {
+  const longer = {
+    ...PILLS,
+    quote: 'another week',
+    relation: 'repeats',
+    known: 'antibiotics',
+    validUntil: '2026-03-15',
+  } as const;
+  const { talk, approve, believed } = setUp({ memories: [PILLS, longer] });
+  await talk(['I am on antibiotics this week.'], MARCH);
+  approve();
+  await talk(['The antibiotics go on for another week.'], { createdAt: MARCH.createdAt + 3 * DAY });
+  approve();
+  expect(believed()).toMatchObject([{ validUntil: Date.parse('2026-03-15T23:59:59.999') }]);
 });

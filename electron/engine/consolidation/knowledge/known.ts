@@ -4,6 +4,7 @@ import type { Thread } from '#shared/thread.ts';
 import type { Instant } from '#shared/time.ts';
 import {
   type Audience,
+  coreBlocks,
   findBlocks,
   jobIn,
   newestMemories,
@@ -17,7 +18,13 @@ import { similarTo } from '../../recall/index.ts';
 import { draftFrom, findProposals } from '../../review/index.ts';
 import { isContentTerm, termsOf } from '../../text/index.ts';
 
-const MOST_KNOWN = 40;
+const MOST_KNOWN = 30;
+/**
+ * Shown though nothing ties them to the messages, because "we moved to York" shares no word with a home in Leeds.
+ * An embedder finds that tie, but only to memories.
+ */
+const NEWEST = { byMeaning: 5, byWords: 15, proposals: 8 } as const;
+const MOST_CORE = 8;
 const MOST_REJECTED = 30;
 const NEIGHBOURS_PER_MESSAGE = 5;
 const PROPOSALS_SEARCHED = 5000;
@@ -31,6 +38,10 @@ export interface Known {
   /** The blocks on which its wording rests. */
   blocks: Block[];
   proposal: Proposal | null;
+}
+
+export function hadLapsed({ draft }: Known, at: Instant): boolean {
+  return draft.validUntil !== null && draft.validUntil < at;
 }
 
 function fromMemory(block: Block): Known {
@@ -47,18 +58,28 @@ function fromProposal(ctx: Context, audience: Audience, proposal: Proposal): Kno
   return [{ id: proposal.id, draft, since, blocks, proposal }];
 }
 
-async function relatedMemories(ctx: Context, audience: Audience, said: readonly Block[]): Promise<Block[]> {
-  const newest = newestMemories(ctx, audience, MOST_KNOWN);
+async function relatedMemories(ctx: Context, audience: Audience, said: readonly Block[]): Promise<Known[]> {
+  const newest = newestMemories(ctx, audience, ctx.models.embedder() ? NEWEST.byMeaning : NEWEST.byWords);
   if (newest.length === 0) return [];
   const neighbours = [];
   for (const { id } of said)
     neighbours.push(...(await similarTo(ctx, { id }, { audience, tier: 'ltm', k: NEIGHBOURS_PER_MESSAGE })));
   const ids = neighbours.sort((a, b) => b.similarity - a.similarity).map(({ id }) => id);
-  return [...findBlocks(ctx, audience, new Set(ids)), ...newest];
+  const related = findBlocks(ctx, audience, new Set(ids)).map(fromMemory);
+  // Core holds the home, the work and the household, which are what a change most often overturns.
+  const others = [...coreBlocks(ctx, audience).slice(0, MOST_CORE), ...newest].map(fromMemory);
+  const first = Math.min(...said.map((message) => message.createdAt));
+  return [...related, ...others.filter((known) => !hadLapsed(known, first))];
 }
 
-/** Proposals are in no index, so they are ranked here, by the rare words that they share with what was said. */
-function relatedProposals(ctx: Context, audience: Audience, among: readonly Worded[], said: readonly Block[]): Known[] {
+/** Proposals are in no index, so they are ranked here, by the rare words that they share with what was said. The `newest` need share none. */
+function relatedProposals(
+  ctx: Context,
+  audience: Audience,
+  among: readonly Worded[],
+  said: readonly Block[],
+  newest: number,
+): Known[] {
   const wanted = new Set(said.flatMap((message) => termsOf(message.text)).filter(isContentTerm));
   const found = among.map(({ id, text }) => ({ id, shared: [...new Set(termsOf(text)).intersection(wanted)] }));
   const uses = Map.groupBy(
@@ -67,6 +88,7 @@ function relatedProposals(ctx: Context, audience: Audience, among: readonly Word
   );
   const best = found
     .map(({ id, shared }) => ({ id, score: shared.reduce((sum, term) => sum + 1 / (uses.get(term)?.length ?? 1), 0) }))
+    .filter(({ score }, age) => score > 0 || age < newest)
     .sort((a, b) => b.score - a.score)
     .slice(0, MOST_KNOWN);
   return findProposals(
@@ -79,9 +101,15 @@ function relatedProposals(ctx: Context, audience: Audience, among: readonly Word
 /** Most relevant first: this conversation's own proposals, then memories and other proposals in turn. */
 export async function knownFor(ctx: Context, thread: Thread, said: readonly Block[]): Promise<Known[]> {
   const audience = jobIn(thread);
-  const memories = (await relatedMemories(ctx, audience, said)).map(fromMemory);
-  const own = findProposals(ctx, audience, pendingKnowledgeOfThread(ctx, audience, thread.id, MOST_KNOWN / 4));
-  const others = relatedProposals(ctx, audience, pendingKnowledge(ctx, audience, PROPOSALS_SEARCHED), said);
+  const memories = await relatedMemories(ctx, audience, said);
+  const own = findProposals(ctx, audience, pendingKnowledgeOfThread(ctx, audience, thread.id, MOST_KNOWN / 3));
+  const others = relatedProposals(
+    ctx,
+    audience,
+    pendingKnowledge(ctx, audience, PROPOSALS_SEARCHED),
+    said,
+    NEWEST.proposals,
+  );
   const inTurn = [memories, others]
     .flatMap((list) => list.map((known, rank) => ({ known, rank })))
     .sort((a, b) => a.rank - b.rank)
@@ -94,5 +122,5 @@ export async function knownFor(ctx: Context, thread: Thread, said: readonly Bloc
 export function rejectedSince(ctx: Context, thread: Thread, said: readonly Block[]): Known[] {
   const first = Math.min(...said.map((message) => message.createdAt));
   const rejected = rejectedAfter(ctx, jobIn(thread), first, PROPOSALS_SEARCHED);
-  return relatedProposals(ctx, jobIn(thread), rejected, said).slice(0, MOST_REJECTED);
+  return relatedProposals(ctx, jobIn(thread), rejected, said, MOST_REJECTED).slice(0, MOST_REJECTED);
 }

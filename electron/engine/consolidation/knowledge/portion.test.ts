@@ -45,9 +45,11 @@ test('forgetting a half-read message skips nothing of the next', async () => {
   expect((await t.call('proposals.list', {})).proposals).toMatchObject([{ text: BEES.text }]);
 });
 
-test('a 2 MB paste costs a few calls', async () => {
-  const t = testEngine({ model: consolidator() });
-  pastConversation(t.ctx, ['A line of a log.\n'.repeat(120_000)]);
-  const { calls, pending } = await t.call('consolidation.run', {});
-  expect([calls, pending]).toEqual([4, 0]);
+test('a fact in the middle of a paste of 150,000 tokens is found, in a call for each 20,000 or so', async () => {
+  const t = testEngine({ model: consolidator({ memories: [BEES] }) });
+  const log = 'A line of a log.\n'.repeat(18_000);
+  pastConversation(t.ctx, [`${log}I keep bees.\n${log}`]);
+  const { calls, pending, proposals } = await t.call('consolidation.run', {});
+  expect([pending, proposals]).toEqual([0, 1]);
+  expect(calls).toBeLessThan(11);
 });

@@ -1,7 +1,4 @@
-import { clipToTokens, estimateTokens } from '../../kernel/index.ts';
-
-/** The length of a short book. Of a longer paste the middle is not read, so that no message can cost without limit. */
-export const MOST_EVIDENCE_TOKENS = 64_000;
+import { estimateTokens } from '../../kernel/index.ts';
 
 /** Up to the last end of a line or a sentence or, failing that, of a word. */
 const BREAKS = [/^.*(?:[\n。！？]|[.!?]\s)/s, /^.*\s/s];
@@ -14,7 +11,7 @@ export interface Portion {
 
 /** As much of a message, from `start`, as one call can read. It is cut between sentences, so that no fact is halved. */
 export function portionOf(message: string, start: number, tokens: number): Portion {
-  const rest = clipToTokens(message, MOST_EVIDENCE_TOKENS).slice(start);
+  const rest = message.slice(start);
   if (estimateTokens(rest) <= tokens) return { text: rest, nextStart: null };
   let fits = rest;
   while (estimateTokens(fits) > tokens) fits = fits.slice(0, (fits.length * tokens) / estimateTokens(fits));
