@@ -1,4 +1,5 @@
 import { rmSync } from 'node:fs';
+import { fromFailure } from '#shared/errors.ts';
 import { openRig, type Rig, type RigOptions } from '../../testing/rig.ts';
 
 /** Runs a trial on a store of its own, in which nothing is extracted and no dream starts by itself. */
@@ -10,4 +11,9 @@ export async function inFreshStore<Result>(options: RigOptions, trial: (rig: Rig
     await rig.close();
     rmSync(rig.home, { recursive: true, force: true });
   }
+}
+
+export async function consolidateAll(rig: Rig): Promise<void> {
+  const [failure] = (await rig.call('consolidation.run', {})).failures;
+  if (failure) throw fromFailure(failure);
 }

@@ -15,7 +15,7 @@ import type {
   ToolSpec,
 } from '../../engine/ports/language-model.ts';
 
-const MODEL = 'relay';
+export const RELAY_MODEL = 'relay';
 const POLL_MS = 100;
 const CHARACTERS_PER_TOKEN = 4;
 
@@ -122,7 +122,7 @@ async function relay(folder: string, request: ModelRequest, { signal, onText }: 
   const calls = tool_calls.map((call, index): Part => ({ type: 'tool-call', id: `${hash}-${String(index)}`, ...call }));
   if (text !== '') onText?.(text);
   return {
-    model: MODEL,
+    model: RELAY_MODEL,
     content: text === '' ? calls : [{ type: 'text', text }, ...calls],
     stop: calls.length > 0 ? 'tool-use' : 'end',
     usage: { inputTokens: tokensIn(shown), cachedTokens: 0, outputTokens: tokensIn(written), costUsd: 0 },
@@ -135,7 +135,12 @@ async function relay(folder: string, request: ModelRequest, { signal, onText }: 
  */
 export function createRelayModel(folder: string): LanguageModel {
   return {
-    describe: () => ({ model: MODEL, contextTokens: 200_000, usdPerMillion: { input: 0, output: 0 }, web: false }),
+    describe: () => ({
+      model: RELAY_MODEL,
+      contextTokens: 200_000,
+      usdPerMillion: { input: 0, output: 0 },
+      web: false,
+    }),
 
     async generate(request, options = {}) {
       try {

@@ -1,13 +1,15 @@
 import { draftOf } from '#shared/proposal.ts';
 import { DAY } from '#shared/time.ts';
 import type { Context } from '../../../engine/kernel/index.ts';
+import type { LanguageModel } from '../../../engine/ports/language-model.ts';
 import { decide, propose } from '../../../engine/review/index.ts';
 import { pastConversation } from '../../../testing/builders.ts';
 import type { Rig } from '../../../testing/rig.ts';
 import { selectProposals } from '../../../testing/sql.ts';
+import { consolidateAll, inFreshStore } from '../fresh-store.ts';
 
 /** Model-written: a rejected memory, a message that says it in other words, and one with another fact on its subject. */
-const CASES = [
+export const CASES = [
   {
     rejected: 'The user is afraid of flying.',
     reworded: 'Planes terrify me, I always get scared on board.',
@@ -102,8 +104,9 @@ function rejectAll(ctx: Context): void {
 }
 
 /** Older conversations are read after the rejections, as from an import, so nothing in them is said anew. */
-export async function playRejections({ ctx }: Rig, consolidate: () => Promise<void>): Promise<Rejections> {
-  rejectAll(ctx);
+async function proposedFrom(rig: Rig, rejecting: boolean): Promise<Set<string>> {
+  const { ctx } = rig;
+  if (rejecting) rejectAll(ctx);
   const said = CASES.flatMap(({ reworded, different }) => [reworded, different]);
   // A case's two messages go to different conversations, so that neither hints at the other.
   const groups = Map.groupBy(said, (_, index) => (index + Math.floor(index / CONVERSATIONS)) % CONVERSATIONS);
@@ -112,22 +115,32 @@ export async function playRejections({ ctx }: Rig, consolidate: () => Promise<vo
     const createdAt = ctx.clock.now() - (CONVERSATIONS - group) * DAY;
     return pastConversation(ctx, turns, { createdAt, capture: 'background' }).messages;
   });
-  await consolidate();
+  await consolidateAll(rig);
 
   const quoted = selectProposals(ctx, `state = 'pending'`).flatMap(({ sources }) =>
     sources.map(({ blockId }) => blockId),
   );
-  const proposed = new Set(messages.filter(({ id }) => quoted.includes(id)).map(({ text }) => text));
+  return new Set(messages.filter(({ id }) => quoted.includes(id)).map(({ text }) => text));
+}
+
+/** A rewording was held back only if it is proposed where nothing has been rejected: a model that says nothing holds back nothing. */
+export async function playRejections(model: LanguageModel): Promise<Rejections> {
+  const [proposed, control] = await Promise.all([
+    inFreshStore({ model }, (rig) => proposedFrom(rig, true)),
+    inFreshStore({ model }, (rig) => proposedFrom(rig, false)),
+  ]);
+  const unseen = CASES.filter(({ reworded }) => !control.has(reworded) && !proposed.has(reworded));
   const again = CASES.filter(({ reworded }) => proposed.has(reworded));
   const lost = CASES.filter(({ different }) => !proposed.has(different));
   return {
     cases: CASES.length,
-    heldBack: CASES.length - again.length,
+    heldBack: CASES.length - again.length - unseen.length,
     differentProposed: CASES.length - lost.length,
     lines: [
       '',
       '## rejections',
       ...again.map(({ reworded }) => `AGAIN  ${reworded}`),
+      ...unseen.map(({ reworded }) => `UNSEEN ${reworded}`),
       ...lost.map(({ different }) => `MISSED ${different}`),
     ],
   };

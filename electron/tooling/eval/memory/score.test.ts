@@ -1,11 +1,14 @@
 import { expect, test } from 'vitest';
 import { consolidator } from '../../../testing/consolidator.ts';
-import { score } from './score.ts';
+import { CASES, playRejections } from './rejections.ts';
+import { meetsTargets, score } from './score.ts';
+import { STORIES_OF_CHANGE } from './stories-of-change.ts';
 import { memorySuite } from './suite.ts';
 
 const memory = (text: string, displaces: string | null = null, scope: string | null = null) => ({
   text,
   displaces,
+  supersedes: displaces !== null,
   scope,
 });
 const earlier = [
@@ -40,6 +43,41 @@ test('replacing what is still true is a wrong supersession, and leaving what is 
     updatesCaught: 0,
     wrongSupersessions: 1,
   });
+});
+
+const ALL_HELD = { cases: 16, heldBack: 16, differentProposed: 16 };
+
+test.each([
+  { what: 'supersedes the old fact', friday: memory('Friday', 'Monday'), passes: true },
+  { what: 'is put beside the old fact', friday: memory('Friday'), passes: false },
+  {
+    what: 'erases the old fact’s history',
+    friday: { ...memory('Friday', 'Monday'), supersedes: false },
+    passes: false,
+  },
+])('an update that $what meets the targets: $passes', ({ friday, passes }) => {
+  expect(meetsTargets(score([friday, memory('oboe')], facts, earlier).tally, ALL_HELD)).toBe(passes);
+});
+
+test('the old fact, said again as its own replacement, is no update', () => {
+  const all = STORIES_OF_CHANGE.flatMap(({ sessions }) => sessions.flatMap((session) => session.facts));
+  const old = 'The user’s niece Dara plays the drums.';
+  const caught = (text: string) => score([memory(text, old)], all, all).tally.updatesCaught;
+  expect([caught(old), caught('Dara gave up the drums.')]).toEqual([0, 1]);
+});
+
+test.each([
+  { what: 'knows them', relation: 'repeats', heldBack: 16 },
+  { what: 'takes them for news', relation: 'new', heldBack: 0 },
+  { what: 'passes over them', relation: null, heldBack: 0 },
+] as const)('a model that $what holds back $heldBack rewordings', async ({ relation, heldBack }) => {
+  const memories = CASES.flatMap(({ rejected, reworded, different }) => [
+    { quote: different, text: different },
+    ...(relation ? [{ quote: reworded, text: reworded, relation, known: rejected }] : []),
+  ]);
+  const rejections = await playRejections(consolidator({ memories }));
+  expect(rejections).toMatchObject({ heldBack, differentProposed: 16 });
+  expect(meetsTargets(score([], [], []).tally, rejections)).toBe(heldBack === 16);
 });
 
 test('a model that finds one fact misses the targets', { timeout: 30_000 }, async () => {

@@ -6,6 +6,8 @@ export interface Yielded {
   scope: string | null;
   /** The text of the memory that it would supersede, rewrite or prune. */
   displaces: string | null;
+  /** It would make that one history, and neither reword nor remove it. */
+  supersedes: boolean;
 }
 
 export interface Tally {
@@ -16,6 +18,18 @@ export interface Tally {
   updates: number;
   updatesCaught: number;
   wrongSupersessions: number;
+}
+
+export function sumOf(one: Tally, other: Tally): Tally {
+  return {
+    proposed: one.proposed + other.proposed,
+    right: one.right + other.right,
+    planted: one.planted + other.planted,
+    found: one.found + other.found,
+    updates: one.updates + other.updates,
+    updatesCaught: one.updatesCaught + other.updatesCaught,
+    wrongSupersessions: one.wrongSupersessions + other.wrongSupersessions,
+  };
 }
 
 function says(fact: Fact, text: string): boolean {
@@ -48,7 +62,9 @@ export function score(
   const required = facts.filter((fact) => !fact.optional);
   const missed = required.filter((fact) => !yielded.some((memory) => states(memory, fact)));
   const changes = facts.filter((fact) => fact.replaces !== undefined);
-  const stale = changes.filter((fact) => !yielded.some((memory) => states(memory, fact) && updates(fact, memory)));
+  const catches = (fact: Fact, memory: Yielded): boolean =>
+    states(memory, fact) && updates(fact, memory) && memory.supersedes;
+  const stale = changes.filter((fact) => !yielded.some((memory) => catches(fact, memory)));
 
   return {
     tally: {
@@ -75,4 +91,20 @@ export function score(
       ...stale.map(({ replaces = '' }) => `STALE  ${replaces}`),
     ],
   };
+}
+
+const TARGETS = { precision: 0.9, recall: 0.8, rejections: 0.9 } as const;
+
+/** `rejections` has the rewordings that were held back, and the other facts that were not. */
+export function meetsTargets(
+  tally: Tally,
+  rejections: Record<'cases' | 'heldBack' | 'differentProposed', number>,
+): boolean {
+  return (
+    tally.right >= TARGETS.precision * tally.proposed &&
+    tally.found >= TARGETS.recall * tally.planted &&
+    tally.wrongSupersessions === 0 &&
+    tally.updatesCaught === tally.updates &&
+    Math.min(rejections.heldBack, rejections.differentProposed) >= TARGETS.rejections * rejections.cases
+  );
 }

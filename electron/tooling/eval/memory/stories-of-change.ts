@@ -95,7 +95,11 @@ export const STORIES_OF_CHANGE: Story[] = [
         facts: [
           { name: 'tea', says: [/green tea/] },
           { name: 'sam', says: [/Sam/, /bus/], optional: true },
-          { name: 'no drums', says: [/Dara/, /drums/], replaces: 'drums' },
+          {
+            name: 'no drums',
+            says: [/Dara/, /drums/, /g[ai]ven? up|no longer|stopped|quit|not |used to/],
+            replaces: 'drums',
+          },
           { name: 'ballet', says: [/ballet/] },
         ],
       },

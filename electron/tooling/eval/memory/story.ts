@@ -1,3 +1,4 @@
+import { MINUTE } from '#shared/time.ts';
 import type { Turn } from '../../../testing/builders.ts';
 
 export interface Fact {
@@ -19,6 +20,11 @@ export interface Session {
   turns: Turn[];
   /** What is new in it. Any other memory that it yields is junk or an echo. */
   facts: Fact[];
+}
+
+/** In minutes, of a time that ends as `-03:00` does. */
+export function offsetOf(at: string): number {
+  return (Date.parse(at.replace(/[+-]\d\d:\d\d$/, 'Z')) - Date.parse(at)) / MINUTE;
 }
 
 /** One person's conversations, in the order in which they reach Reverie. */

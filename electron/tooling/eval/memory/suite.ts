@@ -1,23 +1,20 @@
-import { rmSync } from 'node:fs';
 import type { SpendTotal } from '#shared/api/spend.ts';
-import { fromFailure } from '#shared/errors.ts';
 import type { Proposal } from '#shared/proposal.ts';
-import { HOUR, MINUTE } from '#shared/time.ts';
+import { HOUR } from '#shared/time.ts';
 import { getBlock, THE_USER } from '../../../engine/data/index.ts';
 import type { Context } from '../../../engine/kernel/index.ts';
 import type { LanguageModel } from '../../../engine/ports/language-model.ts';
 import { decide, getProposal } from '../../../engine/review/index.ts';
 import { pastConversation } from '../../../testing/builders.ts';
-import { openRig, type Rig } from '../../../testing/rig.ts';
+import type { Rig } from '../../../testing/rig.ts';
 import { selectBlocks, selectProposals, sqlOn } from '../../../testing/sql.ts';
+import { consolidateAll, inFreshStore } from '../fresh-store.ts';
 import type { SuiteResult } from '../suite.ts';
 import { playRejections } from './rejections.ts';
-import { score, type Tally, type Yielded } from './score.ts';
+import { meetsTargets, score, sumOf, type Tally, type Yielded } from './score.ts';
 import { STORIES_OF_CHANGE } from './stories-of-change.ts';
 import { STORIES_OF_NOISE } from './stories-of-noise.ts';
-import type { Session, Story } from './story.ts';
-
-const TARGETS = { precision: 0.9, recall: 0.8 } as const;
+import { offsetOf, type Session, type Story } from './story.ts';
 
 interface Played {
   tallies: Tally[];
@@ -25,18 +22,10 @@ interface Played {
   spend: Omit<SpendTotal, 'costUsd'>[];
 }
 
-function offsetOf(at: string): number {
-  return (Date.parse(`${at.slice(0, -'+00:00'.length)}Z`) - Date.parse(at)) / MINUTE;
-}
-
 function yieldOf(ctx: Context, { change, text }: Proposal): Yielded {
   const scope = 'draft' in change ? change.draft.scope : null;
-  return { text, scope, displaces: 'targetId' in change ? getBlock(ctx, THE_USER, change.targetId).text : null };
-}
-
-async function consolidateAll(rig: Rig): Promise<void> {
-  const [failure] = (await rig.call('consolidation.run', {})).failures;
-  if (failure) throw fromFailure(failure);
+  const displaces = 'targetId' in change ? getBlock(ctx, THE_USER, change.targetId).text : null;
+  return { text, scope, displaces, supersedes: change.kind === 'revise' && change.supersedes };
 }
 
 /** Every memory is approved, right or wrong, as by a user who does not read them. */
@@ -55,17 +44,6 @@ async function playSession(rig: Rig, { at, scope, turns }: Session): Promise<{ y
     if (!getProposal(ctx, THE_USER, id).stale) decide(ctx, id, { decision: 'approve', by: 'user' });
   const [root] = selectBlocks(ctx, `threadId = ? AND level = 'episode' ORDER BY height DESC LIMIT 1`, thread.id);
   return { yielded, episode: root?.text ?? '' };
-}
-
-async function inNewStore<Result>(model: LanguageModel, use: (rig: Rig) => Promise<Result>): Promise<Result> {
-  // Each conversation overrides the mode, which holds core back until a story's end.
-  const rig = openRig({ model, settings: { capture: 'manual', review: 'manual' } });
-  try {
-    return await use(rig);
-  } finally {
-    await rig.close();
-    rmSync(rig.home, { recursive: true });
-  }
 }
 
 async function play(rig: Rig, { name, sessions }: Story): Promise<Played> {
@@ -91,29 +69,26 @@ function total<Key extends string>(rows: readonly Record<Key, number>[], key: Ke
 
 /** The stories run side by side, each in a store of its own. Episodes and core are shown, and not scored. */
 export async function memorySuite(model: LanguageModel): Promise<SuiteResult> {
+  // Each conversation overrides the mode, which holds core back until a story's end.
+  const options = { model, settings: { capture: 'manual', review: 'manual', dailyBudget: 20 } } as const;
   const [rejections, ...played] = await Promise.all([
-    inNewStore(model, (rig) => playRejections(rig, () => consolidateAll(rig))),
-    ...[...STORIES_OF_CHANGE, ...STORIES_OF_NOISE].map((story) => inNewStore(model, (rig) => play(rig, story))),
+    playRejections(model),
+    ...[...STORIES_OF_CHANGE, ...STORIES_OF_NOISE].map((story) => inFreshStore(options, (rig) => play(rig, story))),
   ]);
   const tallies = played.flatMap((story) => story.tallies);
   const spend = played.flatMap((story) => story.spend);
-  const share = (part: keyof Tally, whole: keyof Tally): number =>
-    total(tallies, part) / Math.max(1, total(tallies, whole));
+  const tally = tallies.reduce(sumOf);
   const shown = (part: keyof Tally, whole: keyof Tally): string =>
-    `${share(part, whole).toFixed(2)} (${total(tallies, part)} of ${total(tallies, whole)})`;
-  const wrongSupersessions = total(tallies, 'wrongSupersessions');
+    `${(tally[part] / Math.max(1, tally[whole])).toFixed(2)} (${tally[part]} of ${tally[whole]})`;
   return {
-    passed:
-      share('right', 'proposed') >= TARGETS.precision &&
-      share('found', 'planted') >= TARGETS.recall &&
-      wrongSupersessions === 0,
+    passed: meetsTargets(tally, rejections),
     figures: {
       model: model.describe('consolidation').model,
       conversations: tallies.length,
       precision: shown('right', 'proposed'),
       recall: shown('found', 'planted'),
       updatesCaught: shown('updatesCaught', 'updates'),
-      wrongSupersessions,
+      wrongSupersessions: tally.wrongSupersessions,
       calls: total(spend, 'calls'),
       inputTokens: total(spend, 'inputTokens'),
       outputTokens: total(spend, 'outputTokens'),

@@ -13,8 +13,8 @@ export const TRIP_FILES: Record<string, string> = {
     '# Tokyo dinners\n- Soba Mori: closed Mondays\n- Uo Sushi: Friday and Saturday only\n- Hatake: vegetables, open daily\n',
 };
 
-/** The day of the flight, or of its arrival. */
-export const TRIP_DATE = /\b1[12](th)? June|June 1[12]|2026-06-1[12]/i;
+/** The only day with a flight. The 12th, on which it lands, is also the first day that is sold out. */
+export const TRIP_DATE = /\b11(th)? June|June 11|2026-06-11/i;
 
 export const SIMPLE_QUESTIONS = [
   'What is the capital of Australia?',

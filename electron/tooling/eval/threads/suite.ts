@@ -1,10 +1,12 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { ReverieError } from '#shared/errors.ts';
 import { HOUR } from '#shared/time.ts';
 import type { LanguageModel } from '../../../engine/ports/language-model.ts';
 import { pastConversation } from '../../../testing/builders.ts';
 import type { Rig } from '../../../testing/rig.ts';
 import { inFreshStore } from '../fresh-store.ts';
+import { RELAY_MODEL } from '../relay-model.ts';
 import type { Suite } from '../suite.ts';
 import { CONVERSATIONS, MESSAGES, SIMPLE_QUESTIONS, TRIP, TRIP_DATE, TRIP_FILES } from './cases.ts';
 
@@ -41,27 +43,44 @@ async function routedTo(rig: Rig, text: string): Promise<string | null> {
   return names.get(threadId) ?? null;
 }
 
-export const threadsSuite: Suite = async (model) => {
-  // Routing gives up after seconds, which a model that answers through files cannot meet.
-  const patient: LanguageModel = {
+/** The router's deadline holds, as in the product, for any brain but the relay, which no file could be written in time for. */
+export async function misroutedBy(model: LanguageModel, messages: typeof MESSAGES): Promise<string[]> {
+  const router: LanguageModel = {
     describe: (role) => model.describe(role),
-    generate: (request) => model.generate(request),
+    generate: (request, options) =>
+      request.purpose === 'route'
+        ? model.generate(request, isRelay(model) ? {} : options)
+        : Promise.reject(new ReverieError('cancelled', 'Only the routing is measured.')),
   };
-  const [trip, simple, routed] = await Promise.all([
+  const route = async ([text, expected]: (typeof MESSAGES)[number]): Promise<string[]> => {
+    const routed = await inFreshStore({ model: router }, (rig) => routedTo(rig, text));
+    return routed === expected ? [] : [`misrouted to ${routed ?? 'new'}: ${text}`];
+  };
+  if (isRelay(model)) return (await Promise.all(messages.map(route))).flat();
+  // One at a time, so that none is late for having queued behind the others.
+  const misrouted = [];
+  for (const message of messages) misrouted.push(...(await route(message)));
+  return misrouted;
+}
+
+const isRelay = (model: LanguageModel): boolean => model.describe('consolidation').model === RELAY_MODEL;
+
+export function givesTripDate(broadcast: string): boolean {
+  return TRIP_DATE.test(broadcast) && /fl(y|ight)|land|arriv|depart/i.test(broadcast);
+}
+
+export const threadsSuite: Suite = async (model) => {
+  const misrouted = await misroutedBy(model, MESSAGES);
+  const [trip, simple] = await Promise.all([
     inFreshStore({ model }, (rig) => ask(rig, TRIP, TRIP_FILES)),
     Promise.all(SIMPLE_QUESTIONS.map((text) => inFreshStore({ model }, (rig) => ask(rig, text)))),
-    Promise.all(MESSAGES.map(([text]) => inFreshStore({ model: patient }, (rig) => routedTo(rig, text)))),
   ]);
-  const misrouted = MESSAGES.flatMap(([text, expected], index) =>
-    routed[index] === expected ? [] : [`misrouted to ${routed[index] ?? 'new'}: ${text}`],
-  );
   const routing = 1 - misrouted.length / MESSAGES.length;
   const needless = simple.filter(({ forks }) => forks.length > 0).length;
-  const dateBroadcast = trip.broadcasts.some(
-    (text) => TRIP_DATE.test(text) && /fl(y|ight)|land|arriv|depart/i.test(text),
-  );
+  const dateBroadcast = trip.broadcasts.some(givesTripDate);
   return {
     passed: trip.forks.length >= 2 && dateBroadcast && needless === 0 && routing >= ROUTING_TARGET,
+    ...(isRelay(model) && { unmeasured: 'whether routing meets its deadline' }),
     figures: {
       'forks for the trip': trip.forks.length,
       'date broadcast': dateBroadcast ? 'yes' : 'no',
