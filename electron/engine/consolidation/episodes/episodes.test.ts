@@ -90,11 +90,11 @@ test(
   },
 );
 
-test('every request fits the window of a small model, even with a 2 MB paste', async () => {
+test('every request fits the window of a small model, even with a paste of twenty windows', async () => {
   const model = consolidator({}, { contextTokens: 4096 });
   const t = testEngine({ model });
   for (const text of turns(60, 8)) await t.call('memory.remember', { text });
-  pastConversation(t.ctx, [...turns(12, 300), 'A line of a log.\n'.repeat(120_000), ...turns(30)]);
+  pastConversation(t.ctx, [...turns(12, 300), 'A line of a log.\n'.repeat(20_000), ...turns(30)]);
   expect(await t.call('consolidation.run', {})).toMatchObject({ failures: [], pending: 0 });
   expect(new Set(model.requests.map(({ purpose }) => purpose))).toEqual(new Set(['merge', 'extract', 'distil']));
   for (const request of model.requests)

@@ -5,6 +5,7 @@ import type { Instant } from '#shared/time.ts';
 import {
   type Audience,
   coreBlocks,
+  findBlock,
   findBlocks,
   jobIn,
   newestMemories,
@@ -62,8 +63,11 @@ async function relatedMemories(ctx: Context, audience: Audience, said: readonly 
   const newest = newestMemories(ctx, audience, ctx.models.embedder() ? NEWEST.byMeaning : NEWEST.byWords);
   if (newest.length === 0) return [];
   const neighbours = [];
-  for (const { id } of said)
-    neighbours.push(...(await similarTo(ctx, { id }, { audience, tier: 'ltm', k: NEIGHBOURS_PER_MESSAGE })));
+  for (const { id, text } of said) {
+    // A whole message has its vector already. Of a long one, only the portion that is being read matters.
+    const subject = findBlock(ctx, audience, id)?.text.length === text.length ? { id } : text;
+    neighbours.push(...(await similarTo(ctx, subject, { audience, tier: 'ltm', k: NEIGHBOURS_PER_MESSAGE })));
+  }
   const ids = neighbours.sort((a, b) => b.similarity - a.similarity).map(({ id }) => id);
   const related = findBlocks(ctx, audience, new Set(ids)).map(fromMemory);
   // Core holds the home, the work and the household, which are what a change most often overturns.
