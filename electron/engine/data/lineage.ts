@@ -58,7 +58,7 @@ export const replacementsOf = rows<Block, [Audience, { id: string }]>(`
 export const insertVersion = insert<BlockVersion>('block_version');
 /** Oldest first. */
 export const versionsOf = rows<BlockVersion & { by: Verdict['by'] | null }, [Audience, blockId: string]>(
-  `SELECT old.*, verdict."by" FROM visible(memory_block) AS block CROSS JOIN block_version AS old ON blockId = block.id
+  `SELECT old.*, verdict."by" FROM visible(memory_block) AS block CROSS JOIN visible(block_version) AS old ON blockId = block.id
    LEFT JOIN verdict ON verdict.id = old.verdictId WHERE block.id = ? ORDER BY old.version`,
 );
 export const versionsMadeBy = rows<BlockVersion, [Audience, verdictId: string | null]>(
@@ -132,8 +132,9 @@ export const insertCitation = insert<Citation & { blockId: string }>('citation')
 export const citationsOf = rows<Citation, [blockId: string, until: Instant, limit: number]>(
   'SELECT at, weight, answerId FROM citation WHERE blockId = ? AND at <= ? ORDER BY at DESC, rowid DESC LIMIT ?',
 );
+/** A clock that is behind must not age what it reinforces. */
 export const reinforce = write<[weight: number, at: Instant, id: string]>(
-  'UPDATE memory_block SET baseWeight = ?, reinforcedAt = ?, citations = citations + 1 WHERE id = ?',
+  'UPDATE memory_block SET baseWeight = ?, reinforcedAt = max(reinforcedAt, ?), citations = citations + 1 WHERE id = ?',
 );
 export const citeEdgesAmong = write<[{ ids: IdList }]>(
   `UPDATE edge SET citations = citations + 1 WHERE state = 'approved' AND fromId ${among('@ids')} AND +toId ${among('@ids')}`,
