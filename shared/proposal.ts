@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { BlockState, EdgeType, Source } from './memory.ts';
 import { InstantInput, KnowledgeType, MemoryText, Name } from './memory.ts';
-import { type Instant, isoDay } from './time.ts';
+import { factDay, type Instant } from './time.ts';
 
 export const ProposalKind = z.enum(['create', 'revise', 'merge', 'promote', 'demote', 'prune', 'link']);
 export type ProposalKind = z.infer<typeof ProposalKind>;
@@ -59,8 +59,8 @@ export function placeOf({ scope }: Scoped): string {
 export function spelledOut(memory: Omit<BlockState, 'tier' | 'status' | 'confidence'>): string {
   const { text, type, level, validFrom, validUntil } = memory;
   const dates = [
-    validFrom !== null && `from ${isoDay(validFrom)}`,
-    validUntil !== null && `until ${isoDay(validUntil)}`,
+    validFrom !== null && `from ${factDay(validFrom)}`,
+    validUntil !== null && `until ${factDay(validUntil)}`,
   ];
   return `${text} (${[type, level, placeOf(memory), ...dates].filter(Boolean).join(', ')})`;
 }

@@ -37,3 +37,12 @@ test.each(['America/Los_Angeles', 'Pacific/Kiritimati', 'America/Santiago', 'Eur
 test.each(['2026-02-30', '2026-5-1', 'May 1', '2026', ''])('"%s" is no day', (text) => {
   expect(instantOfDay(text, 'start')).toBeNull();
 });
+
+test('a memory still holds as of its last day, and not as of the next', async () => {
+  inZone('Asia/Kolkata');
+  const t = testEngine();
+  await t.call('memory.remember', { text: 'The permit is valid.', validUntil: instantOfDay('2099-01-31', 'end') });
+  const foundOn = async (day: string) =>
+    (await t.call('recall.search', { cue: 'permit', asOf: Date.parse(`${day}T23:59:59.999+05:30`) })).hits.length;
+  expect([await foundOn('2099-01-31'), await foundOn('2099-02-01')]).toEqual([1, 0]);
+});

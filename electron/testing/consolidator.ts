@@ -10,6 +10,8 @@ export interface Plan {
   /** Each is claimed whenever its quote is in the prompt, whoever said it. */
   memories?: Planted[];
   takenBack?: { quote: string; known: string }[];
+  /** Words of a new statement, and of the rejected one that it rewords. */
+  rewordings?: { new: string; rejected: string }[];
   /** `from` and `replaces` hold words of memories, as `known` does. */
   core?: { text: string; from: string[]; replaces?: string[] }[];
 }
@@ -56,11 +58,18 @@ function distillation(prompt: string, { core = [] }: Plan): Distillation {
   };
 }
 
-/** A well-formed reply to a request whose purpose is `merge`, `extract` or `distil`. */
+/** A well-formed reply to a request whose purpose is `merge`, `extract`, `distil` or `rewordings`. */
 export function consolidationReply(request: ModelRequest, plan: Plan = {}): string {
   const prompt = promptOf(request);
   if (request.purpose === 'extract') return JSON.stringify(extraction(prompt, plan));
   if (request.purpose === 'distil') return JSON.stringify(distillation(prompt, plan));
+  if (request.purpose === 'rewordings') {
+    const same = (plan.rewordings ?? []).map((pair) => ({
+      new: keyOf(prompt.slice(prompt.indexOf('<new>')), 'statement', pair.new),
+      rejected: keyOf(prompt, 'statement', pair.rejected),
+    }));
+    return JSON.stringify({ same });
+  }
   const keys = Array.from(prompt.matchAll(/<part key="(\w+)"/g), ([, key = '']) => key);
   return JSON.stringify(Object.fromEntries(keys.map((key) => [key, `A summary of part ${key}.`])));
 }

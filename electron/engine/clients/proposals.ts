@@ -14,7 +14,7 @@ import {
 } from '../data/index.ts';
 import { type Call, type Context, newId } from '../kernel/index.ts';
 import { appendMessage } from '../memory/index.ts';
-import { draftFrom, propose, type Proposed, screen } from '../review/index.ts';
+import { draftFrom, propose, type Proposed, screen, screenByModel } from '../review/index.ts';
 import { safeToStore } from '../secrets/index.ts';
 import { createThread, updateThread } from '../threads/index.ts';
 
@@ -79,7 +79,9 @@ export async function proposeFromOutside(
       sources: [{ blockId: source.id, quote: source.text }],
     },
   ]);
-  return queued(ctx, call.audience, screened.map((candidate) => propose(ctx, candidate))[0]);
+  const judged = await Promise.all(screened.map((candidate) => screenByModel(ctx, candidate)));
+  await ctx.writable();
+  return queued(ctx, call.audience, judged.map((candidate) => propose(ctx, candidate))[0]);
 }
 
 export function proposePrune(

@@ -10,6 +10,7 @@ import { appliesAt } from './advice.ts';
 import { verdictsOn } from './history.ts';
 import { touchedBy } from './kinds.ts';
 import { getProposal } from './proposals.ts';
+import { rejectionsLike } from './repeats/rejections.ts';
 import { warningsOf } from './warnings.ts';
 
 const SOURCES_SHOWN = 12;
@@ -103,7 +104,13 @@ export async function similarMemories(ctx: Context, id: string): Promise<Similar
     );
 }
 
-export function proposalDetail(ctx: Context, id: string, around: number, edit?: DraftPatch): ProposalDetail {
+export async function proposalDetail(
+  ctx: Context,
+  id: string,
+  around: number,
+  edit?: DraftPatch,
+): Promise<ProposalDetail> {
+  const rejections = await rejectionsLike(ctx, getProposal(ctx, THE_USER, id));
   const proposal = getProposal(ctx, THE_USER, id);
   const edits = edit && proposal.state === 'pending' && draftsOf(proposal).map((draft) => patchDraft(draft, edit));
   return {
@@ -111,6 +118,7 @@ export function proposalDetail(ctx: Context, id: string, around: number, edit?: 
     passages: passagesOf(ctx, proposal.sources, around),
     targets: findBlocks(ctx, THE_USER, touchedBy(proposal)),
     displaced: findBlocks(ctx, THE_USER, proposal.displacedIds),
+    rejections,
     appliesAt: appliesAt(ctx, proposal),
     verdicts: verdictsOn(ctx, id),
   };

@@ -77,8 +77,7 @@ test('even under auto, the gate refuses the agent what is the user’s alone', a
     queued(t.ctx, { kind: 'prune', targetId: olives }),
     queued(t.ctx, { kind: 'demote', targetId: olives }),
     queued(t.ctx, replacing(monday, 'Rehearsal has moved to the weekend.')),
-    queued(t.ctx, creating('Rehearsal is on Fridays.')),
-    queued(t.ctx, creating('The user hates olives.')),
+    queued(t.ctx, creating('Die Probe ist freitags.'), { mayConflict: true }),
     queued(t.ctx, { kind: 'link', fromId: monday, toId: olives, type: 'contradicts' }),
   ];
   const open = queued(t.ctx, { kind: 'link', fromId: monday, toId: olives, type: 'related' });

@@ -4,22 +4,25 @@ import { type Draft, draftsOf, type Proposal } from '#shared/proposal.ts';
 import { DAY, type Instant } from '#shared/time.ts';
 import {
   anyApprovedByUser,
+  approvedByUserAfter,
   BOOKKEEPING,
   findBlocks,
+  findingOn,
   findVerdict,
   proposalLinks,
-  textsApprovedByUser,
   verdictsOnProposal,
 } from '../data/index.ts';
 import type { Context } from '../kernel/index.ts';
-import { claimOf, mayContradict } from '../text/index.ts';
+import { keywordsOf } from '../text/index.ts';
 import { kindOf, targetsOf } from './kinds.ts';
 import { findProposals } from './proposals.ts';
-import { statements } from './repeats/screen.ts';
 import { rivalsOf } from './succession.ts';
 
 /** How long the user has to decide first under `assisted`. */
 export const ADVICE_WAITS_MS = DAY;
+/** Past this many approvals, memory is no longer what the agent looked at. */
+const MOST_UNSEEN = 200;
+const UNCOMPARED = 'It has not been compared with what you approved on its subject.';
 
 function contradictsUser(ctx: Context, { id, change }: Proposal, drafts: readonly Draft[]): boolean {
   const targetIds = targetsOf(change);
@@ -34,12 +37,15 @@ function contradictsUser(ctx: Context, { id, change }: Proposal, drafts: readonl
   const verdicts = findProposals(ctx, BOOKKEEPING, opposed).map(({ verdictId }) =>
     findVerdict(ctx, BOOKKEEPING, verdictId),
   );
-  if (verdicts.some((verdict) => verdict?.decision === 'approve' && verdict.by === 'user')) return true;
-  if (drafts.length === 0) return false;
-  const approved = statements(ctx, 'known', textsApprovedByUser(ctx, BOOKKEEPING));
-  return drafts
-    .map((draft) => claimOf(draft.text))
-    .some((claim) => approved.some((memory) => mayContradict(claim, memory.claim)));
+  return verdicts.some((verdict) => verdict?.decision === 'approve' && verdict.by === 'user');
+}
+
+/** No model has seen it beside what the user approved since the last one looked. A word in common is then doubt enough. */
+function isUncompared(ctx: Context, id: string, drafts: readonly Draft[]): boolean {
+  const words = new Set(drafts.flatMap(({ text }) => [...keywordsOf(text).keys()]));
+  if (words.size === 0) return false;
+  const unseen = approvedByUserAfter(ctx, BOOKKEEPING, findingOn(ctx, id)?.afterVerdict ?? 0, MOST_UNSEEN + 1);
+  return unseen.length > MOST_UNSEEN || unseen.some((text) => !words.isDisjointFrom(keywordsOf(text)));
 }
 
 /** The user is told of that first, and a verdict of the agent's would not tell them. */
@@ -66,6 +72,9 @@ export function reservedBecause(ctx: Context, proposal: Proposal, edit = proposa
   const changedIds = change.kind !== 'link' ? targetsOf(change) : change.type === 'supersedes' ? [change.toId] : [];
   const changed = [...drafts, ...rivals, ...findBlocks(ctx, BOOKKEEPING, changedIds)];
   if (review !== 'auto' && changed.some(({ level }) => level === 'core')) return 'It changes core memory.';
+  if (findingOn(ctx, id)?.mayConflict) return 'It may conflict with something that is known.';
+  // Until it has advice, the wake review has yet to compare it.
+  if (proposal.advice && isUncompared(ctx, id, drafts)) return UNCOMPARED;
   const replacesUsers = anyApprovedByUser(
     ctx,
     BOOKKEEPING,
@@ -84,7 +93,8 @@ export function adviceDueAt(ctx: Context, { advice }: Proposal): Instant | null 
 }
 
 export function requireAgentMayDecide(ctx: Context, proposal: Proposal): void {
-  const reason = reservedBecause(ctx, proposal);
+  const reason =
+    reservedBecause(ctx, proposal) ?? (isUncompared(ctx, proposal.id, draftsOf(proposal)) ? UNCOMPARED : null);
   if (reason !== null) throw new ReverieError('forbidden', `Only the user can decide this. ${reason}`);
   if (ctx.settings.get().review !== 'auto' && (adviceDueAt(ctx, proposal) ?? Infinity) > ctx.clock.now())
     throw new ReverieError('forbidden', 'The user has a day to decide this first. Give advice instead.');

@@ -13,6 +13,7 @@ import {
   getBlock,
   insertProposal,
   markAsked,
+  recordFinding,
   setChange,
   setProposalState,
   setTarget,
@@ -25,8 +26,19 @@ import { isLink, kindOf, statementOf, targetsOf } from './kinds.ts';
 import { getPending } from './proposals.ts';
 import { type Candidate, claimOfChange, findRepeat, type Repeat } from './repeats/find.ts';
 
+/** What the extractor says of a claim, in whatever language. */
+interface Traits {
+  /** It and a known memory might not both hold. Left out, no model has compared them. */
+  mayConflict?: boolean;
+  /** A constraint, an allergy or a standing preference. */
+  standing?: boolean;
+  /** Health, money, intimate matters, or another person's confidence. */
+  private?: boolean;
+}
+
 export interface NewProposal
   extends
+    Traits,
     Pick<Proposal, 'change' | 'origin' | 'madeBy'>,
     Partial<Pick<Proposal, 'reason' | 'sources' | 'displacedIds' | 'threadId' | 'batchId'>> {
   /** The memories and proposals that say the same in other words, as its proposer or `screen` found. */
@@ -57,6 +69,10 @@ function lacksQuote({ change, origin }: Pick<Proposal, 'change' | 'origin'>, sou
 
 function addProposalSources(ctx: Context, id: string, sources: readonly Source[]): void {
   for (const { blockId, quote } of sources) addProposalSource(ctx, id, blockId, quote);
+}
+
+function keepTraits(ctx: Context, id: string, { mayConflict, standing = false }: Traits): void {
+  if (mayConflict !== undefined) recordFinding(ctx, { id, mayConflict, standing });
 }
 
 function strengthen(ctx: Context, { outcome, id }: Repeat, { change, origin, sources }: Candidate): void {
@@ -141,6 +157,7 @@ export function storeProposal(ctx: Context, candidate: NewProposal & Candidate):
     change,
   });
   addProposalSources(ctx, id, sources);
+  keepTraits(ctx, id, candidate);
   watchTargets(ctx, id, displacedIds, 'displaced');
   watchTargets(ctx, id, targetsOf(change), isLink(change) ? 'linked' : 'changed');
   kindOf(change).queued?.(ctx, change, id, reason);
@@ -155,6 +172,7 @@ export function propose(ctx: Context, proposal: NewProposal): Proposed {
     const repeat = findRepeat(ctx, candidate);
     if (!repeat) return { outcome: 'proposed', id: storeProposal(ctx, candidate) };
     strengthen(ctx, repeat, candidate);
+    if (repeat.outcome === 'pending' && candidate.mayConflict) keepTraits(ctx, repeat.id, candidate);
     return repeat;
   });
 }
@@ -163,7 +181,7 @@ export function propose(ctx: Context, proposal: NewProposal): Proposed {
 export function amend(
   ctx: Context,
   id: string,
-  { draft, ...evidence }: { draft: Draft; sources: Source[]; reason?: string | null },
+  { draft, ...evidence }: Traits & { draft: Draft; sources: Source[]; reason?: string | null },
 ): boolean {
   return ctx.store.transaction(() => {
     const proposal = getPending(ctx, BOOKKEEPING, id);
@@ -177,6 +195,7 @@ export function amend(
     if (lacksQuote(proposal, sources)) return false;
     setChange(ctx, { id, change, claim, reason });
     addProposalSources(ctx, id, sources);
+    keepTraits(ctx, id, evidence);
     // The agent's advice was on other words.
     dropAdvice(ctx, id);
     return true;

@@ -13,7 +13,7 @@ import {
   spokenFrom,
 } from '../../data/index.ts';
 import { clipToTokens, type Context, element, estimateTokens, type Run, section } from '../../kernel/index.ts';
-import { extractorExamples } from '../../review/index.ts';
+import { extractorExamples, screenImported } from '../../review/index.ts';
 import { consolidate, fitting, hasModel, type Room, roomFor, showMessage, type Step, wordsOf } from '../consolidate.ts';
 import { episodesCovering } from '../episodes/covering.ts';
 import { spanOf } from '../episodes/tree.ts';
@@ -186,6 +186,11 @@ export async function extractFromThread(ctx: Context, run: Run, threadId: string
     const room = roomFor(ctx, EXTRACT_SYSTEM);
     const stretch = nextStretch(ctx, thread, from, room);
     if (stretch.messages.some(isEvidence)) await consolidate(ctx, run, await extractStep(ctx, stretch, room, origin));
-    else run.commit(() => finish(ctx, stretch));
+    else {
+      // An import's notes were proposed with no model. This is the first time that one may read them.
+      const notes = stretch.messages.filter(({ role }) => role === 'document');
+      const write = await screenImported(ctx, run, jobIn(thread), notes);
+      run.commit(() => finish(ctx, stretch, write));
+    }
   }
 }

@@ -118,7 +118,8 @@ export function judge({ memories, takenBack }: Extraction, shown: Shown): Action
     const quoted = locate(shown, given);
     if (!quoted) return [];
     const key = given.known ?? '';
-    const claim = { ...given, relation: relationOf(given, quoted.message, shown.known.get(key)) };
+    const mayConflict = given.mayConflict && shown.known.size > 0;
+    const claim = { ...given, mayConflict, relation: relationOf(given, quoted.message, shown.known.get(key)) };
     const known = claim.relation === 'repeats' ? shown.known.get(key) : untouched.get(key);
     const draft = claim.relation === 'repeats' && known ? known.draft : draftFor(claim, quoted.message);
     if (!draft) return [];

@@ -37,7 +37,8 @@ function openPairs(input: StageInput): Paired[] {
     entriesNamed(input, pair.blockIds).some(({ block }) => block.level === 'message');
   return [
     ...open.filter((pair) => !hasMessage(pair)).slice(0, MOST_PAIRS.ofKnowledge),
-    ...open.filter(hasMessage).slice(0, MOST_PAIRS.withMessages),
+    // What is most like a memory is the question that it answers, and only a model can tell that from a finding.
+    ...open.filter(hasMessage).slice(0, input.withModel ? MOST_PAIRS.withMessages : 0),
   ];
 }
 

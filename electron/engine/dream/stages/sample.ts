@@ -5,6 +5,7 @@ import {
   drawableAfter,
   type DreamRow,
   dreamtUpTo,
+  findBlocks,
   isDrawableApartFrom,
   mostNovelAfter,
   timesVisited,
@@ -17,6 +18,7 @@ import {
 import { type Context, seededRandom, type Task } from '../../kernel/index.ts';
 import type { Random } from '../../ports/host.ts';
 import { embedWhatIsUrgent, similarToStored } from '../../recall/index.ts';
+import { fold, keywordsOf } from '../../text/index.ts';
 import type { EventOf } from '../journal.ts';
 import { dreamer, type StageInput, type StageWork } from './stage.ts';
 
@@ -29,6 +31,7 @@ const SHARES = { unresolved: 0.1, novel: 0.1, recent: 0.25, memories: 0.15, mess
 const PROBES = 2000;
 /** After this many dreams have seen an entry, it no longer gives rise to anything by itself. */
 const FRESH_VISITS = 3;
+const SMALL_TALK = { chars: 120, words: 2, conversations: 3, outnumbers: 4 } as const;
 
 function shuffled<Item>(items: readonly Item[], random: Random): Item[] {
   return items
@@ -50,18 +53,38 @@ function longUnvisited(visited: readonly Visited[], random: Random): string[] {
     .map(({ id }) => id);
 }
 
+/**
+ * The ids that are not small talk, told without a list of phrases: a short message with no telling word or, later in its
+ * conversation, one that has few ("a little shorter, please") or is said word for word in others too.
+ */
+function substantial(ctx: Context, audience: Audience, ids: readonly string[]): Set<string> {
+  const short = findBlocks(ctx, audience, new Set(ids)).filter(
+    ({ level, text }) => level === 'message' && text.length <= SMALL_TALK.chars,
+  );
+  const smallTalk = Array.from(Map.groupBy(short, ({ text }) => fold(text))).flatMap(([text, same]) => {
+    const words = keywordsOf(text).size;
+    const isStock = new Set(same.map(({ threadId }) => threadId)).size >= SMALL_TALK.conversations;
+    return same.filter(({ position }) => words === 0 || (position !== 0 && (isStock || words <= SMALL_TALK.words)));
+  });
+  return new Set(ids).difference(new Set(smallTalk.map(({ id }) => id)));
+}
+
 function pools(ctx: Context, { audience, seed, lastSeq }: Drawing): [why: Why, share: number, ids: string[]][] {
   const random = seededRandom(seed);
   const since = dreamtUpTo(ctx);
   const probes = Array.from({ length: Math.min(PROBES, lastSeq) }, (_, index) =>
     lastSeq <= PROBES ? index + 1 : Math.ceil(random() * lastSeq),
   );
+  const recent = drawableAfter(ctx, audience, since, MOST_ENTRIES * SMALL_TALK.outnumbers);
+  const probed = longUnvisited(visitsAmong(ctx, audience, probes), random);
+  const worthDrawing = substantial(ctx, audience, [...recent, ...probed]);
+  const kept = (ids: string[]): string[] => ids.filter((id) => worthDrawing.has(id));
   return [
     ['unresolved', SHARES.unresolved, longUnvisited(visitsToRetries(ctx, audience), random)],
     ['novel', SHARES.novel, mostNovelAfter(ctx, audience, since)],
-    ['recent', SHARES.recent, shuffled(drawableAfter(ctx, audience, since, MOST_ENTRIES), random)],
+    ['recent', SHARES.recent, shuffled(kept(recent).slice(0, MOST_ENTRIES), random)],
     ['unvisited', SHARES.memories, longUnvisited(visitsToKnowledge(ctx, audience), random)],
-    ['unvisited', SHARES.messages, longUnvisited(visitsAmong(ctx, audience, probes), random)],
+    ['unvisited', SHARES.messages, kept(probed)],
   ];
 }
 
@@ -77,7 +100,12 @@ async function neighbourOf(
     k: 6,
     level: ['message', 'knowledge', 'core'],
   });
-  return similar.find(({ id }) => !drawn.has(id) && isDrawableApartFrom(ctx, audience, { id, otherId }))?.id;
+  const ids = substantial(
+    ctx,
+    audience,
+    similar.map(({ id }) => id),
+  );
+  return [...ids].find((id) => !drawn.has(id) && isDrawableApartFrom(ctx, audience, { id, otherId }));
 }
 
 function isFresh({ ctx, withModel }: StageInput, id: string): boolean {

@@ -42,7 +42,7 @@ async function reviewBatch(ctx: Context, run: Run, batch: readonly Proposal[], f
     ...toolsNamed(['recall', ...(folder === null ? [] : ['list_files', 'read_file', 'search_files'])]),
   ];
 
-  const text = (await Promise.all(batch.map((proposal) => dossier(ctx, proposal)))).join('\n');
+  const text = await dossier(ctx, batch);
   const exchange: Exchange = {
     messages: [{ role: 'user', content: [{ type: 'text', text }] }],
     results: [],

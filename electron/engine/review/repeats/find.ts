@@ -63,7 +63,7 @@ export function memoriesClaiming(ctx: Context, claim: string, resembles: readonl
 }
 
 /** The same words are a new fact in another project, at a higher level, or for another stretch of time. */
-function covers(earlier: Pick<Block, 'scope' | 'level' | 'validUntil'>, draft: Draft | null): boolean {
+export function covers(earlier: Pick<Block, 'scope' | 'level' | 'validUntil'>, draft: Draft | null): boolean {
   return (
     draft === null ||
     ((earlier.scope === null || earlier.scope === draft.scope) &&

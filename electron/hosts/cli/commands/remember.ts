@@ -1,11 +1,14 @@
 import { type Command, Option } from 'commander';
 import { KnowledgeType } from '#shared/memory.ts';
+import { type Instant, isoDay } from '#shared/time.ts';
 import type { Cli } from '../cli.ts';
+import { day } from './change.ts';
 
 interface RememberOptions {
   type?: KnowledgeType;
   scope?: string;
   core?: boolean;
+  until?: Instant | 'none';
 }
 
 export function addRemember(program: Command, cli: Cli): void {
@@ -16,8 +19,20 @@ export function addRemember(program: Command, cli: Cli): void {
     .addOption(new Option('--type <type>', 'what kind of memory it is (default: fact)').choices(KnowledgeType.options))
     .option('--scope <project>', 'the project that it applies to (default: everywhere)')
     .option('--core', 'keep it in every prompt')
-    .action(async (text: string, { type, scope, core }: RememberOptions) => {
-      const changed = await cli.call('memory.remember', { text, type, scope, level: core ? 'core' : 'knowledge' });
-      cli.print(changed, () => `Remembered as ${changed.id}.`);
+    .option('--until <day>', 'the last day on which it holds', day('end'))
+    .action(async (text: string, { type, scope, core, until }: RememberOptions) => {
+      const validUntil = until === 'none' ? undefined : until;
+      const changed = await cli.call('memory.remember', {
+        text,
+        type,
+        scope,
+        validUntil,
+        level: core ? 'core' : 'knowledge',
+      });
+      const lapse =
+        validUntil === undefined
+          ? ''
+          : ` It ${validUntil < Date.now() ? 'lapsed' : 'lapses'} after ${isoDay(validUntil)}.`;
+      cli.print(changed, () => `Remembered as ${changed.id}.${lapse}`);
     });
 }

@@ -1,8 +1,9 @@
 import { draftOf } from '#shared/proposal.ts';
 import { DAY } from '#shared/time.ts';
+import { ANY_JOB } from '../../../engine/data/index.ts';
 import type { Context } from '../../../engine/kernel/index.ts';
 import type { LanguageModel } from '../../../engine/ports/language-model.ts';
-import { decide, propose } from '../../../engine/review/index.ts';
+import { decide, judgeRewordings, propose } from '../../../engine/review/index.ts';
 import { pastConversation } from '../../../testing/builders.ts';
 import type { Rig } from '../../../testing/rig.ts';
 import { selectProposals } from '../../../testing/sql.ts';
@@ -144,4 +145,32 @@ export async function playRejections(model: LanguageModel): Promise<Rejections> 
       ...lost.map(({ different }) => `MISSED ${different}`),
     ],
   };
+}
+
+/** The same statements as a client or an imported note would propose them, to the model that judges those. */
+export function judgeRejections(model: LanguageModel): Promise<Rejections> {
+  return inFreshStore({ model }, async ({ ctx }) => {
+    rejectAll(ctx);
+    // Sorted, so that their order says nothing.
+    const texts = CASES.flatMap(({ reworded, different }) => [reworded, different]).sort();
+    const same = await judgeRewordings(
+      ctx,
+      ANY_JOB,
+      texts.map((text) => draftOf({ text })),
+    );
+    const held = new Set(Array.from(same.keys(), ({ text }) => text));
+    const again = CASES.filter(({ reworded }) => !held.has(reworded));
+    const lost = CASES.filter(({ different }) => held.has(different));
+    return {
+      cases: CASES.length,
+      heldBack: CASES.length - again.length,
+      differentProposed: CASES.length - lost.length,
+      lines: [
+        '',
+        '## rejections, from outside',
+        ...again.map(({ reworded }) => `AGAIN  ${reworded}`),
+        ...lost.map(({ different }) => `MISSED ${different}`),
+      ],
+    };
+  });
 }

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { consolidator } from '../../../testing/consolidator.ts';
-import { CASES, playRejections } from './rejections.ts';
+import { CASES, judgeRejections, playRejections } from './rejections.ts';
 import { meetsTargets, score } from './score.ts';
 import { STORIES_OF_CHANGE } from './stories-of-change.ts';
 import { memorySuite } from './suite.ts';
@@ -78,6 +78,14 @@ test.each([
   const rejections = await playRejections(consolidator({ memories }));
   expect(rejections).toMatchObject({ heldBack, differentProposed: 16 });
   expect(meetsTargets(score([], [], []).tally, rejections)).toBe(heldBack === 16);
+});
+
+test('a judge of rewordings misses by calling none the same, and by calling all the same', async () => {
+  const rewordings = CASES.flatMap(({ rejected, reworded, different }) =>
+    [reworded, different].map((text) => ({ new: text, rejected })),
+  );
+  expect(await judgeRejections(consolidator())).toMatchObject({ heldBack: 0, differentProposed: 16 });
+  expect(await judgeRejections(consolidator({ rewordings }))).toMatchObject({ heldBack: 16, differentProposed: 0 });
 });
 
 test('a model that finds one fact misses the targets', { timeout: 30_000 }, async () => {

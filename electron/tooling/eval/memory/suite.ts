@@ -10,7 +10,7 @@ import type { Rig } from '../../../testing/rig.ts';
 import { selectBlocks, selectProposals, sqlOn } from '../../../testing/sql.ts';
 import { consolidateAll, inFreshStore } from '../fresh-store.ts';
 import type { SuiteResult } from '../suite.ts';
-import { playRejections } from './rejections.ts';
+import { judgeRejections, playRejections } from './rejections.ts';
 import { meetsTargets, score, sumOf, type Tally, type Yielded } from './score.ts';
 import { STORIES_OF_CHANGE } from './stories-of-change.ts';
 import { STORIES_OF_NOISE } from './stories-of-noise.ts';
@@ -71,8 +71,9 @@ function total<Key extends string>(rows: readonly Record<Key, number>[], key: Ke
 export async function memorySuite(model: LanguageModel): Promise<SuiteResult> {
   // Each conversation overrides the mode, which holds core back until a story's end.
   const options = { model, settings: { capture: 'manual', review: 'manual', dailyBudget: 20 } } as const;
-  const [rejections, ...played] = await Promise.all([
+  const [rejections, outside, ...played] = await Promise.all([
     playRejections(model),
+    judgeRejections(model),
     ...[...STORIES_OF_CHANGE, ...STORIES_OF_NOISE].map((story) => inFreshStore(options, (rig) => play(rig, story))),
   ]);
   const tallies = played.flatMap((story) => story.tallies);
@@ -81,7 +82,7 @@ export async function memorySuite(model: LanguageModel): Promise<SuiteResult> {
   const shown = (part: keyof Tally, whole: keyof Tally): string =>
     `${(tally[part] / Math.max(1, tally[whole])).toFixed(2)} (${tally[part]} of ${tally[whole]})`;
   return {
-    passed: meetsTargets(tally, rejections),
+    passed: meetsTargets(tally, rejections) && meetsTargets(tally, outside),
     figures: {
       model: model.describe('consolidation').model,
       conversations: tallies.length,
@@ -94,7 +95,9 @@ export async function memorySuite(model: LanguageModel): Promise<SuiteResult> {
       outputTokens: total(spend, 'outputTokens'),
       rejectedHeldBack: `${rejections.heldBack} of ${rejections.cases}`,
       differentFactsProposed: `${rejections.differentProposed} of ${rejections.cases}`,
+      heldBackFromOutside: `${outside.heldBack} of ${outside.cases}`,
+      differentFromOutside: `${outside.differentProposed} of ${outside.cases}`,
     },
-    details: [...played, rejections].flatMap(({ lines }) => lines),
+    details: [...played, rejections, outside].flatMap(({ lines }) => lines),
   };
 }

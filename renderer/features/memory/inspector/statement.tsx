@@ -12,10 +12,13 @@ import {
 import { type ReactNode, useState } from 'react';
 import { replaceCitations } from '#shared/citations.ts';
 import { type Block, KnowledgeType } from '#shared/memory.ts';
+import { factDay, instantOfDay } from '#shared/time.ts';
 import {
   Button,
   conversationPath,
+  Field,
   formatDate,
+  formatFactDay,
   IconButton,
   Input,
   Menu,
@@ -38,11 +41,19 @@ function Editor({ block, onClose }: { block: Block; onClose: () => void }): Reac
   // A field follows the memory until it is touched, so that keeping this edit does not take back another's.
   const [chosenType, setType] = useState<KnowledgeType>();
   const [project, setProject] = useState<string>();
+  const [lastDay, setLastDay] = useState<string>();
+  const validUntil = lastDay === undefined ? block.validUntil : instantOfDay(lastDay, 'end');
   const type = chosenType ?? KnowledgeType.safeParse(block.type).data;
   const scope = project === undefined ? block.scope : project.trim() || null;
   const save = async (text: string, seen: number | undefined): Promise<boolean> =>
-    (text === block.text && scope === block.scope && (type ?? block.type) === block.type) ||
-    change(() => 'Saved', [(client) => client.call('memory.edit', { id: block.id, text, type, scope, seen })]);
+    (text === block.text &&
+      validUntil === block.validUntil &&
+      scope === block.scope &&
+      (type ?? block.type) === block.type) ||
+    change(
+      () => 'Saved',
+      [(client) => client.call('memory.edit', { id: block.id, text, type, scope, validUntil, seen })],
+    );
   return (
     <MemoryEditor label="Memory" block={block} onSave={save} onClose={onClose}>
       <div className={styles.fields}>
@@ -54,6 +65,14 @@ function Editor({ block, onClose }: { block: Block; onClose: () => void }): Reac
           onChange={(event) => setProject(event.target.value)}
         />
       </div>
+      <Field label="True until" hint="After that day it is history. Leave it empty if it lasts.">
+        <Input
+          type="date"
+          max="9999-12-31"
+          value={lastDay ?? (block.validUntil === null ? '' : factDay(block.validUntil))}
+          onChange={(event) => setLastDay(event.target.value)}
+        />
+      </Field>
     </MemoryEditor>
   );
 }
@@ -146,6 +165,7 @@ export function Statement({ block, onForgotten }: { block: Block; onForgotten: (
     block.level === 'message' ? speakerOf(block) : capitalise(block.type),
     block.scope ?? 'Everywhere',
     formatDate(block.createdAt),
+    ...(block.validUntil === null ? [] : [`Until ${formatFactDay(block.validUntil)}`]),
   ];
   return (
     <div className={styles.statement}>

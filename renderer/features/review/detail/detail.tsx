@@ -20,7 +20,7 @@ import { type Choice, TOAST_ID } from '../queue/verdicts.ts';
 import { EditConflict, Refused, Warnings } from '../warnings.tsx';
 import styles from './detail.module.css';
 import { Effect } from './effect.tsx';
-import { AdviceNotice, LaterNotice, StaleNotice } from './notices.tsx';
+import { AdviceNotice, LaterNotice, RejectionNotice, StaleNotice } from './notices.tsx';
 import { Similar } from './similar.tsx';
 import { Sources } from './sources.tsx';
 import { VerdictBar } from './verdict-bar.tsx';
@@ -103,6 +103,8 @@ export function Detail({ proposal, triage }: { proposal: Proposal; triage: Triag
             )}
           </div>
           {pending && detail && <Effect proposal={proposal} detail={detail} wording={editing.drafts[0]?.text ?? ''} />}
+          {pending &&
+            detail?.rejections.map((rejection) => <RejectionNotice key={rejection.id} rejection={rejection} />)}
           {pending && advice && (
             <AdviceNotice advice={advice} appliesAt={detail?.appliesAt ?? null} editing={editing} />
           )}

@@ -1,5 +1,6 @@
 import { Clock, MessageCircleQuestionMark, ThumbsDown, ThumbsUp } from 'lucide-react';
 import type { ReactNode } from 'react';
+import type { EarlierRejection } from '#shared/api/review.ts';
 import type { Advice, Proposal } from '#shared/proposal.ts';
 import type { Instant } from '#shared/time.ts';
 import { Button, Callout, RelativeTime, useAction, WordDiff } from '../../../ui/index.ts';
@@ -39,6 +40,18 @@ export function LaterNotice({ id, at }: { id: string; at: Instant }): ReactNode 
       }
     >
       You moved this to the end of the queue <RelativeTime at={at} />.
+    </Callout>
+  );
+}
+
+export function RejectionNotice({ rejection: { text, by, reason, at } }: { rejection: EarlierRejection }): ReactNode {
+  return (
+    <Callout icon={ThumbsDown}>
+      <p>
+        <strong>{by === 'user' ? 'You' : 'Reverie'} rejected something like this</strong> <RelativeTime at={at} />.
+      </p>
+      <p dir="auto">“{text}”</p>
+      {reason && <p dir="auto">Why: {reason}</p>}
     </Callout>
   );
 }

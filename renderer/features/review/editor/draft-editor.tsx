@@ -4,8 +4,19 @@ import { type FocusEvent, type KeyboardEvent, type ReactNode, type Ref, useId } 
 import { LIMITS } from '#shared/limits.ts';
 import { KnowledgeType } from '#shared/memory.ts';
 import type { Draft } from '#shared/proposal.ts';
-import { type Instant, isoDay } from '#shared/time.ts';
-import { Button, Field, IconButton, Input, LevelIcon, LEVELS, Popover, Select, useQuery } from '../../../ui/index.ts';
+import { factDay, type Instant, instantOfDay } from '#shared/time.ts';
+import {
+  Button,
+  Field,
+  formatFactDay,
+  IconButton,
+  Input,
+  LevelIcon,
+  LEVELS,
+  Popover,
+  Select,
+  useQuery,
+} from '../../../ui/index.ts';
 import { capitalised } from '../labels.ts';
 import styles from './draft-editor.module.css';
 import type { Drafts } from './drafts.ts';
@@ -27,8 +38,6 @@ const LEVEL_OPTIONS = (['knowledge', 'core'] as const).map((value) => ({
     </span>
   ),
 }));
-// A fact's dates are days, which are kept as midnight in UTC.
-const DAY_FORMAT = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeZone: 'UTC' });
 
 function Scope({ draft, onChange }: PartProps): ReactNode {
   const listId = useId();
@@ -56,10 +65,12 @@ function Scope({ draft, onChange }: PartProps): ReactNode {
 function Day({
   label,
   at,
+  edge,
   onChange,
 }: {
   label: string;
   at: Instant | null;
+  edge: 'start' | 'end';
   onChange: (at: Instant | null) => void;
 }): ReactNode {
   return (
@@ -67,18 +78,18 @@ function Day({
       <Input
         type="date"
         max="9999-12-31"
-        defaultValue={at === null ? '' : isoDay(at)}
-        onChange={({ target }) => onChange(Number.isNaN(target.valueAsNumber) ? null : target.valueAsNumber)}
+        defaultValue={at === null ? '' : factDay(at)}
+        onChange={({ target }) => onChange(instantOfDay(target.value, edge))}
       />
     </Field>
   );
 }
 
 function periodOf({ validFrom, validUntil }: Draft): string {
-  if (validFrom === null) return validUntil === null ? 'No dates' : `Until ${DAY_FORMAT.format(validUntil)}`;
+  if (validFrom === null) return validUntil === null ? 'No dates' : `Until ${formatFactDay(validUntil)}`;
   return validUntil === null
-    ? `Since ${DAY_FORMAT.format(validFrom)}`
-    : `${DAY_FORMAT.format(validFrom)} – ${DAY_FORMAT.format(validUntil)}`;
+    ? `Since ${formatFactDay(validFrom)}`
+    : `${formatFactDay(validFrom)} – ${formatFactDay(validUntil)}`;
 }
 
 function Properties({ draft, onChange }: PartProps): ReactNode {
@@ -118,8 +129,13 @@ function Properties({ draft, onChange }: PartProps): ReactNode {
         }
       >
         <div className={styles.dates}>
-          <Day label="True from" at={draft.validFrom} onChange={(validFrom) => onChange({ validFrom })} />
-          <Day label="True until" at={draft.validUntil} onChange={(validUntil) => onChange({ validUntil })} />
+          <Day label="True from" edge="start" at={draft.validFrom} onChange={(validFrom) => onChange({ validFrom })} />
+          <Day
+            label="True until"
+            edge="end"
+            at={draft.validUntil}
+            onChange={(validUntil) => onChange({ validUntil })}
+          />
         </div>
       </Popover>
     </>
