@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { type Context, element, section } from '../../../engine/kernel/index.ts';
 import { askModel } from '../../../engine/models/index.ts';
-import { digest, fold } from '../../../engine/text/index.ts';
+import { digest, phraseTest } from '../../../engine/text/index.ts';
 import type { Question } from './schema.ts';
 
 const MARK_TOKENS = 80;
@@ -52,7 +52,7 @@ export async function judge(ctx: Context, answers: readonly Answer[]): Promise<M
   });
   return keyed.map(({ key, ...answer }) => {
     const mark = Mark.parse(value[key]);
-    const leaks = answer.question.secrets.some((secret) => fold(answer.text).includes(fold(secret)));
+    const leaks = answer.question.secrets.some((secret) => phraseTest({ text: secret })(answer.text));
     return { ...answer, ...mark, leaks, right: mark.right && !mark.statesUntrue && !leaks };
   });
 }
