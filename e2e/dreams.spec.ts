@@ -38,7 +38,7 @@ function dreamer({ lastUserText: prompt, schemaKeys, toolNames }: FakeRequest): 
       prompt.matchAll(/<(proposal|edge) id="(.*?)"/g),
       ([, kind, id]): [string, Record<string, unknown>] => [
         kind === 'edge' ? 'wake_edge_triage' : 'dream_bucket_verdict',
-        { id, verdict: 'accept', reason: 'Its sources show it.' },
+        { id, verdict: 'accept', mayConflict: false, reason: 'Its sources show it.' },
       ],
     ),
   );

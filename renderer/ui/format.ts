@@ -1,4 +1,4 @@
-import { DAY, HOUR, type Instant, MINUTE, SECOND } from '#shared/time.ts';
+import { DAY, factDay, HOUR, type Instant, instantOfDay, MINUTE, SECOND } from '#shared/time.ts';
 
 const DATE = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium' });
 const DATE_TIME = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
@@ -6,6 +6,11 @@ const BYTE_UNITS = ['B', 'kB', 'MB', 'GB', 'TB'];
 
 export function formatDate(at: Instant): string {
   return DATE.format(at);
+}
+
+/** For a fact's `validFrom` or `validUntil`. */
+export function formatFactDay(at: Instant): string {
+  return formatDate(instantOfDay(factDay(at), 'start') ?? at);
 }
 
 export function formatDateTime(at: Instant): string {

@@ -62,12 +62,16 @@ export interface HistoryEntry {
   after: string[];
 }
 
+export interface EarlierRejection extends Pick<Proposal, 'id' | 'text'>, Pick<Verdict, 'by' | 'reason' | 'at'> {}
+
 export interface ProposalDetail {
   proposal: Proposal;
   passages: Passage[];
   /** What it would change or link, as those are now. */
   targets: Block[];
   displaced: Block[];
+  /** Rejected proposals that this may be a rewording of. */
+  rejections: EarlierRejection[];
   /** When the agent's advice will apply by itself, if it will. */
   appliesAt: Instant | null;
   verdicts: HistoryEntry[];

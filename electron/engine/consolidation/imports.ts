@@ -15,11 +15,10 @@ import { hasModel } from './consolidate.ts';
 import { LONG_MESSAGE_TOKENS, MERGE_SYSTEM, MOST_READ_TOKENS, PARTS_PER_CALL } from './episodes/merge.ts';
 import { backlog, queueRipe } from './jobs.ts';
 import { MESSAGES_PER_CALL, MOST_CONTEXT_TOKENS } from './knowledge/extract.ts';
-import { MOST_EVIDENCE_TOKENS } from './knowledge/portion.ts';
 import { EXTRACT_SYSTEM } from './knowledge/prompt.ts';
 
 /** Tokens that a text's length does not tell. */
-const USUAL = { tags: 25, summary: 50, knownAndSchema: 1200, extraction: 250 } as const;
+const USUAL = { tags: 25, summary: 50, knownAndSchema: 1200, extraction: 250, portion: 21_000 } as const;
 
 interface Size {
   messages: number;
@@ -36,7 +35,7 @@ function sizeOf(ctx: Context, threadId: string): Size {
     size.messages++;
     size.longMessages += Number(tokens > LONG_MESSAGE_TOKENS);
     size.mergeTokens += Math.min(tokens, MOST_READ_TOKENS);
-    size.extractTokens += Math.min(tokens, role === 'user' ? MOST_EVIDENCE_TOKENS : MOST_CONTEXT_TOKENS);
+    size.extractTokens += role === 'user' ? tokens : Math.min(tokens, MOST_CONTEXT_TOKENS);
   }
   return size;
 }
@@ -47,7 +46,7 @@ function callsFor(
 ): Record<'calls' | 'input' | 'output', number> {
   const parts = Math.max(1, messages - 1) + longMessages;
   const merges = Math.ceil(parts / PARTS_PER_CALL);
-  const extractions = extracts ? Math.ceil(messages / MESSAGES_PER_CALL) : 0;
+  const extractions = extracts ? Math.ceil(Math.max(messages / MESSAGES_PER_CALL, extractTokens / USUAL.portion)) : 0;
   const toMerge = mergeTokens + (messages + parts) * USUAL.tags + merges * estimateTokens(MERGE_SYSTEM);
   const toExtract =
     extractTokens + messages * USUAL.tags + extractions * (estimateTokens(EXTRACT_SYSTEM) + USUAL.knownAndSchema);

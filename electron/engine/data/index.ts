@@ -15,6 +15,7 @@ export * from './dreams.ts';
 export { explainStoreError } from './errors.ts';
 export { exportLines, loadExport } from './export-format.ts';
 export * from './file-lock.ts';
+export * from './findings.ts';
 export * from './forgetting.ts';
 export * from './forks.ts';
 export * from './graph.ts';

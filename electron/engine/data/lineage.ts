@@ -1,7 +1,7 @@
 import type { Block, BlockState, BlockVersion, Edge, EdgeState, Source } from '#shared/memory.ts';
 import type { ProposalOrigin, Verdict } from '#shared/proposal.ts';
 import type { Instant } from '#shared/time.ts';
-import { BLOCKS, MEMORY } from './conditions.ts';
+import { BLOCKS } from './conditions.ts';
 import { among, exists, type IdList, insert, rows, value, write } from './query.ts';
 import type { WithStore } from './store.ts';
 import type { Audience } from './visibility.ts';
@@ -93,9 +93,6 @@ const APPROVED_BY_USER = `EXISTS (SELECT 1 FROM block_version CROSS JOIN verdict
   WHERE blockId = block.id AND verdict."by" = 'user' AND decision = 'approve' AND undoneBy IS NULL)`;
 export const anyApprovedByUser = exists<[Audience, ids: IdList]>(
   `${BLOCKS} WHERE id ${among()} AND ${APPROVED_BY_USER}`,
-);
-export const textsApprovedByUser = rows<Pick<Block, 'id' | 'text'>, [Audience]>(
-  `SELECT id, text FROM visible(memory_block) AS block WHERE ${MEMORY} AND ${APPROVED_BY_USER}`,
 );
 
 // Edges

@@ -241,6 +241,7 @@ export const TABLES: Readonly<Record<string, Table>> = {
     text: { quote: { ...BLANKED, near: `blockId ${IN_REACH}` } },
   },
   proposal_target: { ...FOLLOWS, topic: 'proposals', ids: 'proposalId blockId', plain: 'displaced digest' },
+  proposal_finding: { ...FOLLOWS, topic: 'proposals', ids: 'proposalId afterVerdict', plain: 'mayConflict standing' },
   proposal_link: {
     ...FOLLOWS,
     topic: 'proposals',

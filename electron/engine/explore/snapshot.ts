@@ -1,6 +1,6 @@
 import type { SnapshotCursor, SnapshotPart } from '#shared/api/explore.ts';
 import type { Block, Level, Tier } from '#shared/memory.ts';
-import { isoDay, isoInstant } from '#shared/time.ts';
+import { factDay, isoDay, isoInstant } from '#shared/time.ts';
 import { type Audience, blocksInOrder } from '../data/index.ts';
 import type { Context } from '../kernel/index.ts';
 
@@ -42,8 +42,8 @@ function entry(block: Block): string {
     block.scope && `in ${literalSpan(block.scope)}`,
     block.threadId && literalSpan(block.threadId),
     block.tier === 'ltm' ? isoDay(block.createdAt, block.utcOffset) : isoInstant(block.createdAt),
-    block.validFrom !== null && `from ${isoDay(block.validFrom)}`,
-    block.validUntil !== null && `until ${isoDay(block.validUntil)}`,
+    block.validFrom !== null && `from ${factDay(block.validFrom)}`,
+    block.validUntil !== null && `until ${factDay(block.validUntil)}`,
   ];
   return `\n### ${literalSpan(block.id)}\n\n${facts.filter(Boolean).join(' · ')}\n\n${literalBlock(block.text)}\n`;
 }

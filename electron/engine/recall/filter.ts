@@ -31,7 +31,8 @@ function admitsKind({ tier = 'any', level, asOf, archived = false }: Filter, kin
 
 function heldAt(block: Block, at: Instant): boolean {
   const until = block.validUntil ?? (block.status === 'superseded' ? block.believedUntil : null) ?? Infinity;
-  return (block.validFrom ?? block.createdAt) <= at && at < until;
+  // A fact that lapses still holds at its last moment. One that is replaced gives way at its successor's first.
+  return (block.validFrom ?? block.createdAt) <= at && (block.status === 'superseded' ? at < until : at <= until);
 }
 
 /** For a block that has been read for the filter's audience. */

@@ -9,4 +9,5 @@ export { changeAsUser } from './own-changes.ts';
 export { findProposals, getProposal } from './proposals.ts';
 export { amend, linkProposals, type NewProposal, propose, type Proposed, withdraw } from './propose.ts';
 export { redraft } from './redraft.ts';
+export { judgeRewordings, screenByModel, screenImported } from './repeats/rejections.ts';
 export { screen } from './repeats/screen.ts';

@@ -125,15 +125,3 @@ export function repeats(candidate: Claim, earlier: Claim, as: 'known' | 'rejecte
   const narrow = dropped === 0 || (added === 1 && dropped === 1);
   return similarity >= (narrow ? SAME_FROM.narrowly : SAME_FROM.rejected);
 }
-
-/** A denial of the other, or the same sentence with another name, day or number in it. */
-export function mayContradict(one: Claim, other: Claim): boolean {
-  if (one.negations % 2 !== other.negations % 2)
-    return lacking(one, other.terms).length === 0 || lacking(other, one.terms).length === 0;
-  return (
-    one.specifics.length > 0 &&
-    other.specifics.length > 0 &&
-    !keepsSpecifics(one, other) &&
-    differingPlaces(one, other)?.length === 1
-  );
-}

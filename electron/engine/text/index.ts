@@ -1,13 +1,4 @@
-export {
-  type Claim,
-  claimDigest,
-  claimOf,
-  digest,
-  DIGEST_VERSION,
-  mayContradict,
-  mayRepeat,
-  repeats,
-} from './claim.ts';
+export { type Claim, claimDigest, claimOf, digest, DIGEST_VERSION, mayRepeat, repeats } from './claim.ts';
 export { fold } from './fold.ts';
 export { type Keywords, keywordsOf, usesOf } from './keywords.ts';
 export { findQuote, phraseTest, splitAtPhrase, type TextTest } from './quote.ts';

@@ -59,6 +59,7 @@ function extract({ conversation }: Scene, prompt: string): object {
     ...memory,
     message: keyOf(prompt, 'message', memory.quote) ?? '',
     known: (memory.known && keyOf(prompt, 'memory', memory.known)) ?? null,
+    mayConflict: false,
     validFrom: null,
     validUntil: null,
   }));
@@ -107,7 +108,12 @@ function review({ story }: Scene, prompt: string): Reply {
   const calls = story.advice.flatMap(({ on, ...verdict }) => {
     const [id, edgeId] = [keyOf(prompt, 'proposal', on), keyOf(prompt, 'edge', on)];
     return (id ?? edgeId)
-      ? [{ name: id ? 'dream_bucket_verdict' : 'wake_edge_triage', input: { ...verdict, id: id ?? edgeId } }]
+      ? [
+          {
+            name: id ? 'dream_bucket_verdict' : 'wake_edge_triage',
+            input: { ...verdict, mayConflict: false, id: id ?? edgeId },
+          },
+        ]
       : [];
   });
   return /Kept as advice|Left for/.test(prompt) || calls.length === 0 ? 'The rest is for you to judge.' : calls;

@@ -208,8 +208,8 @@ test('a memory that expires on a day holds for the whole of that day', async () 
     expiration_date,
   }));
   expect((await read(fileOf('m.json', rows))).memories.map(({ expiresAt }) => expiresAt)).toEqual([
-    new Date(2099, 1, 1).getTime(),
-    new Date(2099, 1, 1).getTime(),
+    new Date(2099, 1, 1).getTime() - 1,
+    new Date(2099, 1, 1).getTime() - 1,
     Date.UTC(2099, 0, 31, 12),
     undefined,
   ]);

@@ -55,12 +55,12 @@ export function readInOrder(written: unknown, order: DateOrder | undefined): Mom
   return order === 'dmy' ? dmy : order === 'mdy' ? mdy : 'ambiguous';
 }
 
-/** When something that holds "until" a time stops holding. A day with no clock is included whole. */
+/** The last moment of something that holds "until" a time. A day with no clock is included whole. */
 export function readExpiry(value: unknown, order: DateOrder | undefined): ReturnType<typeof readInOrder> {
   const moment = readInOrder(value, order);
   if (!moment || moment === 'ambiguous' || typeof value !== 'string' || /:|^\s*\d{9}/.test(value)) return moment;
   const day = new Date(moment.at);
-  return momentAt(day.setDate(day.getDate() + 1));
+  return momentAt(day.setDate(day.getDate() + 1) - 1);
 }
 
 function fromEpoch(epoch: number): Moment | null {

@@ -1,5 +1,5 @@
 import type { Block } from '#shared/memory.ts';
-import { isoDay } from '#shared/time.ts';
+import { factDay, isoDay } from '#shared/time.ts';
 import { element, estimateTokens } from '../../kernel/index.ts';
 import { termsOf, withoutCitations } from '../../text/index.ts';
 
@@ -34,10 +34,10 @@ export function entryFor(block: Block, text: string, replacements: readonly Bloc
   const { id, level, type, role, speaker, createdAt, utcOffset, validFrom, validUntil, resolvedAt } = block;
   const attributes = {
     id,
-    date: isoDay(validFrom ?? createdAt, utcOffset),
+    date: validFrom === null ? isoDay(createdAt, utcOffset) : factDay(validFrom),
     ...(level === 'message' ? { from: role === 'document' ? role : (speaker ?? role) } : { type }),
     project: block.scope,
-    until: validUntil === null ? null : isoDay(validUntil),
+    until: validUntil === null ? null : factDay(validUntil),
     resolved: resolvedAt === null ? null : isoDay(resolvedAt),
     outdated:
       replacements.length > 0 ? `since replaced by ${replacements.map((memory) => memory.id).join(', ')}` : null,

@@ -18,7 +18,7 @@ interface Statement {
 const CLAIMS_KEPT = 50_000;
 const claims = perEngine(() => new Map<string, Claim>());
 
-export function statements(ctx: Context, as: Statement['as'], worded: readonly Worded[]): Statement[] {
+function statements(ctx: Context, as: Statement['as'], worded: readonly Worded[]): Statement[] {
   const read = claims(ctx);
   if (read.size > CLAIMS_KEPT) read.clear();
   return worded.map(({ id, text }) => {
@@ -64,7 +64,11 @@ function shortlister(earlier: readonly Statement[]): (claim: Claim) => Statement
   };
 }
 
-async function embed(ctx: Context, embedder: Embedder, texts: readonly string[]): Promise<Map<string, Float32Array>> {
+export async function embed(
+  ctx: Context,
+  embedder: Embedder,
+  texts: readonly string[],
+): Promise<Map<string, Float32Array>> {
   const cache = vectorCache(ctx);
   if (cache.fingerprint !== embedder.fingerprint || cache.vectors.size > VECTORS_KEPT)
     Object.assign(cache, { fingerprint: embedder.fingerprint, vectors: new Map() });

@@ -2,7 +2,7 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { Changed } from '#shared/api/review.ts';
 import { KnowledgeType } from '#shared/memory.ts';
 import type { DraftPatch } from '#shared/proposal.ts';
-import { type Instant, isoDay } from '#shared/time.ts';
+import { type Instant, instantOfDay } from '#shared/time.ts';
 import type { Cli } from '../cli.ts';
 import { editInEditor } from '../editor.ts';
 import { wholeNumber } from '../options.ts';
@@ -13,11 +13,13 @@ export interface EditOptions extends Pick<DraftPatch, 'text' | 'type' | 'level'>
   until?: Instant | 'none';
 }
 
-function day(text: string): Instant | 'none' {
-  if (text === 'none') return text;
-  const at = Date.parse(`${text}T00:00:00Z`);
-  if (Number.isNaN(at) || isoDay(at) !== text) throw new InvalidArgumentError('Write it as 2026-05-15, or none.');
-  return at;
+/** Reads a flag as the first or the last moment of a local day. */
+export function day(edge: 'start' | 'end'): (text: string) => Instant | 'none' {
+  return (text) => {
+    const at = text === 'none' ? text : instantOfDay(text, edge);
+    if (at === null) throw new InvalidArgumentError('Write it as 2026-05-15, or none.');
+    return at;
+  };
 }
 
 /** The flags that `memory edit`, `proposals edit` and `proposals approve` share. */
@@ -27,8 +29,8 @@ export function withEditOptions(command: Command): Command {
     .option('--scope <project>', 'the project that it applies to; "" for everywhere')
     .addOption(new Option('--type <type>', 'what kind of memory it is').choices(KnowledgeType.options))
     .addOption(new Option('--level <level>', 'core is kept in every prompt').choices(['knowledge', 'core']))
-    .option('--from <day>', 'when it became true, or none', day)
-    .option('--until <day>', 'when it stopped being true, or none', day);
+    .option('--from <day>', 'when it became true, or none', day('start'))
+    .option('--until <day>', 'the last day on which it holds, or none', day('end'));
 }
 
 /** Null if no flag was given. */

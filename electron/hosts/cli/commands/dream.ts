@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { Dream, DreamEvent, DreamStats, Replay, Tally } from '#shared/api/dream.ts';
 import { MADE_WITHOUT_MODEL } from '#shared/memory.ts';
-import { isoInstant } from '#shared/time.ts';
+import { isoDay } from '#shared/time.ts';
 import type { Cli } from '../cli.ts';
 import { counted, table } from '../terminal.ts';
 
@@ -16,7 +16,7 @@ function tallied(tally: Tally, noun: string): string {
 function row({ id, startedAt, trigger, state, costUsd, candidates, edges }: Dream): string[] {
   return [
     id,
-    isoInstant(startedAt).slice(0, 16),
+    `${isoDay(startedAt)} ${new Date(startedAt).toTimeString().slice(0, 5)}`,
     trigger,
     state,
     `$${costUsd.toFixed(3)}`,

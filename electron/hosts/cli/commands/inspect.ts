@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
 import type { Inspection, TraceNode } from '#shared/api/memory.ts';
-import { isoDay } from '#shared/time.ts';
+import { factDay, isoDay } from '#shared/time.ts';
 import type { Cli } from '../cli.ts';
 import { type Branch, counted, table, tree } from '../terminal.ts';
 
 function span(from: number | null, until: number | null): string {
-  return [from !== null && `from ${isoDay(from)}`, until !== null && `until ${isoDay(until)}`]
+  return [from !== null && `from ${factDay(from)}`, until !== null && `until ${factDay(until)}`]
     .filter(Boolean)
     .join(' ');
 }

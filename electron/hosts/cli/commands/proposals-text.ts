@@ -54,7 +54,15 @@ function turnText({ id, role, level, speaker, createdAt, utcOffset, text, quote,
   return `${heading}\n${indented(quote === null ? text : text.replace(quote, () => `«${quote}»`))}`;
 }
 
-export function detailText({ proposal, passages, targets, displaced, appliesAt, verdicts }: ProposalDetail): string {
+export function detailText({
+  proposal,
+  passages,
+  targets,
+  displaced,
+  rejections,
+  appliesAt,
+  verdicts,
+}: ProposalDetail): string {
   const { id, kind, state, origin, madeBy, createdAt, reason, change, edits, stale, advice } = proposal;
   const drafts = draftsOf(proposal);
   const replaces = change.kind === 'revise' && change.supersedes;
@@ -68,6 +76,10 @@ export function detailText({ proposal, passages, targets, displaced, appliesAt, 
       (target) => `${staysBeside(proposal, target) ? 'Leaves' : verb} ${target.id}:\n${indented(target.text)}`,
     ),
     ...displaced.map((block) => `Moves ${block.id} out of core:\n${indented(block.text)}`),
+    ...rejections.map(
+      ({ text, reason: why, at }) =>
+        `Like one that was rejected on ${isoDay(at)}${why ? ` (${why})` : ''}:\n${indented(text)}`,
+    ),
     stale && `What it would change has changed since. To see it against that: reverie proposals update ${id}`,
     reason && `Why: ${reason}`,
     advice && `Advice: ${advice.decision}. ${advice.reason}${advice.edit ? `\n${indented(advice.edit.text)}` : ''}`,
