@@ -99,3 +99,11 @@ export const standsOutside = exists<[{ blockId: string; conversation: string | n
    UNION ALL SELECT 1 WHERE @conversation IS NOT '${OWN_CONVERSATION}'
      AND NOT EXISTS (SELECT 1 FROM import_fork WHERE blockId = @blockId AND conversation = '${OWN_CONVERSATION}')`,
 );
+
+export const recordWithdrawal = write<[proposalId: string, importId: string]>(
+  'INSERT OR REPLACE INTO import_withdrawal VALUES (?, ?)',
+);
+
+export const withdrawnBy = column<string, [importId: string]>(
+  'SELECT proposalId FROM import_withdrawal WHERE importId = ?',
+);

@@ -318,6 +318,7 @@ export const TABLES: Readonly<Record<string, Table>> = {
   },
   import_fork: { ...FOLLOWS, topic: 'imports', ids: 'blockId', plain: 'conversation stands' },
   import_retirement: { ...FOLLOWS, topic: 'imports', ids: 'blockId importId' },
+  import_withdrawal: { ...FOLLOWS, topic: 'imports', ids: 'proposalId importId' },
   import_project: { ...FOLLOWS, topic: 'imports', ids: 'threadId', plain: 'slug' },
   watched_file: { ...FOLLOWS, topic: 'imports', ids: 'importId threadIds', plain: 'file version' },
 

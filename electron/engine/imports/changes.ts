@@ -1,8 +1,10 @@
 import type { ReadOptions } from '#shared/api/imports.ts';
+import type { Block } from '#shared/memory.ts';
 import {
   BOOKKEEPING,
   getBlock,
   type Keyed,
+  memoriesRestingOn,
   noteCopy,
   OWN_CONVERSATION,
   setMessageText,
@@ -17,7 +19,7 @@ import { knownOf } from './ledger.ts';
 import type { Stretch } from './reading/batches.ts';
 import type { FoundMessage } from './reading/found.ts';
 import { prepared } from './reading/prepared.ts';
-import { mendAround, reinstate, retire, withdrawFrom } from './retire.ts';
+import { mendAround, proposePruning, reinstate, retire, withdrawFrom } from './retire.ts';
 import type { TakenBack } from './scan.ts';
 
 // What a file says of messages that are in the store already.
@@ -42,7 +44,7 @@ export function takeBack(ctx: Context, item: TakenBack, into: Destination): bool
   if (!taking) return false;
   setStanding(ctx, taking.blockId, taking.conversation, false);
   if (!taking.retires) return false;
-  retire(ctx, [taking.blockId], into.id);
+  proposePruning(ctx, retire(ctx, [taking.blockId], into.id), 'Its turn was taken back', into.id);
   into.tally.updated++;
   return true;
 }
@@ -89,6 +91,13 @@ export function updateKnown(ctx: Context, stretch: Stretch, sighting: Sighting, 
   reinstate(ctx, back);
   into.tally.updated += new Set([...back, ...changed]).size;
   if (changed.length === 0) return;
-  if (stretch.betweenPeople) withdrawFrom(ctx, changed, ({ role }) => role === 'user');
+  if (stretch.betweenPeople) disown(ctx, changed, into.id);
   mendAround(ctx, changed, { learnAgain: stretch.betweenPeople === true });
+}
+
+/** What rested on words that turn out to be someone else's is no fact about the user. */
+function disown(ctx: Context, ids: readonly string[], importId: string | null): void {
+  const isOwn = ({ role }: Block): boolean => role === 'user';
+  withdrawFrom(ctx, ids, isOwn, importId);
+  proposePruning(ctx, memoriesRestingOn(ctx, BOOKKEEPING, ids), 'Said by someone else', importId, isOwn);
 }

@@ -339,3 +339,63 @@ describe('a watched folder', () => {
     expect(await watched(t)).toMatchObject([{ failure: null, deleted: [] }]);
   });
 });
+
+describe('what rested on words that no longer stand', () => {
+  async function learn(t: Rig, words: string, text: string) {
+    const [source] = selectBlocks(t.ctx, `level = 'message'`).filter((block) => block.text.includes(words));
+    const change = { kind: 'create', draft: draftOf({ text, type: 'fact' }) } as const;
+    const sources = [{ blockId: source.id, quote: words }];
+    const { id } = propose(t.ctx, { change, origin: 'consolidation', madeBy: 'model', sources });
+    await t.call('proposals.approve', { id });
+  }
+
+  test("someone else's words, once taken for yours, leave your memory and your episodes", async () => {
+    const t = testEngine();
+    const file = whatsApp('13/02/2024, 10:00 - Ida: I keep bees', '13/02/2024, 10:01 - Tom: I keep goats');
+    await summarise(t, (await run(t, file, { me: ['Tom'] })).id);
+    await learn(t, 'I keep goats', 'Keeps goats.');
+    const episodes = () => textsWhere(t, `level = 'episode'`).join();
+    expect(episodes()).toContain('user Tom');
+    await run(t, file, { me: ['Ida'] });
+    expect(await pending(t)).toMatchObject([{ change: { kind: 'prune' }, reason: 'Said by someone else' }]);
+    expect(episodes()).not.toContain('user Tom');
+  });
+
+  test('a memory from a turn that was taken back is proposed for pruning, until the turn is back', async () => {
+    const t = testEngine();
+    await run(t, session('s', 'Ask', 'reply<Ask', 'Dollars<reply'));
+    await learn(t, 'Dollars', 'Wants dollars.');
+    const { id } = await run(t, session('s', 'Ask', 'reply<Ask', 'Dollars<reply', 'Euros<reply'));
+    expect(await pending(t)).toMatchObject([{ change: { kind: 'prune' } }]);
+    await t.call('imports.undo', { id });
+    expect(await pending(t)).toEqual([]);
+    expect(believed(t)).toEqual(['Wants dollars.']);
+  });
+
+  test('an emptied note no longer says what it said', async () => {
+    const t = testEngine();
+    const folder = folderOf({ 'Choir.md': 'Rehearsal is on Tuesday.', 'Bees.md': 'Two hives.' });
+    await approved(t, folder);
+    writeFileSync(join(folder, 'Choir.md'), '');
+    await approved(t, folder);
+    expect(current(t)).toContain('Two hives');
+    expect(current(t)).not.toContain('Tuesday');
+  });
+
+  test('undoing an import brings back the proposal that it withdrew', async () => {
+    const t = testEngine();
+    const folder = folderOf({ 'Choir.md': 'Rehearsal is on Tuesday.' });
+    await run(t, folder);
+    writeFileSync(join(folder, 'Choir.md'), 'Rehearsal is on Friday.');
+    await t.call('imports.undo', { id: (await run(t, folder)).id });
+    expect((await pending(t)).map(({ change }) => change.draft.text)).toEqual([expect.stringContaining('Tuesday')]);
+  });
+
+  test('two exports of Cursor with one title and one first prompt are two conversations', async () => {
+    const t = testEngine();
+    const exported = (reply: string) =>
+      `# New Chat\n_Exported on 13/02/2024 at 10:00:00 GMT+1 from Cursor (1.0)_\n\n---\n\n**User**\n\nFix it\n\n---\n\n**Cursor**\n\n${reply}\n`;
+    const folder = folderOf({ 'a.md': exported('The loop ends early.'), 'b.md': exported('The path is wrong.') });
+    expect(await run(t, folder)).toMatchObject({ conversations: 2, messages: 4 });
+  });
+});

@@ -28,7 +28,7 @@ import { marksOf, planNotes, type Surroundings } from './note-plan.ts';
 import { fileKey, type Notes } from './reading/batches.ts';
 import { type FoundMemory, keyOf } from './reading/found.ts';
 import { label } from './reading/prepared.ts';
-import { proposePruning, retire } from './retire.ts';
+import { proposePruning, retire, withdrawFor } from './retire.ts';
 import { countSkip } from './tally.ts';
 
 /** A longer note is proposed in parts, each small enough to be given to a chat turn. */
@@ -86,7 +86,7 @@ function proposeDocument(
     const identity = keyOf(memory.identity, index);
     const draft = draftOf({ text, type: memory.type, scope: document.scope, validUntil: memory.expiresAt });
     const proposed = propose(ctx, {
-      change: changeFor(ctx, draft, identity),
+      change: changeFor(ctx, draft, identity, into.id),
       origin: 'import',
       madeBy: MADE_WITHOUT_MODEL,
       reason: `From ${file}`,
@@ -148,9 +148,9 @@ function storeDocument(ctx: Context, memory: FoundMemory, notes: Notes, into: De
 }
 
 /** A memory that was edited at its source takes the place of what was proposed for it, or revises what was approved. */
-function changeFor(ctx: Context, draft: Draft, identity: string): Change {
+function changeFor(ctx: Context, draft: Draft, identity: string, importId: string | null): Change {
   const earlier = findProposals(ctx, BOOKKEEPING, proposalsGoingBy(ctx, identity));
-  for (const { id, state, edits } of earlier) if (state === 'pending' && edits === null) withdraw(ctx, id);
+  for (const { id, state, edits } of earlier) if (state === 'pending' && edits === null) withdrawFor(ctx, id, importId);
   const target = findBlocks(
     ctx,
     BOOKKEEPING,

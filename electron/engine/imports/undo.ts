@@ -1,11 +1,11 @@
 import { hasCode } from '#shared/errors.ts';
-import { BOOKKEEPING, getBlock, releaseKeys, releaseThreadsOf, storeVersion } from '../data/index.ts';
+import { BOOKKEEPING, getBlock, releaseKeys, releaseThreadsOf, storeVersion, withdrawnBy } from '../data/index.ts';
 import { planUndo, restartJobs } from '../forget/index.ts';
 import type { Context, Task } from '../kernel/index.ts';
 import { takeOut } from '../maintenance/index.ts';
 import { detach, reinstate, undo } from '../review/index.ts';
 import { getImport } from './records.ts';
-import { reinstateRetired } from './retire.ts';
+import { reinstateRetired, reopen } from './retire.ts';
 import { cancelImport } from './run.ts';
 
 function undoIfItStands(ctx: Context, verdictId: string): void {
@@ -40,7 +40,9 @@ export const UNDO_IMPORT: Task<string, null> = {
         releaseKeys(ctx, id);
         // Undoing is not forgetting, so a reply that is being written goes on.
         restartJobs(ctx);
+        const withdrawnIds = withdrawnBy(ctx, id);
         takeOut(ctx, [removal]);
+        reopen(ctx, withdrawnIds);
         releaseThreadsOf(ctx, id);
         work.settle();
         return null;

@@ -116,13 +116,13 @@ function spoiltSummaries(ctx: Context, threadId: string): string[] {
  * Makes the tree whole again after messages or episodes have been deleted, with no trace of what they said.
  * The model rewrites the new extracts later. Nothing is extracted from again.
  */
-export function mendTree(ctx: Context, threadId: string): void {
+export function mendTree(ctx: Context, threadId: string, changedIds: readonly string[] = []): void {
   ctx.store.atomically(() => {
     const spoilt = spoiltSummaries(ctx, threadId);
     for (const id of spoilt) {
       dropSummary(ctx, id);
       dropSummaryReach(ctx, id);
     }
-    reshape(ctx, threadId, progressOf(ctx, threadId).treeEnd, new Set(spoilt));
+    reshape(ctx, threadId, progressOf(ctx, threadId).treeEnd, new Set([...spoilt, ...changedIds]));
   });
 }

@@ -20,7 +20,7 @@ const WRAPPERS = taggedSpans(
 );
 /** On a line of its own: in the middle of a sentence, it is the user who is quoting the tag. */
 const FROM_AGENTS = new RegExp(
-  String.raw`(?<=^\s{0,8})${taggedSpans('(?:teammate|agent|cross-session|peer)-message', 'channel(?= source=)').source}`,
+  String.raw`(?<=(?:^|-message>)\s{0,8})${taggedSpans('(?:teammate|agent|cross-session|peer)-message', 'channel(?= source=)').source}`,
   'gm',
 );
 const RELAYED = /^\s*(Another Claude session|A (teammate|peer session)|The coordinator) sent a message[^\n]*:\s*\n/;

@@ -1,10 +1,15 @@
-import { conversationOf, keyChain, messageOf, roleNamed, type Entry } from '../reading/chat.ts';
-import { fieldAt, isObject, taggedSpans, wordsOf, type Format, type Source } from '../reading/format.ts';
-import { keyOf, skip, WHY, type Found } from '../reading/found.ts';
+import { conversationOf, type Entry, keyChain, messageOf, roleNamed } from '../reading/chat.ts';
+import { type Contents, fieldAt, type Format, isObject, type Source, taggedSpans, wordsOf } from '../reading/format.ts';
+import { type Found, keyOf, skip, WHY } from '../reading/found.ts';
 import { passagesIn } from '../reading/lines.ts';
-import { momentAt, readInOrder, readMoment, type Moment } from '../reading/time.ts';
+import { type Moment, momentAt, readInOrder, readMoment } from '../reading/time.ts';
 
-type Turn = { place: string; role: 'user' | 'assistant'; text: string } | Entry;
+interface Spoken {
+  place: string;
+  role: 'user' | 'assistant';
+  text: string;
+}
+type Turn = Spoken | Entry;
 
 const PROJECT = /\/([^/]+)\/agent-transcripts\//;
 const CONTEXT = taggedSpans(
@@ -54,7 +59,9 @@ export const cursorExport: Format = {
     const moment = exportedAt(day, clock, source);
     if (moment === 'ambiguous') yield { kind: 'ambiguous-date', place: '', example: day };
     const said = moment === 'ambiguous' || !moment ? momentAt(source.modifiedAt) : moment;
-    yield* conversationOf({ key: keyOf('cursor', title), title, said }, entriesOf(title, exportedTurns(source)));
+    // An export has no id, and many are called "New Chat", so it goes by how it opens as well.
+    const seed = `${title}\n${await firstExchange(source.ahead)}`;
+    yield* conversationOf({ key: keyOf('cursor', seed), title, said }, entriesOf(seed, exportedTurns(source)));
   },
 };
 
@@ -127,7 +134,13 @@ async function* textTurns(source: Source): AsyncGenerator<Turn> {
   }
 }
 
-async function* exportedTurns(source: Source): AsyncGenerator<Turn> {
+async function firstExchange(contents: Contents): Promise<string> {
+  const texts: string[] = [];
+  for await (const { text } of exportedTurns(contents)) if (texts.push(text.trim()) === 2) break;
+  return texts.join('\n');
+}
+
+async function* exportedTurns(source: Contents): AsyncGenerator<Spoken> {
   // A reply can hold a rule or a bold line, so only the two together open a turn.
   const open = (line: string, before: string[]): ReturnType<typeof roleNamed> => {
     const speaker = /^\*\*(User|Cursor)\*\*\s*$/.exec(line)?.[1];

@@ -2,10 +2,10 @@ import type { ImportFormat, ReadOptions } from '#shared/api/imports.ts';
 import type { ImportFile, TextWatcher } from '../../ports/import-files.ts';
 import { FORMATS } from '../formats/all.ts';
 import { whyLeftOut } from '../formats/companions.ts';
-import { isObject, Refusal, type Contents, type Format, type Source } from './format.ts';
-import { skip, type Found, type Skip } from './found.ts';
+import { type Contents, type Format, isObject, Refusal, type Source } from './format.ts';
+import { type Found, type Skip, skip } from './found.ts';
 import { readRecords } from './json-records.ts';
-import { headOf, neighboursOf, stemOf, type Neighbours } from './neighbours.ts';
+import { headOf, type Neighbours, neighboursOf, stemOf } from './neighbours.ts';
 
 /** A transcript can open with many lines of bookkeeping. */
 const RECORDS_SAMPLED = 200;
@@ -66,9 +66,11 @@ async function* interleaved(found: AsyncIterable<Found>, problems: Skip[]): Asyn
 
 async function formatOf(source: Source): Promise<Format> {
   const { name, head } = source;
-  if (head.trim() === '') throw refusal(name, 'it is empty');
+
   const isJson = LOOKS_LIKE_JSON.test(head.slice(0, 1000));
   const prose = FORMATS.find((format) => format.recognises(undefined, source));
+  // A note in a folder may have been emptied, which retires what it said.
+  if (head.trim() === '' && (source.chosen || !prose)) throw refusal(name, 'it is empty');
   // Any file can be called .txt, JSON Lines under a stray first line among them.
   if (prose && !isJson && !(prose.name === 'text' && /^.*\s+\{"/.test(head.trimStart()))) return prose;
 

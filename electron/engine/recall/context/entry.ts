@@ -35,7 +35,7 @@ export function entryFor(block: Block, text: string, replacements: readonly Bloc
   const attributes = {
     id,
     date: validFrom === null ? isoDay(createdAt, utcOffset) : factDay(validFrom),
-    ...(level === 'message' ? { from: role === 'document' ? role : (speaker ?? role) } : { type }),
+    ...(level === 'message' ? { from: role, name: speaker } : { type }),
     project: block.scope,
     until: validUntil === null ? null : factDay(validUntil),
     resolved: resolvedAt === null ? null : isoDay(resolvedAt),

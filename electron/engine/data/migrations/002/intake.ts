@@ -27,12 +27,17 @@ CREATE TABLE import_fork (
   PRIMARY KEY (blockId, conversation)
 ) STRICT;
 
--- What an import has taken out of recall, so that undoing it can put that back.
+-- What an import has taken out of recall and out of the queue, so that undoing it can put that back.
 CREATE TABLE import_retirement (
   blockId TEXT PRIMARY KEY REFERENCES memory_block (id) ON DELETE CASCADE,
   importId TEXT NOT NULL REFERENCES import ON DELETE CASCADE
 ) STRICT;
 CREATE INDEX import_retirement_by_import ON import_retirement (importId);
+CREATE TABLE import_withdrawal (
+  proposalId TEXT PRIMARY KEY REFERENCES proposal ON DELETE CASCADE,
+  importId TEXT NOT NULL REFERENCES import ON DELETE CASCADE
+) STRICT;
+CREATE INDEX import_withdrawal_by_import ON import_withdrawal (importId);
 
 -- A conversation that was held in a folder, under a digest of the name that coding assistants give that folder.
 CREATE TABLE import_project (
