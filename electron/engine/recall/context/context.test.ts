@@ -117,16 +117,6 @@ test('with no model, a request for advice is given what the user likes', async (
   expect(await given(t, 'How tall is Everest?')).toEqual([]);
 });
 
-test('with no model, what the user is or cannot have is a preference whatever its type, and no fact pads it', async () => {
-  const t = testEngine();
-  const standing = ["I'm vegetarian, but I eat fish", 'I have a nut allergy', 'The user dislikes loud rooms'];
-  for (const text of [...standing, "I'm painting the shed"]) await t.call('memory.remember', { text });
-  for (let n = 0; n < 30; n++) await t.call('memory.remember', { text: `Locker ${n} is mine` });
-  for (const cue of ['Suggest a restaurant for dinner', 'Give me a recipe'])
-    expect(await given(t, cue)).toEqual(standing);
-  expect(await given(t, 'Which restaurant did you suggest?')).toEqual([]);
-});
-
 test('with no model, advice is given the newest facts only when nothing better is known', async () => {
   const t = testEngine();
   await t.call('memory.remember', { text: 'The oven is broken' });
@@ -145,7 +135,7 @@ test('few memories are given for a passing word, and all of them for the subject
 
 test('messages on the subject do not crowd a preference out of the budget', async () => {
   const t = testEngine();
-  await t.call('memory.remember', { text: "I can't eat gluten" });
+  await t.call('memory.remember', { text: "I can't eat gluten", type: 'preference' });
   for (let n = 0; n < 60; n++) pastConversation(t.ctx, [`Recipe number ${n} came out well`]);
   expect(await given(t, 'Give me a recipe', 300)).toContain("I can't eat gluten");
 });

@@ -1,7 +1,7 @@
 import type { RecalledContext } from '#shared/api/recall.ts';
-import type { Block } from '#shared/memory.ts';
+import type { Block, Level } from '#shared/memory.ts';
 import { weightAt } from '#shared/weight.ts';
-import { type Audience, messagesBefore, replacementsOf } from '../../data/index.ts';
+import { type Audience, messagesBefore } from '../../data/index.ts';
 import { type Context, estimateTokens } from '../../kernel/index.ts';
 import { fold } from '../../text/index.ts';
 import type { Cue } from '../cue/cue.ts';
@@ -11,13 +11,19 @@ import type { Meaning } from '../meaning.ts';
 import { rank, type Ranked } from '../ranking/rank.ts';
 import { find, type Query, toHit } from '../search.ts';
 import { entryFor, excerpt, textOf } from './entry.ts';
-import { BY_MEANING, closestPreferences, standingPreferences } from './preferences.ts';
+import { BY_MEANING, closestPreferences, typedPreferences } from './preferences.ts';
 import { relevant } from './relevance.ts';
 
 export interface ContextQuery extends Pick<Query, 'cue' | 'recentTurns' | 'audience' | 'lexicalOnly' | 'signal'> {
   budget: number;
   /** What the prompt holds already. */
   exclude?: (block: Block) => boolean;
+  /** All but core, if not given. */
+  levels?: readonly Level[];
+  /** Narrows the hits. What replaces one of them, or asked for it, is still given. */
+  only?: (block: Block) => boolean;
+  /** Whether the prompt's standing memory is all of long-term memory, or a part. */
+  standing?: 'whole' | 'part';
 }
 
 interface Packing {
@@ -34,6 +40,8 @@ const HITS = { least: 10, most: 300, tokensEach: 40 } as const;
 const LONGEST = { share: 0.2, tokens: 60, question: 60 } as const;
 /** The first hits always come with their question; a later one, only if it is too short to stand alone. */
 const WITH_QUESTION = { hits: 3, chars: 80 } as const;
+/** Of the memories that standing memory had no room for: how many a turn gets at most, and their share of the budget. */
+const NEAREST = { count: 12, share: 0.3, tagTokens: 18 } as const;
 
 function companion(ctx: Context, block: Block, score: number): Ranked {
   return {
@@ -72,11 +80,10 @@ function add(packing: Packing, hit: Ranked, tokens: number): boolean {
   const gist = gistOf(text);
   const held = [...entries.values()];
   if (held.some((entry) => entry.gist === gist || retells(block, entry.hit.block))) return false;
-  const replacements = block.tier === 'ltm' ? [] : replacementsOf(ctx, audience, { id: block.id });
-  const line = entryFor(block, text, replacements);
+  const { line, heirs } = entryFor(ctx, audience, block, text);
   if (tokensOf([...held.map((entry) => entry.line), line]) > packing.budget) return false;
   entries.set(block.id, { hit, line, gist });
-  for (const memory of replacements.filter(admits)) add(packing, companion(ctx, memory, hit.score), tokens);
+  for (const memory of heirs.filter(admits)) add(packing, companion(ctx, memory, hit.score), tokens);
   return true;
 }
 
@@ -94,7 +101,7 @@ function preferencesFor(
   foundNothing: boolean,
 ): Ranked[] {
   if (!meaning)
-    return standingPreferences(ctx, audience, foundNothing)
+    return typedPreferences(ctx, audience, foundNothing)
       .filter(admits)
       .map((block) => companion(ctx, block, 0));
   // Ranked apart, since messages on the subject may fill the hits.
@@ -102,19 +109,36 @@ function preferencesFor(
   return closestPreferences(memories.filter(({ block }) => admits(block)));
 }
 
-/** What a turn is given: the relevant hits that fit the budget, in order of time. Core is in the prompt already. */
+/** A memory can matter to a message that it hardly resembles, so the nearest are given whether or not they seem to. */
+function nearestMemories({ ctx, audience, cue, admits, budget }: Packing, meaning: Meaning | null): Ranked[] {
+  if (cue.isSmallTalk) return [];
+  let left = budget * NEAREST.share;
+  const exclude = (block: Block): boolean => !admits(block);
+  return rank(ctx, cue, meaning, { tier: 'ltm', audience, exclude, k: NEAREST.count }).filter(
+    ({ block }) => (left -= Math.min(estimateTokens(block.text), LONGEST.tokens) + NEAREST.tagTokens) >= 0,
+  );
+}
+
+function heededBy(packing: Packing, query: ContextQuery, meaning: Meaning | null, foundNothing: boolean): Ranked[] {
+  if (query.standing) return query.standing === 'part' ? nearestMemories(packing, meaning) : [];
+  const isAdvice = packing.cue.asksSuggestions && !query.lexicalOnly && !query.only;
+  return isAdvice ? preferencesFor(packing, meaning, foundNothing) : [];
+}
+
+/** What a turn is given: the relevant hits that fit the budget, in order of time. */
 export async function recallContext(ctx: Context, query: ContextQuery): Promise<RecalledContext> {
-  const { budget, audience } = query;
-  const filter = { audience, level: ['message', 'episode', 'knowledge'] } as const;
+  const { budget, audience, levels = ['message', 'episode', 'knowledge'], only } = query;
+  const filter = { audience, level: levels };
+  const exclude = only ? (block: Block): boolean => !only(block) || query.exclude?.(block) === true : query.exclude;
   const k = Math.min(HITS.most, Math.max(HITS.least, Math.ceil(budget / HITS.tokensEach)));
   const bestWordsOnly = query.lexicalOnly && ctx.process.lifetime === 'short' && catalogueIsDear(ctx);
-  const { cue, meaning, ranked, lexicalOnly } = await find(ctx, { ...query, ...filter, k, bestWordsOnly });
+  const { cue, meaning, ranked, lexicalOnly } = await find(ctx, { ...query, ...filter, exclude, k, bestWordsOnly });
   const admits = (block: Block): boolean => admitsBlock(filter, block) && !query.exclude?.(block);
   const packing: Packing = { ctx, audience, cue, budget, admits, entries: new Map() };
   const longest = Math.max(LONGEST.tokens, budget * LONGEST.share);
 
   const hits = relevant(cue, ranked);
-  const heeded = cue.asksSuggestions && !query.lexicalOnly ? preferencesFor(packing, meaning, hits.length === 0) : [];
+  const heeded = heededBy(packing, query, meaning, hits.length === 0);
   // Straight after the first hits, since the rest may fill the budget.
   const offered = heeded.map((memory) => hits.find(({ block }) => block.id === memory.block.id) ?? memory);
   hits.toSpliced(WITH_QUESTION.hits, 0, ...offered).forEach((hit, place) => {

@@ -1,9 +1,13 @@
 import type { Block } from '#shared/memory.ts';
-import { isoDay } from '#shared/time.ts';
-import { element, estimateTokens } from '../../kernel/index.ts';
-import { termsOf, withoutCitations } from '../../text/index.ts';
+import { factDay, isoDay } from '#shared/time.ts';
+import type { Audience } from '../../data/index.ts';
+import { type Context, element, enclose, escapeTags, estimateTokens, preview } from '../../kernel/index.ts';
+import { findQuote, termsOf, withoutCitations } from '../../text/index.ts';
+import { type Outdated, outdatedIn } from './outdated.ts';
 
 const SENTENCE = /.{1,400}?(?:[.!?](?=\s)|[。！？\n]|$)|.{1,400}(?=\s)|.{1,400}/gsu;
+/** Of the outdated claims that a text retells in other words, how many are named after it, and at what length. */
+const RETOLD = { claims: 5, chars: 160 } as const;
 
 /** Of a text that is too long, the sentences around the one with most of the cue's words. */
 export function excerpt(text: string, cueTerms: ReadonlyMap<string, number>, tokens: number): string {
@@ -29,18 +33,64 @@ export function textOf(block: Block): string {
   return withoutCitations(block.text);
 }
 
-/** A block as the prompt shows it. */
-export function entryFor(block: Block, text: string, replacements: readonly Block[]): string {
-  const { id, level, type, role, speaker, createdAt, utcOffset, validFrom, validUntil, resolvedAt } = block;
+/** When it was said or began to hold, and when it stops. */
+export function datesOf({
+  createdAt,
+  utcOffset,
+  validFrom,
+  validUntil,
+}: Pick<Block, 'createdAt' | 'utcOffset' | 'validFrom' | 'validUntil'>): { date: string; until: string | null } {
+  return {
+    date: validFrom === null ? isoDay(createdAt, utcOffset) : factDay(validFrom),
+    until: validUntil === null ? null : factDay(validUntil),
+  };
+}
+
+/** A text as markup, with each outdated claim in a tag of its own. One that it does not hold word for word comes after. */
+export function withClaimsMarked(text: string, outdated: readonly Outdated[]): string {
+  const claims = outdated.flatMap(({ quote, why }) => {
+    if (quote === null) return [];
+    const found = findQuote(text, quote);
+    const start = found === null ? -1 : text.indexOf(found);
+    return { quote, why, start, end: start + (found?.length ?? 0) };
+  });
+  let markup = '';
+  let done = 0;
+  for (const { why, start, end } of claims.toSorted((a, b) => a.start - b.start || b.end - a.end)) {
+    if (end <= done) continue;
+    const from = Math.max(start, done);
+    markup += escapeTags(text.slice(done, from)) + element('outdated', { why }, text.slice(from, end));
+    done = end;
+  }
+  const retold = claims
+    .filter(({ start }) => start < 0)
+    .slice(-RETOLD.claims)
+    .map(({ why, quote }) => element('outdated', { why }, preview(quote, RETOLD.chars)));
+  return [markup + escapeTags(text.slice(done)), ...retold].join(' ');
+}
+
+export interface Entry {
+  line: string;
+  /** The memories that hold in place of its outdated claims. */
+  heirs: Block[];
+}
+
+/** A block as the prompt shows it. `text` is all of its text, or part. */
+export function entryFor(ctx: Context, audience: Audience, block: Block, text: string): Entry {
+  const { id, level, type, role, speaker, resolvedAt } = block;
+  const { date, until } = datesOf(block);
+  const outdated = outdatedIn(ctx, audience, block);
   const attributes = {
     id,
-    date: isoDay(validFrom ?? createdAt, utcOffset),
+    date,
     ...(level === 'message' ? { from: role === 'document' ? role : (speaker ?? role) } : { type }),
     project: block.scope,
-    until: validUntil === null ? null : isoDay(validUntil),
+    until,
     resolved: resolvedAt === null ? null : isoDay(resolvedAt),
-    outdated:
-      replacements.length > 0 ? `since replaced by ${replacements.map((memory) => memory.id).join(', ')}` : null,
+    outdated: outdated.find(({ quote }) => quote === null)?.why,
   };
-  return element('memory', attributes, text);
+  return {
+    line: enclose('memory', attributes, withClaimsMarked(text, outdated)),
+    heirs: outdated.flatMap(({ heir }) => heir ?? []),
+  };
 }

@@ -1,0 +1,85 @@
+import type { Thread } from '#shared/thread.ts';
+import { DAY, factDay } from '#shared/time.ts';
+import { type Awaiting, chatIn, statementsAwaiting } from '../data/index.ts';
+import { type Context, element, estimateTokens, preview, section } from '../kernel/index.ts';
+import { conversationLines, hasLapsed } from '../recall/index.ts';
+import { isContentTerm, termsOf } from '../text/index.ts';
+
+/** A part of the newest turn, with the blocks that it lets the model cite. */
+export interface Given {
+  text: string;
+  ids: string[];
+}
+
+const UNCONFIRMED = { read: 2000, chars: 400 } as const;
+const WORTH = { asked: 2, preference: 1, sharedTerm: 1.5, guessed: -1 } as const;
+const RECENT = { conversations: 5, chars: 160, importsForMs: 7 * DAY } as const;
+
+function fitting<Item extends { line: string }>(items: readonly Item[], tokens: number): Item[] {
+  let left = tokens;
+  return items.filter(({ line }) => estimateTokens(line) < left && (left -= estimateTokens(line) + 1) >= 0);
+}
+
+interface Claim {
+  line: string;
+  cite: string | null;
+  worth: number;
+}
+
+function claimsOf(ctx: Context, awaiting: Awaiting, scope: string | null, cue: ReadonlySet<string>): Claim[] {
+  const { id, origin, drafts, targetId, sourceId, sourceScope } = awaiting;
+  // To be given another project's message would tie the answer to that project.
+  const cite = (sourceScope ?? scope) === scope ? sourceId : null;
+  return drafts
+    .filter((draft) => (draft.scope ?? scope) === scope && !hasLapsed(draft, ctx.clock.now()))
+    .map(({ text, type, validUntil }) => {
+      const shown = preview(text, UNCONFIRMED.chars);
+      const until = validUntil === null ? null : factDay(validUntil);
+      return {
+        cite,
+        line: element('unconfirmed', { id, cite, until, replaces: targetId }, shown),
+        worth:
+          WORTH.asked * Number(origin === 'asked') +
+          WORTH.guessed * Number(origin === 'dream') +
+          WORTH.preference * Number(type === 'preference') +
+          WORTH.sharedTerm * cue.intersection(new Set(termsOf(shown))).size,
+      };
+    });
+}
+
+/** What awaits review: all of it while it fits, and otherwise what was asked for, bears on the cue, or is newest. */
+export function unconfirmed(ctx: Context, thread: Thread, cue: string, tokens: number): Given {
+  const terms = new Set(termsOf(cue).filter(isContentTerm));
+  const claims = statementsAwaiting(ctx, chatIn(thread), UNCONFIRMED.read)
+    .flatMap((awaiting) => claimsOf(ctx, awaiting, thread.scope, terms))
+    .sort((a, b) => b.worth - a.worth);
+  const shown = fitting(claims, tokens);
+  const lines = shown.map(({ line }) => line);
+  return {
+    text: section('awaiting-review', lines, { more: claims.length - shown.length || null }),
+    ids: shown.flatMap(({ cite }) => cite ?? []),
+  };
+}
+
+/** The last few other conversations, so that "carry on from yesterday" means something. None is given twice. */
+export function recentConversations(
+  ctx: Context,
+  thread: Thread,
+  recalled: readonly { id: string }[],
+  tokens: number,
+): Given {
+  const listed = conversationLines(ctx, chatIn(thread), {
+    from: -Infinity,
+    until: Infinity,
+    project: null,
+    ownOnly: true,
+    besides: thread.id,
+    importedSince: ctx.clock.now() - RECENT.importsForMs,
+    limit: RECENT.conversations,
+    chars: RECENT.chars,
+  });
+  const fresh = listed.filter(({ ids }) => !ids.every((id) => recalled.some((hit) => hit.id === id)));
+  const shown = fitting(fresh, tokens);
+  const lines = shown.map(({ line }) => line);
+  return { text: section('recent', lines), ids: shown.flatMap(({ ids }) => ids) };
+}
