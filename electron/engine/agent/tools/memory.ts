@@ -1,84 +1,19 @@
 import { z } from 'zod';
 import { ReverieError } from '#shared/errors.ts';
-import { LIMITS } from '#shared/limits.ts';
-import { type Block, Id, KnowledgeType, MemoryText, NoteType, type Source } from '#shared/memory.ts';
+import { KnowledgeType, MemoryText, NoteType, type Source } from '#shared/memory.ts';
 import { type Change, type Draft, draftOf } from '#shared/proposal.ts';
-import { isoDay } from '#shared/time.ts';
-import { type Audience, getBlock, messagesAfter, messagesBefore, sourceBlocksOf } from '../../data/index.ts';
-import { clipToTokens, type Context, element } from '../../kernel/index.ts';
+import { getBlock, messagesBefore } from '../../data/index.ts';
 import { takeNote } from '../../memory/index.ts';
-import { recallContext } from '../../recall/index.ts';
 import { propose, screen } from '../../review/index.ts';
 import { findQuote } from '../../text/index.ts';
 import { proposalNews } from '../turn.ts';
+import { Day, dayEdge } from './days.ts';
 import { defineTool, type ToolCall } from './tool.ts';
 
 const MESSAGES_SEARCHED_FOR_QUOTE = 200;
-const MOST_SOURCES = 12;
-
-export const recallTool = defineTool({
-  name: 'recall',
-  description:
-    'Search all past conversations and memories. Use it when the past matters and the context does not hold the answer.',
-  input: z.object({
-    cue: z.string().min(1).max(LIMITS.cueChars).describe('A question, or the words that the answer would hold'),
-  }),
-  detail: ({ cue }) => cue,
-  async run({ ctx, audience, turn, tokens, signal }, { cue }) {
-    const budget = Math.min(tokens, ctx.settings.get().contextTokens);
-    const found = await recallContext(ctx, {
-      cue,
-      audience,
-      budget,
-      exclude: ({ id }) => turn.askedIds.includes(id),
-      signal,
-    });
-    turn.givenIds.push(...found.hits.map((hit) => hit.id));
-    return found.text || 'Nothing relevant was found.';
-  },
-});
-
-/** A message with the turns around it; anything else with what it came from. */
-function withSurroundings(ctx: Context, audience: Audience, block: Block): Block[] {
-  const { level, threadId, position } = block;
-  if (level !== 'message' || threadId === null || position === null)
-    return [block, ...sourceBlocksOf(ctx, audience, block.id).slice(0, MOST_SOURCES)];
-  return [
-    ...messagesBefore(ctx, audience, threadId, 2, position),
-    block,
-    ...messagesAfter(ctx, audience, threadId, 2, position),
-  ];
-}
-
-export const inspectTool = defineTool({
-  name: 'inspect',
-  description:
-    'Read a memory in full by its id: a message with the turns around it, or an episode or a fact with what it came from.',
-  input: z.object({ id: Id }),
-  detail: ({ id }) => id,
-  run({ ctx, audience, turn, tokens }, { id }) {
-    const blocks = withSurroundings(ctx, audience, getBlock(ctx, audience, id));
-    turn.givenIds.push(...blocks.map((block) => block.id));
-    return blocks
-      .map((block) =>
-        element(
-          'memory',
-          {
-            id: block.id,
-            level: block.level,
-            date: isoDay(block.createdAt, block.utcOffset),
-            by: block.speaker ?? block.role,
-            status: block.status === 'active' ? null : block.status,
-          },
-          clipToTokens(block.text, block.id === id ? tokens / 2 : tokens / 2 / blocks.length),
-        ),
-      )
-      .join('\n');
-  },
-});
 
 /** Only the user's own messages count, so nothing from a file, the web or the model can be quoted into memory. */
-function quotedSource({ ctx, audience, thread }: ToolCall, quote: string): Source {
+export function quotedSource({ ctx, audience, thread }: ToolCall, quote: string): Source {
   const message = messagesBefore(ctx, audience, thread.id, MESSAGES_SEARCHED_FOR_QUOTE).findLast(
     ({ role, text }) => role === 'user' && findQuote(text, quote) !== null,
   );
@@ -112,12 +47,14 @@ export const proposeTool = defineTool({
     quote: MemoryText.describe("The user's own words that it rests on, copied exactly"),
     type: KnowledgeType.default('fact'),
     everywhere: z.boolean().default(false).describe('In a project: true if it also holds outside the project'),
+    until: Day.optional().describe('Its last day, if it is temporary'),
     replaces: z.string().max(200).optional().describe('The id of a long-term memory that this makes out of date'),
   }),
   detail: ({ text }) => text,
-  async run(call, { text, quote, type, everywhere, replaces }) {
+  async run(call, { text, quote, type, everywhere, until, replaces }) {
     const { ctx, thread, turn } = call;
-    const change = changeFor(call, draftOf({ text, type, scope: everywhere ? null : thread.scope }), replaces);
+    const draft = draftOf({ text, type, scope: everywhere ? null : thread.scope, validUntil: dayEdge(until, 'end') });
+    const change = changeFor(call, draft, replaces);
     const madeBy = ctx.models.languageModel()?.describe('chat').model ?? '';
     const screened = await screen(ctx, [
       {
