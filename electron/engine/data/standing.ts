@@ -28,6 +28,14 @@ export const memoriesHolding = rows<Candidate, [Audience, { scope: string | null
    ORDER BY level = 'core' DESC, type = 'preference' DESC, seq DESC LIMIT @limit`,
 );
 
+export const markStanding = write<[proposalId: string]>('INSERT OR IGNORE INTO standing_claim VALUES (?)');
+/** The memories whose words came of such a proposal. */
+export const idsJudgedStanding = column<string, [Audience]>(
+  `SELECT block.id FROM standing_claim CROSS JOIN verdict USING (proposalId)
+   CROSS JOIN block_version AS made ON made.verdictId = verdict.id CROSS JOIN visible(memory_block) AS block ON block.id = blockId
+   WHERE made.status = 'active'`,
+);
+
 // What awaits review
 
 export interface Awaiting {

@@ -81,5 +81,8 @@ export function recentConversations(
   const fresh = listed.filter(({ ids }) => !ids.every((id) => recalled.some((hit) => hit.id === id)));
   const shown = fitting(fresh, tokens);
   const lines = shown.map(({ line }) => line);
-  return { text: section('recent', lines), ids: shown.flatMap(({ ids }) => ids) };
+  return {
+    text: section('recent', lines, { about: 'other conversations in brief, newest first' }),
+    ids: shown.flatMap(({ ids }) => ids),
+  };
 }

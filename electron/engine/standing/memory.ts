@@ -1,12 +1,19 @@
 import type { Standing } from '#shared/api/standing.ts';
 import { type BlockType, MADE_BY_USER } from '#shared/memory.ts';
-import { type Audience, type Candidate, idsInDoubt, instructionLines, memoriesHolding } from '../data/index.ts';
+import {
+  type Audience,
+  type Candidate,
+  idsInDoubt,
+  idsJudgedStanding,
+  instructionLines,
+  memoriesHolding,
+} from '../data/index.ts';
 import { clipToTokens, type Context, element, estimateTokens, section } from '../kernel/index.ts';
 import { datesOf, standingLikeness } from '../recall/index.ts';
 import { safeToStore } from '../secrets/index.ts';
 
 /** The most of a model's window that standing memory takes, and that each text of instructions does. */
-const OF_WINDOW = { budget: 0.15, instructions: 0.08 } as const;
+const OF_WINDOW = { budget: 0.12, instructions: 0.08 } as const;
 /** However long the instructions and core are, knowledge keeps this share of the budget. */
 const LEAST_FOR_KNOWLEDGE = 0.25;
 /** When there is not room for all, no one memory takes more than this share. Recall still finds it. */
@@ -14,7 +21,7 @@ const LONGEST = 0.15;
 const MOST_WEIGHED = 20_000;
 const GROUP_TOKENS = 15;
 /** In the units of likeness. Nothing here changes with use, or the prefix would not cache. */
-const WORTH = { project: 0.5, typedByUser: 0.25, newest: 0.25 } as const;
+const WORTH = { judgedStanding: 3, project: 0.5, typedByUser: 0.25, newest: 0.25 } as const;
 const WORTH_OF_TYPE: Partial<Record<BlockType, number>> = { preference: 1.5, convention: 0.75 };
 
 function lineOf(memory: Candidate): string {
@@ -37,20 +44,23 @@ function fitsWhole(knowledge: readonly Candidate[], tokens: number): boolean {
   return knowledge.every((memory) => (left -= costOf(memory)) >= 0);
 }
 
-/** Constraints, allergies and standing preferences first, by what a memory is like and by its type. */
+/** Constraints, allergies and standing preferences first, as the extractor judged, by likeness and by type. */
 async function choose(
   ctx: Context,
+  audience: Audience,
   knowledge: readonly Candidate[],
   tokens: number,
   signal: AbortSignal,
 ): Promise<Candidate[]> {
   const oldestFirst = knowledge.toSorted(bySeq);
   const likeness = await standingLikeness(ctx, oldestFirst, signal);
+  const judged = new Set(idsJudgedStanding(ctx, audience));
   const weighed = oldestFirst.map((memory, index) => ({
     memory,
     worth:
       (likeness[index] ?? 0) +
       (WORTH_OF_TYPE[memory.type] ?? 0) +
+      WORTH.judgedStanding * Number(judged.has(memory.id)) +
       WORTH.project * Number(memory.scope !== null) +
       WORTH.typedByUser * Number(memory.madeBy === MADE_BY_USER) +
       WORTH.newest * (index / oldestFirst.length),
@@ -103,7 +113,7 @@ export async function standingMemory(
 
   const left = Math.max(budget * LEAST_FOR_KNOWLEDGE, budget - estimateTokens(always.join('\n')));
   const room = left - GROUP_TOKENS * new Set(knowledge.map(groupOf)).size;
-  const chosen = fitsWhole(knowledge, room) ? knowledge : await choose(ctx, knowledge, room, signal);
+  const chosen = fitsWhole(knowledge, room) ? knowledge : await choose(ctx, audience, knowledge, room, signal);
   const text = [...always, ...grouped(chosen)].join('\n');
   const ids = [...core.toSorted(bySeq), ...chosen].map(({ id }) => id);
   return { text, tokens: estimateTokens(text), budget, ids, leftOut: knowledge.length - chosen.length };

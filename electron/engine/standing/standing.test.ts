@@ -82,15 +82,16 @@ describe('standing memory', () => {
   test('that does not fit a small window keeps the preferences, and recall adds the nearest of the rest', async () => {
     const { t, ask, remember } = chatting({}, { contextTokens: 8192 });
     await remember('Takes the aisle seat', { type: 'preference' });
+    await t.call('proposals.approve', { id: queued(t.ctx, creating('Keeps kosher'), { standing: true }) });
     await remember('The spare key is under the geranium');
     for (let n = 0; n < 100; n++) await remember(`Locker ${n} is mine`);
     const { system, turn } = await ask('Please write a note for the plumber, who will need a key on Monday morning');
-    expect(system).toMatch(/aisle seat[^]*\d+ more memories did not fit/);
+    expect(system).toMatch(/kosher[^]*aisle seat[^]*\d+ more memories did not fit/);
     expect(system).not.toContain('geranium');
     expect(turn).toContain('geranium');
     const { tokens, budget } = await t.call('memory.standing', {});
     expect(tokens).toBeLessThanOrEqual(budget);
-    expect(budget).toBeLessThan(1300);
+    expect(budget).toBeLessThan(1000);
   });
 
   test('that does not fit finds constraints by meaning, though they are old and typed as facts', async () => {

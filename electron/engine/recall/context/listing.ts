@@ -49,8 +49,9 @@ export function conversationLines(ctx: Context, audience: Audience, { chars, ...
     const isCopy = opening !== undefined && preview(opening.text).startsWith(title.replace(/…$/, ''));
     const isHidden = isCopy && (summary.id === opening.id || outdatedIn(ctx, audience, opening).length > 0);
     const lines = blocks.map((block) => inBrief(ctx, audience, block, chars));
-    const attributes = { title: isHidden ? null : title };
-    return { line: section('conversation', lines, attributes), ids: blocks.map(({ id }) => id) };
+    const isBare = isHidden && lines.length === 1;
+    const line = isBare ? lines.join('') : section('conversation', lines, { title: isHidden ? null : title });
+    return { line, ids: blocks.map(({ id }) => id) };
   });
 }
 

@@ -5,6 +5,9 @@ const TABLES = `
 CREATE TABLE instruction_line (scope TEXT NOT NULL, text TEXT NOT NULL) STRICT;
 CREATE INDEX instruction_by_scope ON instruction_line (scope);
 
+-- A proposal that its proposer judged to be a constraint, an allergy or a standing preference.
+CREATE TABLE standing_claim (proposalId TEXT PRIMARY KEY REFERENCES proposal (id) ON DELETE CASCADE) STRICT;
+
 -- A memory that was derived from one which a verdict has since corrected, with the revision that was offered for it.
 CREATE TABLE doubt (
   seq INTEGER PRIMARY KEY,
