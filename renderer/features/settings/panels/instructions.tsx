@@ -124,7 +124,7 @@ export function InstructionsPanel({ settings }: PanelProps): ReactNode {
     <>
       <Section
         title="For every chat"
-        hint="How you want to be answered. The model follows these, and needs no review of them."
+        hint="How you want to be answered. They apply from your next message."
       >
         <Editor
           label="Your instructions"
