@@ -12,6 +12,7 @@ export default {
     'electron/tooling/*/main.ts',
     'electron/tooling/bench/{backlog,graph,hook,imports,long-work,recall-quality,search,threads}.ts',
     'electron/tooling/soak/soak-victim.ts',
+    'electron/tooling/clients/trial.ts',
     'electron/testing/fixtures/make-store.ts',
     'electron/tooling/checks/{changed,scratch-home}.ts',
     'electron/tooling/pack/{installers,prove-installs}.ts',
@@ -19,7 +20,7 @@ export default {
   project: ['{bin,e2e,electron,renderer,shared}/**/*.{js,ts,tsx,css}'],
   // The types of secretlint's rules import it, without depending on it.
   ignoreDependencies: ['@secretlint/types'],
-  ignoreBinaries: ['openssl'],
+  ignoreBinaries: ['openssl', 'unshare'],
   ignoreExportsUsedInFile: { interface: true, type: true },
   compilers: { css: (text: string): string => text.match(/(?<=@)import '[^']+';/g)?.join('\n') ?? '' },
 } satisfies KnipConfig;

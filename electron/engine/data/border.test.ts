@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { LIVED, openLivedStore } from '../../testing/fixtures/lived.ts';
 import { sqlOn } from '../../testing/sql.ts';
 import { QUERIES } from './query.ts';
-import { callerIn, filterFor, THE_USER } from './visibility.ts';
+import { filterFor, THE_USER } from './visibility.ts';
 
 const ROOT = join(import.meta.dirname, '../..');
 const SQL =
