@@ -127,11 +127,11 @@ for (const claude of [true, false]) {
       await embedded();
       await startWith(app.page, COOK);
       await answers(app.page)
-        .getByText(/^Recalled/)
+        .getByText(claude ? /^101 standing memories/ : /^Recalled/)
         .click();
-      await expect(app.page.getByRole('list', { name: 'Recalled memories' })).toContainText(
-        /vegetarian.? but I eat fish/,
-      );
+      await expect(
+        app.page.getByRole('list', { name: claude ? 'Standing memory' : 'Recalled memories' }),
+      ).toContainText(/vegetarian.? but I eat fish/);
       await expect(answers(app.page).getByRole('button', { name: /^Source.*but I eat fish/ })).toBeVisible();
     });
     expect(app.fake.refusals).toEqual([]);
@@ -324,4 +324,49 @@ test('a citation that was followed has a way back', async ({ app }) => {
   await expect(page.getByRole('heading', { level: 1 })).toHaveText('bees');
   await page.getByRole('button', { name: 'Back', exact: true }).click();
   await expect(page.getByRole('heading', { level: 1 })).toHaveText('How is the queen marked?');
+});
+
+test('instructions and memory reach the model, a correction is approved in place, and only the user forgets', async ({
+  launch,
+}) => {
+  const app = await launch({ claude: true, settings: { capture: 'manual' } });
+  const { page, client } = app;
+  const { id } = await client.call('memory.remember', { text: 'Ana is my sister' });
+  await client.call('memory.remember', { text: 'I see Dr Holt at the clinic' });
+  app.fake.respond(({ toolResults, lastUserText }) => {
+    if (toolResults.length > 0) return reply.text('That is waiting for you.');
+    if (lastUserText.endsWith('the clinic')) return reply.toolCall('forget', { phrase: 'clinic' });
+    return reply.toolCall('correct_memory', { id, was: 'mistake', text: 'Ana is my cousin', quote: 'my cousin' });
+  });
+  const memories = async () => (await client.call('memory.standing', {})).text;
+
+  await page.getByRole('link', { name: 'Settings' }).click();
+  await page.getByRole('button', { name: 'Instructions' }).click();
+  await page.getByRole('textbox', { name: 'Your instructions' }).fill('Answer in haiku.');
+  await page.getByRole('button', { name: 'Save' }).click();
+  await expect.poll(memories).toContain('haiku');
+
+  await page.getByRole('link', { name: 'Chat' }).click();
+  await say(page, "No, she's my cousin");
+  await expect(answers(page)).toContainText('never having been true');
+  await answers(page).getByRole('button', { name: 'Approve' }).click();
+  await expect.poll(memories).toContain('Ana is my cousin');
+
+  await page.getByText(/^2 standing memories/).click();
+  await page.getByRole('button', { name: 'Show exactly what was sent' }).click();
+  await expect(page.getByRole('group', { name: 'Instructions and standing memory' })).toContainText(
+    /haiku[^]*my sister/,
+  );
+  await expectAccessible(page);
+  await page.getByRole('dialog').getByRole('button', { name: 'Close' }).click();
+
+  await say(page, 'Forget what I said about the clinic');
+  const offer = page.getByRole('group', { name: 'Offer to forget' });
+  await expect(offer).toContainText('Dr Holt');
+  await offer.getByRole('button', { name: 'Forget…' }).click();
+  expect(await memories()).toContain('clinic');
+  await page.getByRole('dialog').getByRole('button', { name: 'Forget', exact: true }).click();
+  await expect.poll(memories).not.toContain('clinic');
+  await expect(page.getByText(/clinic/)).toHaveCount(0);
+  expect(app.fake.refusals).toEqual([]);
 });

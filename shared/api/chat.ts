@@ -4,6 +4,7 @@ import { type Block, type BlockPreview, Id, Name } from '../memory.ts';
 import type { Proposal } from '../proposal.ts';
 import { CaptureMode } from '../settings.ts';
 import type { Thread } from '../thread.ts';
+import type { ForgetTarget } from './forget.ts';
 import { method, USER } from './method.ts';
 
 /** A tool call, as the user sees it. */
@@ -18,8 +19,10 @@ export interface Answer {
   /** `stopped`: by the user. `cut-off`: by a limit. `interrupted`: by a failure, or by the end of its process. */
   ending: 'complete' | 'stopped' | 'cut-off' | 'interrupted';
   steps: ToolStep[];
-  /** Every memory that the model was shown for this answer, core included. */
-  given: (BlockPreview & { cited: boolean })[];
+  /** Every memory that the model was shown for this answer, standing memory included. */
+  given: (BlockPreview & { cited: boolean; standing: boolean })[];
+  /** What it offers to forget. Only `forget.apply` does so. */
+  toForget: ForgetTarget | null;
   /** Whether recall went by words alone. */
   lexicalOnly: boolean;
 }
@@ -76,6 +79,7 @@ export interface Answered {
   answer: string;
   citations: string[];
   proposals: string[];
+  toForget: ForgetTarget | null;
 }
 
 /** The reply so far is its first `offset` characters and then `text`; an offset that goes back discards the rest. */

@@ -23,12 +23,23 @@ export interface Turn extends Gathered, Exchange {
 }
 
 export function nothingGathered(askedIds: string[]): Gathered {
-  return { askedIds, text: '', steps: [], givenIds: [], proposalIds: [], forkIds: [], lexicalOnly: false };
+  return {
+    askedIds,
+    text: '',
+    steps: [],
+    givenIds: [],
+    proposalIds: [],
+    forkIds: [],
+    lexicalOnly: false,
+    standingCount: 0,
+    toForget: null,
+  };
 }
 
 export function loadTurn(ctx: Context, threadId: string): Turn | undefined {
   const state = turnState(ctx, threadId);
-  return state === null ? undefined : (JSON.parse(state) as Turn);
+  // One that an earlier version began lacks the newer fields.
+  return state === null ? undefined : { ...nothingGathered([]), ...(JSON.parse(state) as Turn) };
 }
 
 export function saveTurn(ctx: Context, threadId: string, turn: Turn): void {

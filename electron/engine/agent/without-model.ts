@@ -1,18 +1,21 @@
 import { citationMark } from '#shared/citations.ts';
 import { LIMITS } from '#shared/limits.ts';
-import { type Block, type BlockPreview, MADE_WITHOUT_MODEL } from '#shared/memory.ts';
+import { type Block, type BlockPreview, Level, MADE_WITHOUT_MODEL } from '#shared/memory.ts';
 import { draftOf } from '#shared/proposal.ts';
 import { isoDay } from '#shared/time.ts';
-import { chatIn, coreBlocks } from '../data/index.ts';
+import { chatIn, findBlocks, getBlock } from '../data/index.ts';
 import type { Context, Run } from '../kernel/index.ts';
 import { previewOf } from '../memory/index.ts';
-import { recallContext } from '../recall/index.ts';
+import { outdatedIn, recallContext } from '../recall/index.ts';
 import { propose, screen } from '../review/index.ts';
+import { standingMemory } from '../standing/index.ts';
 import { cueOf } from './prompt/open-turn.ts';
 import { type Gathered, nothingGathered, proposalNews } from './turn.ts';
 
 const REMEMBER =
   /^\s*(?:please,?\s+|(?:can|could)\s+you\s+(?:please\s+)?(?=remember\s+that\b))?remember(?:\s+(?:that|this)\b)?[\s:,]+(?!(?:when|what|where|who|how|why)\b[^]*\?\s*$)(\S[^]*)$/i;
+const FORGET =
+  /^\s*(?:please,?\s+)?forget\s+(?:(?:what|everything|all|anything)(?:\s+(?:that\s+)?(?:I|you)(?:['’]ve)?(?:\s+\w+){1,2})?\s+)?about\s+(?:(?:the|my|our)\s+)?(?!(?:it|that|this)\W*$)(\S.{1,200}?)[\s.!]*$/i;
 const PASSAGES_SHOWN = 5;
 
 /** Prepared away from the store's lock, and finished inside the transaction that stores the answer. */
@@ -22,14 +25,22 @@ function plainMarkdown(text: string): string {
   return text.replace(/[\\`*_[\]<>~|]|&(?=#?\w+;)|:(?=\/\/)|(?<=www)\.|@/gi, '\\$&');
 }
 
-function listItem({ id, level, speaker, role, createdAt, preview }: BlockPreview): string {
+function listItem(
+  ctx: Context,
+  { thread }: Run,
+  { id, level, speaker, role, createdAt, preview }: BlockPreview,
+): string {
+  const outdated = outdatedIn(ctx, chatIn(thread), getBlock(ctx, chatIn(thread), id)).map(({ quote, why }) => {
+    const claim = quote === null ? '' : `“${plainMarkdown(quote)}”: `;
+    return ` *(${claim}${why.replace(/ by (?:ltm_\w+|the user)$/, '')})*`;
+  });
   const who =
     level === 'message'
       ? (speaker ?? (role === 'user' ? 'You' : role === 'assistant' ? 'Assistant' : 'A note'))
       : level === 'episode'
         ? 'A conversation'
         : 'Remembered';
-  return `- **${plainMarkdown(who)}, ${isoDay(createdAt)}:** ${plainMarkdown(preview)} ${citationMark(id)}`;
+  return `- **${plainMarkdown(who)}, ${isoDay(createdAt)}:** ${plainMarkdown(preview)} ${citationMark(id)}${outdated.slice(0, PASSAGES_SHOWN).join('')}`;
 }
 
 async function proposeWords(
@@ -63,17 +74,15 @@ async function proposeWords(
   });
 }
 
-async function citePassages(
-  ctx: Context,
-  { thread, signal }: Run,
-  asked: readonly Block[],
-  gathered: Gathered,
-): Promise<Finish> {
+async function citePassages(ctx: Context, run: Run, asked: readonly Block[], gathered: Gathered): Promise<Finish> {
+  const { thread, signal } = run;
+  const standing = await standingMemory(ctx, chatIn(thread), Infinity, signal);
   const cue = cueOf(asked);
   const { hits, lexicalOnly } = await recallContext(ctx, {
     cue,
     audience: chatIn(thread),
     budget: ctx.settings.get().contextTokens,
+    levels: Level.options,
     // An earlier question of the user's is like the cue, and answers nothing.
     exclude: ({ id, origin, role, text }) =>
       gathered.askedIds.includes(id) ||
@@ -81,7 +90,10 @@ async function citePassages(
       (origin === 'chat' && role === 'user' && /^[^.!\n]*[?？]\s*$/.test(text)),
     signal,
   });
-  const core = coreBlocks(ctx, chatIn(thread)).map(previewOf);
+  const known =
+    hits.length > 0 ? [] : findBlocks(ctx, chatIn(thread), standing.ids.slice(0, PASSAGES_SHOWN)).map(previewOf);
+  const listed = (blocks: readonly BlockPreview[]): string =>
+    blocks.map((block) => listItem(ctx, run, block)).join('\n');
   const ranked = hits.toSorted((a, b) => b.score - a.score);
   // What the user approved is shown even where chatter outranks it.
   const shown = ranked.filter(
@@ -91,22 +103,26 @@ async function citePassages(
     shown.length > 0
       ? 'There is no chat model, so here is what memory holds on that:'
       : 'There is no chat model, and nothing in memory matches that. Your message is kept, and "Remember that…" proposes a memory.',
-    shown.map(listItem).join('\n'),
-    shown.length === 0 && core.length > 0
-      ? `Always known about you:\n\n${core.slice(0, PASSAGES_SHOWN).map(listItem).join('\n')}`
-      : '',
+    listed(shown),
+    known.length > 0 ? `Always known about you:\n\n${listed(known)}` : '',
   ];
   return () => ({
     ...gathered,
     lexicalOnly,
-    givenIds: [...core, ...hits].map(({ id }) => id),
+    givenIds: [...known, ...hits].map(({ id }) => id),
+    standingCount: known.length,
     text: text.filter(Boolean).join('\n\n'),
   });
 }
 
-/** With no chat model, "remember …" proposes those words, and anything else is answered with cited passages. */
+/** With no chat model, "remember …" proposes those words, "forget about …" offers to, and anything else is answered with cited passages. */
 export function replyWithoutModel(ctx: Context, run: Run, message: Block): Promise<Finish> {
   const gathered = nothingGathered([message.id]);
+  const phrase = message.role === 'user' && !run.thread.incognito ? FORGET.exec(message.text)?.[1] : undefined;
+  if (phrase) {
+    const text = 'Here is what would be forgotten. Nothing goes until you confirm it.';
+    return Promise.resolve(() => ({ ...gathered, text, toForget: { kind: 'phrase', text: phrase } }));
+  }
   const words = message.role === 'user' ? REMEMBER.exec(message.text)?.[1]?.trim() : undefined;
   return words ? proposeWords(ctx, run, message, words, gathered) : citePassages(ctx, run, [message], gathered);
 }

@@ -5,11 +5,13 @@ import { among, type IdList, insert, row, rows, value, write } from './query.ts'
 import type { Audience } from './visibility.ts';
 
 /** What is kept of how an answer came about. */
-export interface StoredAnswer extends Pick<Answer, 'ending' | 'steps' | 'lexicalOnly'> {
+export interface StoredAnswer extends Pick<Answer, 'ending' | 'steps' | 'lexicalOnly' | 'toForget'> {
   /** The messages that it answers. */
   askedIds: string[];
   /** Every memory that the model has been shown, and so may cite. */
   givenIds: string[];
+  /** So many of those, from the start, were standing memory. */
+  standingCount: number;
   proposalIds: string[];
   forkIds: string[];
 }
@@ -22,6 +24,7 @@ export const findAnswer = row<StoredAnswer, [messageId: string]>('SELECT * FROM 
   givenIds: 'json',
   proposalIds: 'json',
   forkIds: 'json',
+  toForget: 'json',
 });
 export const proposalsInAnswers = rows<{ messageId: string; id: string }, [Audience, threadId: string]>(
   `SELECT messageId, value AS id FROM visible(memory_block) AS block CROSS JOIN answer ON messageId = block.id, json_each(proposalIds)

@@ -83,12 +83,12 @@ export const conversationsIn = rows<
     Stretch & { besides: string | null; ownOnly: boolean; scope: string | null; importedSince: Instant; limit: number },
   ]
 >(
-  `SELECT id, title FROM thread WHERE kind = 'conversation' AND updatedAt >= @from AND +createdAt < @until AND NOT incognito
+  `SELECT id, title FROM visible(thread) AS thread WHERE kind = 'conversation' AND updatedAt >= @from AND +createdAt < @until AND NOT incognito
      AND (NOT @ownOnly OR thread.scope IS NULL OR thread.scope = @scope)
      AND id IS NOT @besides AND (origin != 'import' OR updatedAt >= @importedSince)
      AND (@project IS NULL OR ${folded('thread.scope')} = fold(@project))
      AND EXISTS (${SAID_BY_USER} AND threadId = thread.id)
-   ORDER BY updatedAt DESC, rowid DESC LIMIT @limit`,
+   ORDER BY updatedAt DESC, createdAt DESC LIMIT @limit`,
 );
 export const firstSaidIn = row<Block, [Audience, Stretch & { threadId: string }]>(
   `${SAID_BY_USER} AND threadId = @threadId ORDER BY position LIMIT 1`,

@@ -20,6 +20,7 @@ import { type Context, newId, type Task } from '../kernel/index.ts';
 import { changeByVerdict } from '../memory/index.ts';
 import { safeToStore } from '../secrets/index.ts';
 import { quoted } from './drafts.ts';
+import { followCorrections } from './derived.ts';
 import { type Applying, cannotUndo, create, joinLinkedProposals, withinCoreBudget } from './effects.ts';
 import { isLink, kindOf, touchedBy } from './kinds.ts';
 import { requireAgentMayDecide } from './policy.ts';
@@ -66,6 +67,7 @@ function apply(applying: Applying): void {
   if (addsToCore(proposal)) withinCoreBudget(applying, change);
   else change();
   indexClaims(ctx, verdictId);
+  followCorrections(ctx, proposal, verdictId);
   if (kindOf(proposal.change).effect !== 'adds' || proposal.mergeIntoId !== null)
     dropAdviceOnLinksOf(ctx, BOOKKEEPING, verdictId);
 }
@@ -122,6 +124,7 @@ export function undo(ctx: Context, id: string): Verdict {
     dropAdviceOnLinksOf(ctx, BOOKKEEPING, undone.id);
     dropWhatCameWith(ctx, 'verdict', verdictId);
     markUndone(ctx, undone.id, verdictId);
+    followCorrections(ctx, proposal, undone.id, verdictId);
     const askAgain = proposal.origin !== 'user' && proposal.text !== FORGOTTEN;
     setProposalState(ctx, askAgain ? 'pending' : 'withdrawn', null, proposal.id);
     return undone;

@@ -1,6 +1,6 @@
 /** Token counts are estimates, and dense text takes far more than they say. */
 const USABLE_SHARE = 0.65;
-const TOOL_LIST_TOKENS = 900;
+const TOOL_LIST_TOKENS = 1600;
 const LEAST_ROOM = 400;
 /** However large the window, a turn's cost stays bounded. */
 const MOST = { reply: 8000, newest: 50_000, history: 60_000, toolResult: 6000 } as const;
@@ -10,6 +10,8 @@ export interface Budget {
   newest: number;
   history: number;
   situation: number;
+  unconfirmed: number;
+  recent: number;
 }
 
 export function replyTokens(window: number): number {
@@ -24,9 +26,11 @@ export function shareWindow(window: number, systemTokens: number, recalledSettin
   const room = Math.max(LEAST_ROOM, window * USABLE_SHARE - systemTokens - TOOL_LIST_TOKENS);
   const share = (part: number, most: number): number => Math.min(most, Math.floor(room * part));
   return {
-    recalled: share(0.3, recalledSetting),
-    newest: share(0.25, MOST.newest),
-    history: share(0.38, MOST.history),
-    situation: share(0.07, 1500),
+    recalled: share(0.26, recalledSetting),
+    newest: share(0.24, MOST.newest),
+    history: share(0.33, MOST.history),
+    situation: share(0.05, 1500),
+    unconfirmed: share(0.07, 1500),
+    recent: share(0.05, 700),
   };
 }

@@ -1,10 +1,10 @@
 import type { Block } from '#shared/memory.ts';
 import type { Thread } from '#shared/thread.ts';
-import { isoDay } from '#shared/time.ts';
 import { episodesCovering, requestEpisodes } from '../../consolidation/index.ts';
 import { answersFromProjects, chatIn, messagesBefore } from '../../data/index.ts';
-import { clipToTokens, type Context, element, estimateTokens, preview, section } from '../../kernel/index.ts';
+import { clipToTokens, type Context, element, enclose, estimateTokens, preview, section } from '../../kernel/index.ts';
 import type { ModelMessage } from '../../ports/language-model.ts';
+import { entryFor, outdatedIn, withClaimsMarked } from '../../recall/index.ts';
 import { isForeign } from '../projects.ts';
 import { unansweredIds } from '../turn.ts';
 
@@ -44,6 +44,12 @@ function readableBefore(ctx: Context, thread: Thread, before?: number): Block[] 
   );
 }
 
+/** What the user said earlier in this very conversation may have been rejected or corrected since. */
+function retold(ctx: Context, thread: Thread, message: Block, tokens: number): string {
+  const outdated = message.role === 'user' ? outdatedIn(ctx, chatIn(thread), message) : [];
+  return outdated.length > 0 ? withClaimsMarked(spoken(message, tokens), outdated) : spoken(message, tokens);
+}
+
 function verbatimTail(earlier: readonly Block[], tokens: number): Block[] {
   let left = tokens;
   const cut = earlier.findLastIndex((message) => (left -= estimateTokens(spoken(message, tokens / 2))) < 0);
@@ -62,12 +68,16 @@ function standIn(ctx: Context, thread: Thread, before: number, tokens: number): 
   return section(
     'earlier',
     [
-      ...episodes.map((episode) =>
-        element('episode', { id: episode.id, date: isoDay(episode.createdAt) }, episode.text),
-      ),
+      ...episodes.map((episode) => entryFor(ctx, chatIn(thread), episode, episode.text).line),
       ...uncovered
         .filter((_, index) => index % every === 0)
-        .map((message) => element('extract', { by: message.role }, preview(message.text, EXTRACT_TOKENS * 3))),
+        .map((message) =>
+          enclose(
+            'extract',
+            { by: message.role },
+            withClaimsMarked(preview(message.text, EXTRACT_TOKENS * 3), outdatedIn(ctx, chatIn(thread), message)),
+          ),
+        ),
     ],
     { about: 'the start of this conversation in brief; recall or inspect gives its exact words' },
   );
@@ -92,7 +102,9 @@ export function historyOf(
     (tail[0]?.role === 'assistant' ? '(The conversation opens with your message.)' : '');
   const messages = [
     ...(opening ? [said('user', opening)] : []),
-    ...tail.map((message) => said(message.role === 'assistant' ? 'assistant' : 'user', spoken(message, tokens / 3))),
+    ...tail.map((message) =>
+      said(message.role === 'assistant' ? 'assistant' : 'user', retold(ctx, thread, message, tokens / 3)),
+    ),
   ];
   return {
     messages: messages.map((message, index) =>

@@ -1,12 +1,13 @@
 import { citedIds } from '#shared/citations.ts';
 import { LIMITS } from '#shared/limits.ts';
-import type { Block } from '#shared/memory.ts';
+import { type Block, Level } from '#shared/memory.ts';
 import type { Thread } from '#shared/thread.ts';
-import { isoDay, localUtcOffset } from '#shared/time.ts';
-import { ancestorsOf, chatIn, coreBlocks, familyOf, unfinishedPeers, workingMemory } from '../../data/index.ts';
+import { type Instant, namedDay } from '#shared/time.ts';
+import { ancestorsOf, chatIn, familyOf, unfinishedPeers, workingMemory } from '../../data/index.ts';
 import { clipToTokens, type Context, element, estimateTokens, preview, type Run, section } from '../../kernel/index.ts';
 import type { ModelInfo } from '../../ports/language-model.ts';
 import { recallContext } from '../../recall/index.ts';
+import { recentConversations, standingMemory, unconfirmed } from '../../standing/index.ts';
 import { isUnfinished } from '../../threads/index.ts';
 import { reportOf, reportText } from '../forks/news.ts';
 import { forksToInherit } from '../forks/start.ts';
@@ -15,7 +16,7 @@ import { nothingGathered, type Turn } from '../turn.ts';
 import { answerOf } from '../versions.ts';
 import { shareWindow } from './budget.ts';
 import { historyOf, spoken } from './history.ts';
-import { systemPrompt } from './instructions.ts';
+import { type Abilities, systemPrompt } from './instructions.ts';
 
 const MOST_THREADS = 12;
 
@@ -36,16 +37,29 @@ function otherThreads(ctx: Context, thread: Thread): Thread[] {
   return [...others.values()].slice(0, MOST_THREADS);
 }
 
-/** The day, the project, what the other threads are doing, and what they share. */
+/** As `Friday 2026-05-15 14:30, Asia/Kolkata (GMT+05:30)`. */
+function localTime(now: Instant): string {
+  const format = new Intl.DateTimeFormat('en-GB', { hour: '2-digit', minute: '2-digit', timeZoneName: 'longOffset' });
+  const { hour, minute, timeZoneName } = Object.fromEntries(
+    format.formatToParts(now).map(({ type, value }) => [type, value]),
+  );
+  return `${namedDay(now)} ${hour}:${minute}, ${format.resolvedOptions().timeZone} (${timeZoneName})`;
+}
+
+function abilitiesOf(ctx: Context, thread: Thread, model: ModelInfo): Abilities {
+  const { web, capture } = ctx.settings.get();
+  return { web: model.web ? (web ? 'on' : 'off') : 'unsupported', captures: (thread.capture ?? capture) !== 'manual' };
+}
+
+/** The time, the project, what the other threads are doing, and what they share. */
 function situation(ctx: Context, thread: Thread, tokens: number): string[] {
   const now = ctx.clock.now();
-  const weekday = new Date(now).toLocaleDateString('en', { weekday: 'long' });
   const threads = otherThreads(ctx, thread).map(({ kind, state, title }) => element('thread', { kind, state }, title));
   const shared = workingMemory(ctx, now, chatIn(thread)).map(({ key, value }) =>
     element('entry', { key }, preview(value, 300)),
   );
   return [
-    element('today', { project: thread.scope }, `${weekday} ${isoDay(now, localUtcOffset(now))}`),
+    element('today', { project: thread.scope }, localTime(now)),
     section('other-threads', within(tokens / 2, threads)),
     section('working-memory', within(tokens / 2, shared)),
   ].filter(Boolean);
@@ -62,15 +76,18 @@ export function cueOf(asked: readonly Block[]): string {
   return clipToTokens(asked.map((message) => message.text).join('\n'), CUE_TOKENS);
 }
 
-/** Builds a turn's prompt from the store: instructions and core, the history, then recalled memory and the new messages. */
+/** Builds a turn's prompt from the store: instructions and standing memory, the history, then recalled memory and the new messages. */
 export async function openTurn(
   ctx: Context,
   { thread, signal }: Run,
   asked: readonly Block[],
   model: ModelInfo,
 ): Promise<Turn> {
-  const core = coreBlocks(ctx, chatIn(thread));
-  const system = systemPrompt(thread, core);
+  const standing = await standingMemory(ctx, chatIn(thread), model.contextTokens, signal);
+  const inPrefix = new Set(standing.ids);
+  const system = systemPrompt(thread, abilitiesOf(ctx, thread, model), standing);
+  // Choosing may have waited for the embedder, and reading the history may queue its summaries.
+  await ctx.writable();
   const budget = shareWindow(model.contextTokens, estimateTokens(system), ctx.settings.get().contextTokens);
   const askedIds = asked.map((message) => message.id);
   const old = answerOf(ctx, thread.id, askedIds);
@@ -83,13 +100,23 @@ export async function openTurn(
     recentTurns: history.recentTurns,
     audience: chatIn(thread),
     budget: budget.recalled,
+    levels: Level.options,
+    standing: standing.leftOut > 0 ? 'part' : 'whole',
     exclude: (block) =>
+      inPrefix.has(block.id) ||
       forks.some(({ id }) => id === block.threadId) ||
       asked.some(({ text }) => text === block.text || (block.origin === 'fork' && text.endsWith(block.text))) ||
       (block.threadId === thread.id && (block.position ?? 0) >= history.firstPosition),
     signal,
   });
-  const context = section('context', [...situation(ctx, thread, budget.situation), recalled.text].filter(Boolean));
+  const lately = [
+    ...(thread.kind === 'fork' ? [] : [recentConversations(ctx, thread, recalled.hits, budget.recent)]),
+    unconfirmed(ctx, thread, cue, budget.unconfirmed),
+  ];
+  const context = section(
+    'context',
+    [...situation(ctx, thread, budget.situation), ...lately.map(({ text }) => text), recalled.text].filter(Boolean),
+  );
   const share = budget.newest / (asked.length + news.length);
   const texts = [
     context,
@@ -99,9 +126,15 @@ export async function openTurn(
   const tools = toolNamesFor(ctx, thread);
   return {
     ...nothingGathered(askedIds),
-    givenIds: [...[...core, ...recalled.hits].map((given) => given.id), ...news.flatMap(citedIds)],
+    givenIds: [
+      ...standing.ids,
+      ...recalled.hits.map(({ id }) => id),
+      ...lately.flatMap(({ ids }) => ids),
+      ...news.flatMap(citedIds),
+    ],
     forkIds: forks.map(({ id }) => id),
     inheritedIds: forks.map(({ id }) => id),
+    standingCount: standing.ids.length,
     lexicalOnly: recalled.lexicalOnly,
     system,
     tools,

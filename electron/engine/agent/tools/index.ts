@@ -2,8 +2,10 @@ import type { Thread } from '#shared/thread.ts';
 import { ancestorsOf, findFork } from '../../data/index.ts';
 import type { Context } from '../../kernel/index.ts';
 import { CAPS } from '../forks/start.ts';
+import { correctTool, forgetTool } from './corrections.ts';
 import { listFilesTool, readFileTool, searchFilesTool, writeFileTool } from './files.ts';
-import { inspectTool, noteTool, proposeTool, recallTool } from './memory.ts';
+import { noteTool, proposeTool } from './memory.ts';
+import { inspectTool, recallTool } from './recall.ts';
 import { broadcastTool, forkTool, readSharedTool, shareTool } from './threads.ts';
 import type { AgentTool } from './tool.ts';
 
@@ -12,12 +14,15 @@ export const WEB = 'web';
 
 const always = (): boolean => true;
 const isRemembered = (_: Context, thread: Thread): boolean => !thread.incognito;
+const hearsTheUser = (_: Context, thread: Thread): boolean => thread.kind === 'conversation' && !thread.incognito;
 
-/** Every tool, with who may have it. None of them decides on a proposal, and none runs a program. */
+/** Every tool, with who may have it. None of them decides on a proposal, none forgets, and none runs a program. */
 const TOOLS: readonly [AgentTool, (ctx: Context, thread: Thread) => boolean][] = [
   [recallTool, always],
   [inspectTool, always],
-  [proposeTool, (_, thread) => thread.kind === 'conversation' && !thread.incognito],
+  [proposeTool, hearsTheUser],
+  [correctTool, hearsTheUser],
+  [forgetTool, hearsTheUser],
   [noteTool, isRemembered],
   [forkTool, (ctx, thread) => ancestorsOf(ctx, thread).length < CAPS.depth],
   [broadcastTool, always],

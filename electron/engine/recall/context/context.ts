@@ -113,7 +113,8 @@ function preferencesFor(
 function nearestMemories({ ctx, audience, cue, admits, budget }: Packing, meaning: Meaning | null): Ranked[] {
   if (cue.isSmallTalk) return [];
   let left = budget * NEAREST.share;
-  const exclude = (block: Block): boolean => !admits(block);
+  // Another project's memory would tie the answer to that project, so it is given only when it is plainly relevant.
+  const exclude = (block: Block): boolean => !admits(block) || (block.scope ?? audience.scope) !== audience.scope;
   return rank(ctx, cue, meaning, { tier: 'ltm', audience, exclude, k: NEAREST.count }).filter(
     ({ block }) => (left -= Math.min(estimateTokens(block.text), LONGEST.tokens) + NEAREST.tagTokens) >= 0,
   );

@@ -3,9 +3,10 @@ import { memo, type ReactNode, useState } from 'react';
 import type { Answer, ChatMessage } from '#shared/api/chat.ts';
 import { replaceCitations } from '#shared/citations.ts';
 import { Badge, Button, formatCount, IconButton, Markdown, useAction } from '../../../ui/index.ts';
-import { ProposalCard } from '../../review/index.ts';
+import { ProposalCard, Revisions } from '../../review/index.ts';
 import { CitedText } from './citation.tsx';
 import fold from './fold.module.css';
+import { ForgetCard } from './forget-card.tsx';
 import { Forks } from './forks.tsx';
 import { MessageActions, type MessageActionsProps } from './message-actions.tsx';
 import styles from './message.module.css';
@@ -124,9 +125,16 @@ export const Message = memo(function Message({ highlighted, replaced, locked, ..
       {message.proposals.map((proposal) => (
         <div key={proposal.id} className={styles.proposal}>
           <ProposalCard proposal={proposal} />
+          {proposal.kind !== 'create' && proposal.state === 'pending' && (
+            <p className={styles.reason}>{proposal.reason}</p>
+          )}
+          {proposal.kind !== 'create' && proposal.verdictId !== null && (
+            <Revisions about={{ verdictId: proposal.verdictId }} />
+          )}
         </div>
       ))}
       {message.versions.length > 0 && <Versions message={message} locked={locked} />}
+      {answer?.toForget && <ForgetCard target={answer.toForget} isNewest={props.retryIn !== undefined} />}
       {answer && <Recalled message={message} answer={answer} />}
       {approached && <MessageActions {...props} />}
     </article>

@@ -8,6 +8,8 @@ const TOOL_WORDS: Record<string, string> = {
   recall: 'searched memory',
   inspect: 'read a memory',
   propose_memory: 'proposed a memory',
+  correct_memory: 'proposed a correction',
+  forget: 'offered to forget',
   note: 'took a note',
   fork: 'forked',
   broadcast: 'told the other threads',
