@@ -12,11 +12,15 @@ import { previewText } from './forget.ts';
 export async function offerToForget(cli: Cli, target: ForgetTarget): Promise<void> {
   const request = { target, withSources: false };
   const plan = await cli.call('forget.preview', request);
-  if (isNothing(plan)) return cli.warn('Nothing that is stored holds it.');
+  if (isNothing(plan)) {
+    cli.warn('Nothing that is stored holds it.');
+    return;
+  }
   cli.warn(previewText(plan, false));
   if (!stdin.isTTY) {
     const how = target.kind === 'phrase' ? `--text and the phrase “${target.text}”` : 'each id above';
-    return cli.warn(`Nothing has been forgotten. To do it, run "reverie memory forget" with ${how}.`);
+    cli.warn(`Nothing has been forgotten. To do it, run "reverie memory forget" with ${how}.`);
+    return;
   }
   await cli.confirm('Forget all this? It cannot be undone.', false);
   await cli.call('forget.apply', request);
@@ -31,7 +35,8 @@ function requestText({ system, parts, tools }: SentRequest): string {
 async function instructions(cli: Cli, scope: string | undefined, text: string | undefined): Promise<void> {
   if (scope !== undefined && text !== undefined) {
     const saved = await cli.call('instructions.set', { scope, text });
-    return cli.print(saved, () => `${saved.text === '' ? 'Removed' : 'Saved'} the instructions for ${saved.scope}.`);
+    cli.print(saved, () => `${saved.text === '' ? 'Removed' : 'Saved'} the instructions for ${saved.scope}.`);
+    return;
   }
   const projects = (await cli.call('instructions.list', {})).filter(
     (one) => fold(one.scope) === fold(scope ?? one.scope),
