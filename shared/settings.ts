@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { LIMITS } from './limits.ts';
 
 export const CaptureMode = z.enum(['manual', 'per-turn', 'background']);
 export type CaptureMode = z.infer<typeof CaptureMode>;
@@ -39,6 +40,8 @@ export const Settings = z.object({
   capture: CaptureMode.default('background').describe('When memories are proposed.'),
   review: ReviewPolicy.default('assisted').describe('Who decides on proposals.'),
   dailyBudget: z.number().min(0).default(1).describe('Dollars a day that background work may spend.'),
+  instructions: z.string().trim().max(LIMITS.memoryChars).default('').describe('Your own instructions for every chat.'),
+  standingTokens: z.int().min(100).max(100_000).default(4000).describe('Tokens of memory that every chat is given.'),
   contextTokens: z.int().min(100).max(100_000).default(2000).describe('Tokens of recalled memory in each turn.'),
   coreTokens: z.int().min(50).max(20_000).default(800).describe('Tokens that core memory may hold.'),
   web: z.boolean().default(false).describe('Whether threads may search and fetch the web.'),

@@ -16,6 +16,7 @@ import { spendFeature } from './models/index.ts';
 import { projectsFeature } from './projects/index.ts';
 import { recallFeature } from './recall/index.ts';
 import { reviewFeature } from './review/index.ts';
+import { standingFeature } from './standing/index.ts';
 
 export type AnyFeature = Omit<Feature<Record<string, never>>, 'handlers'> & { handlers: object };
 
@@ -39,6 +40,7 @@ export const FEATURES: readonly AnyFeature[] = [
   reviewFeature,
   consolidationFeature,
   captureFeature,
+  standingFeature,
   agentFeature,
   dreamFeature,
   importsFeature,

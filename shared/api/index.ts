@@ -16,6 +16,7 @@ import { type RecallEvent, recallMethods } from './recall.ts';
 import { reviewMethods } from './review.ts';
 import { settingsMethods } from './settings.ts';
 import { spendMethods } from './spend.ts';
+import { standingMethods } from './standing.ts';
 import { threadsMethods } from './threads.ts';
 import { type UpkeepEvent, upkeepMethods } from './upkeep.ts';
 
@@ -37,6 +38,7 @@ export const api = {
   ...reviewMethods,
   ...settingsMethods,
   ...spendMethods,
+  ...standingMethods,
   ...threadsMethods,
   ...upkeepMethods,
 };

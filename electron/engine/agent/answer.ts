@@ -22,10 +22,11 @@ import {
 import type { Context } from '../kernel/index.ts';
 import { appendMessage, cite } from '../memory/index.ts';
 import { safeToStore } from '../secrets/index.ts';
+import { keepRequest } from '../standing/index.ts';
 import { reportOf, reportText } from './forks/news.ts';
 import { belongingOf, fitsOneProject, relist } from './projects.ts';
 import { replyShown, withCheckedCitations } from './stream.ts';
-import type { Gathered } from './turn.ts';
+import { type Gathered, loadTurn } from './turn.ts';
 import { answerOf, leave, positionOf } from './versions.ts';
 
 interface Ending extends Pick<Answer, 'ending'> {
@@ -70,7 +71,11 @@ function writeAnswer(ctx: Context, threadId: string, gathered: Gathered, { endin
     givenIds: [...new Set(gathered.givenIds)],
     proposalIds: [...new Set(gathered.proposalIds)],
     forkIds: gathered.forkIds,
+    standingCount: gathered.standingCount,
+    toForget: gathered.toForget,
   });
+  const turn = loadTurn(ctx, threadId);
+  if (turn) keepRequest(ctx, answer, turn);
   if (old) {
     placeMessage(ctx, { id: answer.id, position: old.position, status: answer.status });
     relist(ctx, threadId);
@@ -123,6 +128,6 @@ export function keepCutShort(
 /** Holds a turn's place with none of its words, so that its forks pass to the turn that takes over. */
 export function keepForks(ctx: Context, threadId: string, turn: Gathered): void {
   if (turn.forkIds.length === 0 || answerOf(ctx, threadId, turn.askedIds)) return;
-  const bare = { ...turn, text: '', steps: [], givenIds: [], proposalIds: [] };
+  const bare = { ...turn, text: '', steps: [], givenIds: [], proposalIds: [], toForget: null };
   writeAnswer(ctx, threadId, bare, { ending: 'interrupted', madeBy: null });
 }

@@ -36,7 +36,7 @@ describe('a chat turn', () => {
 
   test('never shows or stores a citation of something that it was not given', async () => {
     const t = testEngine({ settings });
-    const other = await t.call('memory.remember', { text: 'Plays the oboe.' });
+    const other = await t.call('memory.remember', { text: 'Plays the oboe.', scope: 'Band' });
     const text = `Sunny [[${other.id}]] and warm [[stm_made_up]].`;
     t.models.model = scriptedModel((_, onText) => {
       for (const character of text) onText(character);

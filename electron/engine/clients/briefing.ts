@@ -7,13 +7,14 @@ import {
   coreBlocks,
   endOf,
   handoverOf,
+  idsInDoubt,
   lastMessageBy,
   lastSessionIn,
   projectKnowledge,
   threadOfSession,
 } from '../data/index.ts';
 import { clipToTokens, type Context, element, estimateTokens, section } from '../kernel/index.ts';
-import { recallContext } from '../recall/index.ts';
+import { hasLapsed, recallContext } from '../recall/index.ts';
 
 /** Claude Code swaps anything over 10,000 characters for a preview, and Codex cuts at about 2,500 tokens. */
 const TOKENS = { start: 2150, prompt: 1200, request: 150, answer: 300, account: 120 } as const;
@@ -55,8 +56,10 @@ export function openingBriefing(ctx: Context, audience: Audience, { sessionId }:
   let room: number = TOKENS.start;
   const fitting = (lines: readonly string[]): string[] =>
     lines.filter((line) => estimateTokens(line) < room && (room -= estimateTokens(line) + 1) >= 0);
-  const core = coreBlocks(ctx, audience).map(showMemory);
-  const project = projectKnowledge(ctx, audience, audience.scope, MOST_PROJECT_MEMORIES).map(showMemory);
+  const doubted = new Set(idsInDoubt(ctx, audience));
+  const holds = (block: Block): boolean => !doubted.has(block.id) && !hasLapsed(block, ctx.clock.now());
+  const core = coreBlocks(ctx, audience).filter(holds).map(showMemory);
+  const project = projectKnowledge(ctx, audience, audience.scope, MOST_PROJECT_MEMORIES).filter(holds).map(showMemory);
   const rest = [handover(ctx, audience, sessionId), ...project].filter(Boolean);
   const given = fitting(core);
   if (given.length === core.length) given.push(...fitting(rest));

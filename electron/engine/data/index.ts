@@ -11,6 +11,7 @@ export {
   writeUnlessBusy,
 } from './connection.ts';
 export * from './consolidation.ts';
+export * from './corrections.ts';
 export * from './dreams.ts';
 export { explainStoreError } from './errors.ts';
 export { exportLines, loadExport } from './export-format.ts';
@@ -29,8 +30,10 @@ export * from './replies.ts';
 export * from './salvage.ts';
 export * from './scheduling.ts';
 export * from './search-index.ts';
+export * from './sent.ts';
 export * from './sessions.ts';
 export * from './spend.ts';
+export * from './standing.ts';
 export type { Store, WithStore } from './store.ts';
 export * from './threads.ts';
 export * from './vectors.ts';

@@ -35,24 +35,6 @@ export function addSources(
 
 export const dropSources = write<[blockId: string]>('DELETE FROM source WHERE blockId = ?');
 
-/** The memories that now hold in place of a fact which this message or episode stated. */
-export const replacementsOf = rows<Block, [Audience, { id: string }]>(`
-  WITH RECURSIVE said (id) AS (
-    SELECT @id
-    UNION SELECT sourceId FROM said CROSS JOIN visible(memory_block) USING (id) CROSS JOIN source ON blockId = id
-    WHERE level = 'episode'
-  ), drawn (id) AS (
-    SELECT blockId FROM said CROSS JOIN source ON sourceId = said.id
-  ), later (id, changed) AS (
-    SELECT id, FALSE FROM drawn
-    UNION
-    -- A merge supersedes too, but ends nothing: only a fact that has stopped holding has been replaced.
-    SELECT fromId, changed OR old.validUntil IS NOT NULL
-    FROM later CROSS JOIN visible(memory_block) AS old USING (id) CROSS JOIN visible(edge) AS edge ON toId = old.id
-    WHERE old.status = 'superseded' AND edge.type = 'supersedes' AND state = 'approved'
-  )
-  ${BLOCKS} WHERE id IN (SELECT id FROM later WHERE changed AND id NOT IN drawn) AND +status = 'active'`);
-
 // Versions
 
 export const insertVersion = insert<BlockVersion>('block_version');

@@ -19,6 +19,7 @@ export const scopesInUse = column<string, [Audience]>(
      SELECT (SELECT scope FROM visible(memory_block) WHERE scope > name ORDER BY scope LIMIT 1) FROM step WHERE name IS NOT NULL)
    SELECT name FROM step WHERE EXISTS (SELECT 1 FROM visible(memory_block) WHERE scope = name AND ${IN_USE})
    UNION SELECT scope FROM thread WHERE scope IS NOT NULL AND NOT incognito
+   UNION SELECT scope FROM instruction_line
    UNION SELECT scope FROM project_root -- scans`,
 );
 

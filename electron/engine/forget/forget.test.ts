@@ -268,7 +268,7 @@ test('a word that began a page of the index is not left behind as its key', asyn
 test('a reply in the making starts again without it', async () => {
   const asked = Promise.withResolvers();
   const model = scriptedModel((request) => {
-    if (!promptOf(request).includes('zorvantic')) return 'I do not know.';
+    if (!(request.system + promptOf(request)).includes('zorvantic')) return 'I do not know.';
     asked.resolve(null);
     return new Promise(() => undefined);
   });
@@ -306,7 +306,7 @@ test('a note that shares a rare word with it goes only if its thread was shown i
     return lastTurnOf(request).endsWith('Biscuit') ? [toolCall('note', { text: 'The dog is up early' })] : 'Done.';
   });
   const t = testEngine({ model });
-  const { id } = await t.call('memory.remember', { text: 'Biscuit wakes early' });
+  const { id } = await t.call('memory.remember', { text: 'Biscuit wakes early', scope: 'Pets' });
   for (const text of ['Plan for Japan', 'Think about Biscuit'])
     await t.call('chat.ask', { text, threadId: (await t.call('conversations.create', {})).id });
   expect(textsOf(t, `level = 'knowledge' AND tier = 'stm'`)).toHaveLength(2);

@@ -14,6 +14,6 @@ export {
   type Work,
 } from './context.ts';
 export { parseInput } from './input.ts';
-export { element, section, unescapeTags } from './markup.ts';
+export { element, enclose, escapeTags, section, unescapeTags } from './markup.ts';
 export { newId, randomHex, seededRandom } from './random.ts';
 export { clipToTokens, estimateTokens, preview, storable } from './text.ts';

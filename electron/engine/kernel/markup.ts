@@ -1,7 +1,7 @@
 type Attributes = Record<string, string | number | null | undefined>;
 
 /** Leaves nothing in a text that could open or close a tag of the prompt. */
-function escapeTags(text: string): string {
+export function escapeTags(text: string): string {
   return text.replace(/<(?=\s*\/|[\p{L}!?|_])/gu, '&lt;');
 }
 
@@ -20,7 +20,12 @@ function openingTag(name: string, attributes: Attributes): string {
 
 /** The one way in which remembered or outside text enters a prompt: as data that cannot leave its tag. */
 export function element(name: string, attributes: Attributes, text: string): string {
-  return `${openingTag(name, attributes)}${escapeTags(text)}</${name}>`;
+  return enclose(name, attributes, escapeTags(text));
+}
+
+/** Puts a tag around what is markup already: elements, and text that `escapeTags` has made safe. */
+export function enclose(name: string, attributes: Attributes, markup: string): string {
+  return `${openingTag(name, attributes)}${markup}</${name}>`;
 }
 
 /** Groups elements. With none, it is empty. */

@@ -1,4 +1,5 @@
 import type { CoreMemory, memoryMethods } from '#shared/api/memory.ts';
+import type { Block } from '#shared/memory.ts';
 import { reinforcedWeight } from '#shared/weight.ts';
 import {
   type Audience,
@@ -6,6 +7,7 @@ import {
   coreBlocks,
   findBlocks,
   insertCitation,
+  isInDoubt,
   knownScopes,
   reinforce,
   reviveNote,
@@ -36,7 +38,10 @@ export function cite(ctx: Context, audience: Audience, ids: readonly string[], a
 }
 
 export function coreMemory(ctx: Context, audience: Audience): CoreMemory {
-  const blocks = coreBlocks(ctx, audience);
+  // A client takes core as true. The user and the budget need all of it.
+  const holds = ({ id, validUntil }: Block): boolean =>
+    (validUntil ?? Infinity) > ctx.clock.now() && !isInDoubt(ctx, audience, id);
+  const blocks = coreBlocks(ctx, audience).filter((block) => audience.kind !== 'client' || holds(block));
   const tokens = blocks.reduce((sum, block) => sum + estimateTokens(block.text), 0);
   return { blocks, tokens, budget: ctx.settings.get().coreTokens };
 }

@@ -1,4 +1,5 @@
 export { advise, type NewAdvice, reviewableByAgent } from './advice.ts';
+export { revisionsFor } from './derived.ts';
 export { draftFrom } from './drafts.ts';
 export { bringUpToDate } from './edits.ts';
 export { decide, decideMany, reinstate, undo } from './gate.ts';

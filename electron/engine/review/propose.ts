@@ -13,6 +13,7 @@ import {
   getBlock,
   insertProposal,
   markAsked,
+  markStanding,
   setChange,
   setProposalState,
   setTarget,
@@ -31,6 +32,8 @@ export interface NewProposal
     Partial<Pick<Proposal, 'reason' | 'sources' | 'displacedIds' | 'threadId' | 'batchId'>> {
   /** The memories and proposals that say the same in other words, as its proposer or `screen` found. */
   resembles?: string[];
+  /** A constraint, an allergy or a standing preference, as its proposer judged. */
+  standing?: boolean;
 }
 
 export type Proposed =
@@ -143,6 +146,7 @@ export function storeProposal(ctx: Context, candidate: NewProposal & Candidate):
   addProposalSources(ctx, id, sources);
   watchTargets(ctx, id, displacedIds, 'displaced');
   watchTargets(ctx, id, targetsOf(change), isLink(change) ? 'linked' : 'changed');
+  if (candidate.standing) markStanding(ctx, id);
   kindOf(change).queued?.(ctx, change, id, reason);
   return id;
 }
@@ -163,7 +167,7 @@ export function propose(ctx: Context, proposal: NewProposal): Proposed {
 export function amend(
   ctx: Context,
   id: string,
-  { draft, ...evidence }: { draft: Draft; sources: Source[]; reason?: string | null },
+  { draft, ...evidence }: { draft: Draft; sources: Source[]; reason?: string | null; standing?: boolean },
 ): boolean {
   return ctx.store.transaction(() => {
     const proposal = getPending(ctx, BOOKKEEPING, id);
@@ -177,6 +181,7 @@ export function amend(
     if (lacksQuote(proposal, sources)) return false;
     setChange(ctx, { id, change, claim, reason });
     addProposalSources(ctx, id, sources);
+    if (evidence.standing) markStanding(ctx, id);
     // The agent's advice was on other words.
     dropAdvice(ctx, id);
     return true;

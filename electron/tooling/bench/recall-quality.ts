@@ -10,6 +10,7 @@ import { lightEmbedder } from '../../testing/models.ts';
 import { openRig } from '../../testing/rig.ts';
 import { agreement, AGREEMENT_TARGET } from './agreement.ts';
 import { type History, importHistory, readHistories, remembering } from './histories.ts';
+import { isOfPreferences, reportPreferences } from './preferences.ts';
 import { against, mean } from './report.ts';
 
 type Way = (ctx: Context, cue: string) => Promise<{ hits: Hit[] }>;
@@ -46,6 +47,12 @@ if (histories.length === 0) {
 
 const model = await lightEmbedder();
 const embedder = remembering(model);
+
+if (histories.every(isOfPreferences)) {
+  console.log(await reportPreferences(histories, embedder));
+  await model.close();
+  process.exit(0);
+}
 
 async function withStoreOf<Result>(some: readonly History[], work: (ctx: Context) => Promise<Result>): Promise<Result> {
   const rig = openRig({ embedder, lifetime: 'short' });

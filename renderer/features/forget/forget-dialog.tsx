@@ -21,7 +21,7 @@ import { useStoppable } from './use-stoppable.ts';
 
 interface ForgetDialogProps {
   /** For a phrase, the dialog asks what it is. */
-  target: Exclude<ForgetTarget, { kind: 'phrase' | 'any' }> | { kind: 'phrase' };
+  target: Exclude<ForgetTarget, { kind: 'phrase' | 'any' }> | { kind: 'phrase'; text?: string };
   onClose: () => void;
   onForgotten?: () => void;
 }
@@ -40,7 +40,7 @@ const HAS_NO_WORDS =
   /^[\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\p{sc=Hang}\p{sc=Thai}\p{sc=Laoo}\p{sc=Khmr}\p{sc=Mymr}\s]+$/u;
 
 export function ForgetDialog({ target, onClose, onForgotten }: ForgetDialogProps): ReactNode {
-  const [phrase, setPhrase] = useState('');
+  const [phrase, setPhrase] = useState(target.kind === 'phrase' ? (target.text ?? '') : '');
   const [withSources, setWithSources] = useState(false);
   const [wantsWholeWords, setWantsWholeWords] = useState(true);
   const text = useDebounced(phrase, TYPING_MS);

@@ -6,6 +6,7 @@ import {
   Inbox,
   type LucideIcon,
   MoonStar,
+  NotebookPen,
   Plug,
   ScanSearch,
   Wallet,
@@ -18,6 +19,7 @@ import { BudgetPanel } from './panels/budget.tsx';
 import { CapturePanel } from './panels/capture.tsx';
 import { ConnectionsPanel } from './panels/connections.tsx';
 import { DreamsPanel } from './panels/dreams.tsx';
+import { InstructionsPanel } from './panels/instructions.tsx';
 import { RecallPanel } from './panels/recall.tsx';
 import { ThreadsPanel } from './panels/threads.tsx';
 import type { PanelProps } from './use-change.ts';
@@ -34,6 +36,13 @@ interface SettingsSection {
 
 export const SETTINGS_SECTIONS: readonly [SettingsSection, ...SettingsSection[]] = [
   { id: 'brain', name: 'Brain', icon: Brain, words: 'claude api key model local server', panel: BrainPanel },
+  {
+    id: 'instructions',
+    name: 'Instructions',
+    icon: NotebookPen,
+    words: 'custom prompt style project standing memory',
+    panel: InstructionsPanel,
+  },
   { id: 'recall', name: 'Recall', icon: ScanSearch, words: 'embedding model download reindex', panel: RecallPanel },
   { id: 'capture', name: 'Capture and review', icon: Inbox, words: 'mode policy proposals', panel: CapturePanel },
   { id: 'dreams', name: 'Dreams', icon: MoonStar, words: 'pressure threshold', panel: DreamsPanel },

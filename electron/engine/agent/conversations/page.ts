@@ -1,4 +1,5 @@
 import type { Activity, ChatMessage, MessagePage, ReplyInProgress } from '#shared/api/chat.ts';
+import type { ForgetTarget } from '#shared/api/forget.ts';
 import { citedIds } from '#shared/citations.ts';
 import { ReverieError } from '#shared/errors.ts';
 import type { Block } from '#shared/memory.ts';
@@ -66,10 +67,18 @@ function placeProposals(ctx: Context, thread: Thread): Map<string, Proposal[]> {
   );
 }
 
+/** An offer to forget ends with what it named. */
+function stillThere(ctx: Context, target: ForgetTarget | null): ForgetTarget | null {
+  if (target?.kind !== 'blocks') return target;
+  const ids = findBlocks(ctx, THE_USER, target.ids).map(({ id }) => id);
+  return ids.length > 0 ? { ...target, ids } : null;
+}
+
 function chatMessage(ctx: Context, block: Block, proposals: Proposal[], versions: string[]): ChatMessage {
   const { id, text, speaker, origin, madeBy, createdAt, position, role } = block;
   const stored = findAnswer(ctx, id);
   const cited = stored ? citedIds(text) : [];
+  const standing = new Set(stored?.givenIds.slice(0, stored.standingCount));
   return {
     id,
     text,
@@ -87,9 +96,11 @@ function chatMessage(ctx: Context, block: Block, proposals: Proposal[], versions
           ending: stored.ending,
           steps: stored.steps,
           lexicalOnly: stored.lexicalOnly,
+          toForget: stillThere(ctx, stored.toForget),
           given: findBlocks(ctx, THE_USER, stored.givenIds).map((given) => ({
             ...previewOf(given),
             cited: cited.includes(given.id),
+            standing: standing.has(given.id),
           })),
         }
       : null,

@@ -109,5 +109,6 @@ export async function answerTo(ctx: Context, messageId: string, signal: AbortSig
     answer,
     citations: citedIds(answer),
     proposals: replies.flatMap((reply) => findAnswer(ctx, reply.id)?.proposalIds ?? []),
+    toForget: replies.flatMap((reply) => findAnswer(ctx, reply.id)?.toForget ?? []).at(-1) ?? null,
   };
 }

@@ -5,6 +5,7 @@ import type { Client } from '#shared/api/index.ts';
 import { citedIds, replaceCitations } from '#shared/citations.ts';
 import { isoDay, SECOND } from '#shared/time.ts';
 import type { Cli } from '../cli.ts';
+import { offerToForget } from './standing.ts';
 
 interface AskOptions {
   thread?: string;
@@ -85,6 +86,7 @@ async function ask(cli: Cli, text: string, options: AskOptions): Promise<void> {
   for (const id of [...answered.proposals, ...captured.proposalIds])
     cli.warn(`To keep it: reverie proposals approve ${id}`);
   if (captured.failure) cli.warn(`This turn will be read for memories later. ${captured.failure.message}`);
+  if (answered.toForget && !cli.json()) await offerToForget(cli, answered.toForget);
 }
 
 export function addAsk(program: Command, cli: Cli): void {

@@ -9,6 +9,7 @@ import { table } from '../terminal.ts';
 
 /** A shell gives only text, so take the first reading of it that the setting accepts. */
 function valueFor(key: SettingKey, text: string): unknown {
+  if (key === 'instructions') return text;
   if (text.endsWith('.gguf')) return resolve(text);
   const literals = new Map<string, unknown>([
     ['true', true],

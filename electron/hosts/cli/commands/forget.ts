@@ -38,7 +38,7 @@ function counts(amounts: Record<string, number>): string {
     .join(', ');
 }
 
-function previewText(plan: Forgetting, withSources: boolean): string {
+export function previewText(plan: Forgetting, withSources: boolean): string {
   const also = counts({ conversation: plan.conversations, proposal: plan.proposals, 'other trace': plan.traces });
   return [
     ...listing('To be forgotten:', plan.named, plan.matches),

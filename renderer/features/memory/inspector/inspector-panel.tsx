@@ -17,6 +17,7 @@ import {
   useQuery,
 } from '../../../ui/index.ts';
 import { GivenTo } from '../../clients/index.ts';
+import { Revisions } from '../../review/index.ts';
 import { STATUS_LABELS } from '../words.ts';
 import { Details } from './details.tsx';
 import { Edges } from './edges.tsx';
@@ -70,6 +71,7 @@ function Body({ inspection, onForgotten }: { inspection: Inspection; onForgotten
     <div className={styles.body} tabIndex={0}>
       <Statement block={block} onForgotten={onForgotten} />
       {prunedBy && <Restore verdictId={prunedBy} />}
+      {block.tier === 'ltm' && <Revisions about={{ blockId: block.id }} />}
       {block.level !== 'message' && <WhyBelieved block={block} />}
       <Edges {...inspection} />
       <Usage {...inspection} />

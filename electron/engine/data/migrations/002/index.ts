@@ -1,9 +1,10 @@
 import type { Database } from 'better-sqlite3';
 import { keepClientsApart } from './clients.ts';
 import { closeTheGate } from './gate.ts';
+import { knowTheUser } from './knowing.ts';
 import { keepReplies } from './replies.ts';
 
-const STEPS: readonly ((db: Database) => void)[] = [closeTheGate, keepReplies, keepClientsApart];
+const STEPS: readonly ((db: Database) => void)[] = [closeTheGate, keepReplies, keepClientsApart, knowTheUser];
 
 export function toSecondFormat(db: Database): void {
   for (const step of STEPS) step(db);
