@@ -3,10 +3,12 @@ import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { ReverieError } from '#shared/errors.ts';
 import { DAY, MINUTE } from '#shared/time.ts';
-import { createClaude, DEFAULT_MODELS } from '../../adapters/anthropic/index.ts';
+import { DEFAULT_MODELS } from '../../adapters/anthropic/catalogue.ts';
+import { createClaude } from '../../adapters/anthropic/claude.ts';
 import { pastConversation } from '../../testing/builders.ts';
 import { testEngine } from '../../testing/engine.ts';
-import { reply, startFakeAnthropic } from '../../testing/fake-anthropic/index.ts';
+import { reply } from '../../testing/fake-anthropic/replies.ts';
+import { startFakeAnthropic } from '../../testing/fake-anthropic/server.ts';
 import { lastTurnOf, promptOf, scriptedModel, toolCall } from '../../testing/scripted-model.ts';
 import { estimateTokens } from '../kernel/index.ts';
 
@@ -36,7 +38,7 @@ describe('a chat turn', () => {
 
   test('never shows or stores a citation of something that it was not given', async () => {
     const t = testEngine({ settings });
-    const other = await t.call('memory.remember', { text: 'Plays the oboe.' });
+    const other = await t.call('memory.remember', { text: 'Plays the oboe.', scope: 'Band' });
     const text = `Sunny [[${other.id}]] and warm [[stm_made_up]].`;
     t.models.model = scriptedModel((_, onText) => {
       for (const character of text) onText(character);

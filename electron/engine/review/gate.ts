@@ -9,8 +9,8 @@ import {
   dropWhatCameWith,
   findVerdict,
   FORGOTTEN,
-  hasBlock,
   getBlock,
+  hasBlock,
   insertVerdict,
   markUndone,
   setProposalState,
@@ -19,6 +19,7 @@ import {
 import { type Context, newId, type Task } from '../kernel/index.ts';
 import { changeByVerdict } from '../memory/index.ts';
 import { safeToStore } from '../secrets/index.ts';
+import { followCorrections } from './derived.ts';
 import { quoted } from './drafts.ts';
 import { type Applying, cannotUndo, create, joinLinkedProposals, withinCoreBudget } from './effects.ts';
 import { isLink, kindOf, touchedBy } from './kinds.ts';
@@ -66,6 +67,7 @@ function apply(applying: Applying): void {
   if (addsToCore(proposal)) withinCoreBudget(applying, change);
   else change();
   indexClaims(ctx, verdictId);
+  followCorrections(ctx, proposal, verdictId);
   if (kindOf(proposal.change).effect !== 'adds' || proposal.mergeIntoId !== null)
     dropAdviceOnLinksOf(ctx, BOOKKEEPING, verdictId);
 }
@@ -122,6 +124,7 @@ export function undo(ctx: Context, id: string): Verdict {
     dropAdviceOnLinksOf(ctx, BOOKKEEPING, undone.id);
     dropWhatCameWith(ctx, 'verdict', verdictId);
     markUndone(ctx, undone.id, verdictId);
+    followCorrections(ctx, proposal, undone.id, verdictId);
     const askAgain = proposal.origin !== 'user' && proposal.text !== FORGOTTEN;
     setProposalState(ctx, askAgain ? 'pending' : 'withdrawn', null, proposal.id);
     return undone;

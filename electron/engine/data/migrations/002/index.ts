@@ -3,6 +3,7 @@ import { keepClientsApart } from './clients.ts';
 import { keepFindings } from './findings.ts';
 import { closeTheGate } from './gate.ts';
 import { keepImportsInStep } from './intake.ts';
+import { knowTheUser } from './knowing.ts';
 import { keepReplies } from './replies.ts';
 
 const STEPS: readonly ((db: Database) => void)[] = [
@@ -11,6 +12,7 @@ const STEPS: readonly ((db: Database) => void)[] = [
   keepClientsApart,
   keepImportsInStep,
   keepFindings,
+  knowTheUser,
 ];
 
 export function toSecondFormat(db: Database): void {
