@@ -27,6 +27,7 @@ export interface Hit extends BlockPreview {
 export interface Recalled {
   cue: string;
   ms: { embed: number; search: number };
+  /** None if nothing matches: no word or date of the cue is there, and no meaning is closer than chance. */
   hits: Hit[];
   /** There is no embedding model, or it failed, so recall went by words alone. */
   lexicalOnly: boolean;

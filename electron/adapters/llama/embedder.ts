@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto';
 import { basename } from 'node:path';
 import type { Placement } from '#shared/api/models.ts';
-import type { Embedder } from '../../engine/ports/embedder.ts';
+import type { Calibration, Embedder } from '../../engine/ports/embedder.ts';
 import type { GgufFile } from '../hub/index.ts';
+import { calibrate } from './calibrate.ts';
 import type { Convention, EmbeddingFile } from './protocol.ts';
 import { isGpuOnly } from './recommend.ts';
 import type { ModelSupervisor } from './supervisor.ts';
@@ -18,6 +19,7 @@ const PARAPHRASE = { name: /paraphrase-multilingual/i, chunkTokens: 126 };
 export interface LocalEmbedder extends Embedder {
   /** Loads the model now, and says where it runs. */
   load(): Promise<Placement>;
+  calibrate(): Promise<Calibration>;
 }
 
 export function describeEmbeddingFile(file: GgufFile): EmbeddingFile {
@@ -40,7 +42,9 @@ export function openEmbedder(supervisor: ModelSupervisor, name: string, file: Gg
   const model = describeEmbeddingFile(file);
   const { identity, dimensions, chunkTokens, convention } = model;
   const recipe = JSON.stringify([identity, dimensions, chunkTokens, convention]);
-  return {
+  let calibration: Calibration | undefined;
+  let measuring: Promise<Calibration> | undefined;
+  const embedder: LocalEmbedder = {
     name,
     dimensions,
     fingerprint: createHash('sha256').update(recipe).digest('hex').slice(0, 16),
@@ -50,7 +54,10 @@ export function openEmbedder(supervisor: ModelSupervisor, name: string, file: Gg
       const documents = texts.length === 0 ? [] : await supervisor.call('embedDocuments', { model, texts }, { signal });
       return documents.map((chunks) => chunks.map(unpack));
     },
+    calibrate: async () =>
+      (calibration ??= await (measuring ??= calibrate(embedder).finally(() => (measuring = undefined)))),
   };
+  return embedder;
 }
 
 const RECALL_TASK = 'Given a question or a remark, retrieve the messages and notes that bear on it';

@@ -6,6 +6,7 @@ import type { Context, Outcome, Run } from '../kernel/index.ts';
 import type { Embedder } from '../ports/embedder.ts';
 import { findJob, isUnfinished, type JobRequest, queueJob, runJob, startJob } from '../threads/index.ts';
 import { adoptModel, countUnembedded, embedBatch, hasBacklog, indexStatus, nextBatch, saveBatch } from './backlog.ts';
+import { calibrated } from './calibration.ts';
 import { AFRESH, REBUILD_INDEXES } from './indexes/rebuild.ts';
 
 /** Set while a reindex has vectors left to make, so that asking again resumes it. */
@@ -21,6 +22,8 @@ export async function runEmbedding(ctx: Context, run: Run): Promise<Outcome> {
   for (let done = 0; ;) {
     const embedder = ctx.models.embedder();
     if (embedder?.fingerprint !== run.thread.subjectId) return 'done';
+    await calibrated(ctx, embedder);
+    await ctx.writable();
     adoptModel(ctx, embedder);
     const batch = nextBatch(ctx);
     if (batch.length === 0) break;

@@ -18,6 +18,7 @@ import {
 import type { Context } from '../kernel/index.ts';
 import type { Embedder } from '../ports/embedder.ts';
 import { searchableText } from '../text/index.ts';
+import { needsCalibrating } from './calibration.ts';
 import { saveVectors, storedModel } from './indexes/vectors.ts';
 
 const BATCH = { blocks: 32, chars: 20_000 } as const;
@@ -40,7 +41,7 @@ export function nextBatch(ctx: Context): Unembedded[] {
 }
 
 export function hasBacklog(ctx: Context, embedder: Embedder): boolean {
-  return storedModel(ctx, embedder) ? hasEmbeddable(ctx) : hasIndexed(ctx);
+  return storedModel(ctx, embedder) ? hasEmbeddable(ctx) || needsCalibrating(ctx, embedder) : hasIndexed(ctx);
 }
 
 export function countUnembedded(ctx: Context, embedder: Embedder | null): number {

@@ -9,6 +9,7 @@ import { AFRESH, REBUILD_INDEXES, REBUILD_JOB, rebuildIfOutdated } from './index
 import { recall } from './search.ts';
 
 export { indexStatus } from './backlog.ts';
+export { calibrated, isMultilingual, likenessOf, likenessScale } from './calibration.ts';
 export { recallContext } from './context/context.ts';
 export { REBUILD_INDEXES } from './indexes/rebuild.ts';
 export { dot, vectorOf } from './indexes/vectors.ts';

@@ -1,12 +1,16 @@
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
 import { DAY } from '#shared/time.ts';
+import { calibrate } from '../../adapters/llama/calibrate.ts';
 import { pastConversation } from '../../testing/builders.ts';
 import { testEngine } from '../../testing/engine.ts';
 import { lightEmbedder } from '../../testing/models.ts';
 import { RIG_START, type Rig } from '../../testing/rig.ts';
 import { importHistory, readHistories } from '../../tooling/bench/histories.ts';
 import { mean } from '../../tooling/bench/report.ts';
+import { THE_USER } from '../data/index.ts';
+import type { Embedder } from '../ports/embedder.ts';
+import { similarTo } from './similar.ts';
 
 const embedder = await lightEmbedder();
 afterAll(() => embedder.close());
@@ -63,6 +67,30 @@ test('a lone memory is given when it is relevant, and not otherwise', async () =
   await t.call('memory.remember', { text: DIET });
   expect((await t.call('recall.context', { cue: 'What should I cook tonight?' })).text).toContain(DIET);
   expect((await t.call('recall.context', { cue: 'How do I rebase a branch?' })).text).toBe('');
+});
+
+/** The same model, with every cosine pressed into the range from 0.8 to 1, as those of E5 are. */
+const leaning = (vector: Float32Array) =>
+  Float32Array.of(...vector.map((value) => value * Math.sqrt(0.2)), Math.sqrt(0.8));
+const pressed: Embedder = {
+  name: 'pressed',
+  fingerprint: 'pressed',
+  dimensions: embedder.dimensions + 1,
+  embedQuery: async (text) => leaning(await embedder.embedQuery(text)),
+  embedDocuments: async (texts) => (await embedder.embedDocuments(texts)).map((chunks) => chunks.map(leaning)),
+  calibrate: () => calibrate(pressed),
+};
+
+test.each([embedder, pressed])('$name finds a subject, and nothing for nonsense or a passing word', async (model) => {
+  const t = testEngine({ embedder: model, lifetime: 'short' });
+  const texts = [DIET, 'The invoice has a due date', ...DOINGS.map((doing) => `My sister ${doing}`)];
+  for (const text of texts) await t.call('memory.remember', { text });
+  expect((await t.call('recall.search', { cue: 'dog' })).hits[0]?.preview).toContain('spaniel');
+  expect((await t.call('recall.context', { cue: 'Is there a dog in the family?' })).text).toContain('spaniel');
+  expect((await t.call('recall.search', { cue: 'xqzvbn wrtplk' })).hits).toEqual([]);
+  expect((await t.call('recall.context', { cue: 'Why is the sky blue at noon and red at dusk?' })).text).toBe('');
+  const [nearest] = await similarTo(t.ctx, 'Explain TCP congestion control', { audience: THE_USER });
+  expect(nearest?.similarity).toBeLessThan(0.3);
 });
 
 test('an old message that speaks of yesterday is not taken for what was said yesterday', async () => {

@@ -1,11 +1,13 @@
 import { toFailure } from '#shared/errors.ts';
 import type { Context } from '../kernel/index.ts';
-import type { Embedder } from '../ports/embedder.ts';
+import type { Calibration, Embedder } from '../ports/embedder.ts';
 import { embedUrgent } from './backlog.ts';
+import { calibrated } from './calibration.ts';
 import { type ScanSigns, signScanner } from './indexes/signs.ts';
 
 export interface Meaning {
   embedder: Pick<Embedder, 'fingerprint'>;
+  calibration: Calibration;
   vector: Float32Array;
   scanSigns: ScanSigns;
 }
@@ -21,7 +23,8 @@ export async function tryMeaning(
     const vector = embedder && (await embed(embedder));
     if (!embedder || !vector) return null;
     await embedUrgent(ctx, embedder, signal);
-    return { embedder, vector, scanSigns: await signScanner(ctx, embedder.dimensions) };
+    const calibration = await calibrated(ctx, embedder);
+    return { embedder, calibration, vector, scanSigns: await signScanner(ctx, embedder.dimensions) };
   } catch (error) {
     signal?.throwIfAborted();
     ctx.log('recall-by-words', { code: toFailure(error).code });

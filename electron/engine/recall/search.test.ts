@@ -40,6 +40,10 @@ describe('words', () => {
     ['cafe zurich', 'The café in Zürich'],
     ['Straße', 'Die Strasse ist gesperrt'],
     ['buy', 'I bought a kiln'],
+    ['Haus', 'Wir haben die Häuser verkauft'],
+    ['cheval', "J'ai acheté des chevaux"],
+    ['¿Dónde están los gatos?', 'La gata duerme en el sofá'],
+    ['собака', 'Я гулял с собакой'],
     ['oven temperature', 'See readOvenTemperature'],
     ["baker's", 'The baker was late'],
     ['"open', 'The door is open'],
@@ -131,6 +135,11 @@ describe('ranking', () => {
     ['Where did I hike in August?', '2023-08-09'],
     ['Where did I hike on 03.01.2024?', '2024-01-03'],
     ['Where did I hike in 2022?', '2022-10-02'],
+    ['hike letzten Donnerstag', '2026-05-14'],
+    ['Wo war ich letzte Woche beim Hike?', '2026-05-06'],
+    ['Wo war ich am 20. März 2024 beim Hike?', '2024-03-20'],
+    ['¿Dónde fue el hike de agosto?', '2023-08-09'],
+    ['Où était le hike la semaine dernière ?', '2026-05-06'],
   ])('"%s" puts that time first, and leaves nothing out', async (cue, day) => {
     const t = testEngine({ now: new Date('2026-05-15T12:00').getTime() });
     const days = ['2022-10-02', '2023-08-09', '2024-01-03', '2024-03-20', '2026-05-06', '2026-05-14', '2026-04-01'];
@@ -157,6 +166,29 @@ describe('ranking', () => {
     expect(await found(t, "What colour is Ines's bike?")).toEqual(['My bike is red', 'Ines, my bike is blue']);
   });
 
+  test('a long answer does not win by repeating the words of the user, and is still found by its own', async () => {
+    const t = testEngine();
+    const answer = `Your kiln budget of 900 is a fine budget for a kiln. ${'Compare a few. '.repeat(40)}Try Rohde.`;
+    pastConversation(t.ctx, ['My budget is 900', { role: 'assistant', text: answer }]);
+    expect((await found(t, 'What is my kiln budget?'))[0]).toBe('My budget is 900');
+    expect((await found(t, 'Rohde'))[0]).toContain('Your kiln budget');
+  });
+
+  test('a request is given a standing wish after the first hits, and a question about the past is not', async () => {
+    const t = testEngine();
+    const wish = 'Always use grams in a recipe';
+    say(t, wish, ...Array.from({ length: 20 }, (_, n) => `Bread recipe ${n}`));
+    expect((await found(t, 'Write me a bread recipe')).indexOf(wish)).toBe(3);
+    expect(await found(t, 'Which bread recipe did I bake?')).not.toContain(wish);
+  });
+
+  test('the stop words of another language match nothing, but one that is English too does', async () => {
+    const t = testEngine();
+    say(t, 'Das ist der Hund von meiner Tante', 'My son is six');
+    expect(await found(t, 'Wo ist der Schlüssel von meiner Garage?')).toEqual([]);
+    expect(await found(t, 'son birthday')).toEqual(['My son is six']);
+  });
+
   test('a follow-up is recalled with the turns before it', async () => {
     const t = testEngine();
     say(t, 'The Lisbon hotel is the Alfama', 'The Oslo hotel is the Fjord');
@@ -170,13 +202,13 @@ describe('ranking', () => {
 
   test('a hit says what its score is made of', async () => {
     const t = testEngine();
-    say(t, 'I keep bees');
+    say(t, { speaker: 'Ana', text: 'I keep bees' });
     const {
       lexical = 0,
       semantic,
       lifecycle = 0,
       other = 0,
-    } = (await t.call('recall.search', { cue: 'Do I keep bees?' })).hits[0]?.shares ?? {};
+    } = (await t.call('recall.search', { cue: 'Does Ana keep bees?' })).hits[0]?.shares ?? {};
     expect([semantic, lexical > other, other > lifecycle, lifecycle > 0]).toEqual([0, true, true, true]);
     expect(lexical + lifecycle + other).toBeCloseTo(1);
   });

@@ -3,6 +3,7 @@ import type { Context } from '../kernel/index.ts';
 import { previewOf } from '../memory/index.ts';
 import type { Embedder } from '../ports/embedder.ts';
 import { countUnembedded } from './backlog.ts';
+import { somethingMatches } from './context/relevance.ts';
 import { type Cue, readCue } from './cue/cue.ts';
 import { catalogueOf } from './indexes/catalogue.ts';
 import { meanDirection } from './indexes/vectors.ts';
@@ -68,7 +69,7 @@ export function toHit({ block, score, shares, wordShare, cosine, weight }: Ranke
 
 /** The one search, for chat, the CLI and MCP. */
 export async function recall(ctx: Context, query: Query): Promise<Recalled> {
-  const { ranked, ms, lexicalOnly } = await find(ctx, query);
+  const { cue, ranked, ms, lexicalOnly } = await find(ctx, query);
   const unembedded = countUnembedded(ctx, query.lexicalOnly ? null : ctx.models.embedder());
-  return { cue: query.cue, ms, hits: ranked.map(toHit), lexicalOnly, unembedded };
+  return { cue: query.cue, ms, hits: somethingMatches(cue, ranked) ? ranked.map(toHit) : [], lexicalOnly, unembedded };
 }

@@ -1,6 +1,7 @@
 import { blockAt, findBlock, termsOfBlocks, vectorModel } from '../data/index.ts';
 import type { Context } from '../kernel/index.ts';
 import { isContentTerm, searchableText, termOverlap, termsOf } from '../text/index.ts';
+import { likenessOf, storedCalibration } from './calibration.ts';
 import { admitsBlock, cardTest, type Filter } from './filter.ts';
 import { catalogueOf } from './indexes/catalogue.ts';
 import { type SignScan, signScanner } from './indexes/signs.ts';
@@ -16,7 +17,7 @@ export interface SimilarFilter extends Filter {
 
 export interface Similar {
   id: string;
-  /** A cosine: of vectors, or of words where either block has no vector. */
+  /** A cosine: of vectors, on the standard scale of `likenessOf`, or of words where either block has no vector. */
   similarity: number;
 }
 
@@ -59,7 +60,9 @@ function nearest(ctx: Context, text: string, meaning: Meaning | null, filter: Si
   const wanted = 2 * k + SPARE_CANDIDATES;
   const bySigns = model ? nearestBySigns(meaning.scanSigns(model, meaning.vector), admits, wanted) : [];
   const seqs = [...new Set([...bySigns, ...nearestByWords(ctx, terms, admits, wanted)])];
-  const byMeaning = model ? cosines(ctx, model, meaning.vector, seqs) : [];
+  const byMeaning = model
+    ? cosines(ctx, model, meaning.vector, seqs).map((cosine) => cosine && likenessOf(meaning.calibration, cosine))
+    : [];
   const overlap = (seq: number): number => termOverlap(terms, termsOfBlocks(ctx, [seq]).join('').trim().split(' '));
   return seqs
     .map((seq, index) => ({ seq, similarity: byMeaning[index] ?? overlap(seq) }))
@@ -101,6 +104,9 @@ export async function similarToStored(
   if (!block) return [];
   const model = vectorModel(ctx, fingerprint);
   const vector = model && vectorOf(ctx, filter.audience, id, model);
-  const meaning = vector ? { embedder: model, vector, scanSigns: await signScanner(ctx, model.dimensions) } : null;
+  const calibration = storedCalibration(ctx, fingerprint);
+  const meaning = vector
+    ? { embedder: model, calibration, vector, scanSigns: await signScanner(ctx, model.dimensions) }
+    : null;
   return ctx.store.snapshot(() => nearest(ctx, searchableText(block.speaker, block.text), meaning, filter, block.seq));
 }

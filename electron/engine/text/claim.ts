@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto';
 import { withoutCase, withoutMarks } from './fold.ts';
+import { type Tongue, tongueOf } from './languages.ts';
 import { partsOfWord, tokensIn } from './tokens.ts';
 import { DISLIKES, FILLER, NEGATIONS, SPECIFICS, stem, SYNONYMS } from './vocabulary.ts';
 
@@ -12,9 +13,10 @@ export interface Claim {
   negations: number;
   /** Short and in the Latin alphabet: the word lists can guard an embedding's judgement of no other. */
   plain: boolean;
+  tongue: Tongue;
 }
 
-/** The cosine from which two claims that pass every guard are one. Set on `light`. */
+/** The likeness from which two claims that pass every guard are one, where a typical paraphrase has 0.88. */
 const SAME_FROM = {
   /** Holding back a new fact costs more than asking about a known one again. */
   known: 0.92,
@@ -63,7 +65,13 @@ export function claimOf(text: string): Claim {
     if (term === 'but') terms.push(`after ${negations} negations`);
   });
   if (terms.length === 0) terms.push(text);
-  return { terms, specifics, negations, plain: terms.length <= PLAIN_TERMS && !OTHER_SCRIPT.test(text) };
+  return {
+    terms,
+    specifics,
+    negations,
+    plain: terms.length <= PLAIN_TERMS && !OTHER_SCRIPT.test(text),
+    tongue: tongueOf(text),
+  };
 }
 
 export function digest(text: string): string {
@@ -112,6 +120,20 @@ export function mayRepeat(candidate: Claim, earlier: Claim): boolean {
     candidate.negations === earlier.negations &&
     keepsSpecifics(candidate, earlier) &&
     !isMinimalPair(candidate, earlier)
+  );
+}
+
+const numbersOf = ({ terms }: Claim): string => terms.join(' ').match(/\d+/g)?.sort().join() ?? '';
+
+/** Whether two claims could be one fact in two languages. Only their numbers and negations can be compared. */
+export function mayTranslate(one: Claim, other: Claim): boolean {
+  const [first, second] = [one.tongue.languages, other.tongue.languages];
+  return (
+    first.length + second.length > 0 &&
+    !first.some((language) => second.includes(language)) &&
+    Math.max(one.terms.length, other.terms.length) <= PLAIN_TERMS &&
+    one.negations > 0 === other.negations > 0 &&
+    numbersOf(one) === numbersOf(other)
   );
 }
 

@@ -6,20 +6,25 @@ export {
   DIGEST_VERSION,
   mayContradict,
   mayRepeat,
+  mayTranslate,
   repeats,
 } from './claim.ts';
 export { fold } from './fold.ts';
 export { type Keywords, keywordsOf, usesOf } from './keywords.ts';
 export { findQuote, phraseTest, type TextTest } from './quote.ts';
+export { type Language, LANGUAGES, type Tongue, tongueOf } from './languages.ts';
 export {
+  contentTest,
   isContentTerm,
   joinedTermsOf,
   MARK,
   searchableText,
+  stemsOf,
   termOverlap,
   TERMS_VERSION,
   termsOf,
+  WISH_TERM,
   withoutCitations,
 } from './terms.ts';
 export { partsOfWord, tokensIn } from './tokens.ts';
-export { FRAMING_WORDS, MONTHS, TIME_WORDS, WEEKDAYS } from './vocabulary.ts';
+export { FRAMING_WORDS, MONTHS, SURVEYING_WORDS, WEEKDAYS } from './vocabulary.ts';

@@ -1,4 +1,4 @@
-import { isContentTerm, termsOf } from './terms.ts';
+import { contentTest, termsOf } from './terms.ts';
 import { partsOfWord, type Token, tokensIn } from './tokens.ts';
 
 const WORDS = new Intl.Segmenter('en', { granularity: 'word' });
@@ -25,10 +25,11 @@ export type Keywords = Map<string, string>;
 /** How often a text uses each telling term, and the shortest way that it writes it. */
 export function usesOf(text: string): Map<string, { word: string; count: number }> {
   const words = tokensIn(text).flatMap(labelsIn);
+  const isContent = contentTest(text);
   const uses = new Map<string, { word: string; count: number }>();
   for (const [word, same] of Map.groupBy(words, (written) => written)) {
     const term = termsOf(word).join(' ');
-    if (!isContentTerm(term) || EVERYDAY.has(term)) continue;
+    if (!isContent(term) || EVERYDAY.has(term)) continue;
     const known = uses.get(term) ?? { word, count: 0 };
     uses.set(term, { word: word.length < known.word.length ? word : known.word, count: known.count + same.length });
   }

@@ -1,11 +1,12 @@
 import { replaceCitations } from '#shared/citations.ts';
 import { chunkwise } from './chunk-memo.ts';
-import { withoutCase, withoutMarks } from './fold.ts';
+import { fold, withoutCase, withoutMarks } from './fold.ts';
+import { GRAMMARS, type Language, tongueOf } from './languages.ts';
 import { partsOfWord, type Token, tokensIn } from './tokens.ts';
 import { stem, STOP_WORDS } from './vocabulary.ts';
 
 /** Raise it whenever a text would get other terms: each store's index is then built again. */
-export const TERMS_VERSION = 1;
+export const TERMS_VERSION = 2;
 
 const EMOJI = /\p{Extended_Pictographic}/u;
 
@@ -62,17 +63,83 @@ function termsOfChunk(chunk: string): string {
 }
 
 /** Terms and marks, with a space on both sides of each, so that a whole term can be looked for as ` term `. */
-export const joinedTermsOf = chunkwise(termsOfChunk);
+const plainTermsOf = chunkwise(termsOfChunk);
+
+const STEMMED_WORD = /(?<![a-zß-öø-ÿœа-яё])[a-zß-öø-ÿœа-яё]{3,40}(?![a-zß-öø-ÿœа-яё])/g;
+
+/** Among the terms of a text that says how things should be from now on: "Always give…", "I prefer…". */
+export const WISH_TERM = '#wish';
+const WISH = new RegExp(
+  [
+    String.raw`(?:^|[.!?:\n] *)(?:please,? )?(?:always|never(?! mind)|from now on,?|in (?:the )?future,?) \w`,
+    String.raw`\bwhen(?:ever)? I ask\b`,
+    String.raw`\b(?:I|user)(?:['’]d| would)?(?: \w+ly)? (?:prefer|rather|avoid|dislike|can['’]t stand|cannot stand)s?\b`,
+  ].join('|'),
+  'i',
+);
+const WISH_CHARS = 1000;
+/** A stem or a wish: neither is a word of the text. */
+const ADDED_TERM = /^[a-z]{0,2}#./;
+
+const wordsToStem = (text: string): string[] => text.normalize().toLowerCase().match(STEMMED_WORD) ?? [];
+/** It is marked with its language, as `de#haus`, so that it meets no English word by chance. */
+const stemIn = (language: Language, word: string): string => `${language}#${fold(GRAMMARS[language].stem(word))}`;
+
+const stemmers = new Map<Language, (text: string) => string>();
+
+function joinedStemsOf(text: string, language: Language): string {
+  let stemmer = stemmers.get(language);
+  if (!stemmer) {
+    const stopWords = new Set(GRAMMARS[language].stopWords);
+    stemmer = chunkwise((chunk) =>
+      wordsToStem(chunk)
+        .map((word) => (stopWords.has(word) ? '' : `${stemIn(language, word)} `))
+        .join(''),
+    );
+    stemmers.set(language, stemmer);
+  }
+  return stemmer(text).slice(1);
+}
+
+/**
+ * What the index holds of a text: its terms, and then its stems if it is in another language than English. A word has
+ * the same term in any text, so names and code are found whatever the language around them.
+ */
+export function joinedTermsOf(text: string): string {
+  const stems = tongueOf(text).languages.map((language) => joinedStemsOf(text, language));
+  return plainTermsOf(text) + stems.join('') + (WISH.test(text.slice(0, WISH_CHARS)) ? `${WISH_TERM} ` : '');
+}
+
+/** For each term of a text, the stems that its word would have in those languages. */
+export function stemsOf(text: string, languages: readonly Language[]): Map<string, string[]> {
+  const words = languages.length > 0 ? new Set(wordsToStem(text)) : [];
+  return new Map(
+    Array.from(words, (word) => [termsOf(word).join(' '), languages.map((language) => stemIn(language, word))]),
+  );
+}
 
 const isTerm = (piece: string): boolean => piece !== '' && piece !== MARK.question && piece !== MARK.stop;
 
-/** What the index holds of a text, and a cue looks for. No term holds a space, a quote or any other query syntax. */
+/** What a cue looks for. No term holds a space, a quote or any other query syntax. */
 export function termsOf(text: string): string[] {
-  return joinedTermsOf(text).split(' ').filter(isTerm);
+  return plainTermsOf(text).split(' ').filter(isTerm);
 }
 
 export function isContentTerm(term: string): boolean {
-  return !STOP_WORDS.has(term) && isTerm(term);
+  return !STOP_WORDS.has(term) && isTerm(term) && !ADDED_TERM.test(term);
+}
+
+const stopTerms = new Map<Language, ReadonlySet<string>>();
+
+/** Tells the terms that say something in the language of that text. */
+export function contentTest(text: string): (term: string) => boolean {
+  const { languages, isSure } = tongueOf(text);
+  const lists = (isSure ? languages : []).map((language) => {
+    const list = stopTerms.get(language) ?? new Set(termsOf(GRAMMARS[language].stopWords.join(' ')));
+    stopTerms.set(language, list);
+    return list;
+  });
+  return (term) => isContentTerm(term) && !lists.some((list) => list.has(term));
 }
 
 /** The share of their terms that two texts have in common, from 0 to 1, as a cosine. */

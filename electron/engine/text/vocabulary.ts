@@ -7,7 +7,7 @@ const ARABIC_ARTICLE = /^(?:ال)+(?=.{2})/;
 const words = (list: string): string[] => list.trim().split(/\s+/);
 const foldedSet = (list: string): ReadonlySet<string> => new Set(words(fold(list)));
 
-/** They say nothing of what a text is about. Other languages' are told by how common they are. */
+/** They say nothing of what a text is about. Other languages' are in `languages.ts`. */
 export const STOP_WORDS: ReadonlySet<string> = new Set(
   words(`
     a about above after again against all also am an and any anything are as at be because been before being below
@@ -40,16 +40,13 @@ const PLAIN_FORM: ReadonlyMap<string, string> = new Map(
 /** They frame a question, and are seldom in its answer. */
 export const FRAMING_WORDS = 'kind type sort likely mention describe say tell remember remind recall';
 
+/** In a request for a summary or a timeline, they say what form the answer should take, and not what it is about. */
+export const SURVEYING_WORDS = `summary summarize summarise overview recap timeline list order bring different aspect item
+  throughout across conversation chat session discuss give walk clear brief comprehensive include key main develop evolve
+  progress time far three four five six seven eight nine ten`;
+
 export const MONTHS = words('january february march april may june july august september october november december');
 export const WEEKDAYS = words('monday tuesday wednesday thursday friday saturday sunday');
-
-/** A text with one of these says when something happened. */
-export const TIME_WORDS = [
-  ...words('yesterday today tonight tomorrow ago last next recently since night morning week weekend month year'),
-  ...words('spring summer autumn winter'),
-  ...MONTHS,
-  ...WEEKDAYS,
-].join(' ');
 
 /** Words that can change without changing what is claimed. */
 export const FILLER = foldedSet(`a an the user users i me my mine myself they them their he she his her it its this that

@@ -3,7 +3,7 @@ import type { Context } from '../../engine/kernel/index.ts';
 import { recall } from '../../engine/recall/index.ts';
 import { mean } from './report.ts';
 
-export const AGREEMENT_TARGET = 0.95;
+export const AGREEMENT_TARGET = 0.98;
 
 /** The share of the top ten that is the same when every block is scored in full. */
 export async function agreement(ctx: Context, cues: readonly string[]): Promise<number> {

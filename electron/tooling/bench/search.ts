@@ -6,7 +6,8 @@ import { against } from './report.ts';
 import { type Figures, measure } from './search/measure.ts';
 import { largeStore } from './stores/index.ts';
 
-const ms = (value: number | null): string => (value === null ? '' : `${value.toFixed(1)} ms`);
+const ms = (value: number): string => `${value.toFixed(1)} ms`;
+const TARGET_SPEED_UP = 30;
 
 const ROWS: Record<string, (figures: Figures) => string> = {
   'search, every signal on': ({ search }) => ms(search),
@@ -18,8 +19,11 @@ const ROWS: Record<string, (figures: Figures) => string> = {
   "  after another's write": ({ afterWrite }) => ms(afterWrite),
   '  by words alone': ({ byWords }) => ms(byWords),
   'textbook hybrid': ({ textbook }) => ms(textbook),
+  '  search, in turns with it': ({ besideTextbook }) => ms(besideTextbook),
+  '  times faster': ({ textbook, besideTextbook }) => (textbook / besideTextbook).toFixed(1),
   floor: ({ floor }) => ms(floor),
-  'agreement with exhaustive': ({ agreement }) => agreement?.toFixed(3) ?? '',
+  '  search over the floor': ({ search, floor }) => (search / floor).toFixed(1),
+  'agreement with exhaustive': ({ agreement }) => agreement.toFixed(3),
   'open, and first answer by words': ({ firstByWords }) => ms(firstByWords),
   'then the first by meaning': ({ firstByMeaning }) => ms(firstByMeaning),
   'peak memory': ({ megabytes }) => `${megabytes.toFixed(0)} MB`,
@@ -31,10 +35,10 @@ function atMost(name: string, value: number, limit: number): string {
 }
 
 function verdicts(middle: Figures, large: Figures | undefined): string[] {
-  const speedUp = (middle.textbook ?? NaN) / middle.search;
-  const agreement = middle.agreement ?? NaN;
+  const speedUp = middle.textbook / middle.besideTextbook;
+  const { agreement } = middle;
   const lines = [
-    `times faster than the textbook at 100,000: ${speedUp.toFixed(1)} ${against('10', speedUp >= 10)}`,
+    `times faster than the textbook at 100,000: ${speedUp.toFixed(1)} ${against(String(TARGET_SPEED_UP), speedUp >= TARGET_SPEED_UP)}`,
     atMost('95th percentile over the median', middle.p95 / middle.search, 3),
     `agreement: ${agreement.toFixed(3)} ${against(String(AGREEMENT_TARGET), agreement >= AGREEMENT_TARGET)}`,
     atMost('slowest filter over none', Math.max(...Object.values(middle.filtered)) / middle.search, 2),

@@ -7,7 +7,7 @@ import type { Ranked } from '../ranking/rank.ts';
 export const BY_MEANING = { read: 50, offered: 3 } as const;
 const BY_FORM = { read: 1000, offered: 8, facts: 4 } as const;
 /** The least closeness that is worth offering, and what being a preference adds to a memory's. */
-const CLOSENESS = { least: 0.1, ofPreference: 0.06 } as const;
+const CLOSENESS = { least: 0.29, ofPreference: 0.17 } as const;
 
 const USER = String.raw`(?:\bI|^(?:the )?user)`;
 const ADVERB = String.raw`(?: (?:\w+ly|also|always|still|do|much))?`;

@@ -1,6 +1,7 @@
 import type { ParsedResult } from 'chrono-node/en';
 import type { Instant } from '#shared/time.ts';
-import { MONTHS, WEEKDAYS } from '../../text/index.ts';
+import { MONTHS, type Tongue, WEEKDAYS } from '../../text/index.ts';
+import { foreignDates, type Reading } from './foreign-dates.ts';
 
 export interface Period {
   from: Instant;
@@ -29,7 +30,12 @@ const MAY_BE_DATE = new RegExp(
 );
 const YEAR = /\b(?:in|during|of|since|from|summer|autumn|winter|spring) ((?:19|20)\d\d)\b/i;
 const IN_DIGITS = /^\D*\d{1,2}[-./]\d{1,2}[-./]\d{2,4}/;
-const ABOUT_THE_PAST = /\b(?:did|was|were|had|have|has|said|told|\w{2,}[^e\W]ed)\b/i;
+const ABOUT_THE_PAST = {
+  english: /\b(?:did|was|were|had|have|has|said|told|\w{2,}[^e\W]ed)\b/i,
+  /** The verbs that make a past tense, and the past of "say". */
+  other:
+    /\b(?:hab(?:e|en)|hast|war(?:en)?|ai|avons|h[eo]|ha[is]|hemos|abbiamo|heb(?:ben)?|har|dij\w+|disse|sa(?:gde)?)\b|л[аи]?(?![а-яё])/i,
+};
 const RELATIVE = /\b(?:yesterday|today|ago|last|past|this)\b/i;
 const UP_TO_NOW = /\b(?:past|last) (?:\d+|few|couple|two|three|four|five|six)\b|\bpast\b/i;
 
@@ -52,7 +58,7 @@ function unitOf(text: string, date: ParsedResult['start']): Unit {
   return named ?? (date.isCertain('day') || date.isCertain('weekday') ? 'day' : 'month');
 }
 
-function periodsOf({ text, start, end }: ParsedResult, now: Instant): Period[] {
+function periodsOf({ text, start, end }: Reading, now: Instant): Period[] {
   const unit = unitOf(text, start);
   const inYear = (shift: number): Period => {
     const [first, last] = [start.date(), (end ?? start).date()];
@@ -69,21 +75,30 @@ function periodsOf({ text, start, end }: ParsedResult, now: Instant): Period[] {
   return [inYear(0)];
 }
 
-/** The times at which what the cue asks about may have been said. */
-export async function readDates(whole: string, now: Instant): Promise<Dates> {
-  const cue = whole.slice(0, CHARS_READ);
-  if (!MAY_BE_DATE.test(cue)) return { periods: [], text: '', relative: [] };
+async function englishDates(cue: string, now: Date): Promise<Reading[]> {
+  if (!MAY_BE_DATE.test(cue)) return [];
   const { casual, GB } = await import('chrono-node/en');
-  const monthFirst = casual.parse(cue, new Date(now)).filter(({ text }) => MAY_BE_DATE.test(text));
-  const dayFirst = monthFirst
-    .filter(({ text }) => IN_DIGITS.test(text))
-    .flatMap(({ text }) => GB.parse(text, new Date(now)));
-  const [, year] = (monthFirst.length === 0 && YEAR.exec(cue)) || [];
-  const periods = [...monthFirst, ...dayFirst].flatMap((result) => periodsOf(result, now));
+  const monthFirst = casual.parse(cue, now).filter(({ text }) => MAY_BE_DATE.test(text));
+  const dayFirst = monthFirst.filter(({ text }) => IN_DIGITS.test(text)).flatMap(({ text }) => GB.parse(text, now));
+  return [...monthFirst, ...dayFirst].map(({ text, start, end }) => ({ text, start, end, written: text }));
+}
+
+/** The times at which what the cue asks about may have been said. */
+export async function readDates(whole: string, tongue: Tongue, now: Instant): Promise<Dates> {
+  const cue = whole.slice(0, CHARS_READ);
+  // Digits read the same in any language, and the English parser gives both their readings.
+  const foreign = tongue.isEnglish ? [] : await foreignDates(cue, tongue, new Date(now));
+  const readings = foreign.length > 0 ? foreign : await englishDates(cue, new Date(now));
+  const [, year] = (readings.length === 0 && YEAR.exec(cue)) || [];
+  const periods = readings.flatMap((reading) => periodsOf(reading, now));
   if (year) periods.push(periodAround(new Date(Number(year), 0), 'year'));
   // "What should I do today?" does not ask what was said today.
-  const past = periods.filter(({ from, until }) => until <= now || (from <= now && ABOUT_THE_PAST.test(cue)));
-  const written = monthFirst.map(({ text }) => text);
-  const relative = past.length > 0 ? written.filter((text) => RELATIVE.test(text)) : [];
-  return { periods: past, text: year ?? written.join(' '), relative };
+  const looksBack = (foreign.length > 0 ? ABOUT_THE_PAST.other : ABOUT_THE_PAST.english).test(cue);
+  const past = periods.filter(({ from, until }) => until <= now || (from <= now && looksBack));
+  const relative = past.length > 0 ? readings.filter(({ text }) => RELATIVE.test(text)) : [];
+  return {
+    periods: past,
+    text: year ?? readings.map(({ written }) => written).join(' '),
+    relative: relative.map(({ written }) => written),
+  };
 }

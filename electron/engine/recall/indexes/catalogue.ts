@@ -5,6 +5,7 @@ import {
   endOfSeqs,
   FIELD,
   goneSince,
+  KINDS,
   latestRevision,
   storeGeneration,
 } from '../../data/index.ts';
@@ -32,16 +33,23 @@ class Cards {
   previous: Int32Array = new Int32Array(1);
   next: Int32Array = new Int32Array(1);
   readonly speakers = new Set<number>();
+  /** How many are in long-term memory. */
+  memories = 0;
   end = 1;
   revision = 0;
 
   catchUp(ctx: Context, latest: number): void {
     if (latest === this.revision) return;
-    if (this.revision > 0) for (const seq of goneSince(ctx, this.revision)) this.kind[seq] = 0;
+    if (this.revision > 0) for (const seq of goneSince(ctx, this.revision)) this.#setKind(seq, 0);
     this.reserve(ctx);
     for (let from = this.revision; from < latest; from += CARDS_PER_READ)
       this.add(cardsBetween(ctx, from, from + CARDS_PER_READ));
     this.revision = latest;
+  }
+
+  #setKind(seq: number, kind: number): void {
+    this.memories += Number(KINDS[kind]?.tier === 'ltm') - Number(KINDS[this.kind[seq] ?? 0]?.tier === 'ltm');
+    this.kind[seq] = kind;
   }
 
   reserve(ctx: Context): void {
@@ -57,7 +65,7 @@ class Cards {
       const previous = cards[at + FIELD.previous] ?? 0;
       const speaker = cards[at + FIELD.speaker] ?? 0;
 
-      this.kind[seq] = cards[at + FIELD.kind] ?? 0;
+      this.#setKind(seq, cards[at + FIELD.kind] ?? 0);
       this.scope[seq] = cards[at + FIELD.scope] ?? 0;
       this.minute[seq] = cards[at + FIELD.minute] ?? 0;
       this.bytes[seq] = cards[at + FIELD.bytes] ?? 0;

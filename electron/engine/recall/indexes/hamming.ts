@@ -3,6 +3,8 @@ export interface SignRows {
   append(rows: Uint8Array): void;
   /** How many bits of each row differ from the query's. It holds until the next call of either method. */
   distancesFrom(query: Uint8Array): Uint16Array;
+  /** Every row. It holds until the next `append`. */
+  bytes(): Uint8Array;
 }
 
 interface Scanner {
@@ -40,6 +42,7 @@ function signRows(scanner: Scanner, rowBytes: number): SignRows {
       if (missing > 0) memory.grow(Math.ceil(missing / PAGE_BYTES));
       new Uint8Array(memory.buffer).set(rows, at);
     },
+    bytes: () => new Uint8Array(memory.buffer, rowBytes, count * rowBytes),
     distancesFrom(query) {
       new Uint8Array(memory.buffer).set(query);
       if (count > 0) scanner.scan(rowBytes, end(), end());

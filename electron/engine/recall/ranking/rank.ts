@@ -3,6 +3,7 @@ import type { Block } from '#shared/memory.ts';
 import { weightAt } from '#shared/weight.ts';
 import { blockAt, endOfSeqs } from '../../data/index.ts';
 import { type Context, perEngine } from '../../kernel/index.ts';
+import { WISH_TERM } from '../../text/index.ts';
 import type { Cue } from '../cue/cue.ts';
 import { admitsBlock, cardTest, type Filter } from '../filter.ts';
 import { catalogueOf } from '../indexes/catalogue.ts';
@@ -16,6 +17,7 @@ import { catalogueAroundBestWords } from './part-of-catalogue.ts';
 import { sharesOf } from './score.ts';
 import { date, type Evidence } from './signals.ts';
 import { REPEAT_PENALTY, type Weights, WEIGHTS } from './weights.ts';
+import { withWishes } from './wishes.ts';
 import { gatherWords } from './word-evidence.ts';
 
 export interface Ranking extends Filter {
@@ -35,9 +37,11 @@ export interface Ranked {
   shares: Hit['shares'];
   /** The share of the cue's words that it has. */
   wordShare: number;
-  /** Its cosine with the cue, and how far that is above the usual; both 0 with no vector. */
+  /** Its cosine with the cue, and that as `closenessOf` puts it, for any model; both 0 with no vector. */
   cosine: number;
   closeness: number;
+  /** The closeness that luck alone gives the best of the memories or, if it is none, of all blocks. */
+  luck?: number;
   inPeriod: boolean;
   weight: number;
 }
@@ -55,7 +59,8 @@ function gather(ctx: Context, cue: Cue, meaning: Meaning | null, ranking: Rankin
     arrays.held = new Int32Array(Math.ceil(end * GROWTH));
     arrays.cosine = new Float32Array(arrays.held.length);
   }
-  const words = gatherWords(openWordIndex(ctx), end, cue.terms, arrays.held.fill(0));
+  const index = openWordIndex(ctx);
+  const words = gatherWords(index, end, cue, arrays.held.fill(0));
   const cosine = arrays.cosine.fill(NaN);
   // With no subject, whatever is close to the cue is so by chance.
   const model = meaning && !cue.isOnlyATime && storedModel(ctx, meaning.embedder);
@@ -64,6 +69,7 @@ function gather(ctx: Context, cue: Cue, meaning: Meaning | null, ranking: Rankin
     words,
     catalogue: ranking.bestWordsOnly ? catalogueAroundBestWords(ctx, ranking.audience, words) : catalogueOf(ctx),
     meaning: model ? gatherMeaning(ctx, model, meaning, cosine) : noMeaning(cosine),
+    wishes: cue.isRequest ? index.blocksWith(WISH_TERM) : [],
     phrasing: new Map(),
   };
 }
@@ -99,7 +105,8 @@ function settle(ctx: Context, { evidence, weights }: Search, hits: readonly Scor
       shares: sharesOf(evidence, hit, weights, weights.lifecycle * weight),
       wordShare: evidence.words.share(evidence.words.held[seq] ?? 0),
       cosine: cosine || 0,
-      closeness: cosine - evidence.meaning.usual || 0,
+      closeness: evidence.meaning.closeness(seq),
+      luck: evidence.meaning.luck(block.tier === 'ltm' ? evidence.catalogue.memories : evidence.catalogue.end),
       inPeriod: date(evidence, seq) === 1,
     });
     if (settled.length === ranking.k) bar = score;
@@ -107,22 +114,22 @@ function settle(ctx: Context, { evidence, weights }: Search, hits: readonly Scor
   return settled.sort((a, b) => b.score - a.score).slice(0, ranking.k);
 }
 
+/** Call it inside a read transaction. */
+export function openSearch(ctx: Context, cue: Cue, meaning: Meaning | null, ranking: Ranking): Search {
+  const evidence = gather(ctx, cue, meaning, ranking);
+  const weights = { ...WEIGHTS, ...ranking.weights };
+  return { ctx, audience: ranking.audience, evidence, weights, admits: cardTest(ranking, evidence.catalogue) };
+}
+
 /** It reads one state of the store, whatever other processes write meanwhile. */
 export function rank(ctx: Context, cue: Cue, meaning: Meaning | null, ranking: Ranking): Ranked[] {
   return ctx.store.snapshot(() => {
-    const evidence = gather(ctx, cue, meaning, ranking);
-    const weights = { ...WEIGHTS, ...ranking.weights };
-    const search = {
-      ctx,
-      audience: ranking.audience,
-      evidence,
-      weights,
-      admits: cardTest(ranking, evidence.catalogue),
-    };
+    const search = openSearch(ctx, cue, meaning, ranking);
     // Cards cannot tell all that is filtered out, so look further if too much of what was found is.
     for (let wanted = ranking.k; ; wanted *= WIDENING) {
       const found = bestBlocks(search, wanted, ranking.exhaustive ?? false);
-      const hits = settle(ctx, search, withRepeatsLowered(evidence, followLinks(search, found)), ranking);
+      const lifted = withWishes(search, followLinks(search, found));
+      const hits = settle(ctx, search, withRepeatsLowered(search.evidence, lifted), ranking);
       if (hits.length === ranking.k || found.length < wanted) return hits;
     }
   });

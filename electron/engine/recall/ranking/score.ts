@@ -11,15 +11,15 @@ function byWords(evidence: Evidence, candidate: Neighbourhood, weights: Weights)
   return (
     weights.words * signal.words(evidence, candidate.seq) +
     weights.wordsNearby * signal.wordsNearby(evidence, candidate) +
-    weights.answer * signal.answer(evidence, candidate) +
-    weights.firstMention * signal.firstMention(evidence, candidate)
+    weights.answer * signal.answer(evidence, candidate)
   );
 }
 
 function byMeaning(evidence: Evidence, candidate: Neighbourhood, weights: Weights): number {
   return (
     weights.meaning * signal.meaning(evidence, candidate.seq) +
-    weights.meaningNearby * signal.meaningNearby(evidence, candidate)
+    weights.meaningNearby * signal.meaningNearby(evidence, candidate) +
+    weights.words * signal.translated(evidence, candidate.seq)
   );
 }
 
@@ -28,18 +28,19 @@ export function match(evidence: Evidence, candidate: Neighbourhood, weights: Wei
   return byWords(evidence, candidate, weights) + byMeaning(evidence, candidate, weights);
 }
 
-/** All but links and life cycle, which are added to the few that are left. */
+export const earnedBy = (matched: number): number => Math.max(LEAST_BOOST, Math.min(1, matched / FULL_MATCH));
+
+/** All but wishes, links and life cycle, which are added to the few that are left. */
 export function score(evidence: Evidence, candidate: Neighbourhood, weights: Weights): number {
   const { seq } = candidate;
   const matched = match(evidence, candidate, weights);
-  const boosts =
-    weights.speaker * signal.speaker(evidence, seq) +
-    weights.saysWhen * signal.saysWhen(evidence, seq) +
-    weights.telling * signal.telling(evidence, seq) +
-    weights.opening * signal.opening(evidence, seq) +
-    weights.standing * signal.standing(evidence, seq);
-  const earned = Math.max(LEAST_BOOST, Math.min(1, matched / FULL_MATCH));
-  return matched + weights.date * signal.date(evidence, seq) + boosts * earned;
+  const boosts = weights.speaker * signal.speaker(evidence, seq) + weights.standing * signal.standing(evidence, seq);
+  return (
+    matched +
+    boosts * earnedBy(matched) +
+    weights.date * signal.date(evidence, seq) +
+    weights.voice * signal.voice(evidence, seq)
+  );
 }
 
 /** What a score is made of. Whatever took away from it has no share. */

@@ -13,6 +13,8 @@ export interface Evidence {
   catalogue: Catalogue;
   words: WordEvidence;
   meaning: MeaningEvidence;
+  /** The blocks that state a standing wish, if the cue is a request. */
+  wishes: readonly number[];
   /** Read only for the blocks that are still in the running. */
   phrasing: Map<number, Phrasing>;
 }
@@ -25,15 +27,21 @@ export interface Neighbourhood {
 
 /** A text longer than this has words by chance. */
 const FOCUSED_BYTES = 500;
+/** A turn longer than this lends its words only in proportion: a long answer has every word of its subject. */
+const LENDING_BYTES = 300;
+/** From this many deviations on, a block in another language is credited with the words that it cannot have. */
+const TRANSLATED = { from: 1.5, wordsEach: 0.6 } as const;
 const DATE_SLACK_DAYS = { before: 1, after: 7 } as const;
 const NEAR_A_DATE = 0.3;
 const SECOND_SPEAKER = 0.55;
-const OPENING_TURNS = 24;
 
 function focus({ catalogue }: Evidence, seq: number): number {
   const bytes = catalogue.bytes[seq] ?? 0;
   return bytes <= FOCUSED_BYTES ? 1 : 1 / (1 + 0.2 * Math.log(bytes / FOCUSED_BYTES));
 }
+
+const lending = ({ catalogue }: Evidence, seq: number): number =>
+  Math.min(1, LENDING_BYTES / (catalogue.bytes[seq] || 1));
 
 const held = ({ words }: Evidence, seq: number): number => words.held[seq] ?? 0;
 
@@ -50,6 +58,12 @@ export function meaning(evidence: Evidence, seq: number): number {
   return Number.isNaN(value) ? MEANING_OF_WORDS * words(evidence, seq) : (value - usual) / deviation;
 }
 
+/** What its words would be worth in the cue's language. Until its terms have been read, it may be in another. */
+export function translated(evidence: Evidence, seq: number): number {
+  if (!evidence.meaning.isMultilingual || evidence.phrasing.get(seq)?.inCuesLanguage) return 0;
+  return Math.max(0, (meaning(evidence, seq) - TRANSLATED.from) * TRANSLATED.wordsEach - words(evidence, seq));
+}
+
 /** The cue's words that it lacks, and the turns around it have. */
 export function wordsNearby(evidence: Evidence, { seq, nearby }: Neighbourhood): number {
   let seen = held(evidence, seq);
@@ -58,7 +72,7 @@ export function wordsNearby(evidence: Evidence, { seq, nearby }: Neighbourhood):
     const more = seen | held(evidence, turn);
     if (more === seen) return;
     lent +=
-      (evidence.words.worth(more) - evidence.words.worth(seen)) * focus(evidence, turn) * (NEARNESS[index]?.[1] ?? 0);
+      (evidence.words.worth(more) - evidence.words.worth(seen)) * lending(evidence, turn) * (NEARNESS[index]?.[1] ?? 0);
     seen = more;
   });
   return lent;
@@ -74,24 +88,19 @@ export function meaningNearby(evidence: Evidence, { seq, nearby }: Neighbourhood
 /** The turn before it asks what the cue asks. */
 export function answer(evidence: Evidence, { nearby: [previous = 0] }: Neighbourhood): number {
   const asked = evidence.phrasing.get(previous)?.asked ?? 0;
-  return evidence.cue.isLookup ? 0 : evidence.words.worth(asked) * focus(evidence, previous);
-}
-
-/** It brings the cue's words up, where later turns only repeat them. */
-export function firstMention(evidence: Evidence, { seq, nearby }: Neighbourhood): number {
-  const before = nearby.reduce(
-    (set, turn, index) => ((NEARNESS[index]?.[0] ?? 0) < 0 ? set | held(evidence, turn) : set),
-    0,
-  );
-  return evidence.words.worth(held(evidence, seq) & ~before) * focus(evidence, seq);
+  return evidence.cue.isLookup ? 0 : evidence.words.worth(asked) * lending(evidence, previous);
 }
 
 /** It was said by whom the cue names. What nobody said, such as a memory, may be about anyone. */
-export function speaker({ cue: { speakers, voice }, catalogue }: Evidence, seq: number): number {
-  const role = KINDS[catalogue.kind[seq] ?? 0]?.role;
-  if (speakers.length === 0) return voice && (role ?? 'user') === voice.role ? voice.certainty : 0;
+export function speaker({ cue: { speakers }, catalogue }: Evidence, seq: number): number {
+  if (speakers.length === 0) return 0;
   const place = speakers.indexOf(catalogue.speaker[seq] ?? 0);
-  return place === 0 ? 1 : place > 0 || !role ? SECOND_SPEAKER : 0;
+  return place === 0 ? 1 : place > 0 || !KINDS[catalogue.kind[seq] ?? 0]?.role ? SECOND_SPEAKER : 0;
+}
+
+/** An assistant said it: better if the cue asks what it said, and otherwise worse. */
+export function voice({ cue, catalogue }: Evidence, seq: number): number {
+  return KINDS[catalogue.kind[seq] ?? 0]?.role === 'assistant' ? cue.voice : 0;
 }
 
 /** It was said when the cue says, or soon after: things are told once they have happened. */
@@ -106,27 +115,15 @@ export function date({ cue, catalogue }: Evidence, seq: number): number {
   return best;
 }
 
-/** The cue is about a time, and it names one. */
-export function saysWhen({ cue, phrasing }: Evidence, seq: number): number {
-  if (!phrasing.get(seq)?.saysWhen) return 0;
-  return cue.asksWhen ? 1 : cue.periods.length > 0 ? 0.6 : 0;
+/** Outside these minutes, `date` is 0. */
+export function minutesNearDates({ periods }: Cue): { from: number; until: number } {
+  return {
+    from: (Math.min(...periods.map(({ from }) => from)) - 2 * DATE_SLACK_DAYS.before * DAY) / MINUTE,
+    until: (Math.max(...periods.map(({ until }) => until)) + 2 * DATE_SLACK_DAYS.after * DAY) / MINUTE,
+  };
 }
 
-/** A question, or a remark about the listener, tells less than a statement does. */
-export function telling({ cue, phrasing, catalogue }: Evidence, seq: number): number {
-  const { asks = false, addresses = false } = phrasing.get(seq) ?? {};
-  const advises = KINDS[catalogue.kind[seq] ?? 0]?.role === 'assistant' && cue.voice?.role === 'assistant';
-  return cue.isLookup || advises ? 0 : -Number(asks) - Number(addresses);
-}
-
-/** A conversation's subject and its news come first. */
-export function opening({ cue, catalogue }: Evidence, seq: number): number {
-  let turns = 0;
-  for (let at = catalogue.previous[seq]; at && turns < OPENING_TURNS; at = catalogue.previous[at]) turns++;
-  return cue.isLookup ? 0 : 1 - Math.log1p(turns) / Math.log1p(OPENING_TURNS);
-}
-
-const STANDING_BY_KIND = Float32Array.from(KINDS, (kind) => {
+export const STANDING_BY_KIND = Float32Array.from(KINDS, (kind) => {
   if (kind?.tier === 'ltm') return STANDING.longTerm;
   return kind?.level === 'episode' ? STANDING.episode : kind?.level === 'knowledge' ? STANDING.note : STANDING.message;
 });

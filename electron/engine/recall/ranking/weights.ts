@@ -1,16 +1,14 @@
-/** What each signal adds to a score when it is 1. `npm run bench:recall` shows what each is worth. */
+/** What each signal adds to a score when it is 1. `npm run bench:fit` fits them, and shows what each is worth. */
 export const WEIGHTS = {
   words: 2.8,
   meaning: 0.45,
   wordsNearby: 2.6,
   meaningNearby: 0.45,
-  answer: 1.3,
-  firstMention: 0.8,
-  speaker: 2.4,
-  date: 3,
-  saysWhen: 1.8,
-  telling: 0.5,
-  opening: 1,
+  answer: 1.35,
+  speaker: 2.5,
+  voice: 3.9,
+  date: 4.2,
+  wishes: 4,
   standing: 1.5,
   links: 1,
   lifecycle: 0.15,

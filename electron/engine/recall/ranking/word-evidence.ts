@@ -1,3 +1,4 @@
+import type { Cue } from '../cue/cue.ts';
 import type { WordIndex } from '../indexes/words.ts';
 import { KIN_SHARE } from './weights.ts';
 
@@ -18,6 +19,8 @@ export interface WordEvidence {
 
 interface Word {
   term: string;
+  /** Those of the term and its stems that some block has. */
+  forms: string[];
   emphasis: number;
   count: number;
 }
@@ -26,14 +29,19 @@ const MAX_WORDS = 16;
 const MAX_COUNTED = 100;
 /** Rare words are read first, and no more is read than this: what is left out would count for the least. */
 const POSTINGS = { least: 50_000, perBlock: 0.5 } as const;
-/** In a store of three blocks, a word that is in two is not yet a common one. */
-const UNSEEN_BLOCKS = 50;
+/**
+ * In a store of three blocks, a word that is in two is not yet a common one. Still less does a small store show that a
+ * word says nothing: a hundred like-worded memories may all be about it.
+ */
+const UNSEEN_BLOCKS = { ranking: 50, share: 5000 } as const;
+/** In a share, no word counts as rarer than one in this many blocks: one unknown word must not outweigh the rest. */
+const RAREST_IN_SHARE = 5;
 /** No block has every word of a long cue: to have this many of its best is to have it all. */
 const WORDS_IN_WHOLE = 6;
 const KIN = { letters: 5, pattern: /^[\p{L}--[\p{sc=Han}\p{sc=Hang}]]{4,}$/v, most: 4 } as const;
 
 function rarity(count: number, blocks: number): number {
-  return Math.log(1 + (Math.max(0, blocks + UNSEEN_BLOCKS - count) + 0.5) / (count + 0.5));
+  return Math.log(1 + (Math.max(0, blocks - count) + 0.5) / (count + 0.5));
 }
 
 function kinOf(index: WordIndex, term: string, others: ReadonlyMap<string, number>): [string, number][] {
@@ -56,58 +64,65 @@ function sumOver(words: WordSet, values: Float64Array): number {
   return sum;
 }
 
+function wordOf(index: WordIndex, term: string, emphasis: number, stems: readonly string[] = []): Word {
+  const counts = [term, ...stems].map((form) => ({ form, count: index.count(form) })).filter(({ count }) => count > 0);
+  return {
+    term,
+    emphasis,
+    forms: counts.map(({ form }) => form),
+    count: Math.max(0, ...counts.map(({ count }) => count)),
+  };
+}
+
 /** `held` must be all zeroes, and as long as the catalogue. */
-export function gatherWords(
-  index: WordIndex,
-  blocks: number,
-  cue: ReadonlyMap<string, number>,
-  held: Int32Array,
-): WordEvidence {
-  const value = ({ emphasis, count }: Omit<Word, 'term'>): number => emphasis * rarity(count, blocks);
-  const all = [...cue].slice(0, MAX_COUNTED).map(([term, emphasis]) => ({ term, emphasis, count: index.count(term) }));
-  const words = all
+export function gatherWords(index: WordIndex, blocks: number, cue: Cue, held: Int32Array): WordEvidence {
+  type Counted = Pick<Word, 'emphasis' | 'count'>;
+  const value = ({ emphasis, count }: Counted): number => emphasis * rarity(count, blocks + UNSEEN_BLOCKS.ranking);
+  const part = ({ emphasis, count }: Counted): number =>
+    emphasis * rarity(Math.max(count, RAREST_IN_SHARE), blocks + UNSEEN_BLOCKS.share);
+  const words = [...cue.terms]
+    .slice(0, MAX_COUNTED)
+    .map(([term, emphasis]) => wordOf(index, term, emphasis, cue.stems.get(term)))
     .sort((a, b) => Number(a.count === 0) - Number(b.count === 0) || value(b) - value(a))
     .slice(0, MAX_WORDS);
   const values = new Float64Array(2 * MAX_WORDS);
+  const parts = new Float64Array(2 * MAX_WORDS);
   const holders: number[] = [];
   let postingsLeft = Math.max(POSTINGS.least, POSTINGS.perBlock * blocks);
 
-  function mark(bit: number, terms: readonly string[], word: Omit<Word, 'term'>, first: boolean): void {
-    if (word.count === 0 || (word.count > postingsLeft && !first)) return;
+  function mark(bit: number, word: Omit<Word, 'term'>): void {
+    if (word.count === 0 || (word.count > postingsLeft && bit > 0)) return;
     postingsLeft -= word.count;
     values[bit] = value(word);
-    for (const term of terms) {
-      for (const seq of index.blocksWith(term)) {
+    parts[bit] = part(word);
+    for (const form of word.forms) {
+      for (const seq of index.blocksWith(form)) {
         if (held[seq] === 0) holders.push(seq);
         held[seq] = (held[seq] ?? 0) | (1 << bit);
       }
     }
   }
 
-  words.forEach((word, bit) => mark(bit, [word.term], word, bit === 0));
+  words.forEach((word, bit) => mark(bit, word));
   words.forEach(({ term, emphasis, count }, bit) => {
-    const kin = emphasis < 1 ? [] : kinOf(index, term, cue);
+    // Beside an English word that is there, its kin find nothing more, and they are half of what is read.
+    const kin = emphasis < 1 || (cue.tongue.isEnglish && count > 0) ? [] : kinOf(index, term, cue.terms);
     const kinCount = kin.reduce((sum, [, each]) => sum + each, 0);
-    const family = { emphasis: emphasis * KIN_SHARE, count: kinCount && kinCount + count };
-    mark(
-      MAX_WORDS + bit,
-      kin.map(([each]) => each),
-      family,
-      false,
-    );
+    const forms = kin.map(([each]) => each);
+    mark(MAX_WORDS + bit, { forms, emphasis: emphasis * KIN_SHARE, count: kinCount && kinCount + count });
   });
 
   const scale =
     Math.hypot(
       ...words.map((word, bit) => (word.count > 0 ? value(word) : (values[MAX_WORDS + bit] ?? 0) / KIN_SHARE)),
     ) || 1;
-  const best = words.map((word) => value({ ...word, count: Math.max(1, word.count) })).sort((a, b) => b - a);
+  const best = words.map(part).sort((a, b) => b - a);
   const whole = best.slice(0, WORDS_IN_WHOLE).reduce((sum, each) => sum + each, 0) || 1;
   return {
     terms: words.map(({ term }) => term),
     held,
     holders,
     worth: (set) => sumOver(set, values) / scale,
-    share: (set) => Math.min(1, sumOver(set, values) / whole),
+    share: (set) => Math.min(1, sumOver(set, parts) / whole),
   };
 }

@@ -1,9 +1,9 @@
 import { hasCode, toFailure } from '#shared/errors.ts';
 import { BOOKKEEPING, memoryTexts, statementsIn, type Worded } from '../../data/index.ts';
 import { type Context, perEngine } from '../../kernel/index.ts';
-import type { Embedder } from '../../ports/embedder.ts';
-import { dot } from '../../recall/index.ts';
-import { type Claim, claimOf, mayRepeat, repeats } from '../../text/index.ts';
+import type { Calibration, Embedder } from '../../ports/embedder.ts';
+import { calibrated, dot, isMultilingual, likenessOf, similarTo } from '../../recall/index.ts';
+import { type Claim, claimOf, mayRepeat, mayTranslate, repeats } from '../../text/index.ts';
 import { statementOf } from '../kinds.ts';
 import type { NewProposal } from '../propose.ts';
 
@@ -32,10 +32,15 @@ export function statements(ctx: Context, as: Statement['as'], worded: readonly W
 const BULK_FROM = 200;
 const SHORTLIST = 6;
 /** These are compared even with no word in common. */
-const RECENT_REJECTIONS = 30;
+const RECENT_PROPOSALS = 30;
 /** A term that more statements hold than this says nothing about which of them is meant. */
 const COMMON_TERM = 200;
 const VECTORS_KEPT = 5000;
+/**
+ * No word list can guard a translation, so it must be this far from the model's typical one towards an equal text.
+ * With less, "I teach Japanese" passes for "I am learning Japanese".
+ */
+const SURE_TRANSLATION = 0.45;
 
 const vectorCache = perEngine(() => ({ fingerprint: '', vectors: new Map<string, Float32Array>() }));
 
@@ -70,41 +75,66 @@ async function embed(ctx: Context, embedder: Embedder, texts: readonly string[])
     Object.assign(cache, { fingerprint: embedder.fingerprint, vectors: new Map() });
   const { vectors } = cache;
   const missing = [...new Set(texts)].filter((text) => !vectors.has(text));
-  try {
-    const embedded = missing.length === 0 ? [] : await embedder.embedDocuments(missing);
-    for (const [index, text] of missing.entries()) {
-      const vector = embedded[index]?.[0];
-      if (vector) vectors.set(text, vector);
-    }
-  } catch (error) {
-    if (hasCode(error, 'cancelled')) throw error;
-    // A proposal too many is better than a lost one, and `propose` still compares by words.
-    ctx.log('screen-by-words-alone', { code: toFailure(error).code });
+  const embedded = missing.length === 0 ? [] : await embedder.embedDocuments(missing);
+  for (const [index, text] of missing.entries()) {
+    const vector = embedded[index]?.[0];
+    if (vector) vectors.set(text, vector);
   }
   return vectors;
 }
 
-/** Looks, by meaning, for what each candidate repeats. Pass what it gives to `propose`, in the caller's transaction. */
-export async function screen(ctx: Context, candidates: readonly NewProposal[]): Promise<NewProposal[]> {
-  const embedder = ctx.models.embedder();
-  if (!embedder || candidates.length === 0) return [...candidates];
+/** A translation shares no word, so memories are found by their vectors; of proposals, the newest are compared. */
+async function possibleTranslations(
+  ctx: Context,
+  text: string,
+  claim: Claim,
+  memories: readonly Statement[],
+  proposals: readonly Statement[][],
+): Promise<Statement[]> {
+  const foreign = (some: readonly Statement[]): Statement[] => some.filter((one) => mayTranslate(claim, one.claim));
+  const others = foreign(memories);
+  const nearest =
+    others.length > 0 ? await similarTo(ctx, text, { audience: BOOKKEEPING, tier: 'ltm', k: SHORTLIST }) : [];
+  return [
+    ...others.filter(({ id }) => nearest.some((near) => near.id === id)),
+    ...proposals.flatMap((some) => foreign(some).slice(0, RECENT_PROPOSALS)),
+  ];
+}
+
+function isRepeat(model: Calibration, claim: Claim, earlier: Statement, cosine: number): boolean {
+  const translates =
+    isMultilingual(model) &&
+    mayTranslate(claim, earlier.claim) &&
+    cosine >= model.translation + SURE_TRANSLATION * (1 - model.translation);
+  return translates || repeats(claim, earlier.claim, earlier.as, likenessOf(model, cosine));
+}
+
+async function screenWith(
+  ctx: Context,
+  embedder: Embedder,
+  candidates: readonly NewProposal[],
+): Promise<NewProposal[]> {
+  const model = await calibrated(ctx, embedder);
   const bulk = candidates.length > BULK_FROM;
   const rejected = statements(ctx, 'rejected', statementsIn(ctx, BOOKKEEPING, 'rejected'));
-  const known = bulk
-    ? []
-    : statements(ctx, 'known', [...memoryTexts(ctx, BOOKKEEPING), ...statementsIn(ctx, BOOKKEEPING, 'pending')]);
-  const recent = bulk ? [] : rejected.slice(0, RECENT_REJECTIONS);
-  const shortlisters = [shortlister(rejected), shortlister(known)];
+  const memories = bulk ? [] : statements(ctx, 'known', memoryTexts(ctx, BOOKKEEPING));
+  const pending = bulk ? [] : statements(ctx, 'known', statementsIn(ctx, BOOKKEEPING, 'pending'));
+  const recent = bulk ? [] : rejected.slice(0, RECENT_PROPOSALS);
+  const shortlisters = [shortlister(rejected), shortlister([...memories, ...pending])];
 
-  const comparisons = candidates.map((candidate) => {
+  const comparisons = [];
+  for (const candidate of candidates) {
     const text = statementOf(candidate.change)?.text ?? '';
     const claim = claimOf(text);
     const near = [
       ...shortlisters.flatMap((shortlist) => shortlist(claim)),
       ...recent.filter((statement) => mayRepeat(claim, statement.claim)),
+      ...(isMultilingual(model) && !bulk
+        ? await possibleTranslations(ctx, text, claim, memories, [pending, rejected])
+        : []),
     ];
-    return { candidate, text, claim, near: text === '' ? [] : [...new Set(near)] };
-  });
+    comparisons.push({ candidate, text, claim, near: text === '' ? [] : [...new Set(near)] });
+  }
   const vectors = await embed(
     ctx,
     embedder,
@@ -114,9 +144,23 @@ export async function screen(ctx: Context, candidates: readonly NewProposal[]): 
     ...candidate,
     resembles: near
       .filter((earlier) =>
-        repeats(claim, earlier.claim, earlier.as, dot(vectors.get(text) ?? [], vectors.get(earlier.text) ?? [])),
+        isRepeat(model, claim, earlier, dot(vectors.get(text) ?? [], vectors.get(earlier.text) ?? [])),
       )
       .map((earlier) => earlier.id)
       .concat(candidate.resembles ?? []),
   }));
+}
+
+/** Looks, by meaning, for what each candidate repeats. Pass what it gives to `propose`, in the caller's transaction. */
+export async function screen(ctx: Context, candidates: readonly NewProposal[]): Promise<NewProposal[]> {
+  const embedder = ctx.models.embedder();
+  if (!embedder || candidates.length === 0) return [...candidates];
+  try {
+    return await screenWith(ctx, embedder, candidates);
+  } catch (error) {
+    if (hasCode(error, 'cancelled')) throw error;
+    // A proposal too many is better than a lost one, and `propose` still compares by words.
+    ctx.log('screen-by-words-alone', { code: toFailure(error).code });
+    return [...candidates];
+  }
 }

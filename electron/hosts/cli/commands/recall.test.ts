@@ -35,7 +35,7 @@ test('recall prints a line of JSON for each cue on its input, and warns once tha
 test('--as-of takes a day, and refuses one that does not exist', async () => {
   const user = userWithHistory();
   const asOf = (day: string) => user.reverie(['memory', 'recall', 'Toronto', '--as-of', day]);
-  expect((await asOf('2026-05-13')).stdout).toBe('Nothing was found.\n');
+  expect((await asOf('2026-05-13')).stdout).toBe('Nothing matches.\n');
   expect((await asOf('2026-05-16')).stdout).toContain('I moved to Toronto');
   expect(await asOf('2026-02-30')).toMatchObject({ code: 2, stdout: '' });
 });

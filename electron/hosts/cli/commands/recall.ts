@@ -29,7 +29,7 @@ function caveat({ lexicalOnly, unembedded }: Recalled): string | null {
 }
 
 function describe({ hits }: Recalled): string {
-  if (hits.length === 0) return 'Nothing was found.';
+  if (hits.length === 0) return 'Nothing matches.';
   return table(hits.map((hit) => [hit.score.toFixed(2), hit.tier, hit.type, hit.id, hit.preview]));
 }
 

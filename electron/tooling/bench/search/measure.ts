@@ -23,14 +23,16 @@ export interface Figures {
   megabytes: number;
   bytesPerBlock: number;
   floor: number;
-  /** Left out of the largest store, where the float vectors alone would take 4 GB. */
-  textbook: number | null;
-  agreement: number | null;
+  textbook: number;
+  /** The search again, taking turns with the textbook, so that a busy spell slows both. */
+  besideTextbook: number;
+  agreement: number;
 }
 
-const CUES = { warmUp: 40, timed: 100, filtered: 30, textbook: 15, exhaustive: 15 } as const;
+const CUES = { warmUp: 40, timed: 100, filtered: 30, textbook: 20, eachTurn: 5 } as const;
 const FLOOR_READS = 20;
-const LARGEST_IN_FULL = 100_000;
+/** An exhaustive run takes seconds for each 100,000 blocks. */
+const EXHAUSTIVE = { blocks: 3_000_000, leastCues: 10 } as const;
 const FILTERS: Record<string, Partial<Query>> = {
   'long-term': { tier: 'ltm' },
   messages: { level: 'message' },
@@ -85,15 +87,23 @@ export async function measure(home: string, blocks: number): Promise<Figures> {
 
   const textBytes = sqlOn(ctx).number('SELECT sum(octet_length(text)) FROM memory_block');
   const count = sqlOn(ctx).number('SELECT count(*) FROM memory_block');
-  const textbook = blocks <= LARGEST_IN_FULL ? openTextbook(ctx, join(home, '..', `textbook-${blocks}.db`)) : null;
+  const textbook = openTextbook(ctx, join(home, '..', `textbook-${blocks}.db`));
+  const [usual, ours]: [number[], number[]] = [[], []];
+  const fresh = cuesFor(ctx, CUES.textbook * CUES.eachTurn, 4);
+  for (let turn = 0; turn < CUES.textbook; turn++) {
+    const some = fresh.slice(turn * CUES.eachTurn, (turn + 1) * CUES.eachTurn);
+    ours.push(...(await timesOf(some, (cue) => recall(ctx, { audience: THE_USER, cue }))));
+    usual.push(...(await timesOf([some[turn % CUES.eachTurn] ?? ''], (cue) => textbook(cue, vectorFor(cue)))));
+  }
   const figures = {
     ...{ firstByWords, firstByMeaning, byWords, filtered, afterWrite, megabytes },
     search: median(times),
     p95: percentile(times, 0.95),
     bytesPerBlock: (statSync(ctx.dataFolder.storeFile).size - textBytes) / count,
     floor: await floorFor(blocks),
-    textbook: textbook && median(await timesOf(cues.slice(0, CUES.textbook), (cue) => textbook(cue, vectorFor(cue)))),
-    agreement: textbook && (await agreement(ctx, cues.slice(0, CUES.exhaustive))),
+    textbook: median(usual),
+    besideTextbook: median(ours),
+    agreement: await agreement(ctx, cues.slice(0, Math.max(EXHAUSTIVE.leastCues, EXHAUSTIVE.blocks / blocks))),
   };
   await rig.close();
   return figures;

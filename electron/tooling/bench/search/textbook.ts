@@ -17,12 +17,12 @@ function build(ctx: Context, file: string): void {
   db.exec(`PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;
     CREATE VIRTUAL TABLE vectors USING vec0 (vector float[${DIMENSIONS}]);
     CREATE VIRTUAL TABLE words USING fts5 (text, tokenize = porter)`);
-  const blocks = sqlOn(ctx).all<{ seq: number; text: string }>('SELECT seq, text FROM memory_block');
+  const blocks = sqlOn(ctx).db.prepare<[], { seq: number; text: string }>('SELECT seq, text FROM memory_block');
   const addVector = db.prepare('INSERT INTO vectors (rowid, vector) VALUES (?, ?)');
   const addWords = db.prepare('INSERT INTO words (rowid, text) VALUES (?, ?)');
   db.transaction(() => {
-    for (const { seq, text } of blocks) addVector.run(BigInt(seq), vectorFor(text));
-    for (const { seq, text } of blocks) addWords.run(seq, text);
+    for (const { seq, text } of blocks.iterate()) addVector.run(BigInt(seq), vectorFor(text));
+    for (const { seq, text } of blocks.iterate()) addWords.run(seq, text);
   })();
   db.close();
   renameSync(unfinished, file);

@@ -86,13 +86,14 @@ function addConversation(filling: Filling, createdAt: Instant): Block[] {
 
 /**
  * Fills a store with about `count` blocks of the made-up language, through the engine's own writes: three years of
- * conversations, their episodes, and linked memories. The same count gives the same text.
+ * conversations, their episodes, and linked memories. The same count gives the same text. The vectors are made up
+ * whatever the `model`, which lends them only its name and its size.
  */
-export function fillStore(ctx: Context, count: number, { vectors = true } = {}): void {
+export function fillStore(ctx: Context, count: number, { vectors = true, model = madeUpEmbedder } = {}): void {
   const filling = { ctx, random: seededRandom(count), memories: new Map<number, string>() };
   const span = YEARS_OF_HISTORY * 365 * DAY;
   const start = ctx.clock.now() - span - DAY;
-  if (vectors) adoptModel(ctx, madeUpEmbedder);
+  if (vectors) adoptModel(ctx, model);
   approveEverything(ctx);
   let made = 0;
   while (made < count) {
@@ -100,7 +101,8 @@ export function fillStore(ctx: Context, count: number, { vectors = true } = {}):
     ctx.store.transaction(() => {
       while (made < until) {
         const blocks = addConversation(filling, start + Math.floor((made / count) * span));
-        if (vectors) for (const { seq, text } of blocks) saveVectors(ctx, seq, [vectorFor(text)]);
+        if (vectors)
+          for (const { seq, text } of blocks) saveVectors(ctx, seq, [vectorFor(text).subarray(0, model.dimensions)]);
         made += blocks.length;
       }
     });

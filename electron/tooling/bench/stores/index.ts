@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, renameSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { type Context, seededRandom } from '../../../engine/kernel/index.ts';
+import type { Embedder } from '../../../engine/ports/embedder.ts';
 import { openRig } from '../../../testing/rig.ts';
 import { sqlOn } from '../../../testing/sql.ts';
 import { fillStore } from './fill.ts';
@@ -17,8 +18,8 @@ function storesFolder(): string {
 }
 
 /** The data folder of a filled store, which is built once and kept. Delete the folder to have it built again. */
-export async function largeStore(blocks: number): Promise<string> {
-  const home = join(storesFolder(), String(blocks));
+export async function largeStore(blocks: number, model?: Embedder): Promise<string> {
+  const home = join(storesFolder(), model ? `${blocks}-${model.fingerprint}` : String(blocks));
   if (existsSync(home)) return home;
   console.error(`Building a store of ${blocks.toLocaleString('en')} blocks in ${home}`);
   const unfinished = `${home}.unfinished`;
@@ -26,7 +27,7 @@ export async function largeStore(blocks: number): Promise<string> {
   mkdirSync(unfinished, { recursive: true });
   const rig = openRig({ home: unfinished, lifetime: 'short' });
   sqlOn(rig.ctx).db.pragma('cache_size = -400000');
-  fillStore(rig.ctx, blocks);
+  fillStore(rig.ctx, blocks, { model });
   await rig.close();
   renameSync(unfinished, home);
   return home;

@@ -67,7 +67,7 @@ function Hits({ hits, ms, lexicalOnly, unembedded }: Recalled): ReactNode {
           </span>
         ))}
       </div>
-      {hits.length === 0 && <EmptyState icon={SearchX} title="Nothing comes to mind" />}
+      {hits.length === 0 && <EmptyState icon={SearchX} title="Nothing matches" />}
       <ol aria-label="Hits">
         {hits.map((hit) => (
           <li key={hit.id} className={styles.hit}>

@@ -1,0 +1,45 @@
+import { Best } from './best.ts';
+import { neighbourhoodOf, type Scored, type Search, study } from './funnel.ts';
+import { score } from './score.ts';
+import { meaning, words } from './signals.ts';
+import { KINDS } from '../../data/index.ts';
+
+const WISHES = { measured: 30, lifted: 4 } as const;
+/** No wish is lifted over this many first hits: one of them may be the very answer. */
+const HITS_AHEAD = 3;
+const JUST_BELOW = 0.2;
+
+/** The standing wishes that are closest to a request. One that matches no better than the usual block is left out. */
+export function closestWishes(search: Search): number[] {
+  const { evidence, admits, weights } = search;
+  const closest = (seqs: readonly number[], count: number): number[] => {
+    const best = new Best(count);
+    for (const seq of seqs) {
+      const matched = weights.words * words(evidence, seq) + weights.meaning * meaning(evidence, seq);
+      if (matched > 0) best.offer(seq, matched);
+    }
+    return best.seqs();
+  };
+  const isUsers = (seq: number): boolean => (KINDS[evidence.catalogue.kind[seq] ?? 0]?.role ?? 'user') === 'user';
+  const likely = closest(
+    evidence.wishes.filter((seq) => admits(seq) && isUsers(seq)),
+    WISHES.measured,
+  );
+  evidence.meaning.measure(likely);
+  return closest(likely, WISHES.lifted);
+}
+
+/** "Always give me the sources" bears on a request with which it has hardly a word in common. */
+export function withWishes(search: Search, hits: readonly Scored[]): readonly Scored[] {
+  const { evidence, weights } = search;
+  const wishes = closestWishes(search).map((seq) => neighbourhoodOf(search, seq));
+  if (wishes.length === 0) return hits;
+  study(search, wishes);
+  const ceiling = (hits.slice(0, HITS_AHEAD).at(-1)?.score ?? Infinity) - JUST_BELOW;
+  const bySeq = new Map(hits.map((hit) => [hit.seq, hit]));
+  for (const wish of wishes) {
+    const own = bySeq.get(wish.seq)?.score ?? score(evidence, wish, weights);
+    bySeq.set(wish.seq, { ...wish, score: Math.max(own, Math.min(ceiling, own + weights.wishes)) });
+  }
+  return [...bySeq.values()];
+}
