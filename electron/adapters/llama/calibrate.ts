@@ -92,8 +92,8 @@ const PROBES = [
 const mean = (values: readonly number[]): number => values.reduce((sum, value) => sum + value, 0) / values.length;
 const matched = (some: Float32Array[], facts: Float32Array[]): number =>
   mean(some.map((vector, index) => dot(vector, facts[index] ?? vector)));
-const unmatched = (some: Float32Array[], facts: Float32Array[]): number[] =>
-  some.flatMap((vector, index) => facts.toSpliced(index, 1).map((fact) => dot(vector, fact)));
+const unmatched = (some: Float32Array[], facts: Float32Array[]): number[][] =>
+  some.map((vector, index) => facts.toSpliced(index, 1).map((fact) => dot(vector, fact)));
 
 /** It embeds sixty short sentences. */
 export async function calibrate(model: Pick<Embedder, 'embedQuery' | 'embedDocuments'>): Promise<Calibration> {
@@ -103,12 +103,13 @@ export async function calibrate(model: Pick<Embedder, 'embedQuery' | 'embedDocum
   const related = await column(3);
   const questions = await Promise.all(PROBES.map(([, question]) => model.embedQuery(question)));
   const byChance = [...unmatched(questions, facts), ...unmatched(questions, related)];
-  const chance = mean(byChance);
+  // A search finds what is usual for its own cue, so only the spread around that matters.
+  const variances = byChance.map((cosines) => mean(cosines.map((cosine) => (cosine - mean(cosines)) ** 2)));
   return {
-    chance,
-    deviation: Math.sqrt(mean(byChance.map((cosine) => (cosine - chance) ** 2))),
+    chance: mean(byChance.flat()),
+    deviation: Math.sqrt(mean(variances)),
     answer: matched(questions, facts),
-    unrelated: mean(unmatched(related, facts)),
+    unrelated: mean(unmatched(related, facts).flat()),
     related: matched(related, facts),
     paraphrase: matched(await column(2), facts),
     translation: matched(await column(4), facts),

@@ -177,7 +177,8 @@ describe('ranking', () => {
   test('a request is given a standing wish after the first hits, and a question about the past is not', async () => {
     const t = testEngine();
     const wish = 'Always use grams in a recipe';
-    say(t, wish, ...Array.from({ length: 20 }, (_, n) => `Bread recipe ${n}`));
+    const best = ['Write a bread recipe out', 'Write my bread recipe down', 'I write a bread recipe a day'];
+    say(t, wish, ...best, ...Array.from({ length: 20 }, (_, n) => `Bread recipe ${n}`));
     expect((await found(t, 'Write me a bread recipe')).indexOf(wish)).toBe(3);
     expect(await found(t, 'Which bread recipe did I bake?')).not.toContain(wish);
   });

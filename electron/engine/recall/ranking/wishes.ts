@@ -7,7 +7,8 @@ import { KINDS } from '../../data/index.ts';
 const WISHES = { measured: 30, lifted: 4 } as const;
 /** No wish is lifted over this many first hits: one of them may be the very answer. */
 const HITS_AHEAD = 3;
-const JUST_BELOW = 0.2;
+/** Just over the next hit, so as not to be lost in a crowd of its equals; with no next hit, under the last. */
+const STEP = { over: 0.001, under: 0.2 } as const;
 
 /** The standing wishes that are closest to a request. One that matches no better than the usual block is left out. */
 export function closestWishes(search: Search): number[] {
@@ -35,7 +36,8 @@ export function withWishes(search: Search, hits: readonly Scored[]): readonly Sc
   const wishes = closestWishes(search).map((seq) => neighbourhoodOf(search, seq));
   if (wishes.length === 0) return hits;
   study(search, wishes);
-  const ceiling = (hits.slice(0, HITS_AHEAD).at(-1)?.score ?? Infinity) - JUST_BELOW;
+  const next = hits[HITS_AHEAD];
+  const ceiling = next ? next.score + STEP.over : (hits.at(-1)?.score ?? Infinity) - STEP.under;
   const bySeq = new Map(hits.map((hit) => [hit.seq, hit]));
   for (const wish of wishes) {
     const own = bySeq.get(wish.seq)?.score ?? score(evidence, wish, weights);
