@@ -29,7 +29,7 @@ export interface Search {
 }
 
 /** How many blocks go on to each stage, beyond those that are wanted. Each stage knows more, and costs more. */
-const SPARE = { seeds: 200, shortlist: 50, finalists: 15 } as const;
+const SPARE = { seeds: 240, withNeighbours: 70, shortlist: 50, finalists: 15 } as const;
 const ERRORS_ALLOWED = 2;
 /** The bar for a seed is raised after each stretch of this many blocks. */
 const STRETCH = 4096;
@@ -159,7 +159,8 @@ export function bestBlocks(search: Search, wanted: number, exhaustive: boolean):
   const neighbourhoods = (seqs: number[]): Neighbourhood[] => seqs.map((seq) => neighbourhoodOf(search, seq));
 
   const sown = seeds(search, room('seeds'));
-  const turns = turnsOf(neighbourhoods(sown));
+  // A turn that is no seed itself gets in only beside a good one.
+  const turns = [...new Set([...sown, ...turnsOf(neighbourhoods(sown.slice(0, room('withNeighbours'))))])];
   evidence.meaning.refine(turns);
   const evident = (candidates: Neighbourhood[]): Neighbourhood[] =>
     candidates.filter((candidate) => hasEvidence(evidence, candidate));

@@ -32,6 +32,8 @@ const LENDING_BYTES = 300;
 /** From this many deviations on, a block in another language is credited with the words that it cannot have. */
 const TRANSLATED = { from: 1.5, wordsEach: 0.6 } as const;
 const DATE_SLACK_DAYS = { before: 1, after: 7 } as const;
+/** What is assumed of a turn whose terms have not been read yet. */
+const MAY_ASK = 0.6;
 const NEAR_A_DATE = 0.3;
 const SECOND_SPEAKER = 0.55;
 
@@ -87,8 +89,10 @@ export function meaningNearby(evidence: Evidence, { seq, nearby }: Neighbourhood
 
 /** The turn before it asks what the cue asks. */
 export function answer(evidence: Evidence, { nearby: [previous = 0] }: Neighbourhood): number {
-  const asked = evidence.phrasing.get(previous)?.asked ?? 0;
-  return evidence.cue.isLookup ? 0 : evidence.words.worth(asked) * lending(evidence, previous);
+  if (evidence.cue.isLookup) return 0;
+  const asked = evidence.phrasing.get(previous)?.asked;
+  const { worth } = evidence.words;
+  return lending(evidence, previous) * (asked === undefined ? MAY_ASK * worth(held(evidence, previous)) : worth(asked));
 }
 
 /** It was said by whom the cue names. What nobody said, such as a memory, may be about anyone. */
