@@ -1,4 +1,5 @@
 import { hasCode } from '#shared/errors.ts';
+import { TERMS_VERSION } from '../text/index.ts';
 import { newestSeq } from './blocks.ts';
 import { isLicensed, licensed } from './connection.ts';
 import { explainStoreError } from './errors.ts';
@@ -121,8 +122,10 @@ export function rebuildRange(ctx: WithStore, from: number, to: number): void {
 const LISTED = `SELECT seq FROM memory_block WHERE status != 'unlisted'`;
 /** Each counts the rows that are wrong in one way. */
 const CHECKS = {
-  'blocks are missing from the word index, or out of date in it':
-    'due_terms AS due LEFT JOIN block_terms AS held USING (seq) WHERE due.terms IS NOT held.terms',
+  // An index that waits for its rebuild lacks the stems which newer text rules add at the end, and is not at fault.
+  'blocks are missing from the word index, or out of date in it': `due_terms AS due LEFT JOIN block_terms AS held USING (seq)
+    WHERE due.terms IS NOT held.terms AND (instr(due.terms, held.terms) IS NOT 1
+      OR EXISTS (SELECT 1 FROM mark WHERE name = '${TERMS_VERSION_MARK}' AND value = ${TERMS_VERSION}))`,
   'entries of the word index belong to no block': `block_terms WHERE seq NOT IN (${LISTED})`,
   // A card ends with the turn before it, which may have been forgotten since.
   'blocks are missing from the catalogue, or out of date in it':
