@@ -32,8 +32,14 @@ export function testChatModelFile(): Promise<string> {
   return installModel(TEST_CHAT_MODEL, { hub: hubFromEnv(process.env), folder: testModelsFolder() });
 }
 
-export async function lightEmbedder(): Promise<LocalEmbedder & OwnProcess> {
+export function lightEmbedder(): Promise<LocalEmbedder & OwnProcess> {
+  return embedderFrom(LIGHT);
+}
+
+/** It is downloaded once. */
+export async function embedderFrom(source: ModelSource & { name: string }): Promise<LocalEmbedder & OwnProcess> {
   const supervisor = new ModelSupervisor();
-  const file = await inspectGguf(await lightModelFile(), testModelsFolder());
-  return { ...openEmbedder(supervisor, LIGHT.name, file), pid: () => supervisor.pid, close: () => supervisor.close() };
+  const path = await installModel(source, { hub: hubFromEnv(process.env), folder: testModelsFolder() });
+  const file = await inspectGguf(path, testModelsFolder());
+  return { ...openEmbedder(supervisor, source.name, file), pid: () => supervisor.pid, close: () => supervisor.close() };
 }

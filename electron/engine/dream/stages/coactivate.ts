@@ -2,7 +2,7 @@ import { DAY } from '#shared/time.ts';
 import { ANY_JOB, sourcesOf } from '../../data/index.ts';
 import { type Context, section } from '../../kernel/index.ts';
 import { askModel } from '../../models/index.ts';
-import { dot, vectorOf } from '../../recall/index.ts';
+import { dot, likenessScale, vectorOf } from '../../recall/index.ts';
 import { safeToStore } from '../../secrets/index.ts';
 import { termOverlap, termsOf } from '../../text/index.ts';
 import { COACTIVATE } from '../prompts.ts';
@@ -26,6 +26,7 @@ function keyOf(a: number, b: number): string {
 
 /** Every pair that could show something new: not from one conversation, nor a memory with its own source. */
 function allPairs(ctx: Context, entries: readonly Entry[]): Pair[] {
+  const likeness = likenessScale(ctx);
   const known = entries.map((entry) => ({
     entry,
     ...entry.block,
@@ -43,7 +44,7 @@ function allPairs(ctx: Context, entries: readonly Entry[]): Pair[] {
           !(a.entry.fresh || b.entry.fresh)
         )
           return [];
-        const cosine = a.vector && b.vector && dot(a.vector, b.vector);
+        const cosine = a.vector && b.vector && likeness(dot(a.vector, b.vector));
         const similarity = cosine ?? termOverlap(a.terms, b.terms);
         return [
           {
