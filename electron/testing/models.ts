@@ -1,7 +1,7 @@
 import { userInfo } from 'node:os';
 import { join } from 'node:path';
 import { hubFromEnv, inspectGguf, installModel, LIGHT, type ModelSource } from '../adapters/hub/index.ts';
-import { ModelSupervisor, openEmbedder, type LocalEmbedder } from '../adapters/llama/index.ts';
+import { type LocalEmbedder, ModelSupervisor, openEmbedder } from '../adapters/llama/index.ts';
 
 /** It streams and obeys a grammar, but its answers are poor: it proves the plumbing, never a prompt. */
 const TEST_CHAT_MODEL: ModelSource = {
@@ -32,8 +32,14 @@ export function testChatModelFile(): Promise<string> {
   return installModel(TEST_CHAT_MODEL, { hub: hubFromEnv(process.env), folder: testModelsFolder() });
 }
 
-export async function lightEmbedder(): Promise<LocalEmbedder & OwnProcess> {
+export function lightEmbedder(): Promise<LocalEmbedder & OwnProcess> {
+  return embedderFrom(LIGHT);
+}
+
+/** It is downloaded once. */
+export async function embedderFrom(source: ModelSource & { name: string }): Promise<LocalEmbedder & OwnProcess> {
   const supervisor = new ModelSupervisor();
-  const file = await inspectGguf(await lightModelFile(), testModelsFolder());
-  return { ...openEmbedder(supervisor, LIGHT.name, file), pid: () => supervisor.pid, close: () => supervisor.close() };
+  const path = await installModel(source, { hub: hubFromEnv(process.env), folder: testModelsFolder() });
+  const file = await inspectGguf(path, testModelsFolder());
+  return { ...openEmbedder(supervisor, source.name, file), pid: () => supervisor.pid, close: () => supervisor.close() };
 }

@@ -8,6 +8,7 @@ import { AFRESH, REBUILD_INDEXES, REBUILD_JOB, rebuildIfOutdated } from './index
 import { recall } from './search.ts';
 
 export { indexStatus } from './backlog.ts';
+export { calibrated, isMultilingual, likenessOf, likenessScale } from './calibration.ts';
 export { recallContext } from './context/context.ts';
 export { datesOf, entryFor, textOf, withClaimsMarked } from './context/entry.ts';
 export { conversationLines, listBlocks } from './context/listing.ts';

@@ -11,7 +11,7 @@ import type { Ranked } from '../ranking/rank.ts';
 export const BY_MEANING = { read: 50, offered: 3 } as const;
 const BY_TYPE = { offered: 8, facts: 4 } as const;
 /** The least closeness that is worth offering, and what being a preference adds to a memory's. */
-const CLOSENESS = { least: 0.1, ofPreference: 0.06 } as const;
+const CLOSENESS = { least: 0.29, ofPreference: 0.17 } as const;
 
 /** A request for suggestions seldom names what it should heed, so less is asked of the few memories closest to it. */
 export function closestPreferences(memories: readonly Ranked[]): Ranked[] {
