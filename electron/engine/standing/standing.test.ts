@@ -82,7 +82,9 @@ describe('standing memory', () => {
   test('that does not fit a small window keeps the preferences, and recall adds the nearest of the rest', async () => {
     const { t, ask, remember } = chatting({}, { contextTokens: 8192 });
     await remember('Takes the aisle seat', { type: 'preference' });
-    await t.call('proposals.approve', { id: queued(t.ctx, creating('Keeps kosher'), { standing: true }) });
+    await t.call('proposals.approve', {
+      id: queued(t.ctx, creating('Keeps kosher'), { standing: true, mayConflict: false }),
+    });
     await remember('The spare key is under the geranium');
     for (let n = 0; n < 100; n++) await remember(`Locker ${n} is mine`);
     const { system, turn } = await ask('Please write a note for the plumber, who will need a key on Monday morning');

@@ -15,7 +15,7 @@ import {
 } from '../../data/index.ts';
 import { type Context, element, type Run, section } from '../../kernel/index.ts';
 import { askModel, overBudget } from '../../models/index.ts';
-import { dot } from '../../recall/index.ts';
+import { dot, likenessScale } from '../../recall/index.ts';
 import { keywordsOf } from '../../text/index.ts';
 import { statementOf } from '../kinds.ts';
 import { findProposals } from '../proposals.ts';
@@ -146,7 +146,8 @@ async function likenessTo(ctx: Context, text: string, others: readonly string[])
   if (!embedder || others.length === 0) return null;
   try {
     const vectors = await embed(ctx, embedder, [text, ...others]);
-    return others.map((other) => dot(vectors.get(text) ?? [], vectors.get(other) ?? []));
+    const likeness = likenessScale(ctx);
+    return others.map((other) => likeness(dot(vectors.get(text) ?? [], vectors.get(other) ?? [])));
   } catch (error) {
     if (hasCode(error, 'cancelled')) throw error;
     ctx.log('rejections-by-words-alone', { code: toFailure(error).code });
