@@ -5,7 +5,7 @@ import type { Rig } from './rig.ts';
 interface Transcript {
   /** As a hook's input names it. */
   session: { sessionId: string; cwd: string; path: string; ended: boolean };
-  say(role: 'user' | 'assistant', text: string): void;
+  say: (role: 'user' | 'assistant', text: string) => void;
 }
 
 /** A Claude Code transcript in a rig's folder, which grows a turn at a time. */

@@ -24,7 +24,7 @@ const WORDS = [
 const OWN = ['ownmemory', 'ownchat', 'ownproposal'];
 const CURSOR = { client: 'cursor', connected: true, folder: '/code/oven' };
 
-async function importing(t, name, texts, scope?) {
+function importing(t, name, texts, scope?) {
   const path = join(t.home, `${name}.jsonl`);
   const timestamp = new Date(t.ctx.clock.now()).toISOString();
   writeFileSync(

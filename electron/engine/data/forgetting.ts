@@ -275,7 +275,10 @@ const emptyTail = write('DELETE FROM term_tail');
 
 /** For work that removes so many blocks, and rewrites the episodes over them. It needs a transaction. */
 export function removingBlocks(ctx: WithStore, count: number, work: () => void): void {
-  if (count <= BULK_BLOCKS) return work();
+  if (count <= BULK_BLOCKS) {
+    work();
+    return;
+  }
   const putBack = ['unindex_terms', 'queue_terms'].map((name) => liftTriggers(connectionOf(ctx).db, name));
   work();
   emptyTail(ctx);

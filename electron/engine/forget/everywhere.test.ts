@@ -111,7 +111,7 @@ test.each([
 ])('a phrase that is only in %s is found, and removed', async (_, plant) => {
   const t = testEngine();
   await t.call('memory.remember', { text: 'I keep bees' });
-  await plant(t);
+  await Promise.resolve(plant(t));
   expect(isNothing(await t.call('forget.preview', phrase('zorvantic')))).toBe(false);
   await t.call('forget.apply', phrase('zorvantic'));
   expect(filesHolding(t.home, 'rvantic')).toEqual([]);

@@ -45,7 +45,10 @@ export function noteUse(ctx: Context): void {
 
 export function tellIfLost(ctx: Context): void {
   const body = lossOf(ctx);
-  if (body === null) return noteUse(ctx);
+  if (body === null) {
+    noteUse(ctx);
+    return;
+  }
   if (readMark(ctx, LOST_AT) === 0) writeMark(ctx, LOST_AT, ctx.clock.now());
   const title = newestBackup(ctx.dataFolder) ? 'The store is empty, but there are backups' : 'The store has gone';
   // Once whoever opened the engine is listening.

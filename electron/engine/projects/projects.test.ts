@@ -13,7 +13,7 @@ function setUp() {
     t,
     names: async () => (await t.call('projects.list', {})).map(({ name }) => name),
     ask: (cwd, prompt) => t.client('client').call('hooks.prompt', { sessionId: 'new', cwd, prompt }),
-    async importFrom(cwd, text) {
+    importFrom: async (cwd, text) => {
       const { session, say } = transcriptIn(t, `s${++sessions}`, cwd);
       say('user', text);
       await t.call('imports.run', { paths: [session.path] });

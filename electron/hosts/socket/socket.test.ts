@@ -27,7 +27,11 @@ async function host(storeFile: string, name = 'first') {
     {
       subscribe: events.add,
       dispatch: (caller, method, _input, signal) =>
-        new Promise((resolve) => (method === 'chat.stop' ? signals.push(signal) : resolve(`${name}:${caller}`))),
+        new Promise((resolve) =>
+          method === 'chat.stop'
+            ? signals.push(signal)
+            : resolve(`${name}:${typeof caller === 'string' ? caller : 'visitor'}`),
+        ),
     },
     storeFile,
   );

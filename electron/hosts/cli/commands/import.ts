@@ -64,7 +64,10 @@ export function addImport(program: Command, cli: Cli): void {
     .action(async (id: string, { yes, dryRun }: { yes?: boolean; dryRun?: boolean }) => {
       if (dryRun || !yes) {
         const plan = await cli.call('imports.previewUndo', { id });
-        if (dryRun) return cli.print(plan, () => undoPreviewText(plan));
+        if (dryRun) {
+          cli.print(plan, () => undoPreviewText(plan));
+          return;
+        }
         cli.warn(undoPreviewText(plan));
       }
       await cli.confirm(`Undo ${id}?`, yes);

@@ -34,7 +34,7 @@ CREATE TABLE import_retirement (
 ) STRICT;
 CREATE INDEX import_retirement_by_import ON import_retirement (importId);
 CREATE TABLE import_withdrawal (
-  proposalId TEXT PRIMARY KEY REFERENCES proposal ON DELETE CASCADE,
+  proposalId TEXT PRIMARY KEY REFERENCES proposal (id) ON DELETE CASCADE,
   importId TEXT NOT NULL REFERENCES import ON DELETE CASCADE
 ) STRICT;
 CREATE INDEX import_withdrawal_by_import ON import_withdrawal (importId);
