@@ -1,18 +1,35 @@
 import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
+/** These replace a module, or change what a whole process shares, such as its proxy. */
+const NEED_A_PROCESS = [
+  'renderer/**/*.test.{ts,tsx}',
+  'electron/{main,adapters}/**/*.test.ts',
+  'electron/hosts/{transport,machine}/**/*.test.ts',
+];
+
 export default defineConfig({
   test: {
-    include: ['{electron,renderer,shared}/**/*.test.{ts,tsx}'],
     setupFiles: ['electron/tooling/checks/scratch-home.ts'],
     maxWorkers: availableParallelism(),
-    // Loading the engine again for each file takes longer than most files do.
-    isolate: false,
+    restoreMocks: true,
     unstubEnvs: true,
-    unstubGlobals: true,
     // Generous, because a loaded machine is no reason for a test to fail.
     testTimeout: 120_000,
     hookTimeout: 300_000,
     expect: { poll: { timeout: 30_000 } },
+    projects: [
+      { extends: true, test: { name: 'apart', include: NEED_A_PROCESS } },
+      // Loading the engine again for each file would take longer than most files do.
+      {
+        extends: true,
+        test: {
+          name: 'together',
+          include: ['{electron,shared}/**/*.test.ts'],
+          exclude: NEED_A_PROCESS,
+          isolate: false,
+        },
+      },
+    ],
   },
 });
