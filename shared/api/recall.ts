@@ -22,6 +22,8 @@ export interface Hit extends BlockPreview {
   /** What the score is made of, summing to 1. `other` is its speaker, date, form, standing and links. */
   shares: { lexical: number; semantic: number; lifecycle: number; other: number };
   externalId: string | null;
+  /** Its claims that were rejected, corrected or have lapsed. With no quote, all of it. */
+  outdated?: { why: string; quote: string | null }[];
 }
 
 export interface Recalled {

@@ -1,6 +1,7 @@
 import type { Block } from '#shared/memory.ts';
 import type { ProposalState } from '#shared/proposal.ts';
 import { BLOCKS } from './conditions.ts';
+import { PROJECT_MOVE } from './projects.ts';
 import { column, exists, insert, row, rows, value, write } from './query.ts';
 import type { Audience } from './visibility.ts';
 
@@ -109,7 +110,7 @@ export const undoingsWithDoubts = column<string, [proposalId: string]>(
 const OPEN_DOUBTS = `SELECT block.id FROM doubt CROSS JOIN visible(memory_block) AS block ON block.id = doubt.blockId
   WHERE doubt.seq = (SELECT max(seq) FROM doubt AS other WHERE other.blockId = doubt.blockId)
     AND NOT EXISTS (SELECT 1 FROM verdict WHERE verdict.proposalId = doubt.proposalId AND decision = 'reject' AND undoneBy IS NULL)
-    AND NOT EXISTS (${VERDICTS_ON_IT} AND made.blockId = doubt.blockId AND made.version > doubt.version AND giver.kind = 'revise')`;
+    AND NOT EXISTS (${VERDICTS_ON_IT} AND made.blockId = doubt.blockId AND made.version > doubt.version AND giver.kind = 'revise' AND giver.batchId IS NOT '${PROJECT_MOVE}')`;
 
 export const idsInDoubt = column<string, [Audience]>(OPEN_DOUBTS);
 export const isInDoubt = exists<[Audience, id: string]>(`${OPEN_DOUBTS} AND doubt.blockId = ?`);

@@ -172,3 +172,9 @@ export const addProposalLink = write<[ProposalLink]>(
 export const proposalLinks = rows<ProposalLink, [{ id: string }]>(
   'SELECT fromId, toId, type, reason FROM proposal_link WHERE fromId = @id OR toId = @id ORDER BY rowid',
 );
+
+/** A claim that gave way to a correction waits again once that is rejected. */
+export const reopenCorrectedBy = write<
+  [proposalId: string]
+>(`UPDATE proposal SET state = 'pending' WHERE +state = 'withdrawn' AND origin = 'asked'
+   AND id IN (SELECT toId FROM proposal_link WHERE fromId = ? AND type = 'supersedes')`);

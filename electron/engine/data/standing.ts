@@ -21,10 +21,15 @@ export type Candidate = Pick<
   | 'validUntil'
 >;
 
+/** "From September I live in Berlin" leaves the old home true until then. */
+const GIVES_WAY_LATER = `level IN ('knowledge', 'core') AND tier = 'ltm' AND status = 'superseded' AND EXISTS (
+  SELECT 1 FROM visible(edge) AS edge CROSS JOIN visible(memory_block) AS heir ON heir.id = fromId
+  WHERE toId = block.id AND +edge.type = 'supersedes' AND +edge.state = 'approved' AND +heir.validFrom > @now)`;
+
 /** What holds now, everywhere or in one project. A chat in no project may read them all, but stands on none of them. */
 export const memoriesHolding = rows<Candidate, [Audience, { scope: string | null; now: Instant; limit: number }]>(
   `SELECT id, seq, level, type, scope, madeBy, verdictId, text, createdAt, utcOffset, validFrom, validUntil
-   FROM visible(memory_block) WHERE ${MEMORY} AND (+scope IS NULL OR +scope = @scope) AND coalesce(validUntil > @now, TRUE)
+   FROM visible(memory_block) AS block WHERE (${MEMORY} OR ${GIVES_WAY_LATER}) AND (+scope IS NULL OR +scope = @scope) AND coalesce(validUntil > @now, TRUE)
    ORDER BY level = 'core' DESC, type = 'preference' DESC, seq DESC LIMIT @limit`,
 );
 
@@ -32,6 +37,7 @@ export const memoriesHolding = rows<Candidate, [Audience, { scope: string | null
 
 export interface Awaiting {
   id: string;
+  kind: 'create' | 'revise' | 'prune';
   origin: ProposalOrigin;
   /** The user's edit, where there is one. */
   drafts: Draft[];
@@ -43,10 +49,10 @@ export interface Awaiting {
 /** Newest first, and those that the user asked for before the rest. One that rests on a corrected memory is left out. */
 export const statementsAwaiting = rows<Awaiting, [Audience, limit: number]>(
   `SELECT *, (SELECT scope FROM visible(memory_block) AS said WHERE said.id = sourceId) AS sourceScope FROM (
-     SELECT id, seq, origin, coalesce(edits, json_array(change -> '$.draft')) AS drafts, change ->> '$.targetId' AS targetId,
+     SELECT id, seq, kind, origin, coalesce(edits, json_array(change -> '$.draft')) AS drafts, change ->> '$.targetId' AS targetId,
        (SELECT said.id FROM proposal_source CROSS JOIN visible(memory_block) AS said ON said.id = blockId
         WHERE proposalId = proposal.id ORDER BY proposal_source.rowid DESC LIMIT 1) AS sourceId
-     FROM visible(proposal) AS proposal WHERE state = 'pending' AND kind IN ('create', 'revise')
+     FROM visible(proposal) AS proposal WHERE state = 'pending' AND (kind IN ('create', 'revise') OR (kind = 'prune' AND origin = 'asked'))
        AND NOT EXISTS (SELECT 1 FROM proposal_link CROSS JOIN visible(proposal) AS newer ON newer.id = fromId
          WHERE toId = proposal.id AND type = 'supersedes' AND +newer.state IN ('pending', 'approved'))
        AND NOT EXISTS (SELECT 1 FROM proposal_source CROSS JOIN visible(memory_block) AS basis ON basis.id = blockId

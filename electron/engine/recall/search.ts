@@ -3,6 +3,7 @@ import type { Context } from '../kernel/index.ts';
 import { previewOf } from '../memory/index.ts';
 import type { Embedder } from '../ports/embedder.ts';
 import { countUnembedded } from './backlog.ts';
+import { outdatedIn } from './context/outdated.ts';
 import { somethingMatches } from './context/relevance.ts';
 import { type Cue, readCue } from './cue/cue.ts';
 import { catalogueOf } from './indexes/catalogue.ts';
@@ -71,5 +72,9 @@ export function toHit({ block, score, shares, wordShare, cosine, weight }: Ranke
 export async function recall(ctx: Context, query: Query): Promise<Recalled> {
   const { cue, ranked, ms, lexicalOnly } = await find(ctx, query);
   const unembedded = countUnembedded(ctx, query.lexicalOnly ? null : ctx.models.embedder());
-  return { cue: query.cue, ms, hits: somethingMatches(cue, ranked) ? ranked.map(toHit) : [], lexicalOnly, unembedded };
+  const hits = (somethingMatches(cue, ranked) ? ranked : []).map((one): Hit => {
+    const outdated = outdatedIn(ctx, query.audience, one.block).map(({ why, quote }) => ({ why, quote }));
+    return outdated.length > 0 ? { ...toHit(one), outdated } : toHit(one);
+  });
+  return { cue: query.cue, ms, hits, lexicalOnly, unembedded };
 }

@@ -10,6 +10,7 @@ import {
   isInDoubt,
   lastDoubtOn,
   memoriesDerivedFrom,
+  pendingFromSource,
   proposalRow,
   setProposalState,
   sourcesOf,
@@ -40,7 +41,7 @@ const NAME_CHARS = 100;
 function correctionOf(ctx: Context, id: string, before: BlockState, kind: Proposal['kind']): Correction | null {
   const now = getBlock(ctx, BOOKKEEPING, id);
   const about = { id, was: before.text };
-  const hasEnded = now.validUntil !== before.validUntil && (now.validUntil ?? Infinity) <= ctx.clock.now();
+  const hasEnded = (now.validUntil ?? Infinity) < (before.validUntil ?? Infinity);
   if (before.status !== 'active' || before.tier !== 'ltm') return null;
   if (now.status === 'pruned' || now.status === 'retracted')
     // Undoing a merge gives its parts back, and they say the same.
@@ -84,6 +85,11 @@ function carriedOver(text: string, was: string, is: string): string | null {
 function revisionOf(ctx: Context, derived: Block, { id, was, heir, isChange }: Correction): Change | null {
   const prune = { kind: 'prune', targetId: derived.id } as const;
   // A project's words must not be carried into a memory that holds outside it.
+  const end = getBlock(ctx, BOOKKEEPING, id).validUntil;
+  if (!heir && isChange && end !== null && end > ctx.clock.now())
+    return (derived.validUntil ?? Infinity) <= end
+      ? null
+      : { kind: 'revise', targetId: derived.id, supersedes: false, draft: { ...draftFrom(derived), validUntil: end } };
   if (!heir || (heir.scope !== null && heir.scope !== derived.scope)) return prune;
   const sources = sourcesOf(ctx, BOOKKEEPING, derived.id);
   // The quote is the wording that it was made from, which may be several edits back.
@@ -168,6 +174,9 @@ export function followCorrections(
     const before = versionsOf(ctx, BOOKKEEPING, blockId).find((old) => old.version === version - 1);
     const correction = before && correctionOf(ctx, blockId, before, proposal.kind);
     if (!correction) continue;
+    for (const waiting of findProposals(ctx, BOOKKEEPING, pendingFromSource(ctx, BOOKKEEPING, blockId)))
+      if (waiting.state === 'pending' && waiting.origin !== 'asked' && waiting.edits === null)
+        withdraw(ctx, waiting.id);
     for (const derived of memoriesDerivedFrom(ctx, BOOKKEEPING, { id: blockId })) {
       if (dealtWith.has(derived.id) || derived.id === correction.heir?.id) continue;
       dealtWith.add(derived.id);

@@ -13,6 +13,7 @@ import {
   hasBlock,
   insertVerdict,
   markUndone,
+  reopenCorrectedBy,
   setProposalState,
   verdictSeq,
 } from '../data/index.ts';
@@ -88,6 +89,7 @@ export function giveVerdict(ctx: Context, proposal: Proposal, decision: Decision
   decideEdge(ctx, state, id, proposal.id);
   const advised = decision.by === 'agent' ? proposal.advice?.edit : null;
   if (approved) apply({ ctx, verdictId: id, proposal: advised ? { ...proposal, edits: [advised] } : proposal });
+  else reopenCorrectedBy(ctx, proposal.id);
   return id;
 }
 

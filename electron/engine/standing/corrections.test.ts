@@ -217,3 +217,75 @@ describe('what was derived from a corrected memory', () => {
     expect(await pending(t)).toMatchObject([{ text: 'Rows on Sundays with a brother, Ana.' }]);
   });
 });
+
+describe('a correction, beside the other features', () => {
+  const remember = async (t, text, more = {}) => (await t.call('memory.remember', { text, ...more })).id;
+
+  test('a doubt outlasts the renaming of its project', async () => {
+    const t = open();
+    const id = await remember(t, 'We deploy on Monday', { scope: 'oven' });
+    const change = creating('Release work happens on Monday mornings', { scope: 'oven' });
+    const sources = [{ blockId: id, quote: 'We deploy on Monday' }];
+    await approved(t, propose(t.ctx, { change, sources, origin: 'background', madeBy: 'scripted' }).id);
+    await t.call('memory.edit', { id, text: 'We deploy on Friday' });
+    await t.call('projects.rename', { name: 'oven', to: 'kiln' });
+    const { text } = await t.call('memory.standing', { scope: 'kiln' });
+    expect(text).toContain('Friday');
+    expect(text).not.toContain('Monday');
+  });
+
+  test('a waiting proposal that was drawn from the old words is withdrawn', async () => {
+    const t = open();
+    const id = await remember(t, 'Ana is my sister');
+    const change = creating('Rows with their sister', { level: 'core' });
+    propose(t.ctx, {
+      change,
+      sources: [{ blockId: id, quote: 'my sister' }],
+      origin: 'background',
+      madeBy: 'scripted',
+    });
+    expect(await pending(t)).toHaveLength(1);
+    await t.call('memory.edit', { id, text: 'Ana is my cousin' });
+    expect(await pending(t)).toEqual([]);
+  });
+
+  test('an end that is added later is offered for what was derived', async () => {
+    const t = open();
+    const id = await remember(t, 'I take antibiotics');
+    await derive(t, 'Takes antibiotics and sings', [id]);
+    const validUntil = RIG_START + 2 * DAY;
+    await t.call('memory.edit', { id, validUntil });
+    expect(await pending(t)).toMatchObject([{ change: { kind: 'revise', draft: { validUntil } } }]);
+  });
+
+  test('the old fact holds until a change that is dated ahead', async () => {
+    const t = open();
+    const id = await remember(t, 'I live in Porto');
+    const change = replacing(id, 'I live in Berlin');
+    change.draft.validFrom = RIG_START + 30 * DAY;
+    await approved(t, queued(t.ctx, change));
+    expect(await standing(t)).toContain('Porto');
+    t.skip(31 * DAY);
+    expect(await standing(t)).not.toContain('Porto');
+  });
+
+  test('"that was never true" reaches the next chat before it is approved', async () => {
+    const t = open();
+    const id = await remember(t, 'I keep bees');
+    await say(t, 'I never kept bees', [toolCall('correct_memory', { id, was: 'mistake', quote: 'I never kept bees' })]);
+    expect((await say(t, 'Any hobbies?')).prompt).toMatch(new RegExp(`<unconfirmed [^>]*replaces="${id}"`));
+  });
+
+  test('rejecting a correction puts the first claim back in the queue, and a search marks what was rejected', async () => {
+    const t = open();
+    const claim = toolCall('propose_memory', { text: 'Ana is my sister', quote: 'Ana is my sister' });
+    const [id] = (await say(t, 'Remember that Ana is my sister', [claim])).proposals;
+    const correction = toolCall('correct_memory', { id, was: 'mistake', text: 'Ana is my cousin', quote: 'cousin' });
+    await t.call('proposals.reject', { id: (await say(t, 'No, cousin', [correction])).proposals[0] });
+    expect(await pending(t)).toMatchObject([{ id }]);
+    await t.call('proposals.reject', { id });
+    expect((await t.call('recall.search', { cue: 'sister', level: 'message' })).hits[0].outdated).toEqual([
+      { why: 'rejected by the user', quote: 'Ana is my sister' },
+    ]);
+  });
+});

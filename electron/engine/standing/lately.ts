@@ -13,6 +13,7 @@ export interface Given {
 
 const UNCONFIRMED = { read: 2000, chars: 400 } as const;
 const WORTH = { asked: 2, preference: 1, sharedTerm: 1.5, guessed: -1 } as const;
+const NEVER_TRUE = 'The user says that this was never true.';
 const RECENT = { conversations: 5, chars: 160, importsForMs: 7 * DAY } as const;
 
 function fitting<Item extends { line: string }>(items: readonly Item[], tokens: number): Item[] {
@@ -27,11 +28,13 @@ interface Claim {
 }
 
 function claimsOf(ctx: Context, awaiting: Awaiting, scope: string | null, cue: ReadonlySet<string>): Claim[] {
-  const { id, origin, drafts, targetId, sourceId, sourceScope } = awaiting;
+  const { id, kind, origin, drafts, targetId, sourceId, sourceScope } = awaiting;
   // To be given another project's message would tie the answer to that project.
   const cite = (sourceScope ?? scope) === scope ? sourceId : null;
+  if (kind === 'prune')
+    return [{ cite, line: element('unconfirmed', { id, cite, replaces: targetId }, NEVER_TRUE), worth: WORTH.asked }];
   return drafts
-    .filter((draft) => (draft.scope ?? scope) === scope && !hasLapsed(draft, ctx.clock.now()))
+    .filter((draft) => (draft.scope ?? scope) === scope && (targetId !== null || !hasLapsed(draft, ctx.clock.now())))
     .map(({ text, type, validUntil }) => {
       const shown = preview(text, UNCONFIRMED.chars);
       const until = validUntil === null ? null : factDay(validUntil);

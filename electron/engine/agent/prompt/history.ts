@@ -46,7 +46,8 @@ function readableBefore(ctx: Context, thread: Thread, before?: number): Block[] 
 
 /** What the user said earlier in this very conversation may have been rejected or corrected since. */
 function retold(ctx: Context, thread: Thread, message: Block, tokens: number): string {
-  const outdated = message.role === 'user' ? outdatedIn(ctx, chatIn(thread), message) : [];
+  const outdated =
+    message.role === 'user' || message.role === 'assistant' ? outdatedIn(ctx, chatIn(thread), message) : [];
   return outdated.length > 0 ? withClaimsMarked(spoken(message, tokens), outdated) : spoken(message, tokens);
 }
 

@@ -1,6 +1,6 @@
 import type { Block } from '#shared/memory.ts';
 import type { Change } from '#shared/proposal.ts';
-import { ANY_JOB, type CoreCandidate, knowledgeForCore } from '../../data/index.ts';
+import { ANY_JOB, type CoreCandidate, isInDoubt, knowledgeForCore } from '../../data/index.ts';
 import { type Context, estimateTokens } from '../../kernel/index.ts';
 
 /** Fewer new facts than this are not worth a call of their own, unless one has recurred. */
@@ -13,7 +13,9 @@ const MOST_CANDIDATES = 60;
 
 /** Knowledge that is confident or has recurred, and that no core statement rests on yet. The most pressing is first. */
 export function coreCandidates(ctx: Context): CoreCandidate[] {
-  return knowledgeForCore(ctx, ANY_JOB, { ...ENOUGH, now: ctx.clock.now(), limit: MOST_CANDIDATES });
+  return knowledgeForCore(ctx, ANY_JOB, { ...ENOUGH, now: ctx.clock.now(), limit: MOST_CANDIDATES }).filter(
+    ({ id }) => !isInDoubt(ctx, ANY_JOB, id),
+  );
 }
 
 export function worthDistilling(candidates: readonly CoreCandidate[]): boolean {
