@@ -28,7 +28,7 @@ function vectorOf(text: string): Float32Array {
   return Float32Array.from(digest, (byte) => (byte < 128 ? -1 : 1) / Math.sqrt(DIMENSIONS));
 }
 
-const embedder: Embedder = {
+export const embedder: Embedder = {
   name: 'digest',
   fingerprint: 'digest',
   dimensions: DIMENSIONS,

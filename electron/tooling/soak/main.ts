@@ -1,29 +1,64 @@
 import { parseArgs } from 'node:util';
 import { z } from 'zod';
 import { table } from '../../hosts/cli/terminal.ts';
+import { explore, play } from './sequences/play.ts';
 import { type Round, soak } from './soak.ts';
 
+const SEQUENCES_A_LINE = 50;
+
 const { values, positionals } = parseArgs({
-  options: { rounds: { type: 'string', default: '500' }, seed: { type: 'string', default: String(Date.now() % 1e6) } },
+  options: {
+    sequences: { type: 'string', default: '10000' },
+    rounds: { type: 'string', default: '2000' },
+    seed: { type: 'string', default: String(Date.now() % 1e6) },
+    replay: { type: 'string' },
+  },
   allowPositionals: true,
 });
-const [count, seed] = z
-  .tuple([z.coerce.number().int().min(1), z.coerce.number().int()])
-  .parse([values.rounds, values.seed]);
+const Count = z.coerce.number().int().min(0);
+const options = z.object({ sequences: Count, rounds: Count, seed: z.coerce.number().int() }).parse(values);
+/** As fast-check prints it. */
+const Counterexample = z.tuple([z.array(z.tuple([z.string()], Count))]);
 
-console.log(`${count} rounds, from seed ${seed}`);
-const rounds: Round[] = [];
-for await (const round of soak(count, seed, positionals.length > 0 ? positionals : undefined)) {
-  rounds.push(round);
-  const outcome = round.failure === null ? 'ok' : `FAILED: ${round.failure}`;
-  console.log(`${rounds.length} ${round.scenario}${round.interrupted ? '' : ' (ended first)'} ${outcome}`);
+async function sequencesPass(count: number, seed: number): Promise<boolean> {
+  try {
+    for (let done = 0; done < count; done += SEQUENCES_A_LINE) {
+      const batch = Math.min(SEQUENCES_A_LINE, count - done);
+      await explore(batch, seed + done);
+      console.log(`${done + batch} sequences ok`);
+    }
+    return true;
+  } catch (error) {
+    console.log(error, '\nGive the counterexample to --replay to play it again.');
+    return false;
+  }
 }
 
-const rows = [...Map.groupBy(rounds, ({ scenario }) => scenario), ['all', rounds] as const].map(([name, some]) => [
-  name,
-  some.length,
-  some.filter(({ interrupted }) => interrupted).length,
-  some.filter(({ failure }) => failure !== null).length,
-]);
-console.log(table([['scenario', 'rounds', 'killed at work', 'failed'], ...rows]));
-process.exitCode = rounds.some(({ failure }) => failure !== null) ? 1 : 0;
+async function killsPass(count: number, seed: number): Promise<boolean> {
+  if (count === 0) return true;
+  const rounds: Round[] = [];
+  for await (const round of soak(count, seed, positionals.length > 0 ? positionals : undefined)) {
+    rounds.push(round);
+    const outcome = round.failure === null ? 'ok' : `FAILED: ${round.failure}`;
+    console.log(`${rounds.length} ${round.scenario}${round.interrupted ? '' : ' (ended first)'} ${outcome}`);
+  }
+  const rows = [...Map.groupBy(rounds, ({ scenario }) => scenario), ['all', rounds] as const].map(([name, some]) => [
+    name,
+    some.length,
+    some.filter(({ interrupted }) => interrupted).length,
+    some.filter(({ failure }) => failure !== null).length,
+  ]);
+  console.log(table([['scenario', 'rounds', 'killed at work', 'failed'], ...rows]));
+  return rounds.every(({ failure }) => failure === null);
+}
+
+if (values.replay === undefined) {
+  const { sequences, rounds, seed } = options;
+  console.log(`${sequences} sequences and ${rounds} kills, from seed ${seed}`);
+  const passed = [await sequencesPass(sequences, seed), await killsPass(rounds, seed)];
+  process.exitCode = passed.every(Boolean) ? 0 : 1;
+} else {
+  const [moves] = Counterexample.parse(JSON.parse(values.replay));
+  await play(moves);
+  console.log('That sequence passes.');
+}

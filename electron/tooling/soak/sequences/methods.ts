@@ -1,0 +1,137 @@
+import type { Input, MethodName } from '#shared/api/index.ts';
+import { CHAT_STEPS, conversations } from './chat-steps.ts';
+import { DATA_STEPS, imports } from './data-steps.ts';
+import { MEMORY_STEPS, pending } from './memory-steps.ts';
+import { type Dice, PROJECTS, type Steps } from './step.ts';
+import { textOf, wordsIn } from './words.ts';
+import type { World } from './world.ts';
+
+const CLIENT = 'cursor';
+const SESSION = { sessionId: 'session' };
+
+const memoryId = (w: World, dice: Dice): { id: string } => ({ id: dice.recent(w.view.memories).id });
+const cue = (w: World, dice: Dice): string => textOf(dice.recent(wordsIn([...w.view.claims].join())));
+
+/** These promise only to take nothing away, and to leave no copy that forgetting cannot find. */
+const OTHER_STEPS: Steps = {
+  'consolidation.run': { weight: 2, run: (w) => w.call('consolidation.run', {}) },
+  'consolidation.retry': { run: (w) => w.call('consolidation.retry', {}) },
+  'dream.run': { run: (w) => w.call('dream.run', {}) },
+  'dream.start': { run: (w) => w.call('dream.start', {}) },
+  'dream.review': { run: (w) => w.call('dream.review', {}) },
+  'settings.set': {
+    run: (w, dice) => w.call('settings.set', { capture: dice.of(['per-turn', 'background', 'manual']) }),
+  },
+  // A search embeds what is waiting.
+  'recall.search': { run: (w, dice) => w.call('recall.search', { cue: cue(w, dice) }) },
+  'recall.context': { run: (w, dice) => w.call('recall.context', { cue: cue(w, dice) }) },
+  'recall.embedBacklog': { run: (w) => w.call('recall.embedBacklog', {}) },
+  'recall.reindex': { run: (w) => w.call('recall.reindex', {}) },
+  'clients.wake': { run: (w) => w.call('clients.wake', {}) },
+  'clients.grant': { run: (w) => w.call('clients.grant', { client: CLIENT, grant: 'everything' }) },
+  'clients.answerSuggestion': { run: (w) => w.call('clients.answerSuggestion', { narrow: [CLIENT] }) },
+  'clients.propose': {
+    run(w, dice) {
+      const text = textOf(w.words.stated(false));
+      return w.call('clients.propose', {
+        text,
+        excerpt: text,
+        client: CLIENT,
+        scope: dice.of([undefined, ...PROJECTS]),
+      });
+    },
+  },
+  'clients.proposePrune': {
+    run: (w, dice) => w.call('clients.proposePrune', { ...memoryId(w, dice), client: CLIENT }),
+  },
+  'hooks.start': { run: (w) => w.call('hooks.start', SESSION) },
+  'hooks.prompt': { run: (w, dice) => w.call('hooks.prompt', { ...SESSION, prompt: cue(w, dice) }) },
+  'hooks.tool': {
+    run: (w, dice) =>
+      w.call('hooks.tool', { ...SESSION, tool: 'Bash', detail: 'make', error: dice.of(['It failed.', null]) }),
+  },
+  'hooks.transcript': {
+    async run(w) {
+      const [word, path] = [w.words.said(true), w.path('transcript.jsonl')];
+      const sessionId = word.slice(3);
+      const timestamp = new Date(w.rig.ctx.clock.now()).toISOString();
+      const message = { role: 'user', content: textOf(word) };
+      w.write(path, `${JSON.stringify({ type: 'user', uuid: sessionId, sessionId, timestamp, message })}\n`);
+      await w.call('hooks.transcript', { sessionId, path, ended: true });
+      w.owe('message', word);
+    },
+  },
+};
+
+export const STEPS: Steps = { ...MEMORY_STEPS, ...CHAT_STEPS, ...DATA_STEPS, ...OTHER_STEPS };
+
+const nothing = (): Record<string, never> => ({});
+const proposalId = (w: World, dice: Dice): { id: string } => ({ id: dice.recent(pending(w)).id });
+const threadId = (w: World, dice: Dice): { id: string } => ({ id: dice.recent(conversations(w)) });
+
+/** Each with an input, by which a test shows that it writes nothing when the user calls it. */
+export const ONLY_READS: { [Name in MethodName]?: (w: World, dice: Dice) => Input<Name> } = {
+  'chat.drafts': nothing,
+  'clients.log': nothing,
+  'clients.preview': () => ({ client: CLIENT, grant: 'memories' }),
+  'clients.whoHad': memoryId,
+  'consolidation.estimate': (w, dice) => ({ importId: dice.recent(imports(w)) }),
+  'consolidation.status': nothing,
+  'conversations.list': (w, dice) => ({ query: cue(w, dice) }),
+  'conversations.messages': threadId,
+  'dream.replay': nothing,
+  'dream.stats': nothing,
+  'forget.preview': (w, dice) => ({ target: { kind: 'phrase', text: cue(w, dice) } }),
+  'imports.fullPath': (w) => ({ path: w.path('notes') }),
+  'imports.list': nothing,
+  'imports.preview'(w) {
+    const file = w.path('note.md');
+    w.write(file, 'A note.');
+    return { paths: [file] };
+  },
+  'imports.previewUndo': (w, dice) => ({ id: dice.recent(imports(w)) }),
+  'imports.watched': nothing,
+  'memory.core': nothing,
+  'memory.graph': memoryId,
+  'memory.health': nothing,
+  'memory.inspect': memoryId,
+  'memory.list': nothing,
+  'memory.map': nothing,
+  'memory.render': nothing,
+  'memory.scopes': nothing,
+  'memory.stats': nothing,
+  'memory.trace': memoryId,
+  'projects.list': nothing,
+  'proposals.byAgent': nothing,
+  'proposals.count': nothing,
+  'proposals.counts': nothing,
+  'proposals.history': nothing,
+  'proposals.ids': nothing,
+  'proposals.list': nothing,
+  'proposals.show': proposalId,
+  'proposals.similar': proposalId,
+  'recall.status': nothing,
+  'settings.get': nothing,
+  'spend.summary': nothing,
+  'threads.overview': nothing,
+  'threads.readFile': (w, dice) => ({ ...threadId(w, dice), name: 'plan.md' }),
+  'threads.show': threadId,
+  'upkeep.backups': nothing,
+  'upkeep.running': nothing,
+};
+
+/** About the machine, and not the user's data. */
+export const OF_THE_MACHINE: Partial<Record<MethodName, string>> = {
+  'clients.list': 'reads other programs’ settings',
+  'connect.list': 'reads other programs’ settings',
+  'connect.set': 'writes other programs’ settings',
+  'imports.usualFolders': 'looks for other programs’ folders',
+  'models.cancel': 'stops a download',
+  'models.checkKey': 'calls the model’s service',
+  'models.clearKey': 'writes the key’s file or the keychain',
+  'models.install': 'downloads a model',
+  'models.list': 'calls the model’s service',
+  'models.offers': 'measures the machine',
+  'models.setKey': 'writes the key’s file or the keychain',
+  'models.status': 'reads the models’ folder',
+};
