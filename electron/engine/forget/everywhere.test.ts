@@ -256,3 +256,18 @@ test('a forgetting that is cancelled while the backups are searched changes noth
   await expect(t.call('forget.apply', phrase('zorvantic'))).rejects.toMatchObject({ code: 'cancelled' });
   expect([textsOf(t)[0], readdirSync(join(t.home, 'backups')).length]).toEqual([SECRET, 2]);
 });
+
+test.each(['forgetting its source', 'undoing its import'])(
+  '%s takes a memory whose approval was undone',
+  async (how) => {
+    const t = testEngine();
+    const { id } = await t.call('imports.run', { paths: [fileOf('m.json', [{ id: 'm1', memory: SECRET }])] });
+    const [proposalId] = await t.call('proposals.ids', {});
+    await t.call('proposals.approve', { id: proposalId });
+    await t.call('proposals.undo', { id: proposalId });
+    const [source] = selectBlocks(t.ctx, `level = 'message'`);
+    if (how === 'undoing its import') await t.call('imports.undo', { id });
+    else await t.call('forget.apply', { target: { kind: 'block', id: source.id } });
+    expect([textsOf(t), sqlOn(t.ctx).all('SELECT change FROM proposal')]).toEqual([[], []]);
+  },
+);

@@ -7,13 +7,18 @@ import {
   episodesOver,
   familiesAround,
   findBlocks,
+  findVerdict,
   forksStartedBy,
   memoriesRestingOn,
   notesAfterSeeing,
   oldestSeqAmong,
+  proposalsRestingOn,
   sourceBlocksOf,
+  touchedByProposals,
+  versionsOf,
 } from '../data/index.ts';
 import type { Context } from '../kernel/index.ts';
+import { findProposals } from '../review/index.ts';
 import type { TextTest } from '../text/index.ts';
 import type { Named } from './named.ts';
 import { isUsersOwn, revealingWordsOf, wordsOf } from './revealing-words.ts';
@@ -64,6 +69,23 @@ function memoriesFalling(ctx: Context, reach: Reach, shownIds: readonly string[]
   });
 }
 
+/** Undoing a verdict drops the sources that it gave, so a memory that it had made is found through its proposal. */
+export function retractedBy(ctx: Context, proposalIds: readonly string[]): (Block & { makerId: string })[] {
+  const makers = new Set(proposalIds);
+  return findBlocks(ctx, BOOKKEEPING, touchedByProposals(ctx, BOOKKEEPING, proposalIds)).flatMap((block) => {
+    const [first] = block.status === 'retracted' ? versionsOf(ctx, BOOKKEEPING, block.id) : [];
+    const makerId = first && findVerdict(ctx, BOOKKEEPING, first.verdictId)?.proposalId;
+    return makerId !== undefined && makers.has(makerId) ? { ...block, makerId } : [];
+  });
+}
+
+function retractedFalling(ctx: Context, reach: Reach, shownIds: readonly string[]): Block[] {
+  return retractedBy(ctx, proposalsRestingOn(ctx, shownIds)).filter(({ makerId, text }) => {
+    const [maker] = findProposals(ctx, BOOKKEEPING, [makerId]);
+    return falls(ctx, reach, text, maker?.sources.map(({ blockId }) => blockId) ?? []);
+  });
+}
+
 function witnessesOf(ctx: Context, reach: Reach, shownIds: readonly string[]): Block[] {
   const sighting = { threadIds: reach.threadIds, shownIds, since: oldestSeqAmong(ctx, BOOKKEEPING, shownIds) };
   const answerIds = answersAfterSeeing(ctx, BOOKKEEPING, sighting).filter((id) => !reach.blockIds.has(id));
@@ -86,7 +108,8 @@ function spread(ctx: Context, reach: Reach, blockIds: readonly string[]): string
   const repeating = witnesses.filter(
     ({ text }) => citedIds(text).some((id) => reach.blockIds.has(id)) || reach.givesAway(text),
   );
-  const following = [...memoriesFalling(ctx, reach, shownIds), ...repeating].map(({ id }) => id);
+  const falling = [...memoriesFalling(ctx, reach, shownIds), ...retractedFalling(ctx, reach, shownIds)];
+  const following = [...falling, ...repeating].map(({ id }) => id);
   return [
     ...new Set([...following, ...blocksOfThreads(ctx, BOOKKEEPING, forksStartedBy(ctx, BOOKKEEPING, blockIds))]),
   ].filter((id) => !reach.blockIds.has(id));

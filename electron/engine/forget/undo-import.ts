@@ -20,6 +20,7 @@ import type { Context } from '../kernel/index.ts';
 import type { Removal } from '../maintenance/index.ts';
 import { namedBy } from './named.ts';
 import { listed } from './plan.ts';
+import { retractedBy } from './reach.ts';
 
 /** Undoing is not forgetting: it takes what the import alone brought, and searches for no copies. */
 export interface UndoPlan {
@@ -95,11 +96,13 @@ export function planUndo(ctx: Context, importId: string): UndoPlan {
   const restored = new Set([...undone.map(({ blockId }) => blockId), ...stranded.map(({ id }) => id)]);
   const touchedThreadIds = familiesAround(ctx, BOOKKEEPING, blockIds);
   const pending = brought.filter(({ id, state }) => state === 'pending' && spared.has(id));
+  const retracted = retractedBy(ctx, [...own.difference(standing)]).map(({ id }) => id);
+  const aboutRetracted = new Set(proposalsAbout(ctx, BOOKKEEPING, { ids: retracted, importId: null }));
   return {
     removal: {
-      blockIds,
+      blockIds: [...new Set([...blockIds, ...retracted])],
       threadIds: threadsLeftEmpty(ctx, BOOKKEEPING, blockIds, touchedThreadIds),
-      proposalIds: [...own.difference(standing).union(about).difference(spared)],
+      proposalIds: [...own.union(aboutRetracted).difference(standing).union(about).difference(spared)],
       importId,
       copies: [],
       episodeIds: [...episodes],
