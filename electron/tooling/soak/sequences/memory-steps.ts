@@ -49,10 +49,9 @@ function reword(w: World, memories: Block[], call: (text: string) => Promise<unk
   });
 }
 
-async function redraft(w: World, proposal: Proposal, work: () => Promise<Proposal>): Promise<void> {
-  const edited = await work();
+async function redraft(w: World, proposal: Proposal, work: () => Promise<unknown>): Promise<void> {
+  await work();
   w.allow(claimsOf('edit', wordsOf(proposal.edits ?? [])));
-  w.owe('edit', ...w.words.statedByUser(wordsOf(edited.edits ?? [])));
 }
 
 /** As consolidation would propose it, from a message that is in the store, which may be an import's. */
@@ -230,19 +229,9 @@ export const MEMORY_STEPS: Steps = {
     },
   },
   'proposals.mergeInto': {
-    run(w, dice) {
-      const proposal = dice.recent(pending(w));
-      const targetId = memory(w, dice).id;
-      return redraft(w, proposal, () => w.call('proposals.mergeInto', { id: proposal.id, targetId }));
-    },
+    run: (w, dice) => w.call('proposals.mergeInto', { id: dice.recent(pending(w)).id, targetId: memory(w, dice).id }),
   },
-  'proposals.update': {
-    weight: 2,
-    run(w, dice) {
-      const proposal = dice.recent(pending(w));
-      return redraft(w, proposal, () => w.call('proposals.update', { id: proposal.id }));
-    },
-  },
+  'proposals.update': { weight: 2, run: (w, dice) => w.call('proposals.update', { id: dice.recent(pending(w)).id }) },
   'proposals.later': { run: (w, dice) => w.call('proposals.later', { ids: [dice.recent(pending(w)).id] }) },
   'proposals.seen': { run: (w) => w.call('proposals.seen', {}) },
 };

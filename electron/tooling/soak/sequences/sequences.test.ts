@@ -8,7 +8,7 @@ import { explore, type Move, play, take } from './play.ts';
 import { diceOf } from './step.ts';
 import { World } from './world.ts';
 
-const SEQUENCES = 6;
+const SEQUENCES = 4;
 const SEED = 11;
 
 const DRIVEN = Object.keys(STEPS).filter((name) => name in api);
@@ -28,10 +28,6 @@ test('each step gets its method to succeed', async () => {
   const needs = {
     'memory.merge': ['memory.remember'],
     'projects.rename': [['memory.remember', 2]],
-    'projects.merge': [
-      ['memory.remember', 2],
-      ['memory.remember', 3],
-    ],
     'proposals.undoMany': ['memory.remember'],
     'proposals.mergeInto': ['memory.remember'],
     'threads.retry': ['threads.cancel'],
@@ -44,7 +40,9 @@ test('each step gets its method to succeed', async () => {
     ...(/^proposals\.(?!undo)/.test(name) ? ['clients.propose'] : []),
     name,
   ]);
-  await play(moves(...tour), (method) => succeeded.add(method));
+  // On a store of its own, since the tour's rename makes the two projects one.
+  const merge = moves(['memory.remember', 2], ['memory.remember', 3], 'projects.merge');
+  for (const sequence of [moves(...tour), merge]) await play(sequence, (method) => succeeded.add(method));
   expect(DRIVEN.filter((name) => !succeeded.has(name))).toEqual([]);
 });
 

@@ -3,12 +3,16 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, utimesSync, writeFileSync
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import type { Client } from '#shared/api/index.ts';
+import { SECOND } from '#shared/time.ts';
 import { openRig, type Rig } from '../../../testing/rig.ts';
 import { checkIndexes, sqlOn } from '../../../testing/sql.ts';
 import { embedder } from '../engine.ts';
 import { type Brain, brainOf } from './brain.ts';
 import { byteScanner, type Claim, claimsOf, isCurrent, type Place, type View, viewOf } from './view.ts';
 import { Words, wordsIn, wordsInBytes } from './words.ts';
+
+/** An incognito conversation that a killed process left is erased within this long of the next start. */
+const ABANDONED_MS = 15 * SECOND;
 
 /** Verdicts that one call gave, and the store on either side of them. */
 interface Deed {
@@ -119,6 +123,7 @@ export class World {
     else await this.rig.close();
     this.rig = openRig({ home: this.#home, model: this.brain.model, embedder, now });
     await this.rig.advance(0);
+    if (how === 'kill') await this.rig.advance(ABANDONED_MS);
     this.endIncognito();
   }
 
