@@ -49,7 +49,7 @@ export async function play(
 export function explore(sequences: number, seed: number): Promise<void> {
   const moves = fc.noBias(fc.array(move, { maxLength: MOST_MOVES, size: 'max' }));
   return fc.assert(
-    fc.asyncProperty(moves, (some) => play(some)),
+    fc.property(moves, (some) => play(some)),
     { numRuns: sequences, seed },
   );
 }
