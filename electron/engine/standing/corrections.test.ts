@@ -228,7 +228,7 @@ describe('a correction, beside the other features', () => {
     const sources = [{ blockId: id, quote: 'We deploy on Monday' }];
     await approved(t, propose(t.ctx, { change, sources, origin: 'background', madeBy: 'scripted' }).id);
     await t.call('memory.edit', { id, text: 'We deploy on Friday' });
-    await t.call('projects.rename', { name: 'oven', to: 'kiln' });
+    await t.call('projects.rename', { from: 'oven', to: 'kiln' });
     const { text } = await t.call('memory.standing', { scope: 'kiln' });
     expect(text).toContain('Friday');
     expect(text).not.toContain('Monday');
