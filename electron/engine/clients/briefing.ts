@@ -11,6 +11,7 @@ import {
   lastSessionIn,
   projectKnowledge,
   threadOfSession,
+  titleOf,
 } from '../data/index.ts';
 import { clipToTokens, type Context, element, estimateTokens, section } from '../kernel/index.ts';
 import { recallContext } from '../recall/index.ts';
@@ -36,7 +37,9 @@ function handover(ctx: Context, audience: Audience, sessionId: string): string {
   if (threadId === null || threadId === threadOfSession(ctx, sessionId)) return '';
   const request = lastMessageBy(ctx, audience, threadId, 'user');
   if (!request) return '';
-  const { account = null, lateAnswer = null, debriefedEnd } = handoverOf(ctx, audience, threadId) ?? {};
+  // An account retells the whole session, of which a part may be private.
+  const told = titleOf(ctx, audience, threadId) === null ? undefined : handoverOf(ctx, audience, threadId);
+  const { account = null, lateAnswer = null, debriefedEnd } = told ?? {};
   const parts = Object.entries(account ?? {}).flatMap(([name, text]) =>
     typeof text === 'string' && text !== '' ? element(name, {}, clipToTokens(text, TOKENS.account)) : [],
   );

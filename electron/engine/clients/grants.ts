@@ -19,6 +19,7 @@ import {
   countPending,
   countSeenBacklog,
   findBlocks,
+  hasAnythingPrivate,
   idsOnReceipt,
   insertReceipt,
   insertReceiptItems,
@@ -145,9 +146,10 @@ export function readLog(ctx: Context, { client, before, limit }: z.output<typeof
   return { receipts };
 }
 
-/** The index counts the whole store, which is more than a narrow grant may know of. */
+/** The index counts the whole store, which is more than a client may know of if its grant is narrow or anything is private. */
 export function withOwnCounts(ctx: Context, audience: Audience, reply: unknown): unknown {
-  if (audience.client?.roams || typeof reply !== 'object' || reply === null || !('unembedded' in reply)) return reply;
+  if (typeof reply !== 'object' || reply === null || !('unembedded' in reply)) return reply;
+  if (audience.client?.roams && !hasAnythingPrivate(ctx)) return reply;
   return {
     ...reply,
     ...('embedded' in reply ? seenIndexStatus(ctx, audience) : { unembedded: countSeenBacklog(ctx, audience) }),

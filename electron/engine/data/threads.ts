@@ -19,7 +19,7 @@ import {
 } from './query.ts';
 import { TABLES } from './registry.ts';
 import type { WithStore } from './store.ts';
-import type { Audience } from './visibility.ts';
+import { type Audience, isPrivate } from './visibility.ts';
 
 const THREADS = `SELECT id, kind, state, priority, parentId, title, scope, origin, importId, externalId, incognito, capture,
   folder, job, subjectId, failure, attempts, heldUntil, createdAt, updatedAt, closedAt FROM thread`;
@@ -35,6 +35,9 @@ export const findJobThread = row<Thread, [job: string, subjectId: string]>(
   `${THREADS} WHERE job = ? AND subjectId = ?`,
   ENCODINGS,
 );
+
+/** Null where the audience may not see the thread as a whole, though it may see some of its messages. */
+export const titleOf = value<string, [Audience, id: string | null]>('SELECT title FROM visible(thread) WHERE id = ?');
 
 export function getThread(ctx: WithStore, id: string): Thread {
   const thread = findThread(ctx, id);
@@ -82,7 +85,7 @@ export const conversationsTitled = column<string, [words: string]>(
 );
 export const recentChats = threads<[{ since: Instant; scope: string | null; limit: number }]>(
   `kind = 'conversation' AND updatedAt > @since AND origin = 'chat' AND NOT incognito AND nextPosition > 0
-   AND scope IS @scope ORDER BY updatedAt DESC, rowid DESC LIMIT @limit`,
+   AND NOT ${isPrivate('thread.id')} AND scope IS @scope ORDER BY updatedAt DESC, rowid DESC LIMIT @limit`,
 );
 export const excerptThreads = threads<[client: string, scope: string | null]>(
   `kind = 'conversation' AND origin = 'mcp' AND externalId = ? AND scope IS ?`,
@@ -100,8 +103,8 @@ export const folderBehind = value<string, [Audience, scope: string | null, propo
 
 // What is at work
 
-/** The threads with which an audience shares titles, broadcasts and working memory: those in its project, or like it in none. */
-export const PEERS = 'thread.scope IS @scope AND NOT thread.incognito';
+/** The threads with which an audience shares titles, broadcasts and working memory: those in its project, or like it in none. Private ones keep to each other. */
+export const PEERS = `thread.scope IS @scope AND NOT thread.incognito AND ${isPrivate('thread.id')} = ${isPrivate('@threadId')}`;
 
 export const unfinishedPeers = threads<[Audience]>(`${UNFINISHED} AND job IS NULL AND ${PEERS}`);
 /** Newest first, with those that have failed. */

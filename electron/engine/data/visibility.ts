@@ -83,13 +83,17 @@ const WITH_CONSENT = ruleOf(`(${IN_REVERIE} AND ${CONSENTED})`, {
   proposal: `${inReach(DRAFT_SCOPE)} AND ${allSeen('proposal_source', CONSENTED)}`,
 });
 
+export const isPrivate = (id: string): string => `EXISTS (SELECT 1 FROM private WHERE private.id = ${id})`;
+
 /** Every client's rule is made here, so a condition that is added to `seen` holds for all of them, on every table. */
 function forClient(granted: string, { proposal, ...rest }: Pick<Rule, 'proposal' | 'block_version' | 'thread'>): Rule {
-  const seen = `(${LISTED} AND (${granted}))`;
+  const seen = `(${LISTED} AND (${granted}) AND NOT ${isPrivate('seen.id')})`;
   return ruleOf(seen, {
     ...rest,
-    proposal: `(${proposal}) AND ${EDITS_IN_REACH} AND ${allSeen('proposal_source', seen)}`,
-    thread: `NOT incognito AND ${rest.thread}`,
+    edge: `${ruleOf(seen).edge} AND NOT ${isPrivate('whole.proposalId')}`,
+    proposal: `(${proposal}) AND NOT ${isPrivate('whole.id')} AND ${EDITS_IN_REACH} AND ${allSeen('proposal_source', seen)}`,
+    // A title or a handover may tell of any of a thread's messages.
+    thread: `NOT incognito AND NOT ${isPrivate(`'in:' || whole.id`)} AND ${rest.thread}`,
   });
 }
 

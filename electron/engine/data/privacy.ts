@@ -1,0 +1,65 @@
+import type { Marker } from '#shared/api/privacy.ts';
+import { among, column, exists, type IdList, row, rows, write } from './query.ts';
+import type { WithStore } from './store.ts';
+import type { Audience } from './visibility.ts';
+
+// What follows from a mark is worked out by the store's own triggers, in migrations/002/privacy.ts.
+
+interface Entry {
+  id: string;
+  whole: number;
+}
+
+export const privacyOf = row<{ markedBy: Marker | null }, [id: string]>('SELECT markedBy FROM private WHERE id = ?');
+export const hasAnythingPrivate = exists('SELECT 1 FROM private');
+export const allMarks = rows<{ id: string; markedBy: Marker }>(
+  'SELECT id, markedBy FROM private WHERE markedBy IS NOT NULL ORDER BY id',
+);
+export const privateSeqs = column<number, [Audience]>(
+  'SELECT seq FROM private CROSS JOIN visible(memory_block) AS block ON block.id = private.id',
+);
+export const mayBeMarked = exists<[Audience, { id: string }]>(
+  `SELECT 1 FROM visible(memory_block) WHERE id = @id UNION ALL SELECT 1 FROM visible(proposal) WHERE id = @id
+   UNION ALL SELECT 1 FROM thread WHERE id = @id AND job IS NULL UNION ALL SELECT 1 FROM import WHERE id = @id`,
+);
+
+/** A memory and the proposals that worded it say the same, so they share a mark. */
+const withTwins = column<string, [{ id: string }]>(
+  `WITH RECURSIVE twin (id) AS (SELECT @id
+     UNION SELECT blockId FROM twin CROSS JOIN wording ON proposalId = twin.id
+     UNION SELECT proposalId FROM twin CROSS JOIN wording ON blockId = twin.id) SELECT id FROM twin`,
+);
+const setMarks = write<[by: Marker, ids: IdList]>(
+  `INSERT INTO private SELECT value, TRUE, ? FROM json_each(?) WHERE TRUE
+   ON CONFLICT DO UPDATE SET whole = TRUE, markedBy = iif(markedBy = 'user', markedBy, excluded.markedBy)`,
+);
+const spread = write<[Entry[]]>(`INSERT INTO spread SELECT value ->> 'id', value ->> 'whole' FROM json_each(?)`);
+const derived = rows<Entry>('SELECT id, whole FROM private WHERE markedBy IS NULL');
+const dropDerived = write('DELETE FROM private WHERE markedBy IS NULL');
+const dropMarks = write<[ids: IdList]>(`DELETE FROM private WHERE id ${among()}`);
+
+const wholly = (id: string): Entry => ({ id, whole: 1 });
+
+export function markPrivate(ctx: WithStore, id: string, by: Marker): void {
+  const ids = withTwins(ctx, { id });
+  setMarks(ctx, by, ids);
+  spread(ctx, ids.map(wholly));
+}
+
+function deriveAfresh(ctx: WithStore, orphans: readonly Entry[]): void {
+  dropDerived(ctx);
+  spread(ctx, [...allMarks(ctx).map(({ id }) => wholly(id)), ...orphans]);
+}
+
+/** Frees all that followed from this mark alone. What followed from something that has since been forgotten stays private. */
+export function unmarkPrivate(ctx: WithStore, id: string): void {
+  const ids = withTwins(ctx, { id });
+  const before = derived(ctx);
+  deriveAfresh(ctx, []);
+  const explained = new Set([...derived(ctx).map((entry) => entry.id), ...ids, `in:${id}`]);
+  dropMarks(ctx, ids);
+  deriveAfresh(
+    ctx,
+    before.filter((entry) => !explained.has(entry.id)),
+  );
+}

@@ -1,0 +1,2 @@
+export { keepPrivateOnMove, markedIf, privacyFeature } from './marks.ts';
+export { hiddenSeqs } from './searching.ts';

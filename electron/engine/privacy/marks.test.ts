@@ -1,0 +1,108 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { draftOf } from '#shared/proposal.ts';
+import { testEngine } from '../../testing/engine.ts';
+import { lastTurnOf, promptOf, scriptedModel, toolCall } from '../../testing/scripted-model.ts';
+import { selectBlocks, sqlOn } from '../../testing/sql.ts';
+import { propose } from '../review/index.ts';
+
+const BARE = { client: 'cursor', connected: false, folder: '/code/oven' };
+
+const mark = (t, id, on = true) => t.call('privacy.set', { id, private: on });
+const isPrivate = async (t, id) => (await t.call('privacy.get', { id })).private;
+
+async function clientHas(t, word) {
+  const { call } = t.client(BARE);
+  const replies = await Promise.all([
+    ...['ltm', 'stm'].map((tier) => call('memory.render', { tier })),
+    ...['pending', 'approved'].map((state) => call('proposals.list', { state })),
+    ...selectBlocks(t.ctx, 'TRUE').map(({ id }) => call('memory.trace', { id }).catch(({ code }) => code)),
+  ]);
+  return JSON.stringify(replies).includes(word);
+}
+
+function importing(t, texts, options = {}) {
+  const path = join(t.home, 'said.jsonl');
+  writeFileSync(path, texts.map((content) => JSON.stringify({ conversation: 'c', role: 'user', content })).join('\n'));
+  return t.call('imports.run', { paths: [path], ...options });
+}
+
+function extracted(t, text, quote, traits = {}) {
+  const { id: blockId } = selectBlocks(t.ctx, `level = 'message'`).find((block) => block.text.includes(quote));
+  const change = { kind: 'create', draft: draftOf({ text }) };
+  return propose(t.ctx, { change, origin: 'background', madeBy: 'm', sources: [{ blockId, quote }], ...traits }).id;
+}
+
+test('a private memory answers, counts and scores as if it had never been stored', async () => {
+  const [t, other] = [testEngine(), testEngine()];
+  for (const rig of [t, other]) await rig.call('memory.remember', { text: 'The clinic has a car park.' });
+  const { id } = await t.call('memory.remember', { text: 'The clinic found lupus.', private: true });
+  const asked = ['memory.inspect', 'memory.trace', 'memory.graph', 'memory.stats', 'recall.status', 'memory.cite'];
+  const answers = async (rig) => {
+    const { call } = rig.client(BARE);
+    const { hits } = await call('recall.search', { cue: 'clinic lupus park' });
+    return [hits, await Promise.all(asked.map((name) => call(name, { id, ids: [id] }).catch((error) => error)))];
+  };
+  expect(await answers(t)).toEqual(await answers(other));
+  await mark(t, id, false);
+  expect(await clientHas(t, 'lupus')).toBe(true);
+  await expect(mark(t, 'ltm_fact_999')).rejects.toMatchObject({ code: 'not-found' });
+});
+
+test("the extractor's mark hides the quoted message, spares its other facts, and lasts through a verdict and its undoing", async () => {
+  const t = testEngine();
+  await importing(t, ['I have lupus, and I indent with tabs.', 'The oven is slow.']);
+  const health = extracted(t, 'Has lupus.', 'I have lupus', { private: true });
+  const tabs = extracted(t, 'Indents with tabs.', 'I indent with tabs');
+  const again = extracted(t, 'Is ill with lupus, it seems.', 'lupus');
+  expect(await t.call('privacy.get', { id: health })).toMatchObject({ markedBy: 'extractor' });
+  for (const id of [health, tabs, again]) await t.call('proposals.approve', { id });
+  expect([await clientHas(t, 'lupus'), await clientHas(t, 'Indents')]).toEqual([false, true]);
+  expect((await t.client(BARE).call('recall.search', { cue: 'lupus' })).hits).toEqual([]);
+  await t.call('proposals.undo', { id: health });
+  expect(await clientHas(t, 'lupus')).toBe(false);
+  await t.call('proposals.approve', { id: health });
+  await mark(t, selectBlocks(t.ctx, `text = 'Has lupus.' AND status = 'active'`)[0].id, false);
+  expect(sqlOn(t.ctx).all('SELECT * FROM private')).toEqual([]);
+});
+
+test('a private import covers what is learnt from it, until its own mark comes off', async () => {
+  const t = testEngine();
+  const { id } = await importing(t, ['I owe Zoltan money.'], { private: true });
+  const debt = extracted(t, 'Owes Zoltan money.', 'I owe Zoltan');
+  await t.call('proposals.approve', { id: debt });
+  expect(await mark(t, debt, false)).toMatchObject({ private: true, markedBy: null });
+  expect(await clientHas(t, 'Zoltan')).toBe(false);
+  await mark(t, id, false);
+  expect(await clientHas(t, 'Owes Zoltan')).toBe(true);
+});
+
+test('a later mark reaches the answers that were given it, and stays on them when the memory is forgotten', async () => {
+  const t = testEngine({ model: scriptedModel((request) => (promptOf(request).includes('lupus') ? 'Rest.' : 'Hm.')) });
+  const { id } = await t.call('memory.remember', { text: 'The clinic found lupus.' });
+  await t.call('chat.ask', { threadId: 'new', text: 'What did the clinic find?' });
+  expect(await clientHas(t, 'Rest.')).toBe(true);
+  await mark(t, id);
+  expect([await clientHas(t, 'Rest.'), await clientHas(t, 'What did')]).toEqual([false, true]);
+  await t.call('forget.apply', { target: { kind: 'block', id } });
+  expect(await t.call('privacy.list', {})).toEqual({ marks: [] });
+  await mark(t, (await t.call('memory.remember', { text: 'Other.', private: true })).id, false);
+  expect([selectBlocks(t.ctx, `text = 'Rest.'`).length, await clientHas(t, 'Rest.')]).toEqual([1, false]);
+});
+
+test('a private chat shares no working memory, and a message that is moved out of it stays private', async () => {
+  const model = scriptedModel((request) =>
+    lastTurnOf(request).endsWith('Share it') ? [toolCall('write_working_memory', { key: 'k', value: 'lupus' })] : 'Ok.',
+  );
+  const t = testEngine({ model });
+  const { id } = await t.call('conversations.create', { private: true });
+  await t.call('chat.ask', { threadId: id, text: 'Share it' });
+  expect(sqlOn(t.ctx).column('SELECT value FROM working_memory')).toEqual(['lupus']);
+  await t.call('chat.ask', { threadId: 'new', text: 'Hello' });
+  expect(promptOf(model.requests.at(-1))).not.toContain('lupus');
+  const { messageId } = await t.call('chat.ask', { threadId: id, text: 'Zoltan called' });
+  const moved = await t.call('chat.reroute', { messageId, threadId: 'new' });
+  await t.idle();
+  expect([await isPrivate(t, moved.threadId), await clientHas(t, 'Zoltan')]).toEqual([true, false]);
+});
