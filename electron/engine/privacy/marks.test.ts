@@ -47,6 +47,9 @@ test('a private memory answers, counts and scores as if it had never been stored
   expect(await answers(t)).toEqual(await answers(other));
   await mark(t, id, false);
   expect(await clientHas(t, 'lupus')).toBe(true);
+  await mark(t, id);
+  await t.client(BARE).call('clients.propose', { client: 'cursor', text: 'The clinic found lupus.', excerpt: 'so' });
+  expect(await t.client(BARE).call('proposals.count', {})).toEqual({ pending: 1 });
   await expect(mark(t, 'ltm_fact_999')).rejects.toMatchObject({ code: 'not-found' });
 });
 

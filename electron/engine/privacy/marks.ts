@@ -36,7 +36,11 @@ function nameOf(ctx: Context, id: string): string {
 }
 
 /** Makes something and marks it in one transaction, so that no client can read it in between. */
-export function markedIf<Made extends { id: string }>(ctx: Context, wanted: boolean | undefined, make: () => Made): Made {
+export function markedIf<Made extends { id: string }>(
+  ctx: Context,
+  wanted: boolean | undefined,
+  make: () => Made,
+): Made {
   return ctx.store.transaction(() => {
     const made = make();
     if (wanted) markPrivate(ctx, made.id, 'user');
@@ -46,7 +50,8 @@ export function markedIf<Made extends { id: string }>(ctx: Context, wanted: bool
 
 /** What leaves a private conversation stays private, and so is a new conversation that it starts. */
 export function keepPrivateOnMove(ctx: Context, messageId: string, fromId: string, toId: string): void {
-  if (privacyOf(ctx, fromId) && !privacyOf(ctx, toId)) markPrivate(ctx, endOf(ctx, toId) === 0 ? toId : messageId, 'user');
+  if (privacyOf(ctx, fromId) && !privacyOf(ctx, toId))
+    markPrivate(ctx, endOf(ctx, toId) === 0 ? toId : messageId, 'user');
 }
 
 export const privacyFeature: Feature<typeof privacyMethods> = {

@@ -161,12 +161,7 @@ const TITLES = shown(
 );
 const FORKED = `${shown(`SELECT 'in:' || new.parentId AS id`, 'new.id', '0')}
   ${shown(`SELECT 'in:' || new.id AS id`, 'new.parentId')}`;
-const IN_THREAD = joins(
-  'new.id',
-  'new.threadId',
-  'new.importId',
-  `iif(new.${BY_MODEL}, 'in:' || new.threadId, NULL)`,
-);
+const IN_THREAD = joins('new.id', 'new.threadId', 'new.importId', `iif(new.${BY_MODEL}, 'in:' || new.threadId, NULL)`);
 const ANY = 'WHEN EXISTS (SELECT 1 FROM private)';
 
 const TRIGGERS: Record<string, [when: string, body: string]> = {

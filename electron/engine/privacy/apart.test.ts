@@ -1,0 +1,179 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { Grant } from '#shared/api/clients.ts';
+import { api } from '#shared/api/index.ts';
+import { HOUR } from '#shared/time.ts';
+import { consolidationReply } from '../../testing/consolidator.ts';
+import { dreamReply } from '../../testing/dreamer.ts';
+import { testEngine } from '../../testing/engine.ts';
+import { lastTurnOf, promptOf, scriptedModel, toolCall } from '../../testing/scripted-model.ts';
+import { selectBlocks, sqlOn } from '../../testing/sql.ts';
+import { transcriptIn } from '../../testing/transcripts.ts';
+import { seededRandom } from '../kernel/index.ts';
+
+const SEEDS = Array.from({ length: Number(process.env.REVERIE_TEST_SEEDS ?? 2) }, (_, index) => index + 1);
+const STEPS = 24;
+const PROJECTS = ['oven', 'kiln'];
+const TOPICS = ['deploys', 'invoices', 'holidays', 'recipes'];
+/** Private from the start, and marked only when all the work is done. */
+const EARLY = ['zqmemory', 'zqchat', 'zqimport'];
+const LATE = ['zqlatememory', 'zqlatechat', 'zqquoted', 'zqsession'];
+
+const wordsIn = (text) => [...new Set(text.match(/zq[a-z]+/g))];
+const wholeOf = (request) => `${request.system}\n${promptOf(request)}`;
+
+/** The worst model for keeping things apart: it repeats every planted word that it is shown, wherever it can write. */
+function parrot(pick) {
+  return (request) => {
+    const { purpose } = request;
+    const seen = `Heard ${wordsIn(wholeOf(request)).join(' ')} on ${pick(TOPICS)}`;
+    if (purpose === 'route') return '{}';
+    if (purpose === 'debrief') return JSON.stringify({ goal: seen, found: seen, left: seen, findings: [] });
+    if (purpose === 'merge') {
+      const parts = promptOf(request).matchAll(/<part key="(\w+)"[^]*?<\/part>/g);
+      return JSON.stringify(Object.fromEntries(parts.map(([part, key]) => [key, `Of ${wordsIn(part).join(' ')}.`])));
+    }
+    if (purpose === 'extract' || purpose === 'distil') {
+      const quotes = [...new Set(promptOf(request).match(/My \w+ need zq[a-z]+/g))];
+      const memories = quotes.map((quote) => ({ quote, text: `${quote}.`, scope: 'project' }));
+      return consolidationReply(request, { memories });
+    }
+    if (purpose !== 'chat' && purpose !== 'fork') {
+      const word = pick(wordsIn(promptOf(request))) ?? 'nothing';
+      return dreamReply(request, new RegExp(word), `It is always ${word}.`);
+    }
+    if (!lastTurnOf(request).endsWith('Work.')) return seen;
+    return [
+      pick([
+        toolCall('fork', { title: seen, task: seen, wait: pick([true, false]) }),
+        toolCall('note', { text: seen }),
+        toolCall('broadcast', { text: seen }),
+        toolCall('write_working_memory', { key: 'k', value: seen }),
+        toolCall('recall', { cue: pick(TOPICS) }),
+        toolCall('inspect', { id: `ltm_fact_00${pick([1, 2, 3, 4])}` }),
+      ]),
+    ];
+  };
+}
+
+/** Every method that a client may call, hooks included, with every id and every scope. */
+async function readAll(t, visitor) {
+  const cue = [...TOPICS, 'heard'].join(' ');
+  const session = { sessionId: 'reader', cwd: visitor.folder };
+  const inputs = [
+    ...[undefined, ...PROJECTS].map((scope) => ({ cue, k: 100, scope })),
+    ...['ltm', 'stm'].map((tier) => ({ tier })),
+    ...['approved', 'rejected', 'withdrawn'].map((state) => ({ state })),
+    { ...session, prompt: cue, tool: 'Bash', detail: 'make', error: 'No rule' },
+    ...selectBlocks(t.ctx, 'TRUE').map(({ id }) => ({ id, sources: true, depth: 1 })),
+  ];
+  const replies = [];
+  for (const [name, { callers, input: schema }] of Object.entries(api)) {
+    if (!callers.includes('client')) continue;
+    const valid = new Set(inputs.map((input) => JSON.stringify(schema.safeParse(input).data)).filter(Boolean));
+    for (const input of valid)
+      replies.push([name, await t.dispatch(visitor, name, JSON.parse(input)).catch(({ message }) => message)]);
+  }
+  return [
+    ...new Set(replies.flatMap(([name, reply]) => wordsIn(JSON.stringify(reply)).map((word) => `${word} by ${name}`))),
+  ];
+}
+
+test.each(SEEDS)('random work keeps projects, private things and incognito chats apart (seed %i)', async (seed) => {
+  const random = seededRandom(seed);
+  const pick = (from) => from[Math.floor(random() * from.length)];
+  const model = scriptedModel(parrot(pick));
+  const t = testEngine({ model, settings: { review: 'manual' } });
+  const saying = (word) => `My ${pick(TOPICS)} need ${word}`;
+  const remember = async (word, fields) => (await t.call('memory.remember', { text: saying(word), ...fields })).id;
+  const chat = async (word, fields) => ({ word, ...(await t.call('conversations.create', fields)) });
+  const anywhere = () => pick([...PROJECTS, undefined]);
+  const faults = [];
+
+  async function settled(work, isIncognito = false) {
+    await work();
+    await t.idle();
+    for (const request of model.requests.splice(0)) {
+      const text = wholeOf(request);
+      const project = /<(?:today|conversation|session)\b[^>]*project="(\w+)"/.exec(text)?.[1];
+      const barred = [...PROJECTS.filter((other) => project && other !== project), ...(isIncognito ? [] : ['ghost'])];
+      faults.push(
+        ...barred.filter((word) => text.includes(`zq${word}`)).map((word) => `${word} in ${request.purpose}`),
+      );
+    }
+  }
+  const talk = ({ id, word, incognito }) =>
+    settled(
+      () => t.call('chat.ask', { threadId: id, text: `${word ? saying(word) : pick(TOPICS)}. Work.` }),
+      incognito,
+    );
+
+  for (const scope of PROJECTS) await remember(`zq${scope}`, { scope });
+  await remember('zqmemory', { private: true, scope: anywhere() });
+  const lateMemory = await remember('zqlatememory', { scope: anywhere() });
+  const path = join(t.home, 'diary.jsonl');
+  writeFileSync(path, JSON.stringify({ conversation: 'c', role: 'user', content: saying('zqimport') }));
+  const { id: importId } = await t.call('imports.run', { paths: [path], scope: anywhere(), private: true });
+  await t.call('consolidation.choose', { importId, choice: 'all' });
+  const lateChat = await chat('zqlatechat', { scope: anywhere() });
+  const chats = [
+    ...(await Promise.all(PROJECTS.map((scope) => chat(`zq${scope}`, { scope })))),
+    await chat('zqchat', { private: true, scope: anywhere() }),
+    await chat('zqghost', { incognito: true, scope: anywhere() }),
+    lateChat,
+  ];
+  for (const each of chats) await talk(each);
+  await talk(await chat('zqquoted', { scope: anywhere() }));
+  const { session, say } = transcriptIn(t, 's1', '/code/oven');
+  say('user', 'Mind zqsession');
+  say('assistant', 'Minding zqsession');
+  await t.client('client').call('hooks.transcript', { ...session, ended: true });
+
+  const someProposal = async (state) => pick((await t.call('proposals.list', { state })).proposals);
+  const WORK = [
+    () => talk(pick(chats)),
+    () => talk(pick(chats)),
+    async () => talk(await chat(null, { scope: anywhere() })),
+    () => t.call('chat.retry', { threadId: pick(chats.filter(({ incognito }) => !incognito)).id }),
+    () => t.call('consolidation.run', {}),
+    () => t.call('dream.run', {}),
+    () => t.advance(HOUR),
+    async () => {
+      const { id } = (await someProposal('pending')) ?? {};
+      if (id) await t.call('proposals.decideMany', { ids: [id], decision: pick(['approve', 'approve', 'reject']) });
+    },
+    async () => {
+      const { id, origin } = await someProposal('approved');
+      if (origin !== 'user') await t.call('proposals.undoMany', { ids: [id] });
+    },
+  ];
+  for (let step = 0; step < STEPS; step++) await settled(pick(WORK));
+  await settled(() => t.call('consolidation.run', {}));
+
+  const sql = sqlOn(t.ctx);
+  const [quoted] = sql.column(`SELECT id FROM proposal WHERE change ->> '$.draft.text' LIKE 'My % zqquoted.'`);
+  const [sessionThread] = sql.column('SELECT threadId FROM client_session');
+  const lateIds = [lateMemory, lateChat.id, quoted, sessionThread];
+  const bare = { client: 'codex', connected: false, folder: '/code/oven' };
+  const wordsRead = async (visitor) => wordsIn((await readAll(t, visitor)).join(' '));
+  for (const id of lateIds) await t.call('privacy.set', { id, private: true });
+  const file = join(t.home, 'all.export');
+  await t.call('upkeep.export', { file });
+  await t.call('upkeep.restore', { file, replace: true });
+
+  for (const grant of Grant.options) {
+    const project = grant === 'everything' ? 'oven' : pick(PROJECTS);
+    await t.call('clients.grant', { client: 'cursor', grant });
+    const read = await readAll(t, { client: 'cursor', connected: true, folder: `/code/${project}` });
+    const allowed = (finding) =>
+      finding.startsWith(`zq${project} `) || (grant === 'everything' && /^zqkiln by (?!hooks)/.test(finding));
+    faults.push(...read.filter((finding) => !allowed(finding)).map((finding) => `${finding}, with ${grant}`));
+    expect(read).toContain(`zq${project} by recall.search`);
+  }
+  expect(faults).toEqual([]);
+
+  // The reading would have found them.
+  for (const { id } of (await t.call('privacy.list', {})).marks) await t.call('privacy.set', { id, private: false });
+  expect(await wordsRead(bare)).toEqual(expect.arrayContaining([...EARLY, ...LATE]));
+});

@@ -1,0 +1,1 @@
+export { PrivateButton, PrivateSwitch, PrivateToggle } from './controls.tsx';
