@@ -7,6 +7,7 @@ import {
   coreBlocks,
   endOf,
   handoverOf,
+  hasBlock,
   lastMessageBy,
   lastSessionIn,
   projectKnowledge,
@@ -40,7 +41,8 @@ function handover(ctx: Context, audience: Audience, sessionId: string): string {
   // An account retells the whole session, of which a part may be private.
   const told = titleOf(ctx, audience, threadId) === null ? undefined : handoverOf(ctx, audience, threadId);
   const { account = null, lateAnswer = null, debriefedEnd } = told ?? {};
-  const parts = Object.entries(account ?? {}).flatMap(([name, text]) =>
+  const mayRetell = account?.shownIds?.every((id) => hasBlock(ctx, audience, id)) ?? true;
+  const parts = Object.entries((mayRetell && account) || {}).flatMap(([name, text]) =>
     typeof text === 'string' && text !== '' ? element(name, {}, clipToTokens(text, TOKENS.account)) : [],
   );
   const accounted = parts.length > 0 && lateAnswer === null && debriefedEnd === endOf(ctx, threadId);

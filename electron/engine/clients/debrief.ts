@@ -8,6 +8,7 @@ import {
   type Account,
   ANY_JOB,
   BOOKKEEPING,
+  clientIn,
   countSeenAmong,
   endOf,
   findThread,
@@ -119,14 +120,17 @@ async function debriefStretch(ctx: Context, run: Run, thread: Thread): Promise<b
     return false;
   }
 
-  const known = projectKnowledge(ctx, audience, scope, Math.min(MOST.known, Math.floor(budget / 200)));
+  // The account is for a client, so its model is shown only the memories that one may read.
+  const reader = clientIn({ id: DEBRIEF_JOB.job, grant: 'project', roams: false }, scope);
+  const known = projectKnowledge(ctx, reader, scope, Math.min(MOST.known, Math.floor(budget / 200)));
+  const shownIds = [...new Set([...(earlier.account?.shownIds ?? []), ...known.map(({ id }) => id)])];
   const sends = [...messages, ...known].map(({ id }) => id);
   const prompt = [
     section(
       'known',
       known.map(({ text }) => element('memory', {}, clipToTokens(text, 60))),
     ),
-    earlier.account && element('earlier-account', {}, JSON.stringify(earlier.account)),
+    earlier.account && element('earlier-account', {}, JSON.stringify(earlier.account, ['goal', 'found', 'left'])),
     section('session', lines, { project: scope }),
   ];
   const { value, model } = await askModel(
@@ -148,6 +152,7 @@ async function debriefStretch(ctx: Context, run: Run, thread: Thread): Promise<b
     goal: safeToStore(value.goal),
     found: safeToStore(value.found),
     left: safeToStore(value.left),
+    shownIds,
   };
   await ctx.writable();
   run.commit(() => {

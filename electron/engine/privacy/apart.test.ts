@@ -13,12 +13,10 @@ import { transcriptIn } from '../../testing/transcripts.ts';
 import { seededRandom } from '../kernel/index.ts';
 
 const SEEDS = Array.from({ length: Number(process.env.REVERIE_TEST_SEEDS ?? 2) }, (_, index) => index + 1);
-const STEPS = 24;
+const STEPS = 14;
 const PROJECTS = ['oven', 'kiln'];
 const TOPICS = ['deploys', 'invoices', 'holidays', 'recipes'];
-/** Private from the start, and marked only when all the work is done. */
-const EARLY = ['zqmemory', 'zqchat', 'zqimport'];
-const LATE = ['zqlatememory', 'zqlatechat', 'zqquoted', 'zqsession'];
+const PRIVATE_FROM_THE_START = ['zqmemory', 'zqchat', 'zqimport'];
 
 const wordsIn = (text) => [...new Set(text.match(/zq[a-z]+/g))];
 const wholeOf = (request) => `${request.system}\n${promptOf(request)}`;
@@ -110,16 +108,10 @@ test.each(SEEDS)('random work keeps projects, private things and incognito chats
     );
 
   for (const scope of PROJECTS) await remember(`zq${scope}`, { scope });
-  await remember('zqmemory', { private: true, scope: anywhere() });
   const lateMemory = await remember('zqlatememory', { scope: anywhere() });
-  const path = join(t.home, 'diary.jsonl');
-  writeFileSync(path, JSON.stringify({ conversation: 'c', role: 'user', content: saying('zqimport') }));
-  const { id: importId } = await t.call('imports.run', { paths: [path], scope: anywhere(), private: true });
-  await t.call('consolidation.choose', { importId, choice: 'all' });
   const lateChat = await chat('zqlatechat', { scope: anywhere() });
   const chats = [
     ...(await Promise.all(PROJECTS.map((scope) => chat(`zq${scope}`, { scope })))),
-    await chat('zqchat', { private: true, scope: anywhere() }),
     await chat('zqghost', { incognito: true, scope: anywhere() }),
     lateChat,
   ];
@@ -148,32 +140,55 @@ test.each(SEEDS)('random work keeps projects, private things and incognito chats
       if (origin !== 'user') await t.call('proposals.undoMany', { ids: [id] });
     },
   ];
-  for (let step = 0; step < STEPS; step++) await settled(pick(WORK));
-  await settled(() => t.call('consolidation.run', {}));
+  async function work() {
+    for (let step = 0; step < STEPS; step++) await settled(pick(WORK));
+    await settled(() => t.call('consolidation.run', {}));
+  }
+  async function read(grant, project, barred) {
+    await t.call('clients.grant', { client: 'cursor', grant });
+    const found = await readAll(t, { client: 'cursor', connected: true, folder: `/code/${project}` });
+    const [other] = PROJECTS.filter((name) => name !== project);
+    const starts = ['zqghost', ...barred, grant === 'everything' ? `zq${other} by hooks` : `zq${other}`];
+    faults.push(
+      ...found.filter((one) => starts.some((start) => one.startsWith(start))).map((one) => `${one}, ${grant}`),
+    );
+    expect(found).toContain(`zq${project} by recall.search`);
+    return wordsIn(found.join(' '));
+  }
+  const mark = (id, on) => t.call('privacy.set', { id, private: on });
 
+  // One mark at a time, on work that is done, so that none can hide what another misses.
+  await work();
   const sql = sqlOn(t.ctx);
-  const [quoted] = sql.column(`SELECT id FROM proposal WHERE change ->> '$.draft.text' LIKE 'My % zqquoted.'`);
-  const [sessionThread] = sql.column('SELECT threadId FROM client_session');
-  const lateIds = [lateMemory, lateChat.id, quoted, sessionThread];
-  const bare = { client: 'codex', connected: false, folder: '/code/oven' };
-  const wordsRead = async (visitor) => wordsIn((await readAll(t, visitor)).join(' '));
-  for (const id of lateIds) await t.call('privacy.set', { id, private: true });
+  const late = {
+    zqlatememory: lateMemory,
+    zqlatechat: lateChat.id,
+    zqquoted: sql.column(`SELECT id FROM proposal WHERE change ->> '$.draft.text' LIKE 'My % zqquoted.'`)[0],
+    zqsession: sql.column('SELECT threadId FROM client_session')[0],
+  };
+  for (const [word, id] of Object.entries(late)) {
+    await mark(id, true);
+    await read('everything', 'oven', [word]);
+    await mark(id, false);
+  }
+  for (const grant of ['project', 'memories']) await read(grant, pick(PROJECTS), []);
+
+  await remember('zqmemory', { private: true, scope: anywhere() });
+  const path = join(t.home, 'diary.jsonl');
+  writeFileSync(path, JSON.stringify({ conversation: 'c', role: 'user', content: saying('zqimport') }));
+  const { id: importId } = await t.call('imports.run', { paths: [path], scope: anywhere(), private: true });
+  await t.call('consolidation.choose', { importId, choice: 'all' });
+  chats.push(await chat('zqchat', { private: true, scope: anywhere() }));
+  await talk(chats.at(-1));
+  await work();
   const file = join(t.home, 'all.export');
   await t.call('upkeep.export', { file });
   await t.call('upkeep.restore', { file, replace: true });
-
-  for (const grant of Grant.options) {
-    const project = grant === 'everything' ? 'oven' : pick(PROJECTS);
-    await t.call('clients.grant', { client: 'cursor', grant });
-    const read = await readAll(t, { client: 'cursor', connected: true, folder: `/code/${project}` });
-    const allowed = (finding) =>
-      finding.startsWith(`zq${project} `) || (grant === 'everything' && /^zqkiln by (?!hooks)/.test(finding));
-    faults.push(...read.filter((finding) => !allowed(finding)).map((finding) => `${finding}, with ${grant}`));
-    expect(read).toContain(`zq${project} by recall.search`);
-  }
+  for (const grant of Grant.options) await read(grant, pick(PROJECTS), PRIVATE_FROM_THE_START);
   expect(faults).toEqual([]);
 
-  // The reading would have found them.
-  for (const { id } of (await t.call('privacy.list', {})).marks) await t.call('privacy.set', { id, private: false });
-  expect(await wordsRead(bare)).toEqual(expect.arrayContaining([...EARLY, ...LATE]));
+  // The reading would have found each of them.
+  for (const { id } of (await t.call('privacy.list', {})).marks) await mark(id, false);
+  const planted = [...PRIVATE_FROM_THE_START, ...Object.keys(late)];
+  expect(await read('everything', 'oven', [])).toEqual(expect.arrayContaining(planted));
 });

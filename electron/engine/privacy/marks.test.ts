@@ -2,9 +2,11 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { draftOf } from '#shared/proposal.ts';
+import { MINUTE } from '#shared/time.ts';
 import { testEngine } from '../../testing/engine.ts';
 import { lastTurnOf, promptOf, scriptedModel, toolCall } from '../../testing/scripted-model.ts';
 import { selectBlocks, sqlOn } from '../../testing/sql.ts';
+import { transcriptIn } from '../../testing/transcripts.ts';
 import { propose } from '../review/index.ts';
 
 const BARE = { client: 'cursor', connected: false, folder: '/code/oven' };
@@ -92,6 +94,23 @@ test('a later mark reaches the answers that were given it, and stays on them whe
   expect(await t.call('privacy.list', {})).toEqual({ marks: [] });
   await mark(t, (await t.call('memory.remember', { text: 'Other.', private: true })).id, false);
   expect([selectBlocks(t.ctx, `text = 'Rest.'`).length, await clientHas(t, 'Rest.')]).toEqual([1, false]);
+});
+
+test.each([true, false])('a handover does not retell a private memory (marked beforehand: %s)', async (early) => {
+  const model = scriptedModel((request) => {
+    const found = promptOf(request).includes('lupus') ? 'lupus' : 'Drift.';
+    return JSON.stringify({ goal: 'A timer.', found, left: '', findings: [], memories: [], takenBack: [] });
+  });
+  const t = testEngine({ model });
+  const { id } = await t.call('memory.remember', { text: 'The author has lupus.', scope: 'oven', private: early });
+  const { session, say } = transcriptIn(t, 's1', '/code/oven');
+  say('user', 'Fix the timer');
+  await t.client(BARE).call('hooks.transcript', { ...session, ended: true });
+  await t.advance(MINUTE);
+  await mark(t, id);
+  const briefing = await t.client(BARE).call('hooks.start', { sessionId: 's2' });
+  expect(briefing).toContain(early ? 'Drift.' : 'Fix the timer');
+  expect(briefing).not.toContain('lupus');
 });
 
 test('a private chat shares no working memory, and a message that is moved out of it stays private', async () => {
