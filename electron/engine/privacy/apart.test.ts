@@ -117,10 +117,10 @@ test.each(SEEDS)('random work keeps projects, private things and incognito chats
   ];
   for (const each of chats) await talk(each);
   await talk(await chat('zqquoted', { scope: anywhere() }));
-  const { session, say } = transcriptIn(t, 's1', '/code/oven');
-  say('user', 'Mind zqsession');
-  say('assistant', 'Minding zqsession');
-  await t.client('client').call('hooks.transcript', { ...session, ended: true });
+  const transcript = transcriptIn(t, 's1', '/code/oven');
+  transcript.say('user', 'Mind zqsession');
+  transcript.say('assistant', 'Minding zqsession');
+  await t.client('client').call('hooks.transcript', { ...transcript.session, ended: true });
 
   const someProposal = async (state) => pick((await t.call('proposals.list', { state })).proposals);
   const WORK = [

@@ -103,9 +103,9 @@ test.each([true, false])('a handover does not retell a private memory (marked be
   });
   const t = testEngine({ model });
   const { id } = await t.call('memory.remember', { text: 'The author has lupus.', scope: 'oven', private: early });
-  const { session, say } = transcriptIn(t, 's1', '/code/oven');
-  say('user', 'Fix the timer');
-  await t.client(BARE).call('hooks.transcript', { ...session, ended: true });
+  const transcript = transcriptIn(t, 's1', '/code/oven');
+  transcript.say('user', 'Fix the timer');
+  await t.client(BARE).call('hooks.transcript', { ...transcript.session, ended: true });
   await t.advance(MINUTE);
   await mark(t, id);
   const briefing = await t.client(BARE).call('hooks.start', { sessionId: 's2' });

@@ -35,6 +35,12 @@ function nameOf(ctx: Context, id: string): string {
   return findBlock(ctx, THE_USER, id)?.text ?? findThread(ctx, id)?.title ?? 'an import';
 }
 
+/** Its memory shares its mark, and is listed in its place. */
+function hasBecomeAMemory(ctx: Context, id: string): boolean {
+  const proposal = proposalRow(ctx, THE_USER, id);
+  return proposal?.state === 'approved' && proposal.kind === 'create';
+}
+
 /** Makes something and marks it in one transaction, so that no client can read it in between. */
 export function markedIf<Made extends { id: string }>(
   ctx: Context,
@@ -59,7 +65,9 @@ export const privacyFeature: Feature<typeof privacyMethods> = {
     'privacy.get': (ctx, { id }) => describe(ctx, id),
     'privacy.set': setPrivacy,
     'privacy.list': (ctx) => ({
-      marks: allMarks(ctx).map((mark) => ({ ...mark, name: preview(nameOf(ctx, mark.id)) })),
+      marks: allMarks(ctx)
+        .filter(({ id }) => !hasBecomeAMemory(ctx, id))
+        .map((mark) => ({ ...mark, name: preview(nameOf(ctx, mark.id)) })),
     }),
   },
 };

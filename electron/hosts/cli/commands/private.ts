@@ -14,7 +14,8 @@ export function addPrivate(program: Command, cli: Cli): void {
         if (off) throw new ReverieError('invalid-input', 'Name what to take the mark off: reverie private ID --off.');
         const listed = await cli.call('privacy.list', {});
         const rows = listed.marks.map((mark) => [mark.id, mark.markedBy, mark.name]);
-        return cli.print(listed, () => table(rows) || 'Nothing is marked private.');
+        cli.print(listed, () => table(rows) || 'Nothing is marked private.');
+        return;
       }
       const now = await cli.call('privacy.set', { id, private: !off });
       cli.print(now, () => {
