@@ -108,7 +108,10 @@ export const chatMethods = {
   )
     .reads('memory', 'threads', 'index')
     .returns<{ conversations: Thread[]; total: number }>(),
-  'conversations.create': method(USER, Options.extend({ incognito: z.boolean().default(false) })).returns<Thread>(),
+  'conversations.create': method(
+    USER,
+    Options.extend({ incognito: z.boolean().default(false), private: z.boolean().optional() }),
+  ).returns<Thread>(),
   'conversations.update': method(USER, Options.extend({ id: Id })).returns<Thread>(),
   /** Marks it as ended, so that it is consolidated. An incognito conversation is erased. */
   'conversations.close': method(USER, z.object({ id: Id })).returns(),

@@ -136,6 +136,8 @@ const Request = ReadOptions.extend({
   scope: Name.optional(),
   /** The paths are folders, whose new and changed files go on coming in. */
   watch: z.boolean().optional(),
+  /** All that it adds is kept from every client. */
+  private: z.boolean().optional(),
   ticket: Id.optional(),
 });
 export type ImportRequest = z.infer<typeof Request>;

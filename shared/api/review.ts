@@ -157,7 +157,10 @@ export const reviewMethods = {
   ).returns<BulkResult>(),
   'proposals.undoMany': method(USER, z.object({ ids: Ids })).returns<BulkResult>(),
 
-  'memory.remember': method(USER, DraftPatch.extend({ text: MemoryText })).returns<Changed>(),
+  'memory.remember': method(
+    USER,
+    DraftPatch.extend({ text: MemoryText, private: z.boolean().optional() }),
+  ).returns<Changed>(),
   'memory.edit': method(USER, DraftPatch.extend(OnMemory.shape)).returns<Changed>(),
   'memory.promote': method(USER, OnMemory).returns<Changed>(),
   'memory.demote': method(USER, OnMemory).returns<Changed>(),

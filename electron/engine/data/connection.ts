@@ -161,12 +161,11 @@ export function writeUnlessBusy(ctx: WithStore, patienceMs: number, work: () => 
 }
 
 /** Drops the triggers whose names start so, and gives the function that puts them back. It needs a transaction. */
-export function liftTriggers(db: Database, prefix = ''): () => void {
+export function liftTriggers(db: Database, ...prefixes: string[]): () => void {
   const triggers = db
-    .prepare<[string], { name: string; sql: string }>(
-      `SELECT name, sql FROM main.sqlite_schema WHERE type = 'trigger' AND name GLOB ?`,
-    )
-    .all(`${prefix}*`);
+    .prepare<[], { name: string; sql: string }>(`SELECT name, sql FROM main.sqlite_schema WHERE type = 'trigger'`)
+    .all()
+    .filter(({ name }) => prefixes.length === 0 || prefixes.some((prefix) => name.startsWith(prefix)));
   for (const { name } of triggers) db.exec(`DROP TRIGGER main."${name}"`);
   return () => triggers.forEach(({ sql }) => db.exec(sql));
 }

@@ -140,7 +140,7 @@ export async function loadExport(
     const { db } = connectionOf({ store });
     db.exec('PRAGMA foreign_keys = OFF; BEGIN; DELETE FROM mark');
     // History comes in as it was, and its verdicts after it.
-    const putBack = liftTriggers(db, 'one_gate');
+    const putBack = liftTriggers(db, 'one_gate', 'private_');
     await loadRows({ store }, file, { [Symbol.asyncIterator]: () => lines }, onLine);
     putBack();
     db.exec('COMMIT');

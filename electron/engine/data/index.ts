@@ -25,6 +25,7 @@ export * from './imports.ts';
 export * from './library.ts';
 export * from './lineage.ts';
 export * from './marks.ts';
+export * from './privacy.ts';
 export * from './projects.ts';
 export * from './proposals.ts';
 export { FORGOTTEN } from './registry.ts';

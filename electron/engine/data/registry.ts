@@ -220,6 +220,8 @@ export const TABLES: Readonly<Record<string, Table>> = {
     plain: 'type state citations createdAt',
     text: { reason: reasonFor('proposalId') },
   },
+  private: { ...FOLLOWS, topic: 'memory', incognito: 'follows', ids: 'id', plain: 'whole markedBy' },
+  in_view: { ...OF_THREAD, topic: null, ids: 'shownId threadId afterSeq' },
   citation: { ...FOLLOWS, topic: 'memory', ids: 'blockId answerId', plain: 'at weight' },
   retry: { ...FOLLOWS, topic: 'memory', ids: 'blockId', text: { subject: { near: 'FALSE' } } },
   block_claim: { ...FOLLOWS, topic: 'memory', ids: 'blockId', plain: 'claim' },

@@ -60,7 +60,7 @@ export function salvage(damaged: string, draft: string): boolean {
       const { db } = connectionOf({ store });
       db.pragma('foreign_keys = OFF');
       store.transaction(() => {
-        const putBack = liftTriggers(db, 'one_gate');
+        const putBack = liftTriggers(db, 'one_gate', 'private_');
         for (const { name, withoutRowid } of exportedTables({ store }))
           salvageTable(from, db, name, withoutRowid === 1);
         putBack();

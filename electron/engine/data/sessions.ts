@@ -11,6 +11,8 @@ export interface Account {
   goal: string;
   found: string;
   left: string;
+  /** The memories that its model was shown, and may have repeated. */
+  shownIds?: string[];
 }
 
 export interface Handover {

@@ -1,6 +1,13 @@
 import type { ImportReport, ImportRequest } from '#shared/api/imports.ts';
 import { fromFailure, ReverieError } from '#shared/errors.ts';
-import { dropWhatCameWith, findImport, hostOfThread, importHoldsAnything, THE_USER } from '../data/index.ts';
+import {
+  dropWhatCameWith,
+  findImport,
+  hostOfThread,
+  importHoldsAnything,
+  markPrivate,
+  THE_USER,
+} from '../data/index.ts';
 import type { Context } from '../kernel/index.ts';
 import { cancelThread, findJob, startJob, waitUntil } from '../threads/index.ts';
 import { listeners } from './job.ts';
@@ -15,6 +22,7 @@ export async function importNow(ctx: Context, request: ImportRequest, signal: Ab
   if (sources.watched) for (const path of sources.paths) requireFolder(ctx, path);
   const { id, tally: before } = ctx.store.transaction(() => {
     const record = openImport(ctx, sources);
+    if (request.private) markPrivate(ctx, record.id, 'user');
     if (record.state !== 'running' || record.watched) startJob(ctx, importJob(record.id));
     return record;
   });

@@ -7,9 +7,9 @@ import {
   edgesOf,
   episodeOver,
   findBlock,
-  findThread,
   getBlock,
   sourcesOf,
+  titleOf,
   versionsOf,
 } from '../data/index.ts';
 import type { Context } from '../kernel/index.ts';
@@ -39,8 +39,8 @@ export function inspect(ctx: Context, audience: Audience, id: string): Inspectio
 
 const MOST_NODES = 400;
 
-function nodeOf(ctx: Context, block: Block, quote: string | null): TraceNode {
-  const threadTitle = block.threadId === null ? null : (findThread(ctx, block.threadId)?.title ?? null);
+function nodeOf(ctx: Context, audience: Audience, block: Block, quote: string | null): TraceNode {
+  const threadTitle = titleOf(ctx, audience, block.threadId);
   return {
     ...previewOf(block),
     quote,
@@ -61,7 +61,7 @@ function underEpisodes(ctx: Context, audience: Audience, sources: readonly Trace
       shown.set(source.id, source);
       continue;
     }
-    const above = shown.get(episode.id) ?? nodeOf(ctx, episode, null);
+    const above = shown.get(episode.id) ?? nodeOf(ctx, audience, episode, null);
     above.sources.push(source);
     shown.set(episode.id, above);
   }
@@ -70,7 +70,7 @@ function underEpisodes(ctx: Context, audience: Audience, sources: readonly Trace
 
 /** Breadth first, so that when a long conversation has to be cut short, every direct source is still there. */
 export function trace(ctx: Context, audience: Audience, id: string): TraceNode {
-  const root = nodeOf(ctx, getBlock(ctx, audience, id), null);
+  const root = nodeOf(ctx, audience, getBlock(ctx, audience, id), null);
   const nodes = [root];
   const opened = new Set<string>();
   for (const node of nodes) {
@@ -79,7 +79,7 @@ export function trace(ctx: Context, audience: Audience, id: string): TraceNode {
     opened.add(node.id);
     const sources = all
       .slice(0, room)
-      .map(({ blockId, quote }) => nodeOf(ctx, getBlock(ctx, audience, blockId), quote));
+      .map(({ blockId, quote }) => nodeOf(ctx, audience, getBlock(ctx, audience, blockId), quote));
     node.sources = node.level === 'episode' ? sources : underEpisodes(ctx, audience, sources);
     node.omitted = all.length - sources.length;
     nodes.push(...sources);

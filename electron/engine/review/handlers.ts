@@ -3,6 +3,7 @@ import { draftOf, patchDraft, type Proposal } from '#shared/proposal.ts';
 import { MINUTE } from '#shared/time.ts';
 import { type Audience, countPending, countsInQueue, queueIds, setLater, THE_USER } from '../data/index.ts';
 import type { Context, Feature } from '../kernel/index.ts';
+import { markedIf } from '../privacy/index.ts';
 import { agentReviews, applyDueAdvice, markAdviceSeen } from './advice.ts';
 import { proposalDetail, similarMemories } from './detail.ts';
 import { draftFrom } from './drafts.ts';
@@ -67,7 +68,8 @@ export const reviewFeature: Feature<typeof reviewMethods> = {
     'proposals.undoMany': (ctx, { ids }, { signal }) =>
       ids.length > FEW_UNDOS ? ctx.maintain(UNDO_MANY, ids, signal) : undoMany(ctx, ids),
 
-    'memory.remember': (ctx, fields) => changeAsUser(ctx, () => remembering(ctx, draftOf(fields))),
+    'memory.remember': (ctx, { private: wanted, ...fields }) =>
+      markedIf(ctx, wanted, () => changeAsUser(ctx, () => remembering(ctx, draftOf(fields)))),
     'memory.edit': (ctx, { id, seen, ...patch }) =>
       changeAsUser(ctx, () => ({
         kind: 'revise',

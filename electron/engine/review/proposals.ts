@@ -6,6 +6,7 @@ import {
   BOOKKEEPING,
   findBlock,
   findVerdict,
+  hasAnythingPrivate,
   type ProposalRow,
   proposalRow,
   proposalSources,
@@ -59,7 +60,8 @@ function filledOut(ctx: Context, audience: Audience, row: ProposalRow): Proposal
     ...row,
     version: versionOf(ctx, row, targets),
     warnings: state === 'pending' ? warningsOf(ctx, audience, row) : [],
-    advice,
+    // The agent recalls freely as it advises.
+    advice: audience.client && hasAnythingPrivate(ctx) ? null : advice,
     text: (followed ?? row.edits)?.map((draft) => draft.text).join('\n') ?? kindOf(change).describe(change, named),
     sources: proposalSources(ctx, id),
     displacedIds: targets.filter((target) => target.displaced).map((target) => target.blockId),

@@ -13,6 +13,7 @@ import {
   getBlock,
   insertProposal,
   markAsked,
+  markPrivate,
   setChange,
   setProposalState,
   setTarget,
@@ -31,6 +32,7 @@ export interface NewProposal
     Partial<Pick<Proposal, 'reason' | 'sources' | 'displacedIds' | 'threadId' | 'batchId'>> {
   /** The memories and proposals that say the same in other words, as its proposer or `screen` found. */
   resembles?: string[];
+  private?: boolean;
 }
 
 export type Proposed =
@@ -141,6 +143,7 @@ export function storeProposal(ctx: Context, candidate: NewProposal & Candidate):
     change,
   });
   addProposalSources(ctx, id, sources);
+  if (candidate.private) markPrivate(ctx, id, 'extractor');
   watchTargets(ctx, id, displacedIds, 'displaced');
   watchTargets(ctx, id, targetsOf(change), isLink(change) ? 'linked' : 'changed');
   kindOf(change).queued?.(ctx, change, id, reason);
@@ -155,6 +158,7 @@ export function propose(ctx: Context, proposal: NewProposal): Proposed {
     const repeat = findRepeat(ctx, candidate);
     if (!repeat) return { outcome: 'proposed', id: storeProposal(ctx, candidate) };
     strengthen(ctx, repeat, candidate);
+    if (candidate.private && repeat.outcome === 'pending') markPrivate(ctx, repeat.id, 'extractor');
     return repeat;
   });
 }

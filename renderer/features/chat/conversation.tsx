@@ -17,6 +17,7 @@ import {
 } from '../../ui/index.ts';
 import { WakeDigest } from '../dreams/index.ts';
 import { StateBadge } from '../threads/index.ts';
+import { PrivateButton } from '../privacy/index.ts';
 import { Composer } from './composer/composer.tsx';
 import { setDraft } from './composer/drafts.ts';
 import { OptionControls } from './composer/options.tsx';
@@ -124,6 +125,7 @@ function Reply({ thread, onSent }: { thread: Thread; onSent: () => void }): Reac
           incognito={incognito}
           onChange={(change) => void update.run({ id, ...change })}
         />
+        {!incognito && <PrivateButton id={id} />}
       </Composer>
     </div>
   );

@@ -4,6 +4,7 @@ import { Link } from 'wouter';
 import { CaptureMode } from '#shared/settings.ts';
 import { formatCount, Logo, PageHeader, Segmented, useClient, useQuery } from '../../ui/index.ts';
 import { WakeDigest } from '../dreams/index.ts';
+import { PrivateToggle } from '../privacy/index.ts';
 import { Composer } from './composer/composer.tsx';
 import { setDraft, useDraft } from './composer/drafts.ts';
 import { type ConversationOptions, OptionControls } from './composer/options.tsx';
@@ -83,16 +84,22 @@ export function Home({ start }: { start: Start }): ReactNode {
   const incognito = start === 'incognito';
   const draftKey = incognito ? 'incognito' : 'home';
   const [options, changeOptions] = useDraftOptions(draftKey, incognito);
+  const isPrivate = useDraft(`${draftKey}:private`) !== '';
+  const setPrivate = (on: boolean): void =>
+    setDraft(client, `${draftKey}:private`, on ? 'on' : '', { secret: incognito });
   // These belong to one conversation, so a message that has them cannot be routed into another.
-  const needsItsOwn = incognito || options.capture !== null || options.folder !== null;
+  const needsItsOwn = incognito || isPrivate || options.capture !== null || options.folder !== null;
   const { title, note } = WORDS[start === 'routed' && needsItsOwn ? 'new' : start];
 
   async function send(text: string): Promise<string> {
-    const own = needsItsOwn ? await client.call('conversations.create', { ...options, incognito }) : null;
+    const own = needsItsOwn
+      ? await client.call('conversations.create', { ...options, incognito, private: isPrivate })
+      : null;
     const threadId = own?.id ?? (start === 'new' ? 'new' : undefined);
     const sent = await client.call('chat.send', { text, threadId, scope: options.scope ?? undefined });
     await follow(threadId === undefined ? sent : { ...sent, route: 'named' });
     changeOptions(NO_OPTIONS);
+    setPrivate(false);
     return sent.threadId;
   }
 
@@ -128,6 +135,7 @@ export function Home({ start }: { start: Start }): ReactNode {
             onSend={send}
           >
             <OptionControls options={options} incognito={incognito} onChange={changeOptions} />
+            {!incognito && <PrivateToggle on={isPrivate} onChange={setPrivate} />}
           </Composer>
           {!incognito && <Suggestions draftKey={draftKey} start={start} />}
         </div>

@@ -17,6 +17,7 @@ import {
 } from '../../ui/index.ts';
 import { ConsolidationEstimate } from '../consolidation/index.ts';
 import { ForgetDialog, UndoImportDialog } from '../forget/index.ts';
+import { PrivateButton } from '../privacy/index.ts';
 import { describeCounts, Skipped } from './findings.tsx';
 import { dismiss, isWorking, useFlow, useImporter } from './flow.ts';
 import styles from './imports.module.css';
@@ -84,6 +85,7 @@ export function PastImportRow({ past }: { past: PastImport }): ReactNode {
               </Button>
             </>
           )}
+          <PrivateButton id={past.id} />
           <Button variant="ghost" onClick={() => setUndoing(true)}>
             Undo
           </Button>

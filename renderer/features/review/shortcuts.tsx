@@ -7,6 +7,7 @@ const SHORTCUTS = [
   ['r', 'Reject'],
   ['Shift+R', 'Reject with a reason'],
   ['l', 'Later'],
+  ['p', 'Private, or not'],
   ['u', 'Undo'],
   ['j', 'Next'],
   ['k', 'Previous'],

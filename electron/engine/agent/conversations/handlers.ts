@@ -11,6 +11,7 @@ import {
   THE_USER,
 } from '../../data/index.ts';
 import type { Context, Handlers } from '../../kernel/index.ts';
+import { markedIf } from '../../privacy/index.ts';
 import { recall } from '../../recall/index.ts';
 import { safeToStore } from '../../secrets/index.ts';
 import { createThread, updateThread } from '../../threads/index.ts';
@@ -72,8 +73,10 @@ async function located(ctx: Context, folder: string | null | undefined): Promise
 
 export const chatHandlers: Handlers<typeof chatMethods> = {
   'conversations.list': (ctx, { query = '', limit }) => listConversations(ctx, query.trim(), limit),
-  'conversations.create': async (ctx, { title = UNTITLED, folder, ...options }) =>
-    createThread(ctx, { ...options, kind: 'conversation', title, folder: await located(ctx, folder) }),
+  async 'conversations.create'(ctx, { title = UNTITLED, private: wanted, ...options }) {
+    const folder = await located(ctx, options.folder);
+    return markedIf(ctx, wanted, () => createThread(ctx, { ...options, kind: 'conversation', title, folder }));
+  },
   async 'conversations.update'(ctx, { id, ...changes }) {
     const folder = await located(ctx, changes.folder);
     return ctx.store.transaction(() => {

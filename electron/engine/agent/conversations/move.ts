@@ -30,6 +30,7 @@ import {
   THE_USER,
 } from '../../data/index.ts';
 import type { Context } from '../../kernel/index.ts';
+import { keepPrivateOnMove } from '../../privacy/index.ts';
 import { findProposals } from '../../review/index.ts';
 import { moveFamily, moveProposals, relist } from '../projects.ts';
 import { loadTurn, unansweredIds } from '../turn.ts';
@@ -136,6 +137,7 @@ export function reroute(ctx: Context, messageId: string, toId: string): Sent {
     const isOurs = turn?.askedIds.some((id) => loadOf(ctx, from.id, message).messages.some((moved) => moved.id === id));
     if (isOurs) stopTurn(ctx, from.id);
     if (isOurs || !turn) restartTurn(ctx, from.id);
+    keepPrivateOnMove(ctx, message.id, from.id, to.id);
     carry(ctx, loadOf(ctx, from.id, message), from, to);
     if (message.position === 0 && !lastMessageBy(ctx, THE_USER, from.id, 'user')) deleteThread(ctx, from.id);
     else if (unansweredIds(ctx, from.id).length > 0 || getThread(ctx, from.id).state === 'failed') resume(ctx, from);

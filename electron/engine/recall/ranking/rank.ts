@@ -3,10 +3,12 @@ import type { Block } from '#shared/memory.ts';
 import { weightAt } from '#shared/weight.ts';
 import { blockAt, endOfSeqs } from '../../data/index.ts';
 import { type Context, perEngine } from '../../kernel/index.ts';
+import { hiddenSeqs } from '../../privacy/index.ts';
 import type { Cue } from '../cue/cue.ts';
 import { admitsBlock, cardTest, type Filter } from '../filter.ts';
 import { catalogueOf } from '../indexes/catalogue.ts';
 import { storedModel } from '../indexes/vectors.ts';
+import { without } from '../indexes/without.ts';
 import { openWordIndex } from '../indexes/words.ts';
 import type { Meaning } from '../meaning.ts';
 import { bestBlocks, type Scored, type Search } from './funnel.ts';
@@ -48,14 +50,20 @@ const WIDENING = 4;
 /** Kept between searches: at a million blocks, new ones each time would keep the collector busy. */
 const scratch = perEngine(() => ({ held: new Int32Array(0), cosine: new Float32Array(0) }));
 
-function gather(ctx: Context, cue: Cue, meaning: Meaning | null, ranking: Ranking): Evidence {
+function gather(
+  ctx: Context,
+  cue: Cue,
+  meaning: Meaning | null,
+  ranking: Ranking,
+  hidden: ReadonlySet<number>,
+): Evidence {
   const end = endOfSeqs(ctx);
   const arrays = scratch(ctx);
   if (arrays.held.length < end) {
     arrays.held = new Int32Array(Math.ceil(end * GROWTH));
     arrays.cosine = new Float32Array(arrays.held.length);
   }
-  const words = gatherWords(openWordIndex(ctx), end, cue.terms, arrays.held.fill(0));
+  const words = gatherWords(without(hidden, openWordIndex(ctx)), end - hidden.size, cue.terms, arrays.held.fill(0));
   const cosine = arrays.cosine.fill(NaN);
   // With no subject, whatever is close to the cue is so by chance.
   const model = meaning && !cue.isOnlyATime && storedModel(ctx, meaning.embedder);
@@ -110,14 +118,16 @@ function settle(ctx: Context, { evidence, weights }: Search, hits: readonly Scor
 /** It reads one state of the store, whatever other processes write meanwhile. */
 export function rank(ctx: Context, cue: Cue, meaning: Meaning | null, ranking: Ranking): Ranked[] {
   return ctx.store.snapshot(() => {
-    const evidence = gather(ctx, cue, meaning, ranking);
+    const hidden = hiddenSeqs(ctx, ranking.audience);
+    const evidence = gather(ctx, cue, meaning, ranking, hidden);
+    const passes = cardTest(ranking, evidence.catalogue);
     const weights = { ...WEIGHTS, ...ranking.weights };
     const search = {
       ctx,
       audience: ranking.audience,
       evidence,
       weights,
-      admits: cardTest(ranking, evidence.catalogue),
+      admits: hidden.size === 0 ? passes : (seq: number) => passes(seq) && !hidden.has(seq),
     };
     // Cards cannot tell all that is filtered out, so look further if too much of what was found is.
     for (let wanted = ranking.k; ; wanted *= WIDENING) {

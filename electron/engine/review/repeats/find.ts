@@ -8,6 +8,7 @@ import {
   findBlocks,
   findVerdict,
   isSupersededProposal,
+  privacyOf,
   proposalsClaiming,
   readMark,
   setBlockClaim,
@@ -102,13 +103,18 @@ function approvedAs(ctx: Context, earlier: Proposal, candidate: Candidate): stri
 export function findRepeat(ctx: Context, candidate: Candidate): Repeat | null {
   const { change, claim, resembles = [] } = candidate;
   const statement = statementOf(change);
+  // Or a client could test a guess at something private, by whether the queue grows.
+  const counts = ({ id }: { id: string }): boolean => candidate.origin !== 'mcp' || !privacyOf(ctx, id);
   const saying = (alsoByMeaning: boolean): Block[] =>
-    memoriesClaiming(ctx, claim, alsoByMeaning ? resembles : []).filter((block) => covers(block, statement));
+    memoriesClaiming(ctx, claim, alsoByMeaning ? resembles : []).filter(
+      (block) => counts(block) && covers(block, statement),
+    );
   const known = kindOf(change).knownAs(ctx, change, saying);
   if (known !== undefined) return { outcome: 'known', id: known };
 
   const earlier = findProposals(ctx, BOOKKEEPING, [...proposalsClaiming(ctx, BOOKKEEPING, claim), ...resembles]).filter(
-    (proposal) => !statement || ('draft' in proposal.change && covers(proposal.change.draft, statement)),
+    (proposal) =>
+      counts(proposal) && (!statement || ('draft' in proposal.change && covers(proposal.change.draft, statement))),
   );
   const pending = earlier.find((proposal) => proposal.state === 'pending' && standsFor(ctx, proposal, candidate));
   if (pending) return { outcome: 'pending', id: pending.id };

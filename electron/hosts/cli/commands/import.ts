@@ -24,6 +24,7 @@ interface Options extends ReadOptions {
   dryRun?: boolean;
   scope?: string;
   watch?: boolean;
+  private?: boolean;
   embed: boolean;
 }
 
@@ -34,6 +35,7 @@ export function addImport(program: Command, cli: Cli): void {
     .argument('<paths...>', 'files, folders or zips')
     .option('--dry-run', 'say what would be added, and store nothing')
     .option('--scope <project>', 'put everything in this project')
+    .option('--private', 'keep all that it adds from every client')
     .option('--encoding <name>', 'read text files in this encoding, such as utf-8, windows-1251 or gbk')
     .option('--me <name>', 'your name in a chat between people; repeat it for several, or give "" for none', addName)
     .addOption(new Option('--date-order <order>', 'how to read a date such as 01/02/2024').choices(DATE_ORDERS))
@@ -134,7 +136,9 @@ async function importPaths(cli: Cli, paths: string[], options: Options): Promise
   // The engine may be another process, with another working folder.
   const request = { paths: paths.map((path) => fullPath(path)), scope, ticket, encoding, me, dateOrder, watch };
   const preview = dryRun ? await cli.call('imports.preview', request) : undefined;
-  const report = preview ?? (await cli.call('imports.run', request));
+  const report = preview ?? (await cli.call('imports.run', { ...request, private: options.private }));
+  if (options.private && report.duplicates > 0)
+    cli.warn('What was imported before is left as it was. Mark its import with `reverie private ID`.');
 
   for (const { reason, count, places } of report.skipped) {
     cli.warn(

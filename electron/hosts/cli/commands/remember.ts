@@ -6,6 +6,7 @@ interface RememberOptions {
   type?: KnowledgeType;
   scope?: string;
   core?: boolean;
+  private?: boolean;
 }
 
 export function addRemember(program: Command, cli: Cli): void {
@@ -16,8 +17,9 @@ export function addRemember(program: Command, cli: Cli): void {
     .addOption(new Option('--type <type>', 'what kind of memory it is (default: fact)').choices(KnowledgeType.options))
     .option('--scope <project>', 'the project that it applies to (default: everywhere)')
     .option('--core', 'keep it in every prompt')
-    .action(async (text: string, { type, scope, core }: RememberOptions) => {
-      const changed = await cli.call('memory.remember', { text, type, scope, level: core ? 'core' : 'knowledge' });
+    .option('--private', 'keep it from every client')
+    .action(async (text: string, { core, ...fields }: RememberOptions) => {
+      const changed = await cli.call('memory.remember', { text, ...fields, level: core ? 'core' : 'knowledge' });
       cli.print(changed, () => `Remembered as ${changed.id}.`);
     });
 }

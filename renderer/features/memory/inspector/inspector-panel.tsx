@@ -17,6 +17,7 @@ import {
   useQuery,
 } from '../../../ui/index.ts';
 import { GivenTo } from '../../clients/index.ts';
+import { PrivateSwitch } from '../../privacy/index.ts';
 import { STATUS_LABELS } from '../words.ts';
 import { Details } from './details.tsx';
 import { Edges } from './edges.tsx';
@@ -73,6 +74,9 @@ function Body({ inspection, onForgotten }: { inspection: Inspection; onForgotten
       {block.level !== 'message' && <WhyBelieved block={block} />}
       <Edges {...inspection} />
       <Usage {...inspection} />
+      <Part title="Privacy">
+        <PrivateSwitch id={block.id} />
+      </Part>
       <GivenTo id={block.id} frame={(list) => <Part title="Given to">{list}</Part>} />
       {versions.length > 1 && <Versions versions={versions} />}
       <Details block={block} />

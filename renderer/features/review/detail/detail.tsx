@@ -10,6 +10,7 @@ import {
   useAction,
   useQuery,
 } from '../../../ui/index.ts';
+import { PrivateButton } from '../../privacy/index.ts';
 import { useDrafts } from '../editor/drafts.ts';
 import { Entry } from '../history.tsx';
 import { authorOf, KINDS, ORIGINS } from '../labels.ts';
@@ -47,6 +48,7 @@ function Byline({ proposal }: { proposal: Proposal }): ReactNode {
           {authorOf(proposal)}
           {confidence !== null && `, ${formatPercent(confidence)} sure`} · <RelativeTime at={createdAt} />
         </span>
+        <PrivateButton id={proposal.id} keys="p" />
       </div>
       {reason && <p dir="auto">{reason}</p>}
     </header>

@@ -2,9 +2,16 @@ import type { Database } from 'better-sqlite3';
 import { keepClientsApart } from './clients.ts';
 import { closeTheGate } from './gate.ts';
 import { keepImportsInStep } from './intake.ts';
+import { keepPrivate } from './privacy.ts';
 import { keepReplies } from './replies.ts';
 
-const STEPS: readonly ((db: Database) => void)[] = [closeTheGate, keepReplies, keepClientsApart, keepImportsInStep];
+const STEPS: readonly ((db: Database) => void)[] = [
+  closeTheGate,
+  keepReplies,
+  keepClientsApart,
+  keepImportsInStep,
+  keepPrivate,
+];
 
 export function toSecondFormat(db: Database): void {
   for (const step of STEPS) step(db);
