@@ -11,7 +11,7 @@ import {
 import { basename, dirname, isAbsolute, join, sep } from 'node:path';
 import { ReverieError } from '#shared/errors.ts';
 import type { DataFolder, ScratchEntry } from '../../engine/ports/data-folder.ts';
-import type { Log } from '../../engine/ports/host.ts';
+import type { Log } from '../../engine/ports/machine.ts';
 import { isAlive } from '../system/index.ts';
 import { backupsIn } from './backups.ts';
 import { writing } from './errors.ts';

@@ -1,6 +1,6 @@
 import { appendFileSync, existsSync, mkdirSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Log } from '../../engine/ports/host.ts';
+import type { Log } from '../../engine/ports/machine.ts';
 import { maskSecrets } from '../../engine/secrets/index.ts';
 import { systemCode } from '../system/index.ts';
 import { PRIVATE, sizeOf } from './files.ts';

@@ -3,7 +3,7 @@ import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
 import { ReverieError, toFailure } from '#shared/errors.ts';
 import { Settings } from '#shared/settings.ts';
-import type { SettingsFile } from '../../engine/ports/host.ts';
+import type { SettingsFile } from '../../engine/ports/machine.ts';
 import { decodeText } from '../system/text.ts';
 
 const Stored = z.record(z.string(), z.unknown());

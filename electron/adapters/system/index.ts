@@ -1,5 +1,5 @@
 import { setTimeout } from 'node:timers/promises';
-import type { Clock } from '../../engine/ports/host.ts';
+import type { Clock } from '../../engine/ports/machine.ts';
 
 export const systemClock: Clock = {
   now: () => Date.now(),

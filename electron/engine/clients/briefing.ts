@@ -7,11 +7,13 @@ import {
   coreBlocks,
   endOf,
   handoverOf,
+  hasBlock,
   idsInDoubt,
   lastMessageBy,
   lastSessionIn,
   projectKnowledge,
   threadOfSession,
+  titleOf,
 } from '../data/index.ts';
 import { clipToTokens, type Context, element, estimateTokens, section } from '../kernel/index.ts';
 import { hasLapsed, recallContext } from '../recall/index.ts';
@@ -37,8 +39,11 @@ function handover(ctx: Context, audience: Audience, sessionId: string): string {
   if (threadId === null || threadId === threadOfSession(ctx, sessionId)) return '';
   const request = lastMessageBy(ctx, audience, threadId, 'user');
   if (!request) return '';
-  const { account = null, lateAnswer = null, debriefedEnd } = handoverOf(ctx, audience, threadId) ?? {};
-  const parts = Object.entries(account ?? {}).flatMap(([name, text]) =>
+  // An account retells the whole session, of which a part may be private.
+  const told = titleOf(ctx, audience, threadId) === null ? undefined : handoverOf(ctx, audience, threadId);
+  const { account = null, lateAnswer = null, debriefedEnd } = told ?? {};
+  const mayRetell = account?.shownIds?.every((id) => hasBlock(ctx, audience, id)) ?? true;
+  const parts = Object.entries((mayRetell && account) || {}).flatMap(([name, text]) =>
     typeof text === 'string' && text !== '' ? element(name, {}, clipToTokens(text, TOKENS.account)) : [],
   );
   const accounted = parts.length > 0 && lateAnswer === null && debriefedEnd === endOf(ctx, threadId);

@@ -4,6 +4,7 @@ import { BIRTH_WEIGHT } from '#shared/weight.ts';
 import { isLicensed, licensed } from './connection.ts';
 import { among, amount, column, write } from './query.ts';
 import { connectionOf, type WithStore } from './store.ts';
+import type { Audience } from './visibility.ts';
 
 // Each statement here takes many rows. One that may fire a trigger first copies every page that it will touch, and for
 // a single row that costs more than the insert does.
@@ -40,8 +41,8 @@ export function insertMessages(ctx: WithStore, place: Place, rows: MessageRow[])
   return seq;
 }
 
-export const takenIds = column<string, [ids: string[]]>(
-  'SELECT value FROM json_each(?) WHERE EXISTS (SELECT 1 FROM memory_block WHERE id = value)',
+export const takenIds = column<string, [Audience, ids: string[]]>(
+  'SELECT value FROM json_each(?) WHERE EXISTS (SELECT 1 FROM visible(memory_block) WHERE id = value)',
 );
 
 /** Fewer than this wait in `term_tail` for others, as single blocks do. */

@@ -129,7 +129,10 @@ describe('a dream', () => {
   });
 
   test('does not take one occasion, and the memories drawn from it, for a pattern', async () => {
-    const t = testEngine({ settings, model: dreamer() });
+    const model = scriptedModel((request) =>
+      dreamReply(request, request.purpose === 'coactivate' ? /Drinks|Roasts/ : /coffee/, LESSON),
+    );
+    const t = testEngine({ settings, model });
     const [{ id: blockId }] = pastConversation(t.ctx, ['I drink coffee at nine, and I roast my own beans.']).messages;
     for (const [text, quote] of [
       ['Drinks coffee at nine.', 'coffee at nine'],

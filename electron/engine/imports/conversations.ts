@@ -170,7 +170,7 @@ function withUnusedIds(ctx: Context, { messages }: Gap): MessageRow[] {
       return [drawShortTermId(ctx, at), role, speaker, externalId, at, said?.utcOffsetMinutes ?? null, text];
     });
     const ids = rows.map(([id]) => id);
-    if (new Set(ids).size === ids.length && takenIds(ctx, ids).length === 0) return rows;
+    if (new Set(ids).size === ids.length && takenIds(ctx, BOOKKEEPING, ids).length === 0) return rows;
   }
 }
 

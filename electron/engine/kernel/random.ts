@@ -1,4 +1,4 @@
-import type { Random } from '../ports/host.ts';
+import type { Random } from '../ports/machine.ts';
 
 /** The same seed gives the same numbers, on any machine (SplitMix32). */
 export function seededRandom(seed: number): Random {

@@ -1,7 +1,7 @@
 import type { ReceiptTray, Repositories } from './client-files.ts';
 import type { DataFolder } from './data-folder.ts';
-import type { Clock, HostProcess, Log, Models, Random, SettingsFile } from './host.ts';
 import type { ImportFiles } from './import-files.ts';
+import type { Clock, HostProcess, Log, Models, Random, SettingsFile } from './machine.ts';
 import type { Maintenance } from './maintenance.ts';
 import type { Workspace } from './workspace.ts';
 

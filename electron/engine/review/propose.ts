@@ -13,6 +13,7 @@ import {
   getBlock,
   insertProposal,
   markAsked,
+  markPrivate,
   recordFinding,
   setChange,
   setProposalState,
@@ -158,6 +159,7 @@ export function storeProposal(ctx: Context, candidate: NewProposal & Candidate):
   });
   addProposalSources(ctx, id, sources);
   keepTraits(ctx, id, candidate);
+  if (candidate.private) markPrivate(ctx, id, 'extractor');
   watchTargets(ctx, id, displacedIds, 'displaced');
   watchTargets(ctx, id, targetsOf(change), isLink(change) ? 'linked' : 'changed');
   kindOf(change).queued?.(ctx, change, id, reason);
@@ -173,6 +175,7 @@ export function propose(ctx: Context, proposal: NewProposal): Proposed {
     if (!repeat) return { outcome: 'proposed', id: storeProposal(ctx, candidate) };
     strengthen(ctx, repeat, candidate);
     if (repeat.outcome === 'pending' && candidate.mayConflict) keepTraits(ctx, repeat.id, candidate);
+    if (candidate.private && repeat.outcome === 'pending') markPrivate(ctx, repeat.id, 'extractor');
     return repeat;
   });
 }
@@ -196,6 +199,7 @@ export function amend(
     setChange(ctx, { id, change, claim, reason });
     addProposalSources(ctx, id, sources);
     keepTraits(ctx, id, evidence);
+    if (evidence.private) markPrivate(ctx, id, 'extractor');
     // The agent's advice was on other words.
     dropAdvice(ctx, id);
     return true;

@@ -6,10 +6,10 @@ import {
   type modelsMethods,
   type ModelsStatus,
 } from '#shared/api/models.ts';
-import { ReverieError, toFailure, type Failure } from '#shared/errors.ts';
+import { type Failure, ReverieError, toFailure } from '#shared/errors.ts';
 import { openChatModel, openEmbedder } from '../../adapters/llama/index.ts';
 import type { Context, Feature } from '../../engine/kernel/index.ts';
-import type { Log, Models, SettingsFile } from '../../engine/ports/host.ts';
+import type { Log, Models, SettingsFile } from '../../engine/ports/machine.ts';
 import type { KeyStore } from '../wiring/keys.ts';
 import type { Paths } from '../wiring/paths.ts';
 import { Account } from './account.ts';

@@ -2,8 +2,8 @@ import { setImmediate } from 'node:timers/promises';
 import type { Client } from '#shared/api/index.ts';
 import { DAY, type Instant, MINUTE, SECOND } from '#shared/time.ts';
 import type { Engine } from '../../engine/index.ts';
-import type { Clock, Models } from '../../engine/ports/host.ts';
 import type { LanguageModel, Part } from '../../engine/ports/language-model.ts';
+import type { Clock, Models } from '../../engine/ports/machine.ts';
 import { recordedReply, type Scene } from './recording.ts';
 import type { Conversation, Story } from './story.ts';
 

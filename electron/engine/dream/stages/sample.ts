@@ -16,7 +16,7 @@ import {
   wasDreamt,
 } from '../../data/index.ts';
 import { type Context, seededRandom, type Task } from '../../kernel/index.ts';
-import type { Random } from '../../ports/host.ts';
+import type { Random } from '../../ports/machine.ts';
 import { embedWhatIsUrgent, similarToStored } from '../../recall/index.ts';
 import { fold, keywordsOf } from '../../text/index.ts';
 import type { EventOf } from '../journal.ts';

@@ -3,11 +3,13 @@ import type { Block } from '#shared/memory.ts';
 import { weightAt } from '#shared/weight.ts';
 import { blockAt, endOfSeqs } from '../../data/index.ts';
 import { type Context, perEngine } from '../../kernel/index.ts';
+import { hiddenSeqs } from '../../privacy/index.ts';
 import { WISH_TERM } from '../../text/index.ts';
 import type { Cue } from '../cue/cue.ts';
 import { admitsBlock, cardTest, type Filter } from '../filter.ts';
 import { catalogueOf } from '../indexes/catalogue.ts';
 import { storedModel } from '../indexes/vectors.ts';
+import { without } from '../indexes/without.ts';
 import { openWordIndex } from '../indexes/words.ts';
 import type { Meaning } from '../meaning.ts';
 import { bestBlocks, type Scored, type Search } from './funnel.ts';
@@ -52,15 +54,21 @@ const WIDENING = 4;
 /** Kept between searches: at a million blocks, new ones each time would keep the collector busy. */
 const scratch = perEngine(() => ({ held: new Int32Array(0), cosine: new Float32Array(0) }));
 
-function gather(ctx: Context, cue: Cue, meaning: Meaning | null, ranking: Ranking): Evidence {
+function gather(
+  ctx: Context,
+  cue: Cue,
+  meaning: Meaning | null,
+  ranking: Ranking,
+  hidden: ReadonlySet<number>,
+): Evidence {
   const end = endOfSeqs(ctx);
   const arrays = scratch(ctx);
   if (arrays.held.length < end) {
     arrays.held = new Int32Array(Math.ceil(end * GROWTH));
     arrays.cosine = new Float32Array(arrays.held.length);
   }
-  const index = openWordIndex(ctx);
-  const words = gatherWords(index, end, cue, arrays.held.fill(0));
+  const index = without(hidden, openWordIndex(ctx));
+  const words = gatherWords(index, end - hidden.size, cue, arrays.held.fill(0));
   const cosine = arrays.cosine.fill(NaN);
   // With no subject, whatever is close to the cue is so by chance.
   const model = meaning && !cue.isOnlyATime && storedModel(ctx, meaning.embedder);
@@ -116,9 +124,12 @@ function settle(ctx: Context, { evidence, weights }: Search, hits: readonly Scor
 
 /** Call it inside a read transaction. */
 export function openSearch(ctx: Context, cue: Cue, meaning: Meaning | null, ranking: Ranking): Search {
-  const evidence = gather(ctx, cue, meaning, ranking);
+  const hidden = hiddenSeqs(ctx, ranking.audience);
+  const evidence = gather(ctx, cue, meaning, ranking, hidden);
+  const passes = cardTest(ranking, evidence.catalogue);
+  const admits = hidden.size === 0 ? passes : (seq: number): boolean => passes(seq) && !hidden.has(seq);
   const weights = { ...WEIGHTS, ...ranking.weights };
-  return { ctx, audience: ranking.audience, evidence, weights, admits: cardTest(ranking, evidence.catalogue) };
+  return { ctx, audience: ranking.audience, evidence, weights, admits };
 }
 
 /** It reads one state of the store, whatever other processes write meanwhile. */

@@ -9,6 +9,7 @@ interface RememberOptions {
   scope?: string;
   core?: boolean;
   until?: Instant | 'none';
+  private?: boolean;
 }
 
 export function addRemember(program: Command, cli: Cli): void {
@@ -20,12 +21,12 @@ export function addRemember(program: Command, cli: Cli): void {
     .option('--scope <project>', 'the project that it applies to (default: everywhere)')
     .option('--core', 'keep it in every prompt')
     .option('--until <day>', 'the last day on which it holds', day('end'))
-    .action(async (text: string, { type, scope, core, until }: RememberOptions) => {
+    .option('--private', 'keep it from every client')
+    .action(async (text: string, { core, until, ...fields }: RememberOptions) => {
       const validUntil = until === 'none' ? undefined : until;
       const changed = await cli.call('memory.remember', {
         text,
-        type,
-        scope,
+        ...fields,
         validUntil,
         level: core ? 'core' : 'knowledge',
       });

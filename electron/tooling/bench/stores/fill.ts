@@ -4,7 +4,7 @@ import { DAY, type Instant, MINUTE } from '#shared/time.ts';
 import { addSources, insertProposal, insertVerdict } from '../../../engine/data/index.ts';
 import { type Context, seededRandom } from '../../../engine/kernel/index.ts';
 import { appendMessage, createByVerdict, insertBlock, insertEdge } from '../../../engine/memory/index.ts';
-import type { Random } from '../../../engine/ports/host.ts';
+import type { Random } from '../../../engine/ports/machine.ts';
 import { adoptModel } from '../../../engine/recall/backlog.ts';
 import { saveVectors } from '../../../engine/recall/indexes/vectors.ts';
 import { createThread } from '../../../engine/threads/index.ts';

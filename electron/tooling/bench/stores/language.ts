@@ -1,6 +1,6 @@
 import { seededRandom } from '../../../engine/kernel/index.ts';
 import type { Embedder } from '../../../engine/ports/embedder.ts';
-import type { Random } from '../../../engine/ports/host.ts';
+import type { Random } from '../../../engine/ports/machine.ts';
 
 /*
  * A made-up language with the statistics of a real one: half of it is English stop words, its other words follow

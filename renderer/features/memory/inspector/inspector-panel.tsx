@@ -18,6 +18,7 @@ import {
 } from '../../../ui/index.ts';
 import { GivenTo } from '../../clients/index.ts';
 import { Revisions } from '../../review/index.ts';
+import { PrivateSwitch } from '../../privacy/index.ts';
 import { STATUS_LABELS } from '../words.ts';
 import { Details } from './details.tsx';
 import { Edges } from './edges.tsx';
@@ -75,6 +76,9 @@ function Body({ inspection, onForgotten }: { inspection: Inspection; onForgotten
       {block.level !== 'message' && <WhyBelieved block={block} />}
       <Edges {...inspection} />
       <Usage {...inspection} />
+      <Part title="Privacy">
+        <PrivateSwitch id={block.id} />
+      </Part>
       <GivenTo id={block.id} frame={(list) => <Part title="Given to">{list}</Part>} />
       {versions.length > 1 && <Versions versions={versions} />}
       <Details block={block} />

@@ -4,6 +4,7 @@ import { keepFindings } from './findings.ts';
 import { closeTheGate } from './gate.ts';
 import { keepImportsInStep } from './intake.ts';
 import { knowTheUser } from './knowing.ts';
+import { keepPrivate } from './privacy.ts';
 import { keepReplies } from './replies.ts';
 
 const STEPS: readonly ((db: Database) => void)[] = [
@@ -13,6 +14,7 @@ const STEPS: readonly ((db: Database) => void)[] = [
   keepImportsInStep,
   keepFindings,
   knowTheUser,
+  keepPrivate,
 ];
 
 export function toSecondFormat(db: Database): void {
