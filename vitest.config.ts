@@ -1,11 +1,12 @@
 import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
-/** These replace a module, or change what a whole process shares, such as its proxy. */
+/** These replace a module, or use what a whole process shares, such as its proxy or its list of queries. */
 const NEED_A_PROCESS = [
   'renderer/**/*.test.{ts,tsx}',
   'electron/{main,adapters}/**/*.test.ts',
   'electron/hosts/{transport,machine}/**/*.test.ts',
+  'electron/engine/data/border.test.ts',
 ];
 
 export default defineConfig({

@@ -34,7 +34,7 @@ test('while another thread forgets, a search is answered, and a message and a tr
   };
   const path = fileOf('s1.jsonl', jsonLines(line));
   const held = [];
-  const during = atStep(t, 'Finding all that came of it', () => {
+  const during = atStep(t, 'Removing it', () => {
     held.push(maintainerOf(t.ctx).isHeld());
     return Promise.all([
       t.call('recall.search', { cue: 'bees' }).finally(() => held.push(maintainerOf(t.ctx).isHeld())),

@@ -17,6 +17,7 @@ const rowsOf = ({ ctx }: Rig) =>
   Object.fromEntries(exportedTables(ctx).map(({ name }) => [name, sqlOn(ctx).all(`SELECT * FROM "${name}"`)]));
 const recalled = async (t: Rig, cue: string) =>
   (await t.call('recall.search', { cue, tier: 'ltm' })).hits.map((hit) => hit.preview);
+const REHEARSAL_AND_ITS_LINK = [FIXTURE_MEMORY, 'I keep two hives of bees'];
 const backupsOf = async (t: Rig) => (await t.call('upkeep.backups', {})).backups;
 const statesOf = async (t: Rig, repair: boolean) =>
   Object.fromEntries((await t.call('upkeep.check', { repair })).checks.map(({ name, state }) => [name, state]));
@@ -37,7 +38,7 @@ test.each(['upkeep.backup', 'upkeep.export'] as const)(
     expect({ ...(await empty.call('upkeep.restore', { file })), file }).toEqual({ ...contents, previous: null });
     expect(rowsOf(empty)).toEqual(rowsOf(t));
     expect(checkIndexes(empty.ctx)).toEqual([]);
-    expect(await recalled(empty, 'rehearsal')).toEqual([FIXTURE_MEMORY]);
+    expect(await recalled(empty, 'rehearsal')).toEqual(REHEARSAL_AND_ITS_LINK);
     expect(pastConversation(empty.ctx, ['Next']).messages[0].seq).toBeGreaterThan(messages[0].seq);
     expect(() => sqlOn(empty.ctx).run(`UPDATE memory_block SET text = 'x' WHERE tier = 'ltm'`)).toThrow(
       'needs a verdict',
@@ -145,7 +146,7 @@ test('the checks find indexes that disagree with the store, and rebuild them onl
   sqlOn(t.ctx).db.exec(`INSERT INTO term_index (rowid, terms) VALUES (9999, 'stray')`);
   expect(await statesOf(t, false)).toMatchObject({ store: 'ok', indexes: 'failed', backups: 'ok' });
   expect(await statesOf(t, true)).toMatchObject({ store: 'ok', indexes: 'repaired' });
-  expect(await recalled(t, 'rehearsal')).toEqual([FIXTURE_MEMORY]);
+  expect(await recalled(t, 'rehearsal')).toEqual(REHEARSAL_AND_ITS_LINK);
 });
 
 test('damage that shows only as the engine starts is named, and leaves the store free to be set aside', async () => {
@@ -261,7 +262,7 @@ test('a week of backups fits in twice the store, and a packed one comes back who
   await empty.call('upkeep.restore', { file: backups[6].file });
   const vectors = ({ ctx }: Rig) => sqlOn(ctx).number('SELECT count(*) FROM block_vector');
   expect([vectors(t) > 0, vectors(empty), checkIndexes(empty.ctx)]).toEqual([true, 0, []]);
-  expect(await recalled(empty, 'rehearsal')).toEqual([FIXTURE_MEMORY]);
+  expect(await recalled(empty, 'rehearsal')).toEqual(REHEARSAL_AND_ITS_LINK);
 
   writeFileSync(backups[6].file, readFileSync(backups[6].file).subarray(0, -20));
   await expect(t.call('upkeep.restore', { file: backups[6].file, replace: true })).rejects.toThrow('is damaged');

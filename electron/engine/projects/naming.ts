@@ -66,9 +66,11 @@ export function placeOf(ctx: Context, folder: string | undefined): Place {
   return { scope: name === undefined ? null : projectNamed(ctx, name), checkout: null };
 }
 
-/** Respells every `scope` in a call's input, at any depth. It changes the input, which parsing has copied. */
-export function respellScopes(ctx: Context, input: unknown): void {
-  if (typeof input !== 'object' || input === null) return;
+const DEEPEST_SCOPE = 8;
+
+/** Respells every `scope` in a call's input, as deep as any schema goes. It changes the input, which parsing has copied. */
+export function respellScopes(ctx: Context, input: unknown, depth = DEEPEST_SCOPE): void {
+  if (typeof input !== 'object' || input === null || depth < 0) return;
   if ('scope' in input && typeof input.scope === 'string') input.scope = projectNamed(ctx, input.scope);
-  for (const part of Object.values(input)) respellScopes(ctx, part);
+  for (const part of Object.values(input)) respellScopes(ctx, part, depth - 1);
 }

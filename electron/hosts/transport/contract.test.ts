@@ -84,7 +84,7 @@ describe.each(Object.entries(TRANSPORTS))('over %s', (name, connect) => {
     const failure = endpoint.call('memory.inspect', { id: 'ltm_missing_001' });
     await expect(failure).rejects.toBeInstanceOf(ReverieError);
     await expect(failure).rejects.toMatchObject({ code: 'not-found' });
-    await expect(failure).rejects.toThrow('ltm_missing_001');
+    await expect(failure).rejects.toThrow('There is no memory with that id.');
   });
 
   test('bad input and an unknown method are refused by the engine', async () => {

@@ -103,13 +103,16 @@ test('a Portuguese conversation has Portuguese extracts, and every request to a 
   for (const { system } of model.requests) expect(system).toMatch(/in the language of the/);
 });
 
-test('a hundred idle conversations add nothing to a prompt but what is recalled, within its budget', async () => {
+test('a hundred idle conversations add nothing to a prompt but what is recalled, within its budget, and the last five of them', async () => {
   const model = scriptedModel(() => 'An answer.');
   const t = testEngine({ model, settings: { contextTokens: 300 } });
   const promptTokens = async () => {
     await t.call('chat.ask', { text: 'How hot is the kiln?', threadId: (await t.call('conversations.create', {})).id });
     const request = model.requests.at(-1);
-    return estimateTokens(request.system + promptOf(request));
+    const prompt = request.system + promptOf(request);
+    const [recent = '', lines = ''] = /<recent [^>]*>\n([^]*?)\n<\/recent>/.exec(promptOf(request)) ?? [];
+    expect(lines.split('\n').length).toBeLessThanOrEqual(5);
+    return estimateTokens(prompt.replace(recent, ''));
   };
   const alone = await promptTokens();
   for (let n = 0; n < 100; n++)

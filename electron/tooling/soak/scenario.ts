@@ -34,7 +34,7 @@ function expectSound(engine: Soaked): void {
   deepStrictEqual(checkIndexes(engine.ctx), []);
 }
 
-export async function using(home: string, use: (engine: Soaked) => void | Promise<void>): Promise<void> {
+async function using(home: string, use: (engine: Soaked) => void | Promise<void>): Promise<void> {
   const engine = openAt(home);
   try {
     await use(engine);
@@ -53,10 +53,11 @@ export function onEngine(scenario: EngineScenario): Scenario {
       }),
     work: (home, { ack, step }) =>
       using(home, async (engine) => {
-        engine.ctx.store = new Proxy(engine.ctx.store, {
-          get(store, name): unknown {
+        const { store } = engine.ctx;
+        Object.defineProperty(engine.ctx, 'store', {
+          get() {
             step();
-            return Reflect.get(store, name);
+            return store;
           },
         });
         await scenario.work(engine, ack);

@@ -95,18 +95,23 @@ function questionBefore({ ctx, audience }: Packing, { level, threadId, position,
 }
 
 /** What a request for suggestions should heed, beside what is plainly relevant to it. */
-function preferencesFor(
+async function preferencesFor(
   { ctx, audience, cue, admits }: Packing,
   meaning: Meaning | null,
   foundNothing: boolean,
-): Ranked[] {
+  signal = new AbortController().signal,
+): Promise<Ranked[]> {
   if (!meaning)
     return typedPreferences(ctx, audience, foundNothing)
       .filter(admits)
       .map((block) => companion(ctx, block, 0));
   // Ranked apart, since messages on the subject may fill the hits.
   const memories = rank(ctx, cue, meaning, { tier: 'ltm', level: 'knowledge', audience, k: BY_MEANING.read });
-  return closestPreferences(memories.filter(({ block }) => admits(block)));
+  return closestPreferences(
+    ctx,
+    memories.filter(({ block }) => admits(block)),
+    signal,
+  );
 }
 
 /** A memory can matter to a message that it hardly resembles, so the nearest are given whether or not they seem to. */
@@ -120,10 +125,15 @@ function nearestMemories({ ctx, audience, cue, admits, budget }: Packing, meanin
   );
 }
 
-function heededBy(packing: Packing, query: ContextQuery, meaning: Meaning | null, foundNothing: boolean): Ranked[] {
+async function heededBy(
+  packing: Packing,
+  query: ContextQuery,
+  meaning: Meaning | null,
+  foundNothing: boolean,
+): Promise<Ranked[]> {
   if (query.standing) return query.standing === 'part' ? nearestMemories(packing, meaning) : [];
   const isAdvice = packing.cue.asksSuggestions && !query.lexicalOnly && !query.only;
-  return isAdvice ? preferencesFor(packing, meaning, foundNothing) : [];
+  return isAdvice ? preferencesFor(packing, meaning, foundNothing, query.signal) : [];
 }
 
 /** What a turn is given: the relevant hits that fit the budget, in order of time. */
@@ -139,7 +149,7 @@ export async function recallContext(ctx: Context, query: ContextQuery): Promise<
   const longest = Math.max(LONGEST.tokens, budget * LONGEST.share);
 
   const hits = relevant(cue, ranked);
-  const heeded = heededBy(packing, query, meaning, hits.length === 0);
+  const heeded = await heededBy(packing, query, meaning, hits.length === 0);
   // Straight after the first hits, since the rest may fill the budget.
   const offered = heeded.map((memory) => hits.find(({ block }) => block.id === memory.block.id) ?? memory);
   hits.toSpliced(WITH_QUESTION.hits, 0, ...offered).forEach((hit, place) => {

@@ -12,11 +12,25 @@ export const BY_MEANING = { read: 50, offered: 3 } as const;
 const BY_TYPE = { offered: 8, facts: 4 } as const;
 /** The least closeness that is worth offering, and what being a preference adds to a memory's. */
 const CLOSENESS = { least: 0.29, ofPreference: 0.17 } as const;
+/** So far above the others in likeness to a constraint or a taste, a memory of any type counts as a preference. */
+const STANDS_OUT = 2;
 
 /** A request for suggestions seldom names what it should heed, so less is asked of the few memories closest to it. */
-export function closestPreferences(memories: readonly Ranked[]): Ranked[] {
+export async function closestPreferences(
+  ctx: Context,
+  memories: readonly Ranked[],
+  signal: AbortSignal,
+): Promise<Ranked[]> {
+  const likeness = await standingLikeness(
+    ctx,
+    memories.map(({ block }) => block),
+    signal,
+  );
   return memories
-    .map((hit) => ({ hit, closeness: hit.closeness + (hit.block.type === 'preference' ? CLOSENESS.ofPreference : 0) }))
+    .map((hit, index) => {
+      const isPreference = hit.block.type === 'preference' || (likeness[index] ?? 0) >= STANDS_OUT;
+      return { hit, closeness: hit.closeness + (isPreference ? CLOSENESS.ofPreference : 0) };
+    })
     .filter(({ closeness }) => closeness >= CLOSENESS.least)
     .sort((a, b) => b.closeness - a.closeness)
     .slice(0, BY_MEANING.offered)
