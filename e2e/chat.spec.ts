@@ -127,7 +127,7 @@ for (const claude of [true, false]) {
       await embedded();
       await startWith(app.page, COOK);
       await answers(app.page)
-        .getByText(claude ? /^101 standing memories/ : /^Recalled/)
+        .getByText(claude ? /^101 standing memories/ : /^Recalled \d/)
         .click();
       await expect(
         app.page.getByRole('list', { name: claude ? 'Standing memory' : 'Recalled memories' }),
