@@ -84,7 +84,7 @@ test('a private import covers what is learnt from it, until its own mark comes o
 });
 
 test('a later mark reaches the answers that were given it, and stays on them when the memory is forgotten', async () => {
-  const t = testEngine({ model: scriptedModel((request) => (promptOf(request).includes('lupus') ? 'Rest.' : 'Hm.')) });
+  const t = testEngine({ model: scriptedModel((request) => (request.system.includes('lupus') ? 'Rest.' : 'Hm.')) });
   const { id } = await t.call('memory.remember', { text: 'The clinic found lupus.' });
   await t.call('chat.ask', { threadId: 'new', text: 'What did the clinic find?' });
   expect(await clientHas(t, 'Rest.')).toBe(true);

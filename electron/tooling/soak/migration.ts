@@ -1,5 +1,5 @@
 import { deepStrictEqual, ok } from 'node:assert';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { brotliDecompressSync } from 'node:zlib';
 import { damageIn, withCopy } from '../../engine/data/index.ts';
@@ -22,6 +22,7 @@ const MOMENTS = 100;
 /** The real migration from format 1, with moments for a kill before its backup and after each of its steps. */
 export const migration: Scenario = {
   prepare(home) {
+    mkdirSync(home, { recursive: true });
     for (const name of ['memory.db', 'before.db'])
       writeFileSync(join(home, name), brotliDecompressSync(readFileSync(fixtureFile(1))));
     return Promise.resolve();
