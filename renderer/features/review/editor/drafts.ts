@@ -145,6 +145,8 @@ export function useDrafts(proposal: Proposal): Drafts {
       const reworded = await reword(shown().version);
       if (!reworded) return;
       unsaved.current = null;
+      // Until the list is read again, the version before is no change from elsewhere.
+      if (base.current === null) standOn(proposal);
       standOn(reworded);
       setTyped(draftsOf(reworded));
     },
