@@ -41,7 +41,7 @@ export function createStore(db: Database, watcher: Watcher = {}): Store {
       return transact.immediate(work) as Result;
     },
     atomically: (work) => (db.inTransaction ? work() : store.transaction(work)),
-    snapshot: <Result,>(read: () => Result) => transact.deferred(read) as Result,
+    snapshot: <Result>(read: () => Result) => transact.deferred(read) as Result,
     isOpen: () => db.open,
     close: () => void db.close(),
   };

@@ -79,7 +79,7 @@ function upload(t: Rig, name: string, content: string | Buffer) {
   writeFileSync(join(t.home, 'uploads', 'one', name), content);
 }
 
-test.each([
+test.each<[place: string, plant: (t) => unknown]>([
   ['an upload', (t) => upload(t, 'a.json', '{"text":"z\\u00f6rvantic"}')],
   ['an upload’s name', (t) => upload(t, 'zorvantic.txt', 'Hello')],
   [
@@ -111,7 +111,7 @@ test.each([
 ])('a phrase that is only in %s is found, and removed', async (_, plant) => {
   const t = testEngine();
   await t.call('memory.remember', { text: 'I keep bees' });
-  await Promise.resolve(plant(t));
+  await plant(t);
   expect(isNothing(await t.call('forget.preview', phrase('zorvantic')))).toBe(false);
   await t.call('forget.apply', phrase('zorvantic'));
   expect(filesHolding(t.home, 'rvantic')).toEqual([]);

@@ -102,7 +102,7 @@ export function addUserTurn(exchange: Exchange, news: readonly string[]): void {
 /** The one tool loop. It goes on from wherever its exchange stands, until it is over or must wait for a call's result. */
 export async function runToolLoop<Setting>(run: Run, loop: Loop<Setting>): Promise<'done' | 'waiting'> {
   const { exchange } = loop;
-  const step = <Result,>(change: () => Result): Result =>
+  const step = <Result>(change: () => Result): Result =>
     run.commit(() => {
       const result = change();
       loop.save?.();

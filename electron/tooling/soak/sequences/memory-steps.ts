@@ -23,7 +23,7 @@ export async function deed(w: World, work: () => Promise<unknown>): Promise<void
   if (verdictIds.length > 0) w.model.deeds.push({ verdictIds, before: w.view, after: w.look() });
 }
 
-export function allowRetiring(w: World, memories: readonly Block[]): void {
+function allowRetiring(w: World, memories: readonly Block[]): void {
   w.allow([...claimsOf('current', wordsOf(memories)), ...claimsOf('fact', w.words.factsOf(wordsOf(memories)))]);
 }
 

@@ -22,9 +22,12 @@ const OTHER_STEPS: Steps = {
   'settings.set': {
     run: (w, dice) => w.call('settings.set', { capture: dice.of(['per-turn', 'background', 'manual']) }),
   },
+  'instructions.set': { run: (w, dice) => w.call('instructions.set', { scope: dice.of(PROJECTS), text: 'Be brief.' }) },
+  'privacy.set': { run: (w, dice) => w.call('privacy.set', { ...memoryId(w, dice), private: dice.of([true, false]) }) },
   // A search embeds what is waiting.
   'recall.search': { run: (w, dice) => w.call('recall.search', { cue: cue(w, dice) }) },
   'recall.context': { run: (w, dice) => w.call('recall.context', { cue: cue(w, dice) }) },
+  'memory.standing': { run: (w) => w.call('memory.standing', {}) },
   'recall.embedBacklog': { run: (w) => w.call('recall.embedBacklog', {}) },
   'recall.reindex': { run: (w) => w.call('recall.reindex', {}) },
   'clients.wake': { run: (w) => w.call('clients.wake', {}) },
@@ -72,6 +75,7 @@ const threadId = (w: World, dice: Dice): { id: string } => ({ id: dice.recent(co
 /** Each with an input, by which a test shows that it writes nothing when the user calls it. */
 export const ONLY_READS: { [Name in MethodName]?: (w: World, dice: Dice) => Input<Name> } = {
   'chat.drafts': nothing,
+  'chat.sent': nothing,
   'clients.log': nothing,
   'clients.preview': () => ({ client: CLIENT, grant: 'memories' }),
   'clients.whoHad': memoryId,
@@ -91,6 +95,7 @@ export const ONLY_READS: { [Name in MethodName]?: (w: World, dice: Dice) => Inpu
   },
   'imports.previewUndo': (w, dice) => ({ id: dice.recent(imports(w)) }),
   'imports.watched': nothing,
+  'instructions.list': nothing,
   'memory.core': nothing,
   'memory.graph': memoryId,
   'memory.health': nothing,
@@ -98,9 +103,12 @@ export const ONLY_READS: { [Name in MethodName]?: (w: World, dice: Dice) => Inpu
   'memory.list': nothing,
   'memory.map': nothing,
   'memory.render': nothing,
+  'memory.revisions': (w, dice) => ({ blockId: memoryId(w, dice).id }),
   'memory.scopes': nothing,
   'memory.stats': nothing,
   'memory.trace': memoryId,
+  'privacy.get': memoryId,
+  'privacy.list': nothing,
   'projects.list': nothing,
   'proposals.byAgent': nothing,
   'proposals.count': nothing,

@@ -122,10 +122,7 @@ export function InstructionsPanel({ settings }: PanelProps): ReactNode {
   const projects = useQuery('instructions.list', {});
   return (
     <>
-      <Section
-        title="For every chat"
-        hint="How you want to be answered. They apply from your next message."
-      >
+      <Section title="For every chat" hint="How you want to be answered. They apply from your next message.">
         <Editor
           label="Your instructions"
           saved={settings.instructions}
