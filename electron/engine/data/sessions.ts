@@ -24,7 +24,7 @@ export interface Handover {
 
 export const lastSessionIn = value<string, [scope: string | null]>(
   `SELECT thread.id FROM client_session CROSS JOIN thread ON thread.id = threadId WHERE scope = ?
-   ORDER BY updatedAt DESC, thread.rowid DESC LIMIT 1 -- scans`,
+   AND thread.id NOT IN (SELECT id FROM private) ORDER BY updatedAt DESC, thread.rowid DESC LIMIT 1 -- scans`,
 );
 export const handoverOf = row<Handover, [Audience, threadId: string]>(
   `SELECT requestId, lateAnswer, account, debriefedEnd FROM handover CROSS JOIN visible(memory_block) AS block ON block.id = requestId

@@ -39,6 +39,7 @@ export interface Awaiting {
   id: string;
   kind: 'create' | 'revise' | 'prune';
   origin: ProposalOrigin;
+  isPrivate: 0 | 1;
   /** The user's edit, where there is one. */
   drafts: Draft[];
   targetId: string | null;
@@ -49,7 +50,8 @@ export interface Awaiting {
 /** Newest first, and those that the user asked for before the rest. One that rests on a corrected memory is left out. */
 export const statementsAwaiting = rows<Awaiting, [Audience, limit: number]>(
   `SELECT *, (SELECT scope FROM visible(memory_block) AS said WHERE said.id = sourceId) AS sourceScope FROM (
-     SELECT id, seq, kind, origin, coalesce(edits, json_array(change -> '$.draft')) AS drafts, change ->> '$.targetId' AS targetId,
+     SELECT id, seq, kind, origin, id IN (SELECT id FROM private) AS isPrivate,
+       coalesce(edits, json_array(change -> '$.draft')) AS drafts, change ->> '$.targetId' AS targetId,
        (SELECT said.id FROM proposal_source CROSS JOIN visible(memory_block) AS said ON said.id = blockId
         WHERE proposalId = proposal.id ORDER BY proposal_source.rowid DESC LIMIT 1) AS sourceId
      FROM visible(proposal) AS proposal WHERE state = 'pending' AND (kind IN ('create', 'revise') OR (kind = 'prune' AND origin = 'asked'))

@@ -1,8 +1,9 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { draftOf } from '#shared/proposal.ts';
 import { MINUTE } from '#shared/time.ts';
+import { pastConversation } from '../../testing/builders.ts';
 import { testEngine } from '../../testing/engine.ts';
 import { lastTurnOf, promptOf, scriptedModel, toolCall } from '../../testing/scripted-model.ts';
 import { selectBlocks, sqlOn } from '../../testing/sql.ts';
@@ -127,4 +128,43 @@ test('a private chat shares no working memory, and a message that is moved out o
   const moved = await t.call('chat.reroute', { messageId, threadId: 'new' });
   await t.idle();
   expect([await isPrivate(t, moved.threadId), await clientHas(t, 'Zoltan')]).toEqual([true, false]);
+});
+
+describe('a private claim that awaits review', () => {
+  async function awaiting(scope?: string) {
+    const t = testEngine({ settings: { capture: 'manual', review: 'manual' } });
+    const [said] = pastConversation(t.ctx, ['I take 5 pills for lupus.'], { scope }).messages;
+    const change = { kind: 'create', draft: draftOf({ text: 'Takes 5 pills for lupus.' }) } as const;
+    const sources = [{ blockId: said.id, quote: said.text }];
+    const { id } = propose(t.ctx, { change, sources, origin: 'background', madeBy: 'a model', private: true });
+    return { t, id };
+  }
+
+  test('stays private when it is corrected', async () => {
+    const { t, id } = await awaiting();
+    const correction = { id, was: 'mistake', text: 'Takes 6 pills for lupus.', quote: 'six' };
+    const steps = [[toolCall('correct_memory', correction)], 'Noted.'];
+    t.models.model = scriptedModel(() => steps.shift());
+    const { proposals } = await t.call('chat.ask', { threadId: 'new', text: 'No, it is six.' });
+    expect([await isPrivate(t, proposals[0]), await clientHas(t, 'lupus')]).toEqual([true, false]);
+  });
+
+  test('reaches no client through an answer outside its project', async () => {
+    const { t } = await awaiting('alpha');
+    t.models.model = scriptedModel((request) => (promptOf(request).includes('lupus') ? 'Mind your lupus.' : 'Hm.'));
+    await t.call('chat.ask', { threadId: 'new', text: 'Good morning' });
+    expect(await clientHas(t, 'lupus')).toBe(false);
+  });
+});
+
+test('a private session leaves the handover to the one before it', async () => {
+  const t = testEngine();
+  for (const [sessionId, request] of Object.entries({ a: 'Fix the timer', b: 'Book the clinic' })) {
+    const transcript = transcriptIn(t, sessionId, '/code/oven');
+    transcript.say('user', request);
+    await t.client(BARE).call('hooks.transcript', { ...transcript.session, ended: true });
+    await t.advance(MINUTE);
+  }
+  await mark(t, selectBlocks(t.ctx, `text = 'Book the clinic'`)[0].threadId);
+  expect(await t.client(BARE).call('hooks.start', { sessionId: 'c' })).toContain('Fix the timer');
 });

@@ -31,6 +31,8 @@ function claimsOf(ctx: Context, awaiting: Awaiting, scope: string | null, cue: R
   const { id, kind, origin, drafts, targetId, sourceId, sourceScope } = awaiting;
   // To be given another project's message would tie the answer to that project.
   const cite = (sourceScope ?? scope) === scope ? sourceId : null;
+  // With nothing to cite, the answer would not be known to be private.
+  if (cite === null && awaiting.isPrivate) return [];
   if (kind === 'prune')
     return [{ cite, line: element('unconfirmed', { id, cite, replaces: targetId }, NEVER_TRUE), worth: WORTH.asked }];
   return drafts

@@ -1,15 +1,7 @@
 import type { Block } from '#shared/memory.ts';
 import { type Change, Draft, draftOf } from '#shared/proposal.ts';
 import { factDay, isoDay } from '#shared/time.ts';
-import {
-  ANY_JOB,
-  type CoreCandidate,
-  findBlocks,
-  getBlock,
-  isInDoubt,
-  markWeighed,
-  pendingForCore,
-} from '../../data/index.ts';
+import { ANY_JOB, type CoreCandidate, findBlocks, getBlock, markWeighed, pendingForCore } from '../../data/index.ts';
 import {
   clipToTokens,
   type Context,
@@ -93,9 +85,7 @@ function distilStep(ctx: Context, candidates: readonly CoreCandidate[]): Step<Di
   const { blocks, tokens, budget } = coreMemory(ctx, ANY_JOB);
   const now = ctx.clock.now();
   const everywhere = blocks
-    .filter(
-      (block) => block.scope === null && (block.validUntil ?? Infinity) >= now && !isInDoubt(ctx, ANY_JOB, block.id),
-    )
+    .filter((block) => block.scope === null && (block.validUntil ?? Infinity) >= now)
     .map((block, index): Keyed => [`c${index + 1}`, block]);
   const core = fitting(everywhere, room.prompt * SHARE.core, (one) => show(one));
   const pending = findProposals(ctx, ANY_JOB, pendingForCore(ctx, ANY_JOB)).filter(({ stale }) => !stale);

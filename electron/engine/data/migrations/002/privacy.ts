@@ -74,6 +74,8 @@ const STEPS: readonly Step[] = [
 
   // What quotes it or rewords it, and what it quotes.
   ...BY_QUOTES,
+  ['fromId', 'TRUE', `proposal_link ON toId = at.id AND type = 'supersedes'`],
+  ['proposalId', 'TRUE', 'corrected_words ON blockId = at.id'],
   ['proposalId', 'at.whole', 'proposal_target ON blockId = at.id AND NOT displaced'],
   ['wording.blockId', 'at.whole', 'wording ON wording.proposalId = at.id'],
   ['wording.proposalId', 'at.whole', 'wording ON wording.blockId = at.id'],
@@ -197,6 +199,8 @@ const TRIGGERS: Record<string, [when: string, body: string]> = {
     again('new.blockId', 'new.proposalId') + quotersOf('new.blockId'),
   ],
   target: [`INSERT ON proposal_target ${ANY}`, again('new.blockId')],
+  link: [`INSERT ON proposal_link ${ANY}`, again('new.toId')],
+  corrected: [`INSERT ON corrected_words ${ANY}`, again('new.blockId')],
   // A proposal's own mark passes to the memory that it words.
   version: [
     `INSERT ON block_version ${ANY}`,
