@@ -131,7 +131,7 @@ test('a private chat shares no working memory, and a message that is moved out o
 });
 
 describe('a private claim that awaits review', () => {
-  async function awaiting(scope?: string) {
+  function awaiting(scope?: string) {
     const t = testEngine({ settings: { capture: 'manual', review: 'manual' } });
     const [said] = pastConversation(t.ctx, ['I take 5 pills for lupus.'], { scope }).messages;
     const change = { kind: 'create', draft: draftOf({ text: 'Takes 5 pills for lupus.' }) } as const;
@@ -141,7 +141,7 @@ describe('a private claim that awaits review', () => {
   }
 
   test('stays private when it is corrected', async () => {
-    const { t, id } = await awaiting();
+    const { t, id } = awaiting();
     const correction = { id, was: 'mistake', text: 'Takes 6 pills for lupus.', quote: 'six' };
     const steps = [[toolCall('correct_memory', correction)], 'Noted.'];
     t.models.model = scriptedModel(() => steps.shift());
@@ -150,7 +150,7 @@ describe('a private claim that awaits review', () => {
   });
 
   test('reaches no client through an answer outside its project', async () => {
-    const { t } = await awaiting('alpha');
+    const { t } = awaiting('alpha');
     t.models.model = scriptedModel((request) => (promptOf(request).includes('lupus') ? 'Mind your lupus.' : 'Hm.'));
     await t.call('chat.ask', { threadId: 'new', text: 'Good morning' });
     expect(await clientHas(t, 'lupus')).toBe(false);
