@@ -18,7 +18,7 @@ export function toolCall(name: string, input: unknown): Part {
 }
 
 function partText(part: Part): string {
-  if (part.type === 'opaque') return '';
+  if (part.type === 'opaque' || part.type === 'image' || part.type === 'pdf') return '';
   return part.type === 'tool-call' ? JSON.stringify(part.input) : part.text;
 }
 

@@ -43,6 +43,12 @@ function toBlock(part: Part, next: Part | undefined): Block | undefined {
       const citations = next?.type === 'opaque' ? citationsOfText.safeParse(next.payload).data?.citations : undefined;
       return { type: 'text', text: part.text, citations };
     }
+    case 'image':
+      return { type: 'image', source: { type: 'base64', media_type: part.mediaType, data: part.base64 } };
+    case 'pdf': {
+      const source = { type: 'base64', media_type: 'application/pdf', data: part.base64 } as const;
+      return { type: 'document', title: part.title, source };
+    }
     case 'tool-call':
       return { type: 'tool_use', id: safeId(part.id), name: part.name, input: part.input ?? {} };
     case 'tool-result': {

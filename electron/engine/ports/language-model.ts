@@ -7,6 +7,20 @@ export interface TextPart {
   text: string;
 }
 
+/** Only for a model whose `ModelInfo.images` is set. */
+export interface ImagePart {
+  type: 'image';
+  mediaType: 'image/png' | 'image/jpeg';
+  base64: string;
+}
+
+/** Only for a model whose `ModelInfo.pdfs` is set. */
+export interface PdfPart {
+  type: 'pdf';
+  title: string;
+  base64: string;
+}
+
 export interface ToolCallPart {
   type: 'tool-call';
   id: string;
@@ -31,7 +45,7 @@ export interface OpaquePart {
   pages?: string[];
 }
 
-export type Part = TextPart | ToolCallPart | ToolResultPart | OpaquePart;
+export type Part = TextPart | ImagePart | PdfPart | ToolCallPart | ToolResultPart | OpaquePart;
 
 export interface ModelMessage {
   role: 'user' | 'assistant';
@@ -44,6 +58,8 @@ export interface ToolSpec {
   name: string;
   description: string;
   input: z.ZodObject;
+  /** Sent in place of `input`'s own schema, for a tool that another program describes. */
+  jsonSchema?: Record<string, unknown>;
 }
 
 export interface ModelRequest {
@@ -89,6 +105,8 @@ export interface ModelInfo {
   contextTokens: number;
   usdPerMillion: { input: number; output: number };
   web: boolean;
+  images?: boolean;
+  pdfs?: boolean;
   /** It runs on the user's own hardware, where reading a prompt can take minutes. */
   local?: boolean;
 }

@@ -26,6 +26,7 @@ interface Request {
 function partsOf({ role, content }: ModelMessage): SentPart[] {
   return content.flatMap((part) => {
     if (part.type === 'opaque') return [];
+    if (part.type === 'image' || part.type === 'pdf') return { role, kind: 'text', text: `[${part.type}]` };
     const text = part.type === 'tool-call' ? `${part.name} ${JSON.stringify(part.input)}` : part.text;
     return { role, kind: part.type, text: role === 'assistant' ? safeToStore(text) : text };
   });

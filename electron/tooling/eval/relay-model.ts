@@ -36,6 +36,9 @@ function showPart(part: Part): string[] {
       return [`[call ${part.id}] ${part.name} ${JSON.stringify(part.input)}`];
     case 'tool-result':
       return [`[${part.isError ? 'error from' : 'result of'} ${part.callId}]\n${part.text}`];
+    case 'image':
+    case 'pdf':
+      return [`[${part.type}]`];
     case 'opaque':
       return [];
   }
