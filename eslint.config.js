@@ -37,12 +37,13 @@ export default defineConfig(
   },
   {
     files: ['renderer/**', 'shared/**', 'electron/preload/**'],
-    ignores: TESTS,
     rules: {
       'no-restricted-globals': ['error', 'process', 'Buffer', 'require'],
       'no-restricted-imports': ['error', { paths: builtinModules, patterns: ['node:*'] }],
     },
   },
+
+  { files: TESTS, rules: { 'no-restricted-globals': 'off', 'no-restricted-imports': 'off' } },
 
   // The launcher is plain JavaScript, typed by JSDoc.
   {

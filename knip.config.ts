@@ -18,8 +18,13 @@ export default {
     'electron/tooling/pack/{installers,prove-installs}.ts',
   ],
   project: ['{bin,e2e,electron,renderer,shared}/**/*.{js,ts,tsx,css}'],
-  // The types of secretlint's rules import it, without depending on it.
-  ignoreDependencies: ['@secretlint/types'],
+  ignoreDependencies: [
+    // The types of secretlint's rules import it, without depending on it.
+    '@secretlint/types',
+    // The checks start these by their paths.
+    'oxlint-tsgolint',
+    'typescript-native',
+  ],
   ignoreBinaries: ['openssl', 'unshare'],
   ignoreExportsUsedInFile: { interface: true, type: true },
   compilers: { css: (text: string): string => text.match(/(?<=@)import '[^']+';/g)?.join('\n') ?? '' },

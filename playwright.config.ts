@@ -4,8 +4,6 @@ export default defineConfig({
   testDir: 'e2e',
   testMatch: '**/*.spec.ts',
   forbidOnly: process.env.CI !== undefined,
-  // A spec that needs its second try is listed as flaky.
-  retries: process.env.CI === undefined ? 0 : 1,
   reporter: 'list',
   workers: 2,
   // Generous, because a loaded machine is no reason for a test to fail.

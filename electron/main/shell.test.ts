@@ -30,7 +30,8 @@ function theWindow() {
 
 function click(menu: MenuItemConstructorOptions[], label: string) {
   const items = menu.flatMap((item) => (Array.isArray(item.submenu) ? item.submenu : [item]));
-  (items.find((item) => item.label === label)?.click as () => void)();
+  const chosen = items.find((item) => item.label === label)?.click as () => void;
+  chosen();
 }
 
 async function quit() {

@@ -2,7 +2,6 @@ import { statSync } from 'node:fs';
 import { open, rename, rm } from 'node:fs/promises';
 import pRetry from 'p-retry';
 import { hasCode, ReverieError } from '#shared/errors.ts';
-import type { Request } from '#shared/protocol.ts';
 import { networkAdvice } from '../system/network.ts';
 import { type Checksum, checksumOf, parseChecksum } from './checksum.ts';
 import { diskFailure } from './disk.ts';

@@ -35,7 +35,7 @@ const unit: Step = { name: `unit: ${tests.length} files`, command: ['vitest', 'v
 /** Given no file, each of these tools would take them all. */
 const ifAny = (files: string[], step: Step): Step[] => (files.length > 0 ? [step] : []);
 const steps = [
-  ...ifAny(code, lint('changed', '--no-warn-ignored', ...code)),
+  ...ifAny(code, lint('--no-error-on-unmatched-pattern', ...code)),
   ...ifAny(tests, unit),
   ...projectsOf(changed).map(types),
   ...ifAny(modules, imports(...modules)),

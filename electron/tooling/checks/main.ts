@@ -6,7 +6,7 @@ import { z } from 'zod';
 import { runnableElectron } from '../../hosts/desktop/binary.ts';
 import { putThisNodeFirst, ROOT } from '../launcher/places.js';
 import { ensureChromium } from './chromium.ts';
-import { format, imports, lint, PAGE_CODE, types } from './static-steps.ts';
+import { format, imports, lint, types } from './static-steps.ts';
 import { runSideBySide, runStep, type Step } from './steps.ts';
 
 const reports = mkdtempSync(join(tmpdir(), 'reverie-checks-'));
@@ -15,12 +15,11 @@ const e2eReport = join(reports, 'e2e.json');
 
 /** The slowest first, so that the lanes end together. */
 const STATIC: Step[] = [
-  lint('node', '.', ...PAGE_CODE.map((folder) => `--ignore-pattern=${folder}`)),
-  lint('page', ...PAGE_CODE),
+  format('.'),
+  lint('.'),
   types('electron'),
   types('renderer'),
-  format('.'),
-  imports('bin', 'electron', 'shared', ...PAGE_CODE),
+  imports('bin', 'electron', 'shared', 'renderer', 'e2e'),
   { name: 'unused', command: ['knip', 'knip'] },
   types('electron/preload'),
 ];

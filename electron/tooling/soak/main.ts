@@ -1,10 +1,14 @@
 import { parseArgs } from 'node:util';
 import { z } from 'zod';
 import { table } from '../../hosts/cli/terminal.ts';
+import { runStep, type Step } from '../checks/steps.ts';
 import { explore, play } from './sequences/play.ts';
 import { type Round, soak } from './soak.ts';
 
 const SEQUENCES_A_LINE = 50;
+
+/** For the rules that the quick linter of `npm test` lacks. */
+const EVERY_LINT_RULE: Step = { name: 'ESLint', command: ['eslint', 'eslint', '--max-warnings=0', '.'] };
 
 const { values, positionals } = parseArgs({
   options: {
@@ -12,8 +16,10 @@ const { values, positionals } = parseArgs({
     rounds: { type: 'string', default: '2000' },
     seed: { type: 'string', default: String(Date.now() % 1e6) },
     replay: { type: 'string' },
+    lint: { type: 'boolean', default: true },
   },
   allowPositionals: true,
+  allowNegative: true,
 });
 const Count = z.coerce.number().int().min(0);
 const options = z.object({ sequences: Count, rounds: Count, seed: z.coerce.number().int() }).parse(values);
@@ -56,6 +62,7 @@ if (values.replay === undefined) {
   const { sequences, rounds, seed } = options;
   console.log(`${sequences} sequences and ${rounds} kills, from seed ${seed}`);
   const passed = [await sequencesPass(sequences, seed), await killsPass(rounds, seed)];
+  if (values.lint) passed.push(await runStep(EVERY_LINT_RULE, 'live'));
   process.exitCode = passed.every(Boolean) ? 0 : 1;
 } else {
   const [moves] = Counterexample.parse(JSON.parse(values.replay));
