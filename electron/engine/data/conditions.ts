@@ -14,6 +14,10 @@ export const WEIGHT = `iif(level = 'core', baseWeight, baseWeight * pow(0.5, max
   WHEN level = 'knowledge' THEN ${HALF_LIFE_DAYS.note}
   ELSE ${HALF_LIFE_DAYS.conversation} END)))`;
 
+/** A later claim has taken the place of this row of `proposal`. */
+export const SUPERSEDED = `EXISTS (SELECT 1 FROM proposal_link CROSS JOIN visible(proposal) AS newer ON newer.id = fromId
+  WHERE toId = proposal.id AND proposal_link.type = 'supersedes' AND +newer.state IN ('pending', 'approved'))`;
+
 const ORPHAN = `block.level IN ('knowledge', 'core')
   AND NOT EXISTS (SELECT 1 FROM visible(edge) WHERE (fromId = block.id OR toId = block.id) AND state != 'rejected')
   AND NOT EXISTS (SELECT 1 FROM source WHERE sourceId = block.id)

@@ -1,6 +1,6 @@
 import type { Block } from '#shared/memory.ts';
 import type { ProposalState } from '#shared/proposal.ts';
-import { BLOCKS } from './conditions.ts';
+import { BLOCKS, SUPERSEDED } from './conditions.ts';
 import { PROJECT_MOVE } from './projects.ts';
 import { column, exists, insert, row, rows, value, write } from './query.ts';
 import type { Audience } from './visibility.ts';
@@ -32,8 +32,6 @@ export const memoriesDrawnFrom = rows<Drawn, [Audience, { id: string }]>(
 
 const IS_BELIEVED = `EXISTS (SELECT 1 FROM block_claim CROSS JOIN visible(memory_block) AS same ON same.id = block_claim.blockId
   WHERE block_claim.claim = proposal.claim AND +same.tier = 'ltm' AND +same.status = 'active')`;
-const HAS_NEWER = `EXISTS (SELECT 1 FROM proposal_link CROSS JOIN visible(proposal) AS newer ON newer.id = fromId
-  WHERE toId = proposal.id AND proposal_link.type = 'supersedes' AND +newer.state IN ('pending', 'approved'))`;
 
 /** The claims that never became memories: they were rejected, or corrected while they waited. */
 export const claimsTurnedDown = rows<{ quote: string | null; state: ProposalState }, [Audience, { id: string }]>(
@@ -41,7 +39,7 @@ export const claimsTurnedDown = rows<{ quote: string | null; state: ProposalStat
      SELECT proposalId, quote FROM said CROSS JOIN proposal_source ON blockId = said.id
      UNION SELECT value, NULL FROM answer, json_each(proposalIds) WHERE messageId = @id)
    SELECT quote, state FROM made CROSS JOIN visible(proposal) AS proposal ON proposal.id = made.proposalId
-   WHERE kind IN ('create', 'revise') AND (+state = 'rejected' OR (+state != 'approved' AND ${HAS_NEWER})) AND NOT ${IS_BELIEVED}`,
+   WHERE kind IN ('create', 'revise') AND (+state = 'rejected' OR (+state != 'approved' AND ${SUPERSEDED})) AND NOT ${IS_BELIEVED}`,
 );
 
 interface CorrectedWords {

@@ -2,7 +2,7 @@ import type { QueueFilter } from '#shared/api/review.ts';
 import type { Block, Edge, Source } from '#shared/memory.ts';
 import type { Draft, Proposal, ProposalState } from '#shared/proposal.ts';
 import type { Instant } from '#shared/time.ts';
-import { BLOCKS } from './conditions.ts';
+import { BLOCKS, SUPERSEDED } from './conditions.ts';
 import { among, amount, column, exists, type IdList, insert, row, rows, write } from './query.ts';
 import type { WithStore } from './store.ts';
 import type { Audience } from './visibility.ts';
@@ -107,8 +107,6 @@ export const dreamtOrRejected = column<string, [Audience, limit: number]>(
 export const statementsIn = rows<Worded, [Audience, state: ProposalState]>(
   `${WORDED} WHERE state = ? AND ${STATEMENT} ORDER BY seq DESC`,
 );
-const SUPERSEDED = `EXISTS (SELECT 1 FROM proposal_link CROSS JOIN visible(proposal) AS newer ON newer.id = fromId
-  WHERE toId = proposal.id AND type = 'supersedes' AND newer.state IN ('pending', 'approved'))`;
 export const isSupersededProposal = exists<[Audience, id: string]>(`${IDS} WHERE id = ? AND ${SUPERSEDED}`);
 const OPEN_KNOWLEDGE = `state = 'pending' AND ${STATEMENT} AND change ->> '$.draft.level' = 'knowledge' AND NOT ${SUPERSEDED}`;
 export const pendingKnowledge = rows<Worded, [Audience, limit: number]>(

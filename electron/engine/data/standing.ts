@@ -1,7 +1,7 @@
 import type { Block, Level, Tier } from '#shared/memory.ts';
 import type { Draft, ProposalOrigin } from '#shared/proposal.ts';
 import type { Instant } from '#shared/time.ts';
-import { BLOCKS, MEMORY } from './conditions.ts';
+import { BLOCKS, MEMORY, SUPERSEDED } from './conditions.ts';
 import { column, folded, row, rows, write } from './query.ts';
 import type { Audience } from './visibility.ts';
 
@@ -55,8 +55,7 @@ export const statementsAwaiting = rows<Awaiting, [Audience, limit: number]>(
        (SELECT said.id FROM proposal_source CROSS JOIN visible(memory_block) AS said ON said.id = blockId
         WHERE proposalId = proposal.id ORDER BY proposal_source.rowid DESC LIMIT 1) AS sourceId
      FROM visible(proposal) AS proposal WHERE state = 'pending' AND (kind IN ('create', 'revise') OR (kind = 'prune' AND origin = 'asked'))
-       AND NOT EXISTS (SELECT 1 FROM proposal_link CROSS JOIN visible(proposal) AS newer ON newer.id = fromId
-         WHERE toId = proposal.id AND type = 'supersedes' AND +newer.state IN ('pending', 'approved'))
+       AND NOT ${SUPERSEDED}
        AND NOT EXISTS (SELECT 1 FROM proposal_source CROSS JOIN visible(memory_block) AS basis ON basis.id = blockId
          WHERE proposalId = proposal.id AND +basis.tier = 'ltm' AND (+basis.status != 'active' OR NOT instr(basis.text, quote))))
    WHERE sourceId IS NOT NULL ORDER BY origin = 'asked' DESC, seq DESC LIMIT ?`,

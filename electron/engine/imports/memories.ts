@@ -9,7 +9,6 @@ import {
   keyState,
   linksWithTargets,
   moveNotes,
-  pendingPrunesOf,
   proposalsGoingBy,
   recordConversation,
   recordKey,
@@ -19,7 +18,7 @@ import {
 } from '../data/index.ts';
 import { type Context, storable } from '../kernel/index.ts';
 import { appendMessage } from '../memory/index.ts';
-import { findProposals, linkProposals, propose, withdraw } from '../review/index.ts';
+import { findProposals, linkProposals, propose } from '../review/index.ts';
 import { safeToStore } from '../secrets/index.ts';
 import { createThread } from '../threads/index.ts';
 import { type Destination, projectScope } from './destination.ts';
@@ -28,7 +27,7 @@ import { marksOf, planNotes, type Surroundings } from './note-plan.ts';
 import { fileKey, type Notes } from './reading/batches.ts';
 import { type FoundMemory, keyOf } from './reading/found.ts';
 import { label } from './reading/prepared.ts';
-import { proposePruning, retire, withdrawFor } from './retire.ts';
+import { dropPrunesOf, proposePruning, retire, withdrawFor } from './retire.ts';
 import { countSkip } from './tally.ts';
 
 /** A longer note is proposed in parts, each small enough to be given to a chat turn. */
@@ -95,8 +94,7 @@ function proposeDocument(
     });
     if (proposed.outcome === 'proposed') recordName(ctx, identity, proposed.id);
     // A line that was taken out of its note is back.
-    if (proposed.outcome === 'known')
-      for (const id of pendingPrunesOf(ctx, BOOKKEEPING, proposed.id)) withdraw(ctx, id);
+    if (proposed.outcome === 'known') dropPrunesOf(ctx, proposed.id);
     return proposed;
   });
   const first = outcomes.find((proposed) => proposed.outcome === 'proposed');

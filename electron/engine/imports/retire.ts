@@ -118,6 +118,6 @@ export function proposePruning(
 }
 
 /** What an import proposed to prune has evidence again. */
-function dropPrunesOf(ctx: Context, memoryId: string): void {
+export function dropPrunesOf(ctx: Context, memoryId: string): void {
   for (const id of pendingPrunesOf(ctx, BOOKKEEPING, memoryId)) withdraw(ctx, id);
 }
