@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { pastConversation } from '../../testing/builders.ts';
 import { testEngine } from '../../testing/engine.ts';
 import { lastTurnOf, promptOf, scriptedModel, toolCall } from '../../testing/scripted-model.ts';
 
@@ -125,4 +126,28 @@ test('an answer that was given two projects’ memories is recalled in neither',
   await ask('Which code is which?');
   expect(await seenIn('a', 'banana')).not.toMatch(/banana/i);
   expect(await seenIn('b', 'apricot')).not.toMatch(/apricot/i);
+});
+
+test.each([
+  ['The launch code is apricot.', ['a']],
+  ['Wants to launch a boat.', [null]],
+  ['The launch code is apricot, and the door code banana.', []],
+])('in no project, a proposal goes to the one project whose words it repeats: %s', async (text, scopes) => {
+  const { t, ask } = open((request) =>
+    hasResults(request) ? 'Done.' : [toolCall('propose_memory', { text, quote: 'Keep that' })],
+  );
+  await t.call('memory.remember', { text: 'Launch code: apricot, as of May.', scope: 'a' });
+  await t.call('memory.remember', { text: 'The door code is banana.', scope: 'b' });
+  pastConversation(t.ctx, ['I met a sailor at a book launch.']);
+  await ask('Keep that code in mind');
+  const { proposals } = await t.call('proposals.list', {});
+  expect(proposals.map(({ change }) => change.draft.scope)).toEqual(scopes);
+});
+
+test('an answer that was given a project’s instructions stays behind when its conversation moves', async () => {
+  const { t, ask, seenIn } = open(() => 'The word is apricot.');
+  await t.call('instructions.set', { scope: 'a', text: 'End each answer with apricot.' });
+  const { threadId } = await ask('Which word?', 'a');
+  await t.call('conversations.update', { id: threadId, scope: 'b' });
+  expect(await seenIn('b', 'which word apricot')).toMatch(/^(?!.*apricot).*Which word/i);
 });

@@ -11,6 +11,7 @@ import {
   familyOf,
   findBlocks,
   getThread,
+  instructionLines,
   moveToScope,
   narrowNotes,
   pendingInThreadAfter,
@@ -64,7 +65,8 @@ export function belongingOf(ctx: Context, threadId: string, givenIds: readonly s
   const earlier = answersFromProjects(ctx, BOOKKEEPING, heard).filter(
     (answer) => !isForeign(answer, thread) || givenIds.includes(answer.id),
   );
-  const scopes = new Set([...given, ...earlier].flatMap(({ scope }) => scope ?? []));
+  const instructed = instructionLines(ctx, thread.scope).length > 0 ? [thread] : [];
+  const scopes = new Set([...given, ...earlier, ...instructed].flatMap(({ scope }) => scope ?? []));
   const [scope = thread.scope] = scopes;
   return { scope, projects: Math.max(scopes.size, ...new Set(earlier.map(({ projects }) => projects))) };
 }

@@ -159,7 +159,7 @@ async function debriefStretch(ctx: Context, run: Run, thread: Thread): Promise<b
     // What was forgotten or moved while the model worked must not live on in its account.
     const now = handoverOf(ctx, BOOKKEEPING, threadId);
     if (countSeenAmong(ctx, audience, sends) < sends.length || (earlier.account && !now?.account)) return;
-    for (const finding of findings) propose(ctx, finding);
+    for (const finding of findings) propose(ctx, { ...finding, inView: sends });
     setAccount(ctx, { threadId, account, end });
   });
   return true;

@@ -86,10 +86,13 @@ export const threadsLeftEmpty = column<string, [Audience, blockIds: IdList, thre
    SELECT id FROM own WHERE id NOT IN needed`,
 );
 
-export type Holder = Pick<Block, 'id' | 'seq' | 'level' | 'role' | 'origin' | 'madeBy' | 'threadId' | 'version'>;
+export type Holder = Pick<
+  Block,
+  'id' | 'seq' | 'level' | 'role' | 'origin' | 'madeBy' | 'threadId' | 'version' | 'scope'
+>;
 
 export const blocksWithTerm = rows<Holder, [Audience, { term: string; limit: number }]>(
-  `SELECT id, seq, level, role, origin, madeBy, threadId, version FROM visible(memory_block) WHERE +level != 'episode' AND seq IN (
+  `SELECT id, seq, level, role, origin, madeBy, threadId, version, scope FROM visible(memory_block) WHERE +level != 'episode' AND seq IN (
      SELECT * FROM (SELECT rowid FROM term_index WHERE term_index MATCH '"' || @term || '"' LIMIT @limit)
      UNION SELECT seq FROM term_tail CROSS JOIN block_terms USING (seq) WHERE instr(terms, ' ' || @term || ' '))`,
 );

@@ -1,7 +1,8 @@
 import type { Marker } from '#shared/api/privacy.ts';
+import type { Proposal } from '#shared/proposal.ts';
 import { among, column, exists, type IdList, row, rows, write } from './query.ts';
 import type { WithStore } from './store.ts';
-import type { Audience } from './visibility.ts';
+import { type Audience, isPrivate } from './visibility.ts';
 
 // What follows from a mark is worked out by the store's own triggers, in migrations/002/privacy.ts.
 
@@ -14,6 +15,21 @@ export const privacyOf = row<{ markedBy: Marker | null }, [id: string]>('SELECT 
 export const hasAnythingPrivate = exists('SELECT 1 FROM private');
 export const allMarks = rows<{ id: string; markedBy: Marker }>(
   'SELECT id, markedBy FROM private WHERE markedBy IS NOT NULL ORDER BY id',
+);
+export const shownIn = column<string, [threadId: string | null]>('SELECT shownId FROM in_view WHERE threadId = ?');
+export const saidIn = column<string, [Audience, threadId: string | null]>(
+  `SELECT id FROM visible(memory_block) WHERE threadId = ? AND level = 'message' AND role = 'user'`,
+);
+/** Those that were made in a thread, oldest first, each with the newest block that it cites. */
+export const openProposalsOfThreads = rows<
+  Pick<Proposal, 'id' | 'change' | 'threadId'> & { upToSeq: number },
+  [Audience]
+>(
+  `SELECT id, change, threadId, (SELECT coalesce(max(cited.seq), 0) FROM proposal_source
+       CROSS JOIN visible(memory_block) AS cited ON cited.id = blockId WHERE proposalId = proposal.id) AS upToSeq
+   FROM visible(proposal) AS proposal
+   WHERE threadId IS NOT NULL AND origin != 'user' AND NOT ${isPrivate('proposal.id')} ORDER BY seq -- scans`,
+  { change: 'json' },
 );
 export const privateSeqs = column<number, [Audience]>(
   'SELECT seq FROM private CROSS JOIN visible(memory_block) AS block ON block.id = private.id',
@@ -37,6 +53,11 @@ const spread = write<[Entry[]]>(`INSERT INTO spread SELECT value ->> 'id', value
 const derived = rows<Entry>('SELECT id, whole FROM private WHERE markedBy IS NULL');
 const dropDerived = write('DELETE FROM private WHERE markedBy IS NULL');
 const dropMarks = write<[ids: IdList]>(`DELETE FROM private WHERE id ${among()}`);
+
+/** A model gives its reasons and advice with private things in view, and nothing checks their words. */
+export function mayReadComments(ctx: WithStore, { client }: Audience): boolean {
+  return !client || !hasAnythingPrivate(ctx);
+}
 
 const wholly = (id: string): Entry => ({ id, whole: 1 });
 

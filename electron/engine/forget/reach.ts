@@ -19,9 +19,9 @@ import {
 } from '../data/index.ts';
 import type { Context } from '../kernel/index.ts';
 import { findProposals } from '../review/index.ts';
-import type { TextTest } from '../text/index.ts';
+import { tellingWordsOf, type TextTest } from '../text/index.ts';
 import type { Named } from './named.ts';
-import { isUsersOwn, revealingWordsOf, wordsOf } from './revealing-words.ts';
+import { isUsersOwn, revealingWordsOf } from './revealing-words.ts';
 
 /** How far a forgetting goes. */
 export interface Reach {
@@ -45,11 +45,13 @@ export function falls(ctx: Context, reach: Reach, text: string, sourceIds: reado
   if (sourceIds.every((id) => reach.blockIds.has(id))) return true;
   const sources = findBlocks(ctx, BOOKKEEPING, sourceIds);
   const isLost = ({ id }: Block): boolean => reach.blockIds.has(id);
-  const said = (blocks: Block[]): Set<string> => wordsOf(blocks.map((block) => block.text).join('\n'));
+  const said = (blocks: Block[]): Set<string> => tellingWordsOf(blocks.map((block) => block.text).join('\n'));
   const stillSaid = said(sources.filter((source) => !isLost(source) && !reach.episodeIds.has(source.id)));
   // The messages behind a forgotten memory may stay, so its words need not be revealing.
   const believed = said(sources.filter((source) => isLost(source) && source.level !== 'message'));
-  return [...wordsOf(text)].some((word) => !stillSaid.has(word) && (believed.has(word) || reach.isRevealing(word)));
+  return [...tellingWordsOf(text)].some(
+    (word) => !stillSaid.has(word) && (believed.has(word) || reach.isRevealing(word)),
+  );
 }
 
 function memoriesFalling(ctx: Context, reach: Reach, shownIds: readonly string[]): Block[] {
@@ -124,8 +126,8 @@ export function reachOf(ctx: Context, { blockIds, threadIds, holdsPhrase }: Name
     threadIds: new Set(around),
     shownTo: new Set(around),
     isRevealing,
-    givesAway: (text) => holdsPhrase?.(text) === true || [...wordsOf(text)].some(isRevealing),
-    repeats: (text) => [...wordsOf(text)].filter(isRevealing).length > 1,
+    givesAway: (text) => holdsPhrase?.(text) === true || [...tellingWordsOf(text)].some(isRevealing),
+    repeats: (text) => [...tellingWordsOf(text)].filter(isRevealing).length > 1,
   };
   for (let next = blockIds; next.length > 0;) next = spread(ctx, reach, next);
   return reach;

@@ -1,17 +1,10 @@
-import { replaceCitations } from '#shared/citations.ts';
 import { type Block, MADE_BY_USER } from '#shared/memory.ts';
 import { blocksWithTerm, BOOKKEEPING, type Holder, originOfWording, statementsAmong } from '../data/index.ts';
 import type { Context } from '../kernel/index.ts';
-import { isContentTerm, termsOf } from '../text/index.ts';
+import { tellingWordsOf } from '../text/index.ts';
 
 /** A word that so many blocks hold gives nothing away. */
 const MOST_HOLDERS = 1000;
-const TOO_SHORT_TO_TELL = /^[a-z]{1,2}$|^\d$/;
-
-export function wordsOf(text: string): Set<string> {
-  const terms = termsOf(replaceCitations(text, () => ''));
-  return new Set(terms.filter((term) => isContentTerm(term) && !TOO_SHORT_TO_TELL.test(term)));
-}
 
 /** Whether the user made this memory, and no model has reworded it since. */
 export function isUsersOwn(ctx: Context, { id, madeBy }: Pick<Block, 'id' | 'madeBy'>): boolean {
@@ -23,7 +16,7 @@ function wordsIn(ctx: Context, blockIds: ReadonlySet<string>): Map<string, numbe
   const firstSeen = new Map<string, number>();
 
   for (const { seq, text } of statementsAmong(ctx, BOOKKEEPING, blockIds))
-    for (const word of wordsOf(text)) if (!firstSeen.has(word)) firstSeen.set(word, seq);
+    for (const word of tellingWordsOf(text)) if (!firstSeen.has(word)) firstSeen.set(word, seq);
   return firstSeen;
 }
 

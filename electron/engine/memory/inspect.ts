@@ -8,6 +8,7 @@ import {
   episodeOver,
   findBlock,
   getBlock,
+  mayReadComments,
   sourcesOf,
   titleOf,
   versionsOf,
@@ -19,8 +20,10 @@ const CITATIONS_SHOWN = 100;
 
 export function inspect(ctx: Context, audience: Audience, id: string): Inspection {
   const block = getBlock(ctx, audience, id);
+  const withComments = mayReadComments(ctx, audience);
   const edges = edgesOf(ctx, audience, id).map((edge) => ({
     ...edge,
+    reason: withComments ? edge.reason : null,
     other: previewOf(getBlock(ctx, audience, edge.fromId === id ? edge.toId : edge.fromId)),
   }));
 

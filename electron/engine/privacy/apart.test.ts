@@ -46,6 +46,7 @@ function parrot(pick) {
       pick([
         toolCall('fork', { title: seen, task: seen, wait: pick([true, false]) }),
         toolCall('note', { text: seen }),
+        toolCall('propose_memory', { text: seen, quote: 'Work' }),
         toolCall('broadcast', { text: seen }),
         toolCall('write_working_memory', { key: 'k', value: seen }),
         toolCall('recall', { cue: pick(TOPICS) }),

@@ -4,6 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { draftOf } from '#shared/proposal.ts';
 import { MINUTE } from '#shared/time.ts';
 import { pastConversation } from '../../testing/builders.ts';
+import { consolidationReply } from '../../testing/consolidator.ts';
 import { testEngine } from '../../testing/engine.ts';
 import { lastTurnOf, promptOf, scriptedModel, toolCall } from '../../testing/scripted-model.ts';
 import { selectBlocks, sqlOn } from '../../testing/sql.ts';
@@ -167,4 +168,51 @@ test('a private session leaves the handover to the one before it', async () => {
   }
   await mark(t, selectBlocks(t.ctx, `text = 'Book the clinic'`)[0].threadId);
   expect(await t.client(BARE).call('hooks.start', { sessionId: 'c' })).toContain('Fix the timer');
+});
+
+describe('a proposal that has words from a private memory which it does not cite', () => {
+  const SAID = 'I walk every morning.';
+  const writers = {
+    'a chat': (text) => (request) =>
+      lastTurnOf(request).endsWith(SAID) ? [toolCall('propose_memory', { text, quote: SAID })] : 'Noted.',
+    'the extractor': (text) => (request) =>
+      request.purpose === 'chat' ? 'Good.' : consolidationReply(request, { memories: [{ text, quote: SAID }] }),
+  };
+
+  async function approved(writer, text) {
+    const t = testEngine({ model: scriptedModel(writers[writer](text)), settings: { review: 'manual' } });
+    const lender = await t.call('memory.remember', { text: 'The user has lupus.', private: true });
+    await t.call('chat.ask', { threadId: 'new', text: SAID });
+    await t.call('consolidation.run', {});
+    const [{ id }] = (await t.call('proposals.list', {})).proposals;
+    await t.call('proposals.approve', { id });
+    return { t, lender };
+  }
+
+  test.each(Object.keys(writers))('is private while that memory is, when %s writes it', async (writer) => {
+    const { t, lender } = await approved(writer, 'The user walks every morning, for lupus.');
+    expect([await clientHas(t, 'lupus'), await clientHas(t, 'walks')]).toEqual([false, false]);
+    await mark(t, lender.id, false);
+    expect(await clientHas(t, 'for lupus')).toBe(true);
+  });
+
+  test.each(Object.keys(writers))('is told from one that only had it in view, when %s writes it', async (writer) => {
+    const { t } = await approved(writer, 'The user has a walk every morning.');
+    expect([await clientHas(t, 'lupus'), await clientHas(t, 'has a walk')]).toEqual([false, true]);
+  });
+});
+
+test("a model's reason for a proposal or an edge reaches no client once anything is private", async () => {
+  const t = testEngine();
+  const [fromId, toId] = await Promise.all(
+    ['Walks daily.', 'Avoids the sun.'].map(async (text) => (await t.call('memory.remember', { text })).id),
+  );
+  const change = { kind: 'link', fromId, toId, type: 'related' } as const;
+  propose(t.ctx, { change, origin: 'dream', madeBy: 'a model', reason: 'Both are for lupus.' });
+  const { call } = t.client(BARE);
+  const replies = async () => [await call('proposals.list', {}), await call('memory.inspect', { id: fromId })];
+  const tell = async () => (await replies()).map((reply) => JSON.stringify(reply).includes('lupus'));
+  expect(await tell()).toEqual([true, true]);
+  await t.call('memory.remember', { text: 'Has lupus.', private: true });
+  expect(await tell()).toEqual([false, false]);
 });

@@ -13,6 +13,7 @@ import {
   unmarkPrivate,
 } from '../data/index.ts';
 import { type Context, type Feature, preview } from '../kernel/index.ts';
+import { findEarlierLoans } from './borrowed.ts';
 
 function describe(ctx: Context, id: string): Privacy {
   const found = privacyOf(ctx, id);
@@ -23,8 +24,10 @@ function setPrivacy(ctx: Context, { id, private: wanted }: Pick<Privacy, 'id' | 
   return ctx.store.transaction(() => {
     if (!mayBeMarked(ctx, THE_USER, { id }))
       throw new ReverieError('not-found', `There is no memory, proposal, conversation or import ${id}.`);
-    if (wanted) markPrivate(ctx, id, 'user');
-    else unmarkPrivate(ctx, id);
+    if (wanted) {
+      markPrivate(ctx, id, 'user');
+      findEarlierLoans(ctx);
+    } else unmarkPrivate(ctx, id);
     return describe(ctx, id);
   });
 }

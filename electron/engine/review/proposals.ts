@@ -6,7 +6,7 @@ import {
   BOOKKEEPING,
   findBlock,
   findVerdict,
-  hasAnythingPrivate,
+  mayReadComments,
   type ProposalRow,
   proposalRow,
   proposalSources,
@@ -56,12 +56,13 @@ function filledOut(ctx: Context, audience: Audience, row: ProposalRow): Proposal
       : null;
   const named = (blockId: string): string =>
     quoted(findBlock(ctx, audience, blockId) ?? { text: 'something forgotten' });
+  const withComments = mayReadComments(ctx, audience);
   return {
     ...row,
     version: versionOf(ctx, row, targets),
     warnings: state === 'pending' ? warningsOf(ctx, audience, row) : [],
-    // The agent recalls freely as it advises.
-    advice: audience.client && hasAnythingPrivate(ctx) ? null : advice,
+    advice: withComments ? advice : null,
+    reason: withComments || row.origin === 'mcp' ? row.reason : null,
     text: (followed ?? row.edits)?.map((draft) => draft.text).join('\n') ?? kindOf(change).describe(change, named),
     sources: proposalSources(ctx, id),
     displacedIds: targets.filter((target) => target.displaced).map((target) => target.blockId),

@@ -20,6 +20,7 @@ import {
   setTarget,
 } from '../data/index.ts';
 import { type Context, newId } from '../kernel/index.ts';
+import { citePrivateLenders, inLendersProject, type Written } from '../privacy/index.ts';
 import { safeToStore } from '../secrets/index.ts';
 import { findQuote } from '../text/index.ts';
 import { digestOf, draftFrom, safeDraft, spanning } from './drafts.ts';
@@ -40,6 +41,7 @@ interface Traits {
 export interface NewProposal
   extends
     Traits,
+    Pick<Written, 'inView'>,
     Pick<Proposal, 'change' | 'origin' | 'madeBy'>,
     Partial<Pick<Proposal, 'reason' | 'sources' | 'displacedIds' | 'threadId' | 'batchId'>> {
   /** The memories and proposals that say the same in other words, as its proposer or `screen` found. */
@@ -48,7 +50,7 @@ export interface NewProposal
 
 export type Proposed =
   | { outcome: 'proposed'; id: string }
-  /** No quote of it was found in its source. */
+  /** No quote of it was found in its source, or it has words from a project that it cannot be kept in. */
   | { outcome: 'unquoted' }
   | Repeat;
 
@@ -158,6 +160,7 @@ export function storeProposal(ctx: Context, candidate: NewProposal & Candidate):
     change,
   });
   addProposalSources(ctx, id, sources);
+  citePrivateLenders(ctx, id, candidate);
   keepTraits(ctx, id, candidate);
   if (candidate.private) markPrivate(ctx, id, 'extractor');
   watchTargets(ctx, id, displacedIds, 'displaced');
@@ -169,8 +172,10 @@ export function storeProposal(ctx: Context, candidate: NewProposal & Candidate):
 /** Checks a proposal, looks for what it repeats, and queues it if that is nothing. */
 export function propose(ctx: Context, proposal: NewProposal): Proposed {
   return ctx.store.atomically((): Proposed => {
-    const candidate = checked(ctx, proposal);
-    if (lacksQuote(candidate, candidate.sources)) return { outcome: 'unquoted' };
+    const sound = checked(ctx, proposal);
+    const change = inLendersProject(ctx, sound);
+    if (!change || lacksQuote(sound, sound.sources)) return { outcome: 'unquoted' };
+    const candidate = change === sound.change ? sound : checked(ctx, { ...sound, change });
     const repeat = findRepeat(ctx, candidate);
     if (!repeat) return { outcome: 'proposed', id: storeProposal(ctx, candidate) };
     strengthen(ctx, repeat, candidate);
@@ -184,20 +189,21 @@ export function propose(ctx: Context, proposal: NewProposal): Proposed {
 export function amend(
   ctx: Context,
   id: string,
-  { draft, ...evidence }: Traits & { draft: Draft; sources: Source[]; reason?: string | null },
+  { draft, ...evidence }: Traits & Pick<NewProposal, 'inView' | 'reason'> & { draft: Draft; sources: Source[] },
 ): boolean {
   return ctx.store.transaction(() => {
     const proposal = getPending(ctx, BOOKKEEPING, id);
     if (!('draft' in proposal.change)) return false;
-    const {
-      change,
-      claim,
-      sources,
-      reason = null,
-    } = checked(ctx, { ...proposal, ...evidence, change: { ...proposal.change, draft } });
+    const amended = { ...proposal, ...evidence, change: { ...proposal.change, draft } };
+    // Its earlier sources still vouch for the words that it keeps.
+    const written = { ...amended, sources: [...proposal.sources, ...evidence.sources] };
+    const placed = inLendersProject(ctx, written);
+    if (!placed) return false;
+    const { change, claim, sources, reason = null } = checked(ctx, { ...amended, change: placed });
     if (lacksQuote(proposal, sources)) return false;
     setChange(ctx, { id, change, claim, reason });
     addProposalSources(ctx, id, sources);
+    citePrivateLenders(ctx, id, written);
     keepTraits(ctx, id, evidence);
     if (evidence.private) markPrivate(ctx, id, 'extractor');
     // The agent's advice was on other words.

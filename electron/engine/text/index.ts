@@ -3,6 +3,7 @@ export { fold } from './fold.ts';
 export { type Keywords, keywordsOf, usesOf } from './keywords.ts';
 export { type Language, LANGUAGES, type Tongue, tongueOf } from './languages.ts';
 export { findQuote, phraseTest, splitAtPhrase, type TextTest } from './quote.ts';
+export { subjectWordsOf, tellingWordsOf } from './telling-words.ts';
 export {
   contentTest,
   isContentTerm,

@@ -11,7 +11,7 @@ import { safeToStore } from '../../secrets/index.ts';
 import { findQuote } from '../../text/index.ts';
 import { proposalNews } from '../turn.ts';
 import { Day, dayEdge } from './days.ts';
-import { quotedSource } from './memory.ts';
+import { askedFor } from './memory.ts';
 import { defineTool, type ToolCall } from './tool.ts';
 
 const MOST_FORGOTTEN = 200;
@@ -114,15 +114,12 @@ export const correctTool = defineTool({
   input: Correction,
   detail: ({ was, text, id }) => `${was}: ${text ?? id}`,
   run: (call, correction) => () => {
-    const { ctx, thread, turn } = call;
+    const { ctx, turn } = call;
     const plan = planFor(call, correction);
     // Not screened for repeats by meaning: a correction is very like what it corrects.
     const proposed = propose(ctx, {
+      ...askedFor(call, correction.quote),
       change: plan.change,
-      origin: 'asked',
-      madeBy: ctx.models.languageModel()?.describe('chat').model ?? '',
-      threadId: thread.id,
-      sources: [quotedSource(call, correction.quote)],
       reason: REASONS[correction.was],
     });
     if (proposed.outcome !== 'proposed' && proposed.outcome !== 'pending') return proposalNews(proposed, turn);

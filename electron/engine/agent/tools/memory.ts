@@ -4,7 +4,7 @@ import { KnowledgeType, MemoryText, NoteType, type Source } from '#shared/memory
 import { type Change, type Draft, draftOf } from '#shared/proposal.ts';
 import { getBlock, messagesBefore } from '../../data/index.ts';
 import { takeNote } from '../../memory/index.ts';
-import { propose, screen } from '../../review/index.ts';
+import { type NewProposal, propose, screen } from '../../review/index.ts';
 import { findQuote } from '../../text/index.ts';
 import { belongingOf, fitsOneProject } from '../projects.ts';
 import { proposalNews } from '../turn.ts';
@@ -24,6 +24,17 @@ export function quotedSource({ ctx, audience, thread }: ToolCall, quote: string)
       'That quote is in no message that the user wrote here. Copy their words exactly.',
     );
   return { blockId: message.id, quote };
+}
+
+/** Where a proposal comes from, when the user has asked for it in these words. */
+export function askedFor(call: ToolCall, quote: string): Omit<NewProposal, 'change'> {
+  return {
+    origin: 'asked',
+    madeBy: call.ctx.models.languageModel()?.describe('chat').model ?? '',
+    threadId: call.thread.id,
+    sources: [quotedSource(call, quote)],
+    inView: call.turn.givenIds,
+  };
 }
 
 function changeFor({ ctx, audience }: ToolCall, draft: Draft, replaces: string | undefined): Change {
@@ -56,17 +67,8 @@ export const proposeTool = defineTool({
     const { ctx, thread, turn } = call;
     const draft = draftOf({ text, type, scope: everywhere ? null : thread.scope, validUntil: dayEdge(until, 'end') });
     const change = changeFor(call, draft, replaces);
-    const madeBy = ctx.models.languageModel()?.describe('chat').model ?? '';
-    const screened = await screen(ctx, [
-      {
-        change,
-        origin: 'asked',
-        madeBy,
-        threadId: thread.id,
-        sources: [quotedSource(call, quote)],
-        reason: 'You asked for it to be remembered.',
-      },
-    ]);
+    const reason = 'You asked for it to be remembered.';
+    const screened = await screen(ctx, [{ ...askedFor(call, quote), change, reason }]);
     return () => screened.map((candidate) => proposalNews(propose(ctx, candidate), turn)).join('\n');
   },
 });

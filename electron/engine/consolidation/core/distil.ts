@@ -12,6 +12,7 @@ import {
   section,
 } from '../../kernel/index.ts';
 import { coreMemory } from '../../memory/index.ts';
+import { hasLapsed } from '../../recall/index.ts';
 import { findProposals, type NewProposal, propose, screen } from '../../review/index.ts';
 import { consolidate, fitting, hasModel, roomFor, type Step } from '../consolidate.ts';
 import { coreCandidates, displacedBy, type Promotion } from './candidates.ts';
@@ -85,7 +86,7 @@ function distilStep(ctx: Context, candidates: readonly CoreCandidate[]): Step<Di
   const { blocks, tokens, budget } = coreMemory(ctx, ANY_JOB);
   const now = ctx.clock.now();
   const everywhere = blocks
-    .filter((block) => block.scope === null && (block.validUntil ?? Infinity) >= now)
+    .filter((block) => block.scope === null && !hasLapsed(block, now))
     .map((block, index): Keyed => [`c${index + 1}`, block]);
   const core = fitting(everywhere, room.prompt * SHARE.core, (one) => show(one));
   const pending = findProposals(ctx, ANY_JOB, pendingForCore(ctx, ANY_JOB)).filter(({ stale }) => !stale);
@@ -113,9 +114,10 @@ function distilStep(ctx: Context, candidates: readonly CoreCandidate[]): Step<Di
     ANY_JOB,
     pending.flatMap(({ sources }) => sources.map(({ blockId }) => blockId)),
   );
+  const children = [...[...core, ...knowledge].map(([, block]) => block), ...behindPending];
 
   return {
-    children: [...[...core, ...knowledge].map(([, block]) => block), ...behindPending],
+    children,
     question: {
       purpose: 'distil',
       system: DISTIL_SYSTEM,
@@ -124,7 +126,9 @@ function distilStep(ctx: Context, candidates: readonly CoreCandidate[]): Step<Di
       maxTokens: Math.min(room.reply, REPLY_TOKENS),
     },
     async keep(reply, madeBy) {
-      const screened = await screen(ctx, proposalsFrom(reply, knowledge, core, madeBy));
+      const inView = children.map(({ id }) => id);
+      const proposals = proposalsFrom(reply, knowledge, core, madeBy).map((proposal) => ({ ...proposal, inView }));
+      const screened = await screen(ctx, proposals);
       return () => {
         proposeWithinBudget(ctx, screened, pending);
         for (const { id, recurred } of candidates.slice(0, count)) markWeighed(ctx, id, recurred);

@@ -3,7 +3,7 @@ import type { Context } from '../../kernel/index.ts';
 import { amend, linkProposals, type NewProposal, propose, screen, withdraw } from '../../review/index.ts';
 import type { Action } from './judge.ts';
 
-type Provenance = Pick<NewProposal, 'origin' | 'madeBy' | 'threadId' | 'batchId'>;
+type Provenance = Pick<NewProposal, 'origin' | 'madeBy' | 'threadId' | 'batchId' | 'inView'>;
 
 function isPending(ctx: Context, proposalId: string): boolean {
   return proposalRow(ctx, BOOKKEEPING, proposalId)?.state === 'pending';
@@ -27,7 +27,7 @@ async function prepare(ctx: Context, action: Action, provenance: Provenance): Pr
     case 'amend':
       return () =>
         isPending(ctx, action.proposalId) &&
-        amend(ctx, action.proposalId, { ...traits, draft: action.draft, sources, reason });
+        amend(ctx, action.proposalId, { ...traits, draft: action.draft, sources, reason, inView: provenance.inView });
     case 'propose': {
       const { change, resembles, supersedesProposal, insteadOfProposal } = action;
       const screened = await screen(ctx, [{ ...provenance, ...traits, change, resembles, sources, reason }]);

@@ -150,9 +150,10 @@ async function extractStep(ctx: Context, stretch: Stretch, room: Room, origin: O
     rejected: new Map(rejected),
   };
   const batchId = said.at(-1)?.importId ?? (said.at(-1)?.origin === 'import' ? thread.importId : null);
+  const children = [...messages, ...setting.blocks, ...[...known, ...rejected].flatMap(([, { blocks }]) => blocks)];
 
   return {
-    children: [...messages, ...setting.blocks, ...[...known, ...rejected].flatMap(([, { blocks }]) => blocks)],
+    children,
     question: {
       purpose: 'extract',
       system: EXTRACT_SYSTEM,
@@ -166,6 +167,7 @@ async function extractStep(ctx: Context, stretch: Stretch, room: Room, origin: O
         madeBy,
         threadId: thread.id,
         batchId,
+        inView: children.map(({ id }) => id),
       } as const;
       const write = await prepareActions(ctx, judge(reply, shown), provenance);
       return () => finish(ctx, stretch, write);

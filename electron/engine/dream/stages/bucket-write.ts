@@ -64,7 +64,8 @@ function candidateFor(input: StageInput, finding: Finding): NewProposal | null {
     entries.map(({ block }) => block).sort((a, b) => a.createdAt - b.createdAt),
   );
   if (!change || !entries.some(({ fresh }) => fresh)) return null;
-  return { change, sources, origin: 'dream', madeBy: dream.madeBy, batchId: dream.id, reason: finding.reason };
+  const inView = [...input.entries.keys()];
+  return { change, sources, inView, origin: 'dream', madeBy: dream.madeBy, batchId: dream.id, reason: finding.reason };
 }
 
 /** Proposes, unless something that it rests on has been forgotten since it was read. */
