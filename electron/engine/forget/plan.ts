@@ -9,6 +9,7 @@ import {
   findThread,
   kindsAmong,
   lineageOf,
+  passagesGoingWith,
   proposalsAbout,
   proposalsAmong,
   proposalsRestingOn,
@@ -77,7 +78,8 @@ export function planFor(
   const sourceIds = [
     ...new Set(lineageOf(ctx, BOOKKEEPING, pointedAt.blockIds)).difference(new Set(pointedAt.blockIds)),
   ];
-  const named = withSources ? { ...pointedAt, blockIds: [...pointedAt.blockIds, ...sourceIds] } : pointedAt;
+  const ids = withSources ? [...pointedAt.blockIds, ...sourceIds] : pointedAt.blockIds;
+  const named = { ...pointedAt, blockIds: [...new Set([...ids, ...passagesGoingWith(ctx, { ids })])] };
   const reach = reachOf(ctx, named);
   const threadIds = new Set([
     ...named.threadIds,

@@ -2,6 +2,7 @@ import { citedIds } from '#shared/citations.ts';
 import type { Block } from '#shared/memory.ts';
 import {
   answersAfterSeeing,
+  answersDescribing,
   blocksOfThreads,
   BOOKKEEPING,
   episodesOver,
@@ -109,7 +110,10 @@ function spread(ctx: Context, reach: Reach, blockIds: readonly string[]): string
     ({ text }) => citedIds(text).some((id) => reach.blockIds.has(id)) || reach.givesAway(text),
   );
   const falling = [...memoriesFalling(ctx, reach, shownIds), ...retractedFalling(ctx, reach, shownIds)];
-  const following = [...falling, ...repeating].map(({ id }) => id);
+  const following = [
+    ...[...falling, ...repeating].map(({ id }) => id),
+    ...answersDescribing(ctx, BOOKKEEPING, blockIds),
+  ];
   return [
     ...new Set([...following, ...blocksOfThreads(ctx, BOOKKEEPING, forksStartedBy(ctx, BOOKKEEPING, blockIds))]),
   ].filter((id) => !reach.blockIds.has(id));

@@ -91,12 +91,12 @@ export function Home({ start }: { start: Start }): ReactNode {
   const needsItsOwn = incognito || isPrivate || options.capture !== null || options.folder !== null;
   const { title, note } = WORDS[start === 'routed' && needsItsOwn ? 'new' : start];
 
-  async function send(text: string): Promise<string> {
+  async function send(text: string, attachmentIds: string[]): Promise<string> {
     const own = needsItsOwn
       ? await client.call('conversations.create', { ...options, incognito, private: isPrivate })
       : null;
     const threadId = own?.id ?? (start === 'new' ? 'new' : undefined);
-    const sent = await client.call('chat.send', { text, threadId, scope: options.scope ?? undefined });
+    const sent = await client.call('chat.send', { text, attachmentIds, threadId, scope: options.scope ?? undefined });
     await follow(threadId === undefined ? sent : { ...sent, route: 'named' });
     changeOptions(NO_OPTIONS);
     setPrivate(false);

@@ -1,8 +1,10 @@
 import type { Answered, Sent } from '#shared/api/chat.ts';
+import { wordsForFiles } from '#shared/attachment.ts';
 import { citedIds } from '#shared/citations.ts';
 import { ReverieError } from '#shared/errors.ts';
 import type { Block } from '#shared/memory.ts';
 import type { Thread } from '#shared/thread.ts';
+import { assertSeen, type Held, heldFiles, keepFiles, release } from '../../attachments/index.ts';
 import {
   awaitAnswer,
   dropTurn,
@@ -66,11 +68,20 @@ export function takeUp(ctx: Context, thread: Thread, message: Block): Omit<Sent,
   return { threadId: thread.id, messageId: message.id };
 }
 
-function post(ctx: Context, threadId: string, text: string, scope: string | undefined): Omit<Sent, 'route'> {
+function post(
+  ctx: Context,
+  threadId: string,
+  text: string,
+  scope: string | undefined,
+  files: Held[],
+): Omit<Sent, 'route'> {
   return ctx.store.transaction(() => {
     const thread = openConversation(ctx, threadId, scope ?? null);
     if (scope !== undefined) moveToProject(ctx, thread, scope);
-    return takeUp(ctx, thread, appendMessage(ctx, { threadId: thread.id, role: 'user', origin: 'chat', text }));
+    assertSeen(ctx, thread.id, files);
+    const message = appendMessage(ctx, { threadId: thread.id, role: 'user', origin: 'chat', text });
+    keepFiles(ctx, message, files);
+    return takeUp(ctx, thread, message);
   });
 }
 
@@ -78,12 +89,16 @@ interface Sending {
   text: string;
   threadId?: string;
   scope?: string;
+  attachmentIds?: string[];
 }
 
-export async function send(ctx: Context, { text, threadId, scope }: Sending, signal: AbortSignal): Promise<Sent> {
-  const masked = maskAndTell(ctx, text);
+export async function send(ctx: Context, sending: Sending, signal: AbortSignal): Promise<Sent> {
+  const { text, threadId, scope, attachmentIds = [] } = sending;
+  const files = heldFiles(ctx, attachmentIds);
+  const masked = text.trim() === '' ? wordsForFiles(files) : maskAndTell(ctx, text);
   const continued = threadId === undefined ? await route(ctx, masked, scope ?? null, signal) : undefined;
-  const posted = post(ctx, threadId ?? continued?.id ?? NEW, masked, scope);
+  const posted = post(ctx, threadId ?? continued?.id ?? NEW, masked, scope, files);
+  release(ctx, attachmentIds);
   ctx.wake();
   return { ...posted, route: threadId === undefined ? (continued ? 'continued' : 'new') : 'named' };
 }

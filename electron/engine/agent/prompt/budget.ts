@@ -3,7 +3,9 @@ const USABLE_SHARE = 0.65;
 const TOOL_LIST_TOKENS = 1600;
 const LEAST_ROOM = 400;
 /** However large the window, a turn's cost stays bounded. */
-const MOST = { reply: 8000, newest: 50_000, history: 60_000, toolResult: 6000 } as const;
+const MOST = { reply: 8000, newest: 50_000, history: 60_000, attached: 120_000, toolResult: 6000 } as const;
+/** The room for files moves in so many steps, so that most turns cut a long one where the last did, and it caches. */
+const ATTACHED_STEPS = 8;
 
 export interface Budget {
   recalled: number;
@@ -12,6 +14,8 @@ export interface Budget {
   situation: number;
   unconfirmed: number;
   recent: number;
+  /** For attached files, given the tokens that the messages took. */
+  attached: (spoken: number) => number;
 }
 
 export function replyTokens(window: number): number {
@@ -25,7 +29,7 @@ export function toolResultTokens(window: number): number {
 export function shareWindow(window: number, systemTokens: number, recalledSetting: number): Budget {
   const room = Math.max(LEAST_ROOM, window * USABLE_SHARE - systemTokens - TOOL_LIST_TOKENS);
   const share = (part: number, most: number): number => Math.min(most, Math.floor(room * part));
-  return {
+  const shares = {
     recalled: share(0.26, recalledSetting),
     newest: share(0.24, MOST.newest),
     history: share(0.33, MOST.history),
@@ -33,4 +37,8 @@ export function shareWindow(window: number, systemTokens: number, recalledSettin
     unconfirmed: share(0.07, 1500),
     recent: share(0.05, 700),
   };
+  const forMessages = room - shares.recalled - shares.situation - shares.unconfirmed - shares.recent;
+  const step = Math.floor(room / ATTACHED_STEPS);
+  const spare = (spoken: number): number => Math.floor(Math.max(0, forMessages - spoken) / step) * step;
+  return { ...shares, attached: (spoken) => Math.min(MOST.attached, spare(spoken)) };
 }

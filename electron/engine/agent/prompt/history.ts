@@ -1,12 +1,14 @@
 import type { Block } from '#shared/memory.ts';
 import type { Thread } from '#shared/thread.ts';
+import { filesInPrompt, type FilesInPrompt } from '../../attachments/index.ts';
 import { episodesCovering, requestEpisodes } from '../../consolidation/index.ts';
 import { answersFromProjects, chatIn, messagesBefore } from '../../data/index.ts';
 import { clipToTokens, type Context, element, enclose, estimateTokens, preview, section } from '../../kernel/index.ts';
-import type { ModelMessage } from '../../ports/language-model.ts';
+import type { ModelMessage, Part } from '../../ports/language-model.ts';
 import { entryFor, outdatedIn, withClaimsMarked } from '../../recall/index.ts';
 import { isForeign } from '../projects.ts';
 import { unansweredIds } from '../turn.ts';
+import type { Budget } from './budget.ts';
 
 const MOST_MESSAGES = 600;
 /** The cut moves this many messages at a time, so that most turns repeat the last one's prefix. */
@@ -21,6 +23,8 @@ export interface History {
   firstPosition: number;
   /** The last few turns, by which a follow-up is recalled. */
   recentTurns: string[];
+  /** Those of these messages, and of the ones that are asked. */
+  files: FilesInPrompt;
 }
 
 /** As the model reads it. Only what the user or the model said stands outside a tag. */
@@ -90,8 +94,9 @@ export function historyOf(
   thread: Thread,
   asked: readonly Block[],
   old: Block | undefined,
-  tokens: number,
+  budget: Budget,
 ): History {
+  const tokens = budget.history;
   const unanswered = new Set(unansweredIds(ctx, thread.id));
   const earlier = readableBefore(ctx, thread, old?.position ?? undefined).filter(
     (message) => !unanswered.has(message.id) && message.text.trim() !== '',
@@ -101,11 +106,17 @@ export function historyOf(
   const opening =
     standIn(ctx, thread, firstPosition, tokens) ||
     (tail[0]?.role === 'assistant' ? '(The conversation opens with your message.)' : '');
+  const told = tail.map((message) => ({ ...message, text: retold(ctx, thread, message, tokens / 3) }));
+  const tokensIn = (list: readonly Block[]): number => estimateTokens(list.map(({ text }) => text).join(''));
+  const files = filesInPrompt(
+    ctx,
+    thread.id,
+    { earlierIds: tail.map(({ id }) => id), askedIds: asked.map(({ id }) => id) },
+    budget.attached(estimateTokens(opening) + tokensIn(told) + Math.min(budget.newest, tokensIn(asked))),
+  );
   const messages = [
     ...(opening ? [said('user', opening)] : []),
-    ...tail.map((message) =>
-      said(message.role === 'assistant' ? 'assistant' : 'user', retold(ctx, thread, message, tokens / 3)),
-    ),
+    ...told.map(({ id, role, text }) => said(role === 'assistant' ? 'assistant' : 'user', text, files.partsOf(id))),
   ];
   return {
     messages: messages.map((message, index) =>
@@ -113,9 +124,10 @@ export function historyOf(
     ),
     firstPosition,
     recentTurns: tail.slice(-2).map((message) => preview(message.text, 600)),
+    files,
   };
 }
 
-function said(role: ModelMessage['role'], text: string): ModelMessage {
-  return { role, content: [{ type: 'text', text }] };
+function said(role: ModelMessage['role'], text: string, files: readonly Part[] = []): ModelMessage {
+  return { role, content: [...files, { type: 'text', text }] };
 }

@@ -1,9 +1,14 @@
+import { readFile, stat } from 'node:fs/promises';
+import { basename } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Command, Option } from 'commander';
 import type { Answered } from '#shared/api/chat.ts';
 import type { Client } from '#shared/api/index.ts';
+import { checkFileSize } from '#shared/attachment.ts';
 import { citedIds, replaceCitations } from '#shared/citations.ts';
+import { ReverieError } from '#shared/errors.ts';
 import { isoDay, SECOND } from '#shared/time.ts';
+import { systemCode } from '../../../adapters/system/index.ts';
 import type { Cli } from '../cli.ts';
 import { offerToForget } from './standing.ts';
 
@@ -11,6 +16,7 @@ interface AskOptions {
   thread?: string;
   new?: boolean;
   scope?: string;
+  attach?: string[];
 }
 
 const PREVIEW_CHARS = 80;
@@ -39,7 +45,8 @@ function forTerminal(text: string, cited: readonly string[]): string {
 
 async function footnote(cli: Cli, id: string, index: number): Promise<string> {
   const { block } = await cli.call('memory.inspect', { id });
-  return `[${index + 1}] ${id}  ${isoDay(block.createdAt, block.utcOffset)}  ${block.text.replace(/\s+/g, ' ').slice(0, PREVIEW_CHARS)}`;
+  const from = block.role === 'document' && block.speaker !== null ? `${block.speaker}: ` : '';
+  return `[${index + 1}] ${id}  ${isoDay(block.createdAt, block.utcOffset)}  ${from}${block.text.replace(/\s+/g, ' ').slice(0, PREVIEW_CHARS)}`;
 }
 
 /** `streamed` has the citations of a reply that is on screen already. One that another host wrote is printed whole. */
@@ -64,13 +71,34 @@ async function tellWaits(cli: Cli, threadId: string, ended: Promise<unknown>, mi
   }
 }
 
+async function contentOf(path: string): Promise<Buffer> {
+  try {
+    const facts = await stat(path);
+    if (facts.isDirectory()) throw new ReverieError('invalid-input', `${path} is a folder. Attach the files in it.`);
+    checkFileSize(path, facts.size);
+    return await readFile(path);
+  } catch (cause) {
+    const code = systemCode(cause);
+    if (cause instanceof ReverieError) throw cause;
+    if (code === 'ENOENT') throw new ReverieError('not-found', `There is no file at ${path}. Check the path.`);
+    throw new ReverieError('unreadable-file', `${path} cannot be read (${code}). Check its permissions.`, { cause });
+  }
+}
+
+async function attach(cli: Cli, path: string): Promise<string> {
+  const base64 = (await contentOf(path)).toString('base64');
+  return (await cli.call('attachments.add', { name: basename(path), base64 })).id;
+}
+
 async function ask(cli: Cli, text: string, options: AskOptions): Promise<void> {
+  const attachmentIds = await Array.fromAsync(options.attach ?? [], (path) => attach(cli, path));
   const followed = new Set<string>();
   const stream = followReplies(cli, await cli.client(), (id) => followed.has(id));
   const sent = await cli.call('chat.send', {
     text,
     threadId: options.new ? 'new' : options.thread,
     scope: options.scope,
+    attachmentIds,
   });
   const { threadId } = sent;
   if (!cli.json()) followed.add(threadId);
@@ -96,5 +124,10 @@ export function addAsk(program: Command, cli: Cli): void {
     .addOption(new Option('--thread <id>', 'continue this conversation').conflicts('new'))
     .option('--new', 'start a new conversation; with neither flag, the message is routed')
     .option('--scope <project>', 'put the conversation in a project')
+    .option(
+      '--attach <file>',
+      'send an image, a PDF, a Word document or a text file with it; can be repeated',
+      (file, earlier: string[] | undefined) => [...(earlier ?? []), file],
+    )
     .action((words: string[], options: AskOptions) => ask(cli, words.join(' '), options));
 }

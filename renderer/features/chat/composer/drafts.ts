@@ -4,6 +4,7 @@ import type { Client, Output } from '#shared/api/index.ts';
 import { hasCode } from '#shared/errors.ts';
 import { LIMITS } from '#shared/limits.ts';
 import { toastError, useClient, useQuery } from '../../../ui/index.ts';
+import { moveFiles } from './files.ts';
 
 const SAVE_AFTER_MS = 400;
 
@@ -54,12 +55,13 @@ export function dropSent(client: Client, key: string, sent: string, options: { s
   if (current.startsWith(sent)) setDraft(client, key, current.slice(sent.length), options);
 }
 
-/** Carries what is typed in one composer over to another, after anything that waits there. */
+/** Carries what is typed or attached in one composer over to another, after anything that waits there. */
 export function useMoveDraft(): (from: string, to: string, options?: { secret: boolean }) => void {
   const client = useClient();
   const queries = useQueryClient();
   return (from, to, options) => {
     const drafts = { ...queries.getQueryData<Output<'chat.drafts'>>(['chat.drafts', {}]), ...typed.getState() };
+    moveFiles(from, to);
     if (from === to || !drafts[from]) return;
     setDraft(client, to, [drafts[to], drafts[from]].filter(Boolean).join('\n'), options);
     setDraft(client, from, '', options);

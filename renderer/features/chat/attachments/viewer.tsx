@@ -1,0 +1,143 @@
+import { Download, Trash2 } from 'lucide-react';
+import { type ReactNode, useEffect, useState } from 'react';
+import { create } from 'zustand';
+import type { Passage } from '#shared/api/attachments.ts';
+import type { Client } from '#shared/api/index.ts';
+import type { Attachment } from '#shared/attachment.ts';
+import { MINUTE } from '#shared/time.ts';
+import {
+  Button,
+  Callout,
+  conversationPath,
+  Dialog,
+  Loaded,
+  navigate,
+  toastError,
+  useClient,
+  useQuery,
+} from '../../../ui/index.ts';
+import { ForgetDialog } from '../../forget/index.ts';
+import styles from './attachments.module.css';
+import { describeFile } from './file-card.tsx';
+
+interface Viewed {
+  file: Attachment;
+  /** The passage that a citation led to. */
+  citedId?: string;
+}
+
+const useViewed = create<Viewed | null>(() => null);
+
+export function viewFile(file: Attachment, citedId?: string): void {
+  useViewed.setState({ file, citedId }, true);
+}
+
+function close(): void {
+  useViewed.setState(null, true);
+}
+
+async function save(client: Client, { id, name, kind, mediaType }: Attachment): Promise<void> {
+  const { base64 } = await client.call('attachments.bytes', { id });
+  const href = URL.createObjectURL(new Blob([Uint8Array.fromBase64(base64)]));
+  // An image is kept as it was sent, which may be in another format than it came in.
+  const download = kind === 'image' ? name.replace(/(\.\w+)?$/, mediaType === 'image/png' ? '.png' : '.jpg') : name;
+  Object.assign(document.createElement('a'), { href, download }).click();
+  setTimeout(() => URL.revokeObjectURL(href), MINUTE);
+}
+
+function Picture({ file: { id, name, mediaType } }: Viewed): ReactNode {
+  return (
+    <Loaded query={useQuery('attachments.bytes', { id })}>
+      {({ base64 }) => <img className={styles.picture} src={`data:${mediaType};base64,${base64}`} alt={name} />}
+    </Loaded>
+  );
+}
+
+function bringIntoView(element: HTMLElement | null): void {
+  element?.scrollIntoView({ block: 'start' });
+}
+
+function Stretch({
+  passage,
+  opensPage,
+  isCited,
+}: {
+  passage: Passage;
+  opensPage: boolean;
+  isCited: boolean;
+}): ReactNode {
+  return (
+    <section ref={isCited ? bringIntoView : undefined} aria-current={isCited || undefined}>
+      {opensPage && <h3>Page {passage.page}</h3>}
+      <p>{passage.text}</p>
+    </section>
+  );
+}
+
+function Text({ file: { id, name, kind }, citedId }: Viewed): ReactNode {
+  return (
+    <Loaded query={useQuery('attachments.passages', { id })}>
+      {(passages) => (
+        <div role="document" aria-label={`Text of ${name}`} tabIndex={0} className={styles.text} data-kind={kind}>
+          {passages.map((passage, index) => (
+            <Stretch
+              key={passage.id}
+              passage={passage}
+              opensPage={passage.page !== null && passage.page !== passages[index - 1]?.page}
+              isCited={passage.id === citedId}
+            />
+          ))}
+        </div>
+      )}
+    </Loaded>
+  );
+}
+
+function Contents(viewed: Viewed): ReactNode {
+  if (viewed.file.kind === 'image') return <Picture {...viewed} />;
+  if (viewed.file.hasText) return <Text {...viewed} />;
+  return <Callout>This PDF is a scan, with no text to show. Save it to see its pages.</Callout>;
+}
+
+function Viewer(viewed: Viewed): ReactNode {
+  const { file } = viewed;
+  const client = useClient();
+  const [forgetting, setForgetting] = useState(false);
+  if (forgetting) return <ForgetDialog target={{ kind: 'block', id: file.id }} onClose={close} />;
+  return (
+    <Dialog
+      wide
+      title={file.name}
+      description={describeFile(file)}
+      onClose={close}
+      actions={
+        <>
+          <Button variant="ghost" icon={Trash2} className={styles.apart} onClick={() => setForgetting(true)}>
+            Forget…
+          </Button>
+          <Button icon={Download} onClick={() => void save(client, file).catch(toastError)}>
+            Save
+          </Button>
+          <Button autoFocus onClick={close}>
+            Close
+          </Button>
+        </>
+      }
+    >
+      <Contents {...viewed} />
+    </Dialog>
+  );
+}
+
+/** Shows the file that is being viewed. A conversation that is opened at a passage goes to its message, and opens its file. */
+export function FileViewer({ threadId, openedAt }: { threadId: string; openedAt: string | undefined }): ReactNode {
+  const viewed = useViewed();
+  const holder = useQuery('attachments.holding', { blockId: openedAt ?? '' }, { enabled: openedAt !== undefined }).data;
+  useEffect(() => {
+    if (!holder) return;
+    viewFile(holder, openedAt);
+    navigate(conversationPath(threadId, holder.messageId), { replace: true });
+  }, [holder, threadId, openedAt]);
+  useEffect(() => close, []);
+  return viewed && <Viewer key={viewed.file.id} {...viewed} />;
+}
