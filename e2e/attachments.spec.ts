@@ -49,6 +49,8 @@ test('files are pasted, dropped and picked, sent, cited by page, saved and forgo
   const viewer = page.getByRole('dialog', { name: 'lease.pdf' });
   await expect(viewer.locator('[aria-current]')).toHaveText('Page 2The deposit is 4200 crowns.');
   await expectAccessible(page);
+  await viewer.getByText('Pages', { exact: true }).click();
+  await expect(viewer.getByRole('img', { name: 'Page 1' })).toHaveJSProperty('height', 400);
   if (app.kind === 'browser') {
     const [saved] = await Promise.all([
       page.waitForEvent('download'),
@@ -58,10 +60,13 @@ test('files are pasted, dropped and picked, sent, cited by page, saved and forgo
   }
   await viewer.getByRole('button', { name: 'Forget…' }).click();
   await page.getByRole('button', { name: /^Forget( |$)/ }).click();
-  await expect(page.getByRole('button', { name: 'Open lease.pdf' })).toBeHidden();
+  await expect(page.getByRole('button', { name: /^lease\.pdf PDF/ })).toBeHidden();
 
-  await page.getByRole('button', { name: 'Open image.png' }).click();
-  await expect(page.getByRole('img', { name: 'image.png' })).not.toHaveJSProperty('naturalWidth', 0);
+  await page.getByRole('button', { name: 'image.png', exact: true }).click();
+  await expect(page.getByRole('dialog').getByRole('img', { name: 'image.png' })).not.toHaveJSProperty(
+    'naturalWidth',
+    0,
+  );
 
   const asked = await app.cli('ask', QUESTION, '--new', '--attach', join(app.home, 'lease.pdf'));
   expect(asked.stdout).toContain('lease.pdf, page 2: The deposit is 4200 crowns.');

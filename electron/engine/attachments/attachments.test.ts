@@ -233,6 +233,14 @@ describe('in the store', () => {
     expect(messages).toMatchObject([{ text: 'What is it?', attachments: [] }]);
   });
 
+  test('a message that was only a file goes with it, and so does the title that named it', async () => {
+    const t = testEngine();
+    const { threadId } = await ask(t, '', { 'Zorbatron.txt': 'Marmalade' });
+    await ask(t, 'Good morning', {}, threadId);
+    await t.call('forget.apply', { target: { kind: 'block', id: (await sentIn(t, threadId))[0].id } });
+    expect(filesHolding(t.home, 'Zorbatron')).toEqual([]);
+  });
+
   test('a file is on no disk before it is sent, and one sent in incognito is never recalled and is erased', async () => {
     const t = testEngine();
     const attachmentIds = await add(t, LEASE);

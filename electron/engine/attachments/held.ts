@@ -30,7 +30,8 @@ export async function hold(ctx: Context, { name, base64 }: GivenFile, signal: Ab
   const file = { ...facts, id: newId(ctx.random, 'held'), size: bytes.length, hasText: passages.length > 0 };
   heldBy(ctx).set(file.id, { ...file, bytes, thumbnail, passages, heldAt: ctx.clock.now() });
   const body = maskingNotice(masked);
-  if (body !== null) ctx.emit({ type: 'notice', title: `A secret was masked in ${given.name}`, body });
+  if (body !== null)
+    ctx.emit({ type: 'notice', title: `A secret was masked in ${given.name}`, body: `${body} Only its text is kept.` });
   return { ...file, thumbnail: thumbnailUrl(thumbnail) };
 }
 

@@ -44,6 +44,9 @@ export const passagesGoingWith = column<string, [{ ids: IdList }]>(
      SELECT id FROM attachment WHERE messageId ${among('@ids')}
      UNION SELECT attachmentId FROM passage WHERE blockId ${among('@ids')})`,
 );
+export const messagesCarrying = column<string, [attachmentIds: IdList]>(
+  `SELECT DISTINCT +messageId FROM attachment WHERE id ${among()}`,
+);
 /** What a model said on being shown an image or a scan. It has no words by which a retelling could be recognised. */
 export const answersDescribing = column<string, [Audience, attachmentIds: IdList]>(
   `SELECT DISTINCT said.id FROM attachment CROSS JOIN visible(memory_block) AS asked ON asked.id = attachment.messageId

@@ -9,7 +9,6 @@ import {
   findThread,
   kindsAmong,
   lineageOf,
-  passagesGoingWith,
   proposalsAbout,
   proposalsAmong,
   proposalsRestingOn,
@@ -22,6 +21,7 @@ import type { Removal } from '../maintenance/index.ts';
 import { previewOf } from '../memory/index.ts';
 import { findProposals } from '../review/index.ts';
 import { splitAtPhrase } from '../text/index.ts';
+import { withWholeFiles } from './attached.ts';
 import type { Named } from './named.ts';
 import { falls, type Reach, reachOf } from './reach.ts';
 
@@ -79,7 +79,7 @@ export function planFor(
     ...new Set(lineageOf(ctx, BOOKKEEPING, pointedAt.blockIds)).difference(new Set(pointedAt.blockIds)),
   ];
   const ids = withSources ? [...pointedAt.blockIds, ...sourceIds] : pointedAt.blockIds;
-  const named = { ...pointedAt, blockIds: [...new Set([...ids, ...passagesGoingWith(ctx, { ids })])] };
+  const named = { ...pointedAt, blockIds: withWholeFiles(ctx, ids) };
   const reach = reachOf(ctx, named);
   const threadIds = new Set([
     ...named.threadIds,

@@ -13,8 +13,14 @@ function Thumbnail({ file: { id, name, width, height } }: { file: Attachment }):
   const scale = Math.min(1, BOX.width / (width ?? 1), BOX.height / (height ?? 1));
   const scaled = (side: number | null): number => Math.max(BOX.least, (side ?? 0) * scale);
   return (
-    <span className={styles.thumbnail} style={{ width: scaled(width), height: scaled(height) }}>
-      {source && <img src={source} alt="" title={name} />}
+    <span
+      role="img"
+      aria-label={name}
+      title={name}
+      className={styles.thumbnail}
+      style={{ width: scaled(width), height: scaled(height) }}
+    >
+      {source && <img src={source} alt="" />}
     </span>
   );
 }
@@ -25,7 +31,7 @@ export function SentFiles({ files }: { files: readonly Attachment[] }): ReactNod
     <ul aria-label="Attached files" className={styles.sent}>
       {files.map((file) => (
         <li key={file.id}>
-          <button type="button" aria-label={`Open ${file.name}`} onClick={() => viewFile(file)}>
+          <button type="button" onClick={() => viewFile(file)}>
             {file.kind === 'image' ? <Thumbnail file={file} /> : <FileCard name={file.name} file={file} />}
           </button>
         </li>

@@ -7,11 +7,11 @@ import type { Attachment } from '#shared/attachment.ts';
 import { MINUTE } from '#shared/time.ts';
 import {
   Button,
-  Callout,
   conversationPath,
   Dialog,
   Loaded,
   navigate,
+  Segmented,
   toastError,
   useClient,
   useQuery,
@@ -19,6 +19,7 @@ import {
 import { ForgetDialog } from '../../forget/index.ts';
 import styles from './attachments.module.css';
 import { describeFile } from './file-card.tsx';
+import { PdfPages } from './pdf-pages.tsx';
 
 interface Viewed {
   file: Attachment;
@@ -93,16 +94,28 @@ function Text({ file: { id, name, kind }, citedId }: Viewed): ReactNode {
   );
 }
 
-function Contents(viewed: Viewed): ReactNode {
-  if (viewed.file.kind === 'image') return <Picture {...viewed} />;
-  if (viewed.file.hasText) return <Text {...viewed} />;
-  return <Callout>This PDF is a scan, with no text to show. Save it to see its pages.</Callout>;
+function Pages({ file: { id, name } }: Viewed): ReactNode {
+  return (
+    <Loaded query={useQuery('attachments.bytes', { id })}>
+      {({ base64 }) => <PdfPages name={name} base64={base64} />}
+    </Loaded>
+  );
+}
+
+const CONTENTS = { picture: Picture, pages: Pages, text: Text } as const;
+type Showing = keyof typeof CONTENTS;
+
+function firstShown({ file: { kind, hasText }, citedId }: Viewed): Showing {
+  if (kind === 'image') return 'picture';
+  return kind === 'pdf' && (citedId === undefined || !hasText) ? 'pages' : 'text';
 }
 
 function Viewer(viewed: Viewed): ReactNode {
   const { file } = viewed;
   const client = useClient();
   const [forgetting, setForgetting] = useState(false);
+  const [showing, setShowing] = useState(firstShown(viewed));
+  const Contents = CONTENTS[showing];
   if (forgetting) return <ForgetDialog target={{ kind: 'block', id: file.id }} onClose={close} />;
   return (
     <Dialog
@@ -115,6 +128,17 @@ function Viewer(viewed: Viewed): ReactNode {
           <Button variant="ghost" icon={Trash2} className={styles.apart} onClick={() => setForgetting(true)}>
             Forget…
           </Button>
+          {file.kind === 'pdf' && file.hasText && (
+            <Segmented<Showing>
+              label="Show"
+              value={showing}
+              onChange={setShowing}
+              options={[
+                { value: 'pages', label: 'Pages' },
+                { value: 'text', label: 'Text' },
+              ]}
+            />
+          )}
           <Button icon={Download} onClick={() => void save(client, file).catch(toastError)}>
             Save
           </Button>

@@ -40,7 +40,7 @@ export function FileTray({ files, onRemoved }: { files: readonly DraftFile[]; on
     <ul aria-label="Files to send" className={styles.tray}>
       {files.map((file) => (
         <li key={file.key}>
-          <FileCard name={file.name} file={file.held} thumbnail={file.held?.thumbnail} />
+          <FileCard name={file.held?.name ?? file.name} file={file.held} thumbnail={file.held?.thumbnail} />
           <IconButton
             size="sm"
             icon={X}
