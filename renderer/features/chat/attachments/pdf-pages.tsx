@@ -1,4 +1,4 @@
-import { type ReactNode, useEffect, useRef, useState } from 'react';
+import { type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
 import type { getDocumentProxy } from 'unpdf';
 import { toFailure } from '#shared/errors.ts';
 import { Callout, Loading } from '../../../ui/index.ts';
@@ -8,6 +8,8 @@ type Pdf = Awaited<ReturnType<typeof getDocumentProxy>>;
 
 /** In pixels: twice the width at which a page is shown, for dense screens. */
 const PAGE_WIDTH = 1200;
+/** PDF.js decodes these with WebAssembly, which the page may not run, and leaves them blank. */
+const UNDRAWN_PICTURES = /\/(CCITTFax|JBIG2|JPX)Decode/;
 
 async function draw(pdf: Pdf, number: number, canvas: HTMLCanvasElement): Promise<void> {
   const page = await pdf.getPage(number);
@@ -37,6 +39,7 @@ function Page({ pdf, number, onError }: { pdf: Pdf; number: number; onError: (er
 export function PdfPages({ name, base64 }: { name: string; base64: string }): ReactNode {
   const [pdf, setPdf] = useState<Pdf | null>(null);
   const [error, setError] = useState<unknown>(null);
+  const hasBlanks = useMemo(() => UNDRAWN_PICTURES.test(atob(base64)), [base64]);
   useEffect(() => {
     const opening = import('unpdf').then((unpdf) =>
       unpdf.getDocumentProxy(Uint8Array.fromBase64(base64), { verbosity: 0 }),
@@ -52,6 +55,7 @@ export function PdfPages({ name, base64 }: { name: string; base64: string }): Re
   if (!pdf) return <Loading />;
   return (
     <div role="document" aria-label={`Pages of ${name}`} tabIndex={0} className={styles.pages}>
+      {hasBlanks && <Callout>Some of its scanned pictures cannot be drawn here. Save it to see them.</Callout>}
       {Array.from({ length: pdf.numPages }, (_, index) => (
         <Page key={index} pdf={pdf} number={index + 1} onError={setError} />
       ))}
