@@ -17,6 +17,7 @@ files:
   - '!node_modules/better-sqlite3/{deps,src}'
   - '!node_modules/better-sqlite3/prebuilds/!(${platform}-${arch}.node)'
   - '!node_modules/node-llama-cpp/{llama/gitRelease.bundle,templates}'
+  - '!node_modules/@imagemagick/magick-wasm/dist/x64'
   # Linux on x64 gets the Arm builds too.
   - '!node_modules/@node-llama-cpp/!(*-${arch}|*-${arch}-*)/**'
 

@@ -7,7 +7,7 @@ export default {
     'electron/hosts/hooks/reverie-hook.ts',
     'electron/main/main.ts',
     'electron/preload/preload.ts',
-    'electron/hosts/worker/{engine,maintenance,reading}-worker.ts',
+    'electron/hosts/worker/{attachment,engine,maintenance,reading}-worker.ts',
     'electron/adapters/llama/model-process.ts',
     'electron/tooling/*/main.ts',
     'electron/tooling/bench/{backlog,graph,hook,imports,languages,long-work,recall-quality,relevance,search,threads,turn}.ts',

@@ -2,6 +2,7 @@ import type { settingsMethods } from '#shared/api/settings.ts';
 import { settingNamed } from '#shared/setting-named.ts';
 import { Settings } from '#shared/settings.ts';
 import { agentFeature } from './agent/index.ts';
+import { attachmentsFeature } from './attachments/index.ts';
 import { captureFeature } from './capture/index.ts';
 import { clientsFeature } from './clients/index.ts';
 import { consolidationFeature } from './consolidation/index.ts';
@@ -42,6 +43,7 @@ export const FEATURES: readonly AnyFeature[] = [
   consolidationFeature,
   captureFeature,
   standingFeature,
+  attachmentsFeature,
   agentFeature,
   dreamFeature,
   importsFeature,

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Attachment } from '../attachment.ts';
 import { LIMITS } from '../limits.ts';
 import { type Block, type BlockPreview, Id, Name } from '../memory.ts';
 import type { Proposal } from '../proposal.ts';
@@ -38,6 +39,7 @@ export interface ChatMessage extends Pick<Block, 'id' | 'text' | 'speaker' | 'or
   forks: Thread[];
   /** The ids of its versions, oldest first, its own among them; empty if there is no other. */
   versions: string[];
+  attachments: Attachment[];
 }
 
 /** What a reply is doing, or waiting for. */
@@ -90,12 +92,19 @@ export interface ChatEvent {
   text: string;
 }
 
-const Send = z.object({
-  text: z.string().max(LIMITS.messageChars).regex(/\S/, 'It is empty.'),
-  /** A conversation's id, or `new`. With neither, the message is routed. */
-  threadId: Id.optional(),
-  scope: Name.optional(),
-});
+const Send = z
+  .object({
+    text: z.string().max(LIMITS.messageChars),
+    /** From `attachments.add`. With any, the text may be empty. */
+    attachmentIds: z.array(Id).max(LIMITS.idsPerCall).optional(),
+    /** A conversation's id, or `new`. With neither, the message is routed. */
+    threadId: Id.optional(),
+    scope: Name.optional(),
+  })
+  .refine(({ text, attachmentIds = [] }) => /\S/.test(text) || attachmentIds.length > 0, {
+    path: ['text'],
+    error: 'It is empty.',
+  });
 
 const Options = z.object({
   title: Name.optional(),

@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import { attachmentsMethods } from './attachments.ts';
 import { captureMethods } from './capture.ts';
 import { type ChatEvent, chatMethods } from './chat.ts';
 import { clientsMethods } from './clients.ts';
@@ -23,6 +24,7 @@ import { type UpkeepEvent, upkeepMethods } from './upkeep.ts';
 
 /** The whole API. IPC, HTTP, the socket, the CLI and MCP are thin views of it. */
 export const api = {
+  ...attachmentsMethods,
   ...captureMethods,
   ...chatMethods,
   ...clientsMethods,

@@ -107,6 +107,8 @@ export function createClaude(options: ClaudeOptions): LanguageModel {
         contextTokens: options.contextTokens ?? windows.get(model) ?? contextTokens,
         usdPerMillion,
         web: !local,
+        images: !local,
+        pdfs: !local,
         local,
       };
     },

@@ -1,5 +1,6 @@
 import type { Answer } from '#shared/api/chat.ts';
 import { hasCode, ReverieError } from '#shared/errors.ts';
+import { withFiles } from '../attachments/index.ts';
 import { saveWords, writeUnlessBusy } from '../data/index.ts';
 import type { Context, Run } from '../kernel/index.ts';
 import { callModel, textOf } from '../models/index.ts';
@@ -68,7 +69,7 @@ export async function askForReply(ctx: Context, run: Run, turn: Turn, model: Mod
       role: 'chat',
       purpose: thread.kind === 'fork' ? 'fork' : 'chat',
       system,
-      messages,
+      messages: withFiles(ctx, thread.id, messages),
       web,
       tools: toolsNamed(turn.tools),
       maxTokens: replyTokens(model.contextTokens),

@@ -1,4 +1,5 @@
 // The only SQL is in this folder. What a query is built from stays inside it.
+export * from './attachments.ts';
 export * from './blocks.ts';
 export * from './bulk.ts';
 export * from './card.ts';

@@ -15,9 +15,9 @@ export const sourcesOf = rows<Source, [Audience, blockId: string]>(
 export const sourceBlocksOf = rows<Block, [Audience, blockId: string]>(
   `SELECT block.* FROM source CROSS JOIN visible(memory_block) AS block ON id = sourceId WHERE blockId = ? ORDER BY source.rowid`,
 );
-/** Whether anything but the note of a failed try was made from it. */
+/** Whether anything but the note of a failed try, or a passage of its own files, was made from it. */
 export const isBuiltOn = exists<[Audience, id: string]>(
-  `SELECT 1 FROM source CROSS JOIN visible(memory_block) ON id = blockId WHERE sourceId = ? AND type != 'retry'`,
+  `SELECT 1 FROM source CROSS JOIN visible(memory_block) ON id = blockId WHERE sourceId = ? AND type NOT IN ('retry', 'message')`,
 );
 const addSource = write<[Record<'blockId' | 'sourceId' | 'quote' | 'verdictId', string | null>]>(
   'INSERT OR IGNORE INTO source SELECT @blockId, id, @quote, @verdictId FROM memory_block WHERE id = @sourceId AND id != @blockId',

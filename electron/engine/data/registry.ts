@@ -114,6 +114,15 @@ export const TABLES: Readonly<Record<string, Table>> = {
     ids: 'messageId threadId branch withdrawnIds',
     plain: 'branchAt position status unread',
   },
+  attachment: {
+    ...OF_THREAD,
+    topic: 'memory',
+    owner: 'id',
+    ids: 'id messageId',
+    plain: 'kind mediaType size width height pages hasText',
+    text: { name: { ...GIVEN, becomes: `'${FORGOTTEN}'` }, thumbnail: 'whole', bytes: 'whole' },
+  },
+  passage: { ...OF_THREAD, topic: 'memory', ids: 'blockId attachmentId', plain: 'page' },
   unanswered: { ...OF_THREAD, ids: 'messageId threadId' },
   chat_draft: { ...FOLLOWS, topic: 'drafts', ids: 'key threadId', text: { text: { near: 'FALSE' } } },
   answer: {

@@ -4,6 +4,7 @@ import { type Instant, MINUTE, SECOND } from '#shared/time.ts';
 import { ANY_JOB, BOOKKEEPING, countSeenAmong, insertCall, nextCount, readMark, writeMark } from '../data/index.ts';
 import { type Context, estimateTokens } from '../kernel/index.ts';
 import type { GenerateOptions, ModelInfo, ModelReply, ModelRequest, Usage } from '../ports/language-model.ts';
+import { estimatePrompt } from './prompt-size.ts';
 import { watchCall } from './silence.ts';
 import { budgetToday } from './spend.ts';
 
@@ -45,7 +46,7 @@ export function overBudget(ctx: Context, role: ModelRequest['role']): boolean {
 
 /** A stream that breaks off reports no usage, but what it used is still charged. */
 function usageOfBrokenCall(info: ModelInfo, request: ModelRequest, streamed: string): Usage {
-  const inputTokens = streamed ? estimateTokens(request.system + JSON.stringify(request.messages)) : 0;
+  const inputTokens = streamed ? estimatePrompt(request) : 0;
   const outputTokens = estimateTokens(streamed);
   const costUsd = (inputTokens * info.usdPerMillion.input + outputTokens * info.usdPerMillion.output) / 1e6;
   return { inputTokens, cachedTokens: 0, outputTokens, costUsd };

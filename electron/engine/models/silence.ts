@@ -1,8 +1,9 @@
 import type { Activity } from '#shared/api/chat.ts';
 import { ReverieError } from '#shared/errors.ts';
 import { MINUTE, SECOND } from '#shared/time.ts';
-import { type Context, estimateTokens, perEngine } from '../kernel/index.ts';
+import { type Context, perEngine } from '../kernel/index.ts';
 import type { ModelInfo, ModelRequest } from '../ports/language-model.ts';
+import { estimatePrompt } from './prompt-size.ts';
 
 const PATIENCE_MS = MINUTE;
 /** A small model on a laptop's processor, which may have to be loaded first. */
@@ -53,7 +54,7 @@ export function watchCall(
   { system, messages }: ModelRequest,
   about: Pick<Watched, 'threadId' | 'info' | 'onTick'>,
 ): Watch {
-  const tokens = about.info.local ? estimateTokens(system + JSON.stringify(messages)) : 0;
+  const tokens = about.info.local ? estimatePrompt({ system, messages }) : 0;
   const readingMs = Math.min(READING.leastMs + tokens * READING.msPerToken, READING.mostMs);
   const call: Watched = { ...about, stage: 'sent', silentMs: 0, readingMs, abort: new AbortController() };
   watched(ctx).add(call);

@@ -1,3 +1,4 @@
+import type { AttachmentReader } from './attachment-reader.ts';
 import type { ReceiptTray, Repositories } from './client-files.ts';
 import type { DataFolder } from './data-folder.ts';
 import type { ImportFiles } from './import-files.ts';
@@ -15,6 +16,7 @@ export interface Ports {
   log: Log;
   workspace: Workspace;
   importFiles: ImportFiles;
+  readAttachment: AttachmentReader;
   dataFolder: DataFolder;
   repositories: Repositories;
   receipts: ReceiptTray;

@@ -3,6 +3,7 @@ import { sampleOfMessages, THE_USER } from '../../engine/data/index.ts';
 import { createEngine, type Engine } from '../../engine/index.ts';
 import { createConnectFeature } from '../connect/index.ts';
 import { openModelHost } from '../models/index.ts';
+import { readAttachmentInWorker } from '../worker/attachment.ts';
 import { maintenanceInWorker } from '../worker/maintenance.ts';
 import { importFilesInWorker } from '../worker/reading.ts';
 import { keyFile, type KeyStore } from './keys.ts';
@@ -31,7 +32,11 @@ export async function openHost(options: HostOptions): Promise<Host> {
   const { env, lifetime, keys, sample = false, lockPatienceMs, workApart = false } = options;
   if (sample) await (await import('../sample/index.ts')).prepareSample(env);
   const paths = locate(env, sample);
-  const ports = { ...localPorts(paths, lifetime), importFiles: importFilesInWorker(env) };
+  const ports = {
+    ...localPorts(paths, lifetime),
+    importFiles: importFilesInWorker(env),
+    readAttachment: readAttachmentInWorker,
+  };
   const models = await openModelHost({
     env,
     paths,

@@ -1,3 +1,4 @@
+import { readAttachment } from '../../adapters/attachments/index.ts';
 import { openDataFolder } from '../../adapters/data-folder/index.ts';
 import { openReceiptTray } from '../../adapters/data-folder/receipts.ts';
 import { gitRepositories } from '../../adapters/git/index.ts';
@@ -19,6 +20,7 @@ export function localPorts(paths: Paths, lifetime: 'long' | 'short'): Omit<Ports
     log: dataFolder.log,
     workspace: createWorkspace(paths.scratchFolder),
     importFiles: createImportFiles(),
+    readAttachment,
     dataFolder,
     repositories: gitRepositories,
     receipts: openReceiptTray(paths.scratchFolder),

@@ -28,6 +28,7 @@ export function openReader({ storeFile, scratchFolder }: Paths): Context {
     announce: refuse,
     maintain: refuse,
     writable: refuse,
+    readAttachment: refuse,
     get settings() {
       return refuse();
     },

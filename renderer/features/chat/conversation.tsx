@@ -18,6 +18,7 @@ import {
 import { WakeDigest } from '../dreams/index.ts';
 import { StateBadge } from '../threads/index.ts';
 import { PrivateButton } from '../privacy/index.ts';
+import { FileViewer } from './attachments/viewer.tsx';
 import { Composer } from './composer/composer.tsx';
 import { setDraft } from './composer/drafts.ts';
 import { OptionControls } from './composer/options.tsx';
@@ -103,8 +104,8 @@ function Reply({ thread, onSent }: { thread: Thread; onSent: () => void }): Reac
   const update = useAction('conversations.update');
   useEraseWhenLeft(thread);
 
-  async function send(text: string): Promise<string> {
-    await client.call('chat.send', { threadId: id, text });
+  async function send(text: string, attachmentIds: string[]): Promise<string> {
+    await client.call('chat.send', { threadId: id, text, attachmentIds });
     dismissRouting();
     onSent();
     return id;
@@ -115,6 +116,7 @@ function Reply({ thread, onSent }: { thread: Thread; onSent: () => void }): Reac
       <RoutingNotice threadId={id} scope={thread.scope} />
       <Composer
         draftKey={id}
+        threadId={id}
         placeholder={incognito ? 'Reply, off the record…' : 'Reply…'}
         incognito={incognito}
         onSend={send}
@@ -166,6 +168,7 @@ export function Conversation({ threadId, messageId }: { threadId: string; messag
         </Loaded>
       )}
       <ForkDialog />
+      <FileViewer threadId={threadId} openedAt={messageId} />
       {deleteDialog}
     </>
   );

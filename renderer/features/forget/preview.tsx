@@ -27,10 +27,11 @@ export function Group({ title, listed: { count, blocks }, matches }: GroupProps)
         {title} <span>{formatNumber(count)}</span>
       </h3>
       <ul className={styles.blocks}>
-        {blocks.map(({ id, level, tier, preview, createdAt }) => (
+        {blocks.map(({ id, level, tier, role, speaker, preview, createdAt }) => (
           <li key={id}>
             <LevelIcon level={level} tier={tier} />
             <span className="truncate" title={preview}>
+              {role === 'document' && speaker !== null && `${speaker}: `}
               {matches?.[id] ? <Match {...matches[id]} /> : preview}
             </span>
             <small>{formatDate(createdAt)}</small>

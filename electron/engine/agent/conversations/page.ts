@@ -6,6 +6,8 @@ import type { Block } from '#shared/memory.ts';
 import type { Proposal } from '#shared/proposal.ts';
 import type { Thread } from '#shared/thread.ts';
 import {
+  attachmentHolding,
+  attachmentsOf,
   findAnswer,
   findBlocks,
   findLeft,
@@ -43,7 +45,7 @@ function blocksOf(ctx: Context, { id, around, before, after, limit }: PageReques
     return after === undefined
       ? messagesBefore(ctx, THE_USER, id, limit, before)
       : messagesAfter(ctx, THE_USER, id, limit, after);
-  const { threadId, position: inLine } = getBlock(ctx, THE_USER, around);
+  const { threadId, position: inLine } = getBlock(ctx, THE_USER, attachmentHolding(ctx, around)?.messageId ?? around);
   const position = inLine ?? findLeft(ctx, around)?.branchAt ?? null;
   if (threadId !== id || position === null)
     throw new ReverieError('not-found', 'That message is not in this conversation.');
@@ -78,6 +80,9 @@ function chatMessage(ctx: Context, block: Block, proposals: Proposal[], versions
   const { id, text, speaker, origin, madeBy, createdAt, position, role } = block;
   const stored = findAnswer(ctx, id);
   const cited = stored ? citedIds(text) : [];
+  // The conversation's own files are on screen already.
+  const isWorthListing = (given: Block): boolean =>
+    cited.includes(given.id) || given.role !== 'document' || given.threadId !== block.threadId;
   const standing = new Set(stored?.givenIds.slice(0, stored.standingCount));
   return {
     id,
@@ -88,6 +93,7 @@ function chatMessage(ctx: Context, block: Block, proposals: Proposal[], versions
     createdAt,
     proposals,
     versions,
+    attachments: role === 'user' ? attachmentsOf(ctx, [id]) : [],
     position: position ?? 0,
     role: role ?? 'user',
     forks: threadsNamed(ctx, stored?.forkIds ?? []),
@@ -97,11 +103,13 @@ function chatMessage(ctx: Context, block: Block, proposals: Proposal[], versions
           steps: stored.steps,
           lexicalOnly: stored.lexicalOnly,
           toForget: stillThere(ctx, stored.toForget),
-          given: findBlocks(ctx, THE_USER, stored.givenIds).map((given) => ({
-            ...previewOf(given),
-            cited: cited.includes(given.id),
-            standing: standing.has(given.id),
-          })),
+          given: findBlocks(ctx, THE_USER, stored.givenIds)
+            .filter(isWorthListing)
+            .map((given) => ({
+              ...previewOf(given),
+              cited: cited.includes(given.id),
+              standing: standing.has(given.id),
+            })),
         }
       : null,
   };

@@ -93,7 +93,7 @@ export async function openTurn(
   const old = answerOf(ctx, thread.id, askedIds);
   const forks = forksToInherit(ctx, thread, old);
   const news = forks.map((fork) => forkNews(ctx, fork));
-  const history = historyOf(ctx, thread, asked, old, budget.history);
+  const history = historyOf(ctx, thread, asked, old, budget);
   const cue = cueOf(asked);
   const recalled = await recallContext(ctx, {
     cue,
@@ -104,9 +104,10 @@ export async function openTurn(
     standing: standing.leftOut > 0 ? 'part' : 'whole',
     exclude: (block) =>
       inPrefix.has(block.id) ||
+      history.files.passageIds.includes(block.id) ||
       forks.some(({ id }) => id === block.threadId) ||
       asked.some(({ text }) => text === block.text || (block.origin === 'fork' && text.endsWith(block.text))) ||
-      (block.threadId === thread.id && (block.position ?? 0) >= history.firstPosition),
+      (block.threadId === thread.id && (block.position ?? -1) >= history.firstPosition),
     signal,
   });
   const lately = [
@@ -131,6 +132,7 @@ export async function openTurn(
       ...recalled.hits.map(({ id }) => id),
       ...lately.flatMap(({ ids }) => ids),
       ...news.flatMap(citedIds),
+      ...history.files.passageIds,
     ],
     forkIds: forks.map(({ id }) => id),
     inheritedIds: forks.map(({ id }) => id),
@@ -139,7 +141,16 @@ export async function openTurn(
     system,
     tools,
     web: model.web && tools.includes(WEB),
-    messages: [...history.messages, { role: 'user', content: texts.map((text) => ({ type: 'text', text })) }],
+    messages: [
+      ...history.messages,
+      {
+        role: 'user',
+        content: [
+          ...askedIds.flatMap(history.files.partsOf),
+          ...texts.map((text) => ({ type: 'text' as const, text })),
+        ],
+      },
+    ],
     results: [],
     modelCalls: 0,
     broadcasts: 0,

@@ -1,7 +1,9 @@
 import type { Thread } from '#shared/thread.ts';
+import { attachmentsSeenBy } from '../../attachments/index.ts';
 import { ancestorsOf, findFork } from '../../data/index.ts';
 import type { Context } from '../../kernel/index.ts';
 import { CAPS } from '../forks/start.ts';
+import { readAttachmentTool } from './attachments.ts';
 import { correctTool, forgetTool } from './corrections.ts';
 import { listFilesTool, readFileTool, searchFilesTool, writeFileTool } from './files.ts';
 import { noteTool, proposeTool } from './memory.ts';
@@ -30,6 +32,7 @@ const TOOLS: readonly [AgentTool, (ctx: Context, thread: Thread) => boolean][] =
   [shareTool, isRemembered],
   [listFilesTool, always],
   [readFileTool, always],
+  [readAttachmentTool, (ctx, thread) => attachmentsSeenBy(ctx, thread.id).some(({ hasText }) => hasText)],
   [searchFilesTool, (_, thread) => thread.folder !== null],
   [writeFileTool, always],
 ];

@@ -1,4 +1,5 @@
 import type { Input, MethodName } from '#shared/api/index.ts';
+import { ATTACHMENT_READS, ATTACHMENT_STEPS } from './attachment-steps.ts';
 import { CHAT_STEPS, conversations } from './chat-steps.ts';
 import { DATA_STEPS, imports } from './data-steps.ts';
 import { MEMORY_STEPS, pending } from './memory-steps.ts';
@@ -66,7 +67,7 @@ const OTHER_STEPS: Steps = {
   },
 };
 
-export const STEPS: Steps = { ...MEMORY_STEPS, ...CHAT_STEPS, ...DATA_STEPS, ...OTHER_STEPS };
+export const STEPS: Steps = { ...MEMORY_STEPS, ...CHAT_STEPS, ...ATTACHMENT_STEPS, ...DATA_STEPS, ...OTHER_STEPS };
 
 const nothing = (): Record<string, never> => ({});
 const proposalId = (w: World, dice: Dice): { id: string } => ({ id: dice.recent(pending(w)).id });
@@ -74,6 +75,7 @@ const threadId = (w: World, dice: Dice): { id: string } => ({ id: dice.recent(co
 
 /** Each with an input, by which a test shows that it writes nothing when the user calls it. */
 export const ONLY_READS: { [Name in MethodName]?: (w: World, dice: Dice) => Input<Name> } = {
+  ...ATTACHMENT_READS,
   'chat.drafts': nothing,
   'chat.sent': nothing,
   'clients.log': nothing,

@@ -49,7 +49,15 @@ test('each step gets its method to succeed', async () => {
 test('a method that is said only to read changes no row and no file', async () => {
   const world = new World(() => undefined);
   onTestFinished(() => world.close());
-  const life = moves('chat.ask', 'imports.run', 'memory.remember', 'memory.edit', 'dream.run', 'a day passes');
+  const life = moves(
+    'chat.ask',
+    'attachments.add',
+    'imports.run',
+    'memory.remember',
+    'memory.edit',
+    'dream.run',
+    'a day passes',
+  );
   for (const move of life) await take(world, move);
   const { ctx, home } = world.rig;
   const [{ id }] = (await world.call('conversations.list', {})).conversations;

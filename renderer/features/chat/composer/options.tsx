@@ -1,4 +1,4 @@
-import { Box, FolderOpen, Paperclip, Plus, Sparkles, X } from 'lucide-react';
+import { Box, FolderOpen, FolderPlus, Plus, Sparkles, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { CaptureMode } from '#shared/settings.ts';
 import type { Thread } from '#shared/thread.ts';
@@ -89,7 +89,7 @@ function FolderButton({ options: { folder }, onChange }: Props): ReactNode {
   };
   if (folder === null)
     return (
-      <Button variant="ghost" icon={Paperclip} onClick={attach}>
+      <Button variant="ghost" icon={FolderPlus} onClick={attach}>
         <span className="truncate">Attach folder</span>
       </Button>
     );

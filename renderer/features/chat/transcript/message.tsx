@@ -1,9 +1,11 @@
 import { ChevronLeft, ChevronRight } from 'lucide-react';
 import { memo, type ReactNode, useState } from 'react';
 import type { Answer, ChatMessage } from '#shared/api/chat.ts';
+import { wordsForFiles } from '#shared/attachment.ts';
 import { replaceCitations } from '#shared/citations.ts';
 import { Badge, Button, formatCount, IconButton, Markdown, useAction } from '../../../ui/index.ts';
 import { ProposalCard, Revisions } from '../../review/index.ts';
+import { SentFiles } from '../attachments/sent-files.tsx';
 import { CitedText } from './citation.tsx';
 import fold from './fold.module.css';
 import { ForgetCard } from './forget-card.tsx';
@@ -94,6 +96,7 @@ export const Message = memo(function Message({ highlighted, replaced, locked, ..
   function body(): ReactNode {
     if (answer) return <AnswerBody message={message} answer={answer} />;
     if (role === 'system') return <Notification message={message} open={highlighted} />;
+    if (message.attachments.length > 0 && message.text === wordsForFiles(message.attachments)) return null;
     if (mine)
       return (
         <div className={styles.bubble}>
@@ -120,6 +123,7 @@ export const Message = memo(function Message({ highlighted, replaced, locked, ..
       onPointerEnter={() => setApproached(true)}
       onFocus={() => setApproached(true)}
     >
+      <SentFiles files={message.attachments} />
       {body()}
       <Forks forks={message.forks} />
       {message.proposals.map((proposal) => (

@@ -17,6 +17,7 @@ const TOOL_WORDS: Record<string, string> = {
   read_working_memory: 'read working memory',
   list_files: 'listed files',
   read_file: 'read a file',
+  read_attachment: 'read an attachment',
   search_files: 'searched files',
   write_file: 'wrote a file',
   web_search: 'searched the web',
