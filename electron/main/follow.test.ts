@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { beforeEach, expect, test, vi } from 'vitest';
+import { beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import type { EngineEvent } from '#shared/api/index.ts';
 import { createListeners } from '#shared/listeners.ts';
 import { asClient } from '#shared/protocol.ts';
@@ -14,12 +14,18 @@ beforeEach(() => {
   world.ready = true;
 });
 
-async function follow() {
+async function follow(ripe: object[] = []) {
   const events = createListeners<EngineEvent>();
   const count = { pending: 0 };
   const show = vi.fn();
   const note = vi.fn();
-  const call = (name: string) => Promise.resolve(name === 'proposals.count' ? count : Settings.parse({}));
+  const answers: Record<string, () => object> = {
+    'proposals.count': () => count,
+    'settings.get': () => Settings.parse({}),
+    'today.count': () => ({ due: 2 }),
+    'reminders.fire': () => ({ fired: ripe.splice(0), nextInMs: null }),
+  };
+  const call = (name: string) => Promise.resolve(answers[name]?.());
   await followEngine(asClient({ call, subscribe: events.add }), show, note);
   return { emit: events.emit, count, show, note };
 }
@@ -59,4 +65,23 @@ test('a notification that the system refuses is noted for doctor, until one is s
 test.runIf(process.platform === 'linux')('remembered text does not become markup in a notification', async () => {
   (await follow()).emit({ type: 'notice', title: 'Done', body: '<b>bold</b>', desktop: true });
   expect(world.notifications[0]?.options.body).toBe('‹b›bold‹/b›');
+});
+
+test('a reminder that was missed is shown at the start, and one is left to a window that is in front', async () => {
+  vi.useFakeTimers();
+  onTestFinished(() => void vi.useRealTimers());
+  const ripe = [{ text: 'Call the vet', when: 'Friday at 09:00' }];
+  const { show } = await follow(ripe);
+  await vi.advanceTimersByTimeAsync(0);
+  expect(world.notifications.map(({ options }) => options)).toEqual([
+    { title: 'Call the vet', body: 'Friday at 09:00' },
+  ]);
+  expect(world.trays[0]?.menu).toContainEqual(expect.objectContaining({ label: 'Today: 2 due' }));
+  world.notifications[0]?.emit('click');
+  expect(show).toHaveBeenCalledWith({ type: 'navigate', path: '/today' });
+
+  new BrowserWindow({}).show();
+  ripe.push({ text: 'Water the basil', when: 'Friday at 10:00' });
+  await vi.advanceTimersByTimeAsync(60_000);
+  expect(ripe).toHaveLength(1);
 });

@@ -1,6 +1,7 @@
-import { BrowserWindow, nativeTheme } from 'electron';
+import { BrowserWindow, nativeTheme, Notification } from 'electron';
 import type { Client } from '#shared/api/index.ts';
 import type { ShellCommand } from '#shared/platform.ts';
+import { alertsFor, watchReminders } from '#shared/reminder-watch.ts';
 import type { NoteTrouble } from '../hosts/machine/troubles.ts';
 import { notify } from './notify.ts';
 import { createShortcut } from './shortcut.ts';
@@ -9,11 +10,34 @@ import { createTray } from './tray.ts';
 /** An import changes the store many times a second. */
 const REFRESH_AFTER_MS = 250;
 
+/** A window in front takes them itself, unless it shows the sample. So it does once the system has refused one. */
+function showReminders(
+  client: Client,
+  show: (command: ShellCommand) => void,
+  note: NoteTrouble,
+  inSample: () => boolean,
+): void {
+  let refused = false;
+  const noteRefusal: NoteTrouble = (trouble, happened) => {
+    refused = happened;
+    note(trouble, happened);
+  };
+  watchReminders(client, {
+    canShow: () => Notification.isSupported() && !refused && (inSample() || BrowserWindow.getFocusedWindow() === null),
+    show(fired) {
+      for (const alert of alertsFor(fired))
+        notify(alert, noteRefusal, () => show({ type: 'navigate', path: '/today' }));
+    },
+    failed: console.warn,
+  });
+}
+
 /** Keeps all that lives outside the window in step with the engine: the tray, the shortcut, the theme, notifications. */
 export async function followEngine(
   client: Client,
   show: (command?: ShellCommand) => void,
   note: NoteTrouble,
+  inSample: () => boolean = () => false,
 ): Promise<{ keepsRunning: () => boolean }> {
   let keepRunning = false;
   let due: NodeJS.Timeout | undefined;
@@ -34,13 +58,14 @@ export async function followEngine(
 
   async function refresh(): Promise<void> {
     due = undefined;
-    const [settings, { pending }] = await Promise.all([
+    const [settings, { pending }, today] = await Promise.all([
       client.call('settings.get', {}),
       client.call('proposals.count', {}),
+      client.call('today.count', {}),
     ]);
     keepRunning = settings.keepRunning;
     nativeTheme.themeSource = settings.theme;
-    updateTray({ pending, keepRunning });
+    updateTray({ pending, due: today.due, keepRunning });
     setShortcut(settings.shortcut);
   }
 
@@ -55,5 +80,6 @@ export async function followEngine(
     }
   });
   await refresh();
+  showReminders(client, show, note, inSample);
   return { keepsRunning: () => keepRunning };
 }

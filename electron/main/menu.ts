@@ -33,6 +33,7 @@ export function installMenu(window: MainWindow, diagnose: () => Promise<string>)
   ];
   const fileMenu: Item[] = [
     item('New Conversation', 'CommandOrControl+N', { type: 'compose' }),
+    item('New Reminder', 'CommandOrControl+Shift+D', { type: 'navigate', path: '/today/new' }),
     item('Import…', 'CommandOrControl+O', { type: 'import' }),
     SEPARATOR,
     ...(mac ? [] : [settings, commandLine, SEPARATOR]),
@@ -41,7 +42,8 @@ export function installMenu(window: MainWindow, diagnose: () => Promise<string>)
   const viewMenu: Item[] = [
     item('Search and Commands…', 'CommandOrControl+K', { type: 'palette' }),
     SEPARATOR,
-    { role: 'resetZoom' },
+    // Its usual keys open Today.
+    { role: 'resetZoom', accelerator: 'CommandOrControl+Shift+0' },
     { role: 'zoomIn' },
     { role: 'zoomOut' },
     { role: 'togglefullscreen' },

@@ -95,7 +95,8 @@ async function showStores(env: NodeJS.ProcessEnv, stores: Stores, sample: boolea
   const window = createMainWindow();
   answerWindow(stores, window, note);
   installMenu(window, () => diagnose(env, own));
-  const { keepsRunning } = await followEngine(own, (command) => void showOwnStore(stores, window, command), note);
+  const show = (command?: ShellCommand): void => void showOwnStore(stores, window, command);
+  const { keepsRunning } = await followEngine(own, show, note, () => stores.inSample());
 
   app.on('second-instance', () => window.show());
   app.on('activate', () => window.show());

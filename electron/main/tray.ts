@@ -4,6 +4,7 @@ import { iconFile } from './icons.ts';
 
 export interface TrayState {
   pending: number;
+  due: number;
   keepRunning: boolean;
 }
 
@@ -21,9 +22,9 @@ export function createTray({ show, setKeepRunning }: TrayActions): (state: TrayS
   let shown: TrayState | undefined;
 
   return (state) => {
-    const { pending, keepRunning } = state;
+    const { pending, due, keepRunning } = state;
     // Setting the menu would close it under the user's pointer.
-    if (shown?.pending === pending && shown.keepRunning === keepRunning) return;
+    if (shown?.pending === pending && shown.due === due && shown.keepRunning === keepRunning) return;
     shown = state;
 
     const waiting = pending === 0 ? 'Nothing to review' : `${pending} to review`;
@@ -34,6 +35,7 @@ export function createTray({ show, setKeepRunning }: TrayActions): (state: TrayS
       Menu.buildFromTemplate([
         { label: 'Open Reverie', click: () => show() },
         { label: 'New Conversation', click: () => show({ type: 'compose' }) },
+        { label: due > 0 ? `Today: ${due} due` : 'Today', click: () => show({ type: 'navigate', path: '/today' }) },
         { label: waiting, enabled: pending > 0, click: () => show({ type: 'navigate', path: '/review' }) },
         { type: 'separator' },
         {

@@ -1,8 +1,10 @@
 import { setTimeout } from 'node:timers/promises';
 import type { Clock } from '../../engine/ports/machine.ts';
+import { systemZone } from './zone.ts';
 
 export const systemClock: Clock = {
   now: () => Date.now(),
+  zone: () => systemZone(),
   sleep: (ms, signal) => setTimeout(ms, undefined, { signal }),
 };
 

@@ -1,14 +1,17 @@
+import { REMINDER_CHARS, timeAndRepeat } from '#shared/api/today.ts';
 import { citationMark } from '#shared/citations.ts';
+import { hasCode } from '#shared/errors.ts';
 import { LIMITS } from '#shared/limits.ts';
 import { type Block, type BlockPreview, Level, MADE_WITHOUT_MODEL } from '#shared/memory.ts';
 import { draftOf } from '#shared/proposal.ts';
 import { isoDay } from '#shared/time.ts';
-import { chatIn, findBlocks, getBlock } from '../data/index.ts';
-import type { Context, Run } from '../kernel/index.ts';
+import { chatIn, findBlocks, getBlock, messagesBefore } from '../data/index.ts';
+import { type Context, preview as startOf, type Run } from '../kernel/index.ts';
 import { previewOf } from '../memory/index.ts';
 import { outdatedIn, recallContext } from '../recall/index.ts';
 import { propose, screen } from '../review/index.ts';
 import { standingMemory } from '../standing/index.ts';
+import { dueToBringUp, hereAndNow, NO_TIME, readLine, setReminder } from '../today/index.ts';
 import { cueOf } from './prompt/open-turn.ts';
 import { type Gathered, nothingGathered, proposalNews } from './turn.ts';
 
@@ -16,6 +19,9 @@ const REMEMBER =
   /^\s*(?:please,?\s+|(?:can|could)\s+you\s+(?:please\s+)?(?=remember\s+that\b))?remember(?:\s+(?:that|this)\b)?[\s:,]+(?!(?:when|what|where|who|how|why)\b[^]*\?\s*$)(\S[^]*)$/i;
 const FORGET =
   /^\s*(?:please,?\s+)?forget\s+(?:(?:what|everything|all|anything)(?:\s+(?:that\s+)?(?:I|you)(?:['’]ve)?(?:\s+\w+){1,2})?\s+)?about\s+(?:(?:the|my|our)\s+)?(?!(?:it|that|this)\W*$)(\S.{1,200}?)[\s.!]*$/i;
+/** Not "remind me what…", which asks about the past. */
+const REMIND =
+  /^\s*(?:please,?\s+|(?:can|could|will|would)\s+you\s+(?:please\s+)?)?(?:remind\s+me|set\s+a\s+reminder(?:\s+for)?)[\s:,]+(?!(?:again,?\s+)?(?:(?:about|of)\s+)?(?:what|when|where|who|how|why|which|whether|if)\b)(\S[^]*)$/i;
 const PASSAGES_SHOWN = 5;
 
 /** Prepared away from the store's lock, and finished inside the transaction that stores the answer. */
@@ -115,9 +121,36 @@ async function citePassages(ctx: Context, run: Run, asked: readonly Block[], gat
   });
 }
 
-/** With no chat model, "remember …" proposes those words, "forget about …" offers to, and anything else is answered with cited passages. */
-export function replyWithoutModel(ctx: Context, run: Run, message: Block): Promise<Finish> {
+/** Null where the words may as well ask about the past, as "remind me about the trip" does. */
+function remind(ctx: Context, { thread }: Run, message: Block, line: string, gathered: Gathered): Finish | null {
+  const saying = (text: string) => (): Gathered => ({ ...gathered, text });
+  const mayAsk = /^(about|of)\b/i.test(line);
+  if (line.length > REMINDER_CHARS) return saying('That is too long for a reminder. Say it in a line or two.');
+  try {
+    const read = readLine(line, hereAndNow(ctx));
+    if (!read) return mayAsk ? null : saying(`No reminder was set. ${NO_TIME}`);
+    if (thread.incognito) return saying('This conversation is incognito, so it cannot set a reminder. Today can.');
+    // "Remind me on Friday" is about what was said just before.
+    const before = messagesBefore(ctx, chatIn(thread), thread.id, 2, message.position ?? 0).findLast(
+      ({ role }) => role === 'user',
+    );
+    const about = /^(|it|this|that)$/i.test(read.text) ? before : undefined;
+    const text = about ? startOf(about.text) : read.text || 'Reminder';
+    return () => {
+      const item = setReminder(ctx, { ...read, text, sourceId: (about ?? message).id });
+      return saying(`I will remind you on **${timeAndRepeat(item)}**: ${plainMarkdown(item.text)}`)();
+    };
+  } catch (error) {
+    if (!hasCode(error, 'invalid-input')) throw error;
+    return mayAsk ? null : saying(`No reminder was set. ${plainMarkdown(error.message)}`);
+  }
+}
+
+function reply(ctx: Context, run: Run, message: Block): Promise<Finish> {
   const gathered = nothingGathered([message.id]);
+  const line = message.role === 'user' ? REMIND.exec(message.text)?.[1] : undefined;
+  const reminding = line && remind(ctx, run, message, line, gathered);
+  if (reminding) return Promise.resolve(reminding);
   const phrase = message.role === 'user' && !run.thread.incognito ? FORGET.exec(message.text)?.[1] : undefined;
   if (phrase) {
     const text = 'Here is what would be forgotten. Nothing goes until you confirm it.';
@@ -125,4 +158,24 @@ export function replyWithoutModel(ctx: Context, run: Run, message: Block): Promi
   }
   const words = message.role === 'user' ? REMEMBER.exec(message.text)?.[1]?.trim() : undefined;
   return words ? proposeWords(ctx, run, message, words, gathered) : citePassages(ctx, run, [message], gathered);
+}
+
+/**
+ * With no chat model, "remember …" proposes those words, "remind me …" sets a reminder, "forget about …" offers to,
+ * and anything else is answered with cited passages. What has fallen due is added, once.
+ */
+export async function replyWithoutModel(ctx: Context, run: Run, message: Block): Promise<Finish> {
+  const finish = await reply(ctx, run, message);
+  return () => {
+    const gathered = finish();
+    const due = dueToBringUp(ctx, run.thread, message);
+    if (due.length === 0) return gathered;
+    const lines = due.map(({ text, when }) => `- ${plainMarkdown(startOf(text))}${when === null ? '' : ` (${when})`}`);
+    return {
+      ...gathered,
+      // So that forgetting the message which an item came from reaches this copy of it.
+      givenIds: [...gathered.givenIds, ...due.flatMap(({ source }) => source?.blockId ?? [])],
+      text: `${gathered.text}\n\nDue now:\n\n${lines.join('\n')}`,
+    };
+  };
 }
