@@ -2,6 +2,7 @@ import type { Item, Today } from '#shared/api/today.ts';
 import { DAY, HOUR, type Instant } from '#shared/time.ts';
 import {
   type Audience,
+  BOOKKEEPING,
   CLOSED,
   countPending,
   idsInBatch,
@@ -10,6 +11,7 @@ import {
   loopRows,
   queueIds,
   recentDreams,
+  reminderRows,
 } from '../data/index.ts';
 import type { Context } from '../kernel/index.ts';
 import { previewOf } from '../memory/index.ts';
@@ -45,6 +47,13 @@ export function entriesFor(ctx: Context, audience: Audience, here: Here, closedS
     ...remindersNow(ctx, audience, here, closedSince).map((row) => entryOf(row, reminderItem(row, here), row.answerId)),
   ]);
   return inOrder([...entries.keys()], here).flatMap((item) => entries.get(item) ?? []);
+}
+
+/** The open reminders that those messages asked for, and the open loops among those proposals: they go when those do. */
+export function openItemsFrom(ctx: Context, ids: ReadonlySet<string>): number {
+  const reminders = reminderRows(ctx, BOOKKEEPING, CLOSED.none).map(({ source }) => source?.blockId ?? '');
+  const loops = loopRows(ctx, BOOKKEEPING, CLOSED.none).map(({ id }) => id);
+  return [...reminders, ...loops].filter((id) => ids.has(id)).length;
 }
 
 export function lapsingSoon(ctx: Context, audience: Audience): Today['lapsing'] {

@@ -12,6 +12,7 @@ import { fireReminders, reminderItem, remindersNow, setReminder } from './remind
 import { NO_TIME, readLine, readScheduleOrPast, type Schedule } from './time-words.ts';
 
 export { changeItem } from './actions.ts';
+export { openItemsFrom } from './agenda.ts';
 export { hereAndNow } from './calendar.ts';
 export { LOOP_FIELDS, LOOPS_INSTRUCTIONS, readingLoops } from './extraction.ts';
 export { agendaForChat, dueForTurn, dueToBringUp } from './in-chat.ts';

@@ -1,3 +1,4 @@
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { ReverieError } from '#shared/errors.ts';
@@ -157,6 +158,19 @@ describe('across the other features', () => {
       expect(filesHolding(t.home, text)).toEqual([]);
     }
     expect((await t.call('loops.list', {})).loops).toEqual([]);
+  });
+
+  test('one from an import goes when that is undone', async () => {
+    const { t, says, open } = extracting();
+    const file = join(t.home, 'history.jsonl');
+    writeFileSync(file, JSON.stringify({ role: 'user', content: PROMISE, timestamp: '2026-05-14T10:00:00Z' }));
+    const { id } = await t.call('imports.run', { paths: [file] });
+    await t.call('consolidation.choose', { importId: id, choice: 'all' });
+    await says('Hello', { loops: [DRAFT] });
+    await t.call('imports.approve', { id });
+    expect(await open()).toHaveLength(1);
+    await t.call('imports.undo', { id });
+    expect(await open({ all: true })).toEqual([]);
   });
 
   test('an export brings it back as it stood', async () => {

@@ -172,6 +172,7 @@ describe('in a chat with no model', () => {
     expect(await say('remind me to buy food')).toContain('No reminder was set. When should it be?');
     expect(await say('Remind me what I said on Friday')).not.toContain('remind you');
     expect(await listed(t)).toMatchObject([{ text: 'Call the vet', scope: 'cat', source: { threadId: id } }]);
+    expect(await t.call('forget.preview', { target: { kind: 'conversation', id } })).toMatchObject({ openItems: 1 });
     await t.call('forget.apply', { target: { kind: 'conversation', id } });
     expect(await listed(t)).toEqual([]);
   });

@@ -19,7 +19,11 @@ export function Brief({ today: { brief, briefWanted } }: { today: Today }): Reac
           {text}
           {sources.map(({ id, text: source }) => (
             <Tooltip key={id} label={source}>
-              <button type="button" aria-label={`Source: ${source}`} onClick={() => focusRow(id)}>
+              <button
+                type="button"
+                aria-label={`Source ${cited.indexOf(id) + 1}: ${source}`}
+                onClick={() => focusRow(id)}
+              >
                 {cited.indexOf(id) + 1}
               </button>
             </Tooltip>
