@@ -165,8 +165,11 @@ describe('across the other features', () => {
     const file = join(t.home, 'history.jsonl');
     writeFileSync(file, JSON.stringify({ role: 'user', content: PROMISE, timestamp: '2026-05-14T10:00:00Z' }));
     const { id } = await t.call('imports.run', { paths: [file] });
-    await t.call('consolidation.choose', { importId: id, choice: 'all' });
     await says('Hello', { loops: [DRAFT] });
+    await t.call('settings.set', { capture: 'background' });
+    await t.call('consolidation.choose', { importId: id, choice: 'all' });
+    await t.call('consolidation.run', {});
+    expect(await t.call('proposals.count', {})).toEqual({ pending: 1 });
     await t.call('imports.approve', { id });
     expect(await open()).toHaveLength(1);
     await t.call('imports.undo', { id });
