@@ -1,9 +1,20 @@
 import { z } from 'zod';
+import type { LoopType } from './api/today.ts';
 import type { BlockState, EdgeType, Source } from './memory.ts';
 import { InstantInput, KnowledgeType, MemoryText, Name } from './memory.ts';
 import { factDay, type Instant } from './time.ts';
 
-export const ProposalKind = z.enum(['create', 'revise', 'merge', 'promote', 'demote', 'prune', 'link']);
+export const ProposalKind = z.enum([
+  'create',
+  'revise',
+  'merge',
+  'promote',
+  'demote',
+  'prune',
+  'link',
+  'loop',
+  'close-loop',
+]);
 export type ProposalKind = z.infer<typeof ProposalKind>;
 
 /** `asked`: the user told a model to remember. `user`: the user's own change, approved as it is made. */
@@ -74,6 +85,9 @@ export type Change =
   | { kind: 'promote'; targetId: string; draft: Draft }
   | { kind: 'demote'; targetId: string }
   | { kind: 'prune'; targetId: string }
+  /** No memory, but something left open. Only the draft's text and scope count, and `validUntil`, which is its day. */
+  | { kind: 'loop'; type: LoopType; draft: Draft }
+  | { kind: 'close-loop'; loopId: string; outcome: 'done' | 'dropped' }
   | { kind: 'link'; fromId: string; toId: string; type: EdgeType };
 
 /** What the agent would decide. `leave` is its finding that only the user can tell. */

@@ -51,6 +51,7 @@ export const Settings = z.object({
   dreamEveryTurns: z.int().min(1).default(200).describe('Turns after which a dream comes, however low the pressure.'),
   dreamGapMinutes: z.number().min(0).default(60).describe('The least time between dreams.'),
   dreamGapTurns: z.int().min(0).default(10).describe('The fewest turns between dreams.'),
+  dailyBrief: z.boolean().default(true).describe('Whether a model writes a short brief when Today is first opened.'),
   backupsKept: z.int().min(1).max(365).default(7).describe('Daily backups that are kept.'),
   theme: z.enum(['system', 'light', 'dark']).default('system').describe('Light, dark, or as the system is.'),
   keepRunning: z.boolean().default(false).describe('Whether work goes on in the tray when the window is closed.'),

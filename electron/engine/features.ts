@@ -18,6 +18,7 @@ import { projectsFeature } from './projects/index.ts';
 import { recallFeature } from './recall/index.ts';
 import { reviewFeature } from './review/index.ts';
 import { standingFeature } from './standing/index.ts';
+import { todayFeature } from './today/index.ts';
 
 export type AnyFeature = Omit<Feature<Record<string, never>>, 'handlers'> & { handlers: object };
 
@@ -44,6 +45,7 @@ export const FEATURES: readonly AnyFeature[] = [
   standingFeature,
   agentFeature,
   dreamFeature,
+  todayFeature,
   importsFeature,
   clientsFeature,
   privacyFeature,

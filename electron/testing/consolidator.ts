@@ -21,7 +21,10 @@ function keyOf(prompt: string, tag: string, words: string): string {
   return elements.find(([, , text]) => text?.includes(words))?.[1] ?? '';
 }
 
-function extraction(prompt: string, { memories = [], takenBack = [] }: Plan): Extraction {
+function extraction(
+  prompt: string,
+  { memories = [], takenBack = [] }: Plan,
+): Pick<Extraction, 'memories' | 'takenBack'> {
   const quoted = ({ quote }: { quote: string }): boolean =>
     prompt.slice(prompt.indexOf('<conversation')).includes(quote);
   const keys = ({ quote, known }: Pick<Planted, 'quote' | 'known'>): Record<'message' | 'known', string> => ({

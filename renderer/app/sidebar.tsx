@@ -3,6 +3,7 @@ import { Link, useRoute } from 'wouter';
 import { ConversationList } from '../features/chat/index.ts';
 import { BackgroundStatus } from '../features/consolidation/index.ts';
 import { Downloads } from '../features/settings/index.ts';
+import { ReminderAlerts, useDueCount } from '../features/today/index.ts';
 import { formatNumber, Logo, Toasts, useQuery } from '../ui/index.ts';
 import { CommandCentre } from './command-centre.tsx';
 import { LongWorkIndicator } from './long-work.tsx';
@@ -14,6 +15,11 @@ function PendingCount(): ReactNode {
   return pending > 0 && <span className={styles.count}>{formatNumber(pending)}</span>;
 }
 
+function DueCount(): ReactNode {
+  const due = useDueCount();
+  return due > 0 && <span className={styles.count}>{formatNumber(due)}</span>;
+}
+
 function ViewLink({ view: { name, icon: Icon, path, params } }: { view: View }): ReactNode {
   // An open conversation is marked in its own list.
   const [current] = useRoute(path === '/chat' ? /^\/chat(\/new|\/incognito)?$/ : path + params);
@@ -21,6 +27,7 @@ function ViewLink({ view: { name, icon: Icon, path, params } }: { view: View }):
     <Link href={path} aria-current={current ? 'page' : undefined} className={styles.link}>
       <Icon aria-hidden />
       {name} {path === '/review' && <PendingCount />}
+      {path === '/today' && <DueCount />}
     </Link>
   );
 }
@@ -40,6 +47,7 @@ export function Sidebar(): ReactNode {
       </nav>
       <ConversationList />
       <div className={styles.foot}>
+        <ReminderAlerts />
         <Toasts />
         <LongWorkIndicator />
         <Downloads />

@@ -9,6 +9,7 @@ import {
   MoonStar,
   Plug,
   Settings,
+  Sun,
   Waypoints,
 } from 'lucide-react';
 import type { ComponentType } from 'react';
@@ -21,6 +22,7 @@ import { HealthView, LibraryView } from '../features/memory/index.ts';
 import { ReviewView } from '../features/review/index.ts';
 import { SettingsView } from '../features/settings/index.ts';
 import { ThreadsView } from '../features/threads/index.ts';
+import { TodayView } from '../features/today/index.ts';
 
 export interface View {
   name: string;
@@ -34,6 +36,7 @@ export interface View {
 
 /** The sidebar, the router, the palette and the shortcuts are all made from this list. */
 export const VIEWS: readonly View[] = [
+  { name: 'Today', icon: Sun, path: '/today', params: '/:action?', keys: '$mod+0', component: TodayView },
   {
     name: 'Chat',
     icon: MessageCircle,

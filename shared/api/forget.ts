@@ -45,6 +45,8 @@ export interface Forgetting {
   /** Summaries that are written again without it. */
   episodes: number;
   proposals: number;
+  /** Reminders and loops that are still open, and go with what they came from. */
+  openItems: number;
   /** Copies elsewhere: earlier versions, titles, names, quotes, reasons, logs, drafts and files. */
   traces: number;
   /** Automatic backups, from each of which it is taken out. */

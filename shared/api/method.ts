@@ -13,6 +13,7 @@ export const TOPICS = [
   'threads',
   'drafts',
   'dreams',
+  'today',
   'imports',
   'clients',
   'consolidation',

@@ -94,7 +94,7 @@ export function relist(ctx: Context, threadId: string): void {
 export function moveProposals(ctx: Context, ids: readonly string[], from: string | null, to: string | null): void {
   if (from === to) return;
   for (const { id, change, edits, sources, reason } of findProposals(ctx, BOOKKEEPING, ids)) {
-    if (change.kind !== 'create') continue;
+    if (change.kind !== 'create' && change.kind !== 'loop') continue;
     if (change.draft.scope === from) amend(ctx, id, { draft: { ...change.draft, scope: to }, sources, reason });
     if (edits)
       setEdits(

@@ -20,12 +20,14 @@ export const privateSeqs = column<number, [Audience]>(
 );
 export const mayBeMarked = exists<[Audience, { id: string }]>(
   `SELECT 1 FROM visible(memory_block) WHERE id = @id UNION ALL SELECT 1 FROM visible(proposal) WHERE id = @id
-   UNION ALL SELECT 1 FROM thread WHERE id = @id AND job IS NULL UNION ALL SELECT 1 FROM import WHERE id = @id`,
+   UNION ALL SELECT 1 FROM thread WHERE id = @id AND job IS NULL UNION ALL SELECT 1 FROM import WHERE id = @id
+   UNION ALL SELECT 1 FROM reminder WHERE id = @id`,
 );
 
 /** A memory and the proposals that worded it say the same, so they share a mark. */
 const withTwins = column<string, [{ id: string }]>(
   `WITH RECURSIVE twin (id) AS (SELECT @id
+     UNION SELECT sourceId FROM reminder WHERE id = @id AND sourceId IS NOT NULL
      UNION SELECT blockId FROM twin CROSS JOIN wording ON proposalId = twin.id
      UNION SELECT proposalId FROM twin CROSS JOIN wording ON blockId = twin.id) SELECT id FROM twin`,
 );

@@ -20,6 +20,7 @@ export const scopesInUse = column<string, [Audience]>(
    SELECT name FROM step WHERE EXISTS (SELECT 1 FROM visible(memory_block) WHERE scope = name AND ${IN_USE})
    UNION SELECT scope FROM thread WHERE scope IS NOT NULL AND NOT incognito
    UNION SELECT scope FROM instruction_line
+   UNION SELECT scope FROM reminder WHERE scope IS NOT NULL AND state = 'open'
    UNION SELECT scope FROM project_root -- scans`,
 );
 
@@ -57,12 +58,12 @@ const MOVES = [
   // A rejection moves too, or what was turned down would be proposed again under the new name.
   write<Move>(
     `UPDATE proposal SET change = json_set(change, '$.draft.scope', @to)
-     WHERE state IN ('pending', 'rejected') AND change ->> '$.draft.scope' = @from`,
+     WHERE (state IN ('pending', 'rejected') OR kind = 'loop') AND change ->> '$.draft.scope' = @from -- scans`,
   ),
   write<Move>(
     `UPDATE proposal SET edits = (
        SELECT json_group_array(json(iif(value ->> 'scope' = @from, json_set(value, '$.scope', @to), value))) FROM json_each(edits))
-     WHERE state = 'pending' AND edits IS NOT NULL`,
+     WHERE (state = 'pending' OR kind = 'loop') AND edits IS NOT NULL -- scans`,
   ),
   write<Move>(`UPDATE advice SET edit = json_set(edit, '$.scope', @to) WHERE edit ->> 'scope' = @from -- scans`),
 ];

@@ -291,6 +291,33 @@ export const TABLES: Readonly<Record<string, Table>> = {
     text: { reason: {}, edit: { words: wordingIn('edit') } },
   },
 
+  loop: {
+    ...FOLLOWS,
+    topic: 'today',
+    undo: { verdict: 'verdictId' },
+    ids: 'id verdictId closedBy raisedIn',
+    plain: 'day snoozedUntil state closedAt earlier raisedFor',
+  },
+  reminder: {
+    ...FOLLOWS,
+    topic: 'today',
+    ids: 'id sourceId raisedIn',
+    plain: 'dueAt fired rule next updatedAt state closedAt earlier raisedFor',
+    text: {
+      text: {
+        near: `(SELECT threadId FROM memory_block WHERE id = sourceId) IN (SELECT value FROM json_each(@shown))`,
+      },
+      scope: { near: 'FALSE' },
+    },
+  },
+  brief: {
+    ...FOLLOWS,
+    topic: 'today',
+    ids: 'shownIds',
+    plain: 'day madeBy createdAt',
+    text: { lines: { words: stringsIn('lines', ['text']) } },
+  },
+
   block_terms: { ...INDEX, ids: 'seq', text: { terms: 'whole' } },
   term_tail: { ...INDEX, ids: 'seq' },
   block_card: { ...INDEX, ids: 'revision seq', plain: 'card' },

@@ -21,6 +21,7 @@ import type { Removal } from '../maintenance/index.ts';
 import { previewOf } from '../memory/index.ts';
 import { findProposals } from '../review/index.ts';
 import { splitAtPhrase } from '../text/index.ts';
+import { openItemsFrom } from '../today/index.ts';
 import type { Named } from './named.ts';
 import { falls, type Reach, reachOf } from './reach.ts';
 
@@ -161,6 +162,7 @@ export function describePlan(
     conversations: plan.threadIds.filter((id) => findThread(ctx, id)?.kind === 'conversation').length,
     episodes: touched.filter(({ level, threadId }) => level === 'episode' && !going.has(threadId)).length,
     proposals: plan.proposalIds.length,
+    openItems: openItemsFrom(ctx, reach.blockIds.union(new Set(plan.proposalIds))),
     traces: plan.copies.reduce((sum, { rowids }) => sum + rowids.length, files),
     backups: ctx.dataFolder.backups().length,
     onlyInBackups: 0,

@@ -5,6 +5,8 @@ import type { LanguageModel } from './language-model.ts';
 
 export interface Clock {
   now(): Instant;
+  /** The machine's time zone, which may have changed since the process started. Without this, the process's own. */
+  zone?(): string;
   /** Rejects when the signal fires. */
   sleep(ms: number, signal?: AbortSignal): Promise<void>;
 }

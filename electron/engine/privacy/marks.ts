@@ -2,6 +2,7 @@ import type { Privacy, privacyMethods } from '#shared/api/privacy.ts';
 import { ReverieError } from '#shared/errors.ts';
 import {
   allMarks,
+  CLOSED,
   endOf,
   findBlock,
   findThread,
@@ -9,6 +10,7 @@ import {
   mayBeMarked,
   privacyOf,
   proposalRow,
+  reminderRows,
   THE_USER,
   unmarkPrivate,
 } from '../data/index.ts';
@@ -32,7 +34,8 @@ function setPrivacy(ctx: Context, { id, private: wanted }: Pick<Privacy, 'id' | 
 function nameOf(ctx: Context, id: string): string {
   const change = proposalRow(ctx, THE_USER, id)?.change;
   if (change) return 'draft' in change ? change.draft.text : change.kind;
-  return findBlock(ctx, THE_USER, id)?.text ?? findThread(ctx, id)?.title ?? 'an import';
+  const [reminder] = reminderRows(ctx, THE_USER, CLOSED.all, id);
+  return (reminder ?? findBlock(ctx, THE_USER, id))?.text ?? findThread(ctx, id)?.title ?? 'an import';
 }
 
 /** Its memory shares its mark, and is listed in its place. */

@@ -104,6 +104,7 @@ export function decide(ctx: Context, proposalId: string, decision: Decision): Pr
 /** Forgetting takes versions and whole memories, and an approval cannot be taken back to what is gone. */
 function requireNothingForgotten(ctx: Context, proposal: Proposal): void {
   if (proposal.state !== 'approved' || isLink(proposal.change)) return;
+  if (kindOf(proposal.change).effect === 'tracks') return;
   if (proposal.blockIds.length === 0) throw cannotUndo('the version that it stored has been forgotten.');
   if (touchedBy(proposal).some((id) => !hasBlock(ctx, BOOKKEEPING, id)))
     throw cannotUndo('the memory that it replaced has been forgotten. Edit or prune the newer one instead.');

@@ -15,11 +15,12 @@ import {
   retire,
   type Undoing,
 } from './effects.ts';
+import { LOOP_KINDS } from './loop-kinds.ts';
 
 type ChangeOf<Name extends ProposalKind> = Extract<Change, { kind: Name }>;
 
 /** All that review knows of one kind of proposal. The type checker refuses a kind that lacks a part. */
-interface Kind<Own extends Change> {
+export interface Kind<Own extends Change> {
   // How it is checked
   targets(change: Own): string[];
   /** The fact that it states, which needs a quote, and by which a repeat of it is known. */
@@ -29,7 +30,7 @@ interface Kind<Own extends Change> {
   /** The memory that does already what this would. `saying` gives those that state its fact. */
   knownAs(ctx: Context, change: Own, saying: (alsoByMeaning: boolean) => Block[]): string | undefined;
   /** What it does to its targets: `rewrites` makes it stale once they change, and `removes` leaves it to the user. */
-  effect: 'adds' | 'rewrites' | 'removes' | 'relates';
+  effect: 'adds' | 'rewrites' | 'removes' | 'relates' | 'tracks';
   /** Whether it goes against what its targets say, given the drafts that it would store. */
   overrides(change: Own, drafts: readonly Draft[], targets: readonly Block[]): boolean;
   /** The same change for the memories that stand in its targets' places today; null if there is nothing left to do. */
@@ -67,6 +68,7 @@ function removal<Own extends ChangeOf<'demote' | 'prune'>>(verb: string): Omit<K
 }
 
 const KINDS: { [Name in ProposalKind]: Kind<ChangeOf<Name>> } = {
+  ...LOOP_KINDS,
   create: {
     ...OF_MEMORIES,
     ...STATES_A_FACT,

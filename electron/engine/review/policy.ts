@@ -62,6 +62,7 @@ export function reservedBecause(ctx: Context, proposal: Proposal, edit = proposa
   if (review === 'manual') return 'The review policy is manual.';
   if (origin === 'asked' || origin === 'user' || madeBy === MADE_BY_USER) return 'You asked for it.';
   if (madeBy === MADE_WITHOUT_MODEL) return 'It was made without a model.';
+  if (kindOf(change).effect === 'tracks') return 'Only you can say what you have taken on.';
   if (kindOf(change).effect === 'removes' || proposal.displacedIds.length > 0) return 'It removes a memory.';
   const rivals = rivalsOf(ctx, id).flatMap(({ age, memory }) => (age === 'older' && memory ? [memory] : []));
   if (movesScope(ctx, proposal, drafts, rivals)) return 'It changes where a memory holds.';

@@ -5,6 +5,7 @@ import {
   type Audience,
   BOOKKEEPING,
   findBlock,
+  findLoop,
   findVerdict,
   hasAnythingPrivate,
   type ProposalRow,
@@ -55,7 +56,7 @@ function filledOut(ctx: Context, audience: Audience, row: ProposalRow): Proposal
       ? [advice.edit]
       : null;
   const named = (blockId: string): string =>
-    quoted(findBlock(ctx, audience, blockId) ?? { text: 'something forgotten' });
+    quoted(findBlock(ctx, audience, blockId) ?? findLoop(ctx, audience, blockId) ?? { text: 'something forgotten' });
   return {
     ...row,
     version: versionOf(ctx, row, targets),

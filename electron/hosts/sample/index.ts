@@ -33,6 +33,7 @@ export async function prepareSample(env: NodeJS.ProcessEnv): Promise<void> {
     ...openSettingsFile(own.configFile).get(),
     capture: 'manual',
     review: 'assisted',
+    dailyBrief: false,
     welcomed: true,
   });
 }

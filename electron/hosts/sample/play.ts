@@ -6,6 +6,7 @@ import type { LanguageModel, Part } from '../../engine/ports/language-model.ts';
 import type { Clock, Models } from '../../engine/ports/machine.ts';
 import { recordedReply, type Scene } from './recording.ts';
 import type { Conversation, Story } from './story.ts';
+import { approveLoops, beginToday, loopConversations } from './today.ts';
 
 const MODEL = 'the sample';
 /** The last conversation ends a little before now, so that the Threads view still shows it. */
@@ -53,6 +54,7 @@ async function converse(user: Client, scene: Scene, conversation: Conversation):
   for (scene.turn of conversation.turns) await user.call('chat.ask', { text: scene.turn.user, threadId: id });
   await user.call('consolidation.run', {});
   await decide(user, conversation.memories);
+  await approveLoops(user);
 }
 
 /** Lives through the story on a clock of its own, with its recorded replies in place of a model. */
@@ -72,7 +74,8 @@ export async function playStory(
   try {
     // The wake review is kept for the end, so that its advice is on what is still waiting.
     await user.call('settings.set', { review: 'manual' });
-    for (const happening of [...story.conversations, ...story.dreams].sort((a, b) => b.daysAgo - a.daysAgo)) {
+    const happenings = [...story.conversations, ...loopConversations(today), ...story.dreams];
+    for (const happening of happenings.sort((a, b) => b.daysAgo - a.daysAgo)) {
       time.now = today - happening.daysAgo * DAY - LAST_SCENE_AGO_MS;
       if ('turns' in happening) {
         await converse(user, scene, happening);
@@ -83,6 +86,9 @@ export async function playStory(
       }
     }
     for (const note of story.notes) await user.call('memory.observe', note);
+    // Just after midnight, the last scene was yesterday.
+    time.now = Math.max(time.now, today);
+    await beginToday(user, today);
     await user.call('settings.set', { review: 'assisted' });
     await user.call('dream.review', {});
   } finally {

@@ -1,12 +1,13 @@
 import { citationMark } from '#shared/citations.ts';
 import type { ModelRequest } from '../../engine/ports/language-model.ts';
 import type { Conversation, Dream, Reply, Story } from './story.ts';
+import { type LoopConversation, recordedBrief } from './today.ts';
 
 /** Where the story has got to. */
 export interface Scene {
   story: Story;
   turn?: Conversation['turns'][number];
-  conversation?: Conversation;
+  conversation?: Conversation & Partial<LoopConversation>;
   dream?: Dream;
 }
 
@@ -63,7 +64,7 @@ function extract({ conversation }: Scene, prompt: string): object {
     validFrom: null,
     validUntil: null,
   }));
-  return { memories, takenBack: [] };
+  return { memories, takenBack: [], ...conversation?.loopsFound?.((tag, words) => keyOf(prompt, tag, words)) };
 }
 
 function distil({ story }: Scene, prompt: string): object {
@@ -126,6 +127,7 @@ export function recordedReply(scene: Scene, request: ModelRequest): Reply {
   if (request.purpose === 'fork')
     return chat(Object.entries(scene.story.forks).find(([task]) => prompt.includes(`Task: ${task}`))?.[1], request);
   if (request.purpose === 'wake-review') return review(scene, prompt);
+  if (request.purpose === 'brief') return JSON.stringify(recordedBrief((tag, words) => keyOf(prompt, tag, words)));
   const structured = { merge, extract, distil }[request.purpose] ?? dream;
   return JSON.stringify(structured(scene, prompt));
 }

@@ -28,5 +28,13 @@ test("the sample gives every view something true to show, with no key, and never
   expect(threads.filter(({ failure }) => failure)).toEqual([]);
   expect(broadcasts).toHaveLength(1);
   expect((await call('memory.stats', {})).mostCited.length).toBeGreaterThan(1);
+  expect(await call('today.get', {})).toMatchObject({
+    brief: { lines: { length: 3 } },
+    due: [{ overdue: true }, { scope: 'crumb' }],
+    coming: { length: 5 },
+    undated: { length: 2 },
+    lapsing: { length: 1 },
+    dream: { proposals: expect.any(Array) },
+  });
   expect(existsSync(locate(env).storeFile)).toBe(false);
 });

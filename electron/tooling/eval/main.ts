@@ -5,6 +5,7 @@ import { pickBrain } from './brains.ts';
 import { dreamsSuite } from './dreams/suite.ts';
 import { Half } from './life/schema.ts';
 import { lifeSuite } from './life/suite.ts';
+import { loopsSuite } from './loops/suite.ts';
 import { memorySuite } from './memory/suite.ts';
 import type { Suite, SuiteResult } from './suite.ts';
 import { threadsSuite } from './threads/suite.ts';
@@ -14,6 +15,7 @@ const SUITES: Record<string, Suite> = {
   threads: threadsSuite,
   dreams: dreamsSuite,
   life: lifeSuite,
+  loops: loopsSuite,
 };
 
 function describe(name: string, { passed, unmeasured, figures, details }: SuiteResult): string {

@@ -14,6 +14,10 @@ function openView(page: Page, name: string): Promise<void> {
 
 /** Each brings its view of the sample on screen. */
 const SCENES: Record<string, (page: Page) => Promise<void>> = {
+  async today(page) {
+    await openView(page, 'Today');
+    await page.getByRole('region', { name: 'Brief' }).waitFor();
+  },
   async review(page) {
     await openView(page, 'Review');
     await page.getByText('Where it came from').waitFor();

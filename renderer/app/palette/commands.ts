@@ -1,5 +1,6 @@
 import {
   Archive,
+  Bell,
   BookOpen,
   Eraser,
   FlaskConical,
@@ -87,6 +88,7 @@ export function useActions({ forgetPhrase }: { forgetPhrase: () => void }): Comm
     },
     { name: 'New incognito conversation', icon: VenetianMask, words: 'private chat', run: () => compose('incognito') },
     { name: 'Remember something…', icon: Sparkles, words: 'add new memory', run: rememberSomething },
+    { name: 'New reminder…', icon: Bell, words: 'remind me today', run: () => navigate('/today/new') },
     { name: 'Forget a word or phrase…', icon: Eraser, words: 'delete erase', run: forgetPhrase },
     {
       name: 'Enter or leave the sample',

@@ -42,10 +42,12 @@ export function Group({ title, listed: { count, blocks }, matches }: GroupProps)
   );
 }
 
-function consequencesOf({ conversations, proposals, traces, episodes, backups, onlyInBackups }: Forgetting): string[] {
+function consequencesOf(plan: Forgetting): string[] {
+  const { conversations, proposals, openItems, traces, episodes, backups, onlyInBackups } = plan;
   const removed = [
     conversations > 0 && formatCount(conversations, 'conversation'),
     proposals > 0 && formatCount(proposals, 'proposal'),
+    openItems > 0 && `${formatCount(openItems, 'open item')} in Today`,
     traces > 0 && `${formatCount(traces, 'copy', 'copies')} in titles, names, quotes, drafts, logs or files`,
   ].filter(Boolean);
   return [

@@ -1,4 +1,4 @@
-import { ArrowDown, ArrowUp, Link2, type LucideIcon, Merge, PenLine, Plus, Scissors } from 'lucide-react';
+import { ArrowDown, ArrowUp, Check, Flag, Link2, type LucideIcon, Merge, PenLine, Plus, Scissors } from 'lucide-react';
 import { type EdgeType, MADE_BY_USER, MADE_WITHOUT_MODEL } from '#shared/memory.ts';
 import type { Proposal, ProposalKind, ProposalOrigin } from '#shared/proposal.ts';
 
@@ -10,6 +10,8 @@ export const KINDS: Record<ProposalKind, { label: string; icon: LucideIcon }> = 
   demote: { label: 'Demotion', icon: ArrowDown },
   prune: { label: 'Prune', icon: Scissors },
   link: { label: 'Link', icon: Link2 },
+  loop: { label: 'Open loop', icon: Flag },
+  'close-loop': { label: 'Loop to close', icon: Check },
 };
 
 export const ORIGINS: Record<ProposalOrigin, string> = {

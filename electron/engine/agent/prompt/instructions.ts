@@ -43,7 +43,7 @@ function whatTheAppDoes({ folder, incognito }: Thread, { web, captures }: Abilit
     !incognito && `Memories are proposed ${captures ? 'from conversations in the background' : 'only when asked for'}.`,
     WEB[web],
     folder === null && 'No folder is attached, so you can read only the files that you write.',
-    'You cannot run programs, send messages or set reminders.',
+    'You cannot run programs or send messages.',
   ]
     .filter(Boolean)
     .join(' ');

@@ -9,6 +9,7 @@ import type { ModelInfo } from '../../ports/language-model.ts';
 import { recallContext } from '../../recall/index.ts';
 import { recentConversations, standingMemory, unconfirmed } from '../../standing/index.ts';
 import { isUnfinished } from '../../threads/index.ts';
+import { dueForTurn } from '../../today/index.ts';
 import { reportOf, reportText } from '../forks/news.ts';
 import { forksToInherit } from '../forks/start.ts';
 import { toolNamesFor, WEB } from '../tools/index.ts';
@@ -77,12 +78,8 @@ export function cueOf(asked: readonly Block[]): string {
 }
 
 /** Builds a turn's prompt from the store: instructions and standing memory, the history, then recalled memory and the new messages. */
-export async function openTurn(
-  ctx: Context,
-  { thread, signal }: Run,
-  asked: readonly Block[],
-  model: ModelInfo,
-): Promise<Turn> {
+export async function openTurn(ctx: Context, run: Run, asked: readonly Block[], model: ModelInfo): Promise<Turn> {
+  const { thread, signal } = run;
   const standing = await standingMemory(ctx, chatIn(thread), model.contextTokens, signal);
   const inPrefix = new Set(standing.ids);
   const system = systemPrompt(thread, abilitiesOf(ctx, thread, model), standing);
@@ -112,6 +109,7 @@ export async function openTurn(
   const lately = [
     ...(thread.kind === 'fork' ? [] : [recentConversations(ctx, thread, recalled.hits, budget.recent)]),
     unconfirmed(ctx, thread, cue, budget.unconfirmed),
+    dueForTurn(ctx, run, asked, budget.situation),
   ];
   const context = section(
     'context',

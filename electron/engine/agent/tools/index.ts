@@ -6,6 +6,7 @@ import { correctTool, forgetTool } from './corrections.ts';
 import { listFilesTool, readFileTool, searchFilesTool, writeFileTool } from './files.ts';
 import { noteTool, proposeTool } from './memory.ts';
 import { inspectTool, recallTool } from './recall.ts';
+import { agendaTool, remindTool } from './reminders.ts';
 import { broadcastTool, forkTool, readSharedTool, shareTool } from './threads.ts';
 import type { AgentTool } from './tool.ts';
 
@@ -23,6 +24,8 @@ const TOOLS: readonly [AgentTool, (ctx: Context, thread: Thread) => boolean][] =
   [proposeTool, hearsTheUser],
   [correctTool, hearsTheUser],
   [forgetTool, hearsTheUser],
+  [remindTool, hearsTheUser],
+  [agendaTool, (_, thread) => thread.kind === 'conversation'],
   [noteTool, isRemembered],
   [forkTool, (ctx, thread) => ancestorsOf(ctx, thread).length < CAPS.depth],
   [broadcastTool, always],

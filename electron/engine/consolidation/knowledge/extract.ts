@@ -14,6 +14,7 @@ import {
 } from '../../data/index.ts';
 import { clipToTokens, type Context, element, estimateTokens, type Run, section } from '../../kernel/index.ts';
 import { extractorExamples, screenImported } from '../../review/index.ts';
+import { readingLoops } from '../../today/index.ts';
 import { consolidate, fitting, hasModel, type Room, roomFor, showMessage, type Step, wordsOf } from '../consolidate.ts';
 import { episodesCovering } from '../episodes/covering.ts';
 import { spanOf } from '../episodes/tree.ts';
@@ -37,6 +38,7 @@ const SHARE = {
   leadIn: 0.08,
   examples: 0.08,
   rejected: 0.08,
+  loops: 0.06,
 } as const;
 
 type Origin = Extract<ProposalOrigin, 'per-turn' | 'background'>;
@@ -139,9 +141,10 @@ async function extractStep(ctx: Context, stretch: Stretch, room: Room, origin: O
   });
   const rejected = fitting(keyed('r', rejectedSince(ctx, thread, said)), room.prompt * SHARE.rejected, showKnown);
   const declined = section('declined', rejected.map(showKnown));
+  const loops = readingLoops(ctx, thread, said, room.prompt * SHARE.loops);
   const known = fitting(
     keyed('k', related),
-    room.prompt - estimateTokens(examples + declined + conversation),
+    room.prompt - estimateTokens(examples + declined + loops.text + conversation),
     showKnown,
   );
   const shown = {
@@ -156,7 +159,9 @@ async function extractStep(ctx: Context, stretch: Stretch, room: Room, origin: O
     question: {
       purpose: 'extract',
       system: EXTRACT_SYSTEM,
-      prompt: [examples, section('known', known.map(showKnown)), declined, conversation].filter(Boolean).join('\n\n'),
+      prompt: [examples, section('known', known.map(showKnown)), declined, loops.text, conversation]
+        .filter(Boolean)
+        .join('\n\n'),
       schema: Extraction,
       maxTokens: room.reply,
     },
@@ -168,7 +173,11 @@ async function extractStep(ctx: Context, stretch: Stretch, room: Room, origin: O
         batchId,
       } as const;
       const write = await prepareActions(ctx, judge(reply, shown), provenance);
-      return () => finish(ctx, stretch, write);
+      return () =>
+        finish(ctx, stretch, () => {
+          write();
+          loops.keep(reply, shown.evidence, provenance);
+        });
     },
   };
 }

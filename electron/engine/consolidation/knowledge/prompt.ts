@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { KnowledgeType } from '#shared/memory.ts';
+import { LOOP_FIELDS, LOOPS_INSTRUCTIONS } from '../../today/index.ts';
 
 export const EXTRACT_SYSTEM = `You pick out what an assistant should know about its user in later conversations. A person must review each memory, so be picky: most messages hold none, and an empty list is a good answer.
 
@@ -26,7 +27,9 @@ For each memory:
 - validUntil: YYYY-MM-DD, the last day on which it holds, or null if no end was said or implied. Count "this week" or "for ten days" from the message's day, and put that date in the text too. What merely happened on a day has no end.
 - reason: a few words on why it is worth keeping, or why the known one no longer holds.
 
-Under takenBack, list each known memory that the user withdraws without putting anything in its place.`;
+Under takenBack, list each known memory that the user withdraws without putting anything in its place.
+
+${LOOPS_INSTRUCTIONS}`;
 
 const Evidence = { message: z.string(), quote: z.string() };
 
@@ -51,5 +54,6 @@ export type Claim = z.infer<typeof Claim>;
 export const Extraction = z.object({
   memories: z.array(Claim),
   takenBack: z.array(z.object({ ...Evidence, known: z.string() })),
+  ...LOOP_FIELDS,
 });
 export type Extraction = z.infer<typeof Extraction>;

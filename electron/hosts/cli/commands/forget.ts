@@ -39,7 +39,12 @@ function counts(amounts: Record<string, number>): string {
 }
 
 export function previewText(plan: Forgetting, withSources: boolean): string {
-  const also = counts({ conversation: plan.conversations, proposal: plan.proposals, 'other trace': plan.traces });
+  const also = counts({
+    conversation: plan.conversations,
+    proposal: plan.proposals,
+    'open Today item': plan.openItems,
+    'other trace': plan.traces,
+  });
   return [
     ...listing('To be forgotten:', plan.named, plan.matches),
     ...listing('Derived from it:', plan.derived),

@@ -12,18 +12,22 @@ import { addForget } from './forget.ts';
 import { addImport } from './import.ts';
 import { addInit } from './init.ts';
 import { addInspect } from './inspect.ts';
+import { addLoops } from './loops.ts';
 import { addPrivate } from './private.ts';
 import { addProjects } from './projects.ts';
 import { addProposals } from './proposals.ts';
 import { addRecall } from './recall.ts';
 import { addRemember } from './remember.ts';
+import { addRemind } from './remind.ts';
 import { addServe } from './serve.ts';
 import { addStanding } from './standing.ts';
 import { addThreads } from './threads.ts';
+import { addToday } from './today.ts';
 import { addUpkeep } from './upkeep.ts';
 
 export function addCommands(program: Command, cli: Cli): void {
   for (const add of [addApp, addServe, addAsk, addRemember, addPrivate, addImport, addConsolidate]) add(program, cli);
+  for (const add of [addToday, addRemind, addLoops]) add(program, cli);
   const memory = program.command('memory').description('search, inspect and correct the memory');
   for (const add of [addInit, addRecall, addStanding, addInspect, addExplore, addChange, addForget]) add(memory, cli);
   for (const add of [addProposals, addDream, addThreads, addClients, addProjects, addUpkeep, addConfig])

@@ -24,6 +24,17 @@ const OTHER_STEPS: Steps = {
   },
   'instructions.set': { run: (w, dice) => w.call('instructions.set', { scope: dice.of(PROJECTS), text: 'Be brief.' }) },
   'privacy.set': { run: (w, dice) => w.call('privacy.set', { ...memoryId(w, dice), private: dice.of([true, false]) }) },
+  'reminders.set': {
+    run: (w, dice) => w.call('reminders.set', { text: cue(w, dice), when: dice.of(['in 1 minute', 'every day at 9']) }),
+  },
+  'reminders.fire': { run: (w) => w.call('reminders.fire', {}) },
+  'today.brief': { run: (w) => w.call('today.brief', {}) },
+  'today.change': {
+    async run(w, dice) {
+      const { id } = dice.recent((await w.call('reminders.list', {})).reminders);
+      await w.call('today.change', { id, action: dice.of(['done', 'drop', 'snooze']) });
+    },
+  },
   // A search embeds what is waiting.
   'recall.search': { run: (w, dice) => w.call('recall.search', { cue: cue(w, dice) }) },
   'recall.context': { run: (w, dice) => w.call('recall.context', { cue: cue(w, dice) }) },
@@ -96,6 +107,7 @@ export const ONLY_READS: { [Name in MethodName]?: (w: World, dice: Dice) => Inpu
   'imports.previewUndo': (w, dice) => ({ id: dice.recent(imports(w)) }),
   'imports.watched': nothing,
   'instructions.list': nothing,
+  'loops.list': nothing,
   'memory.core': nothing,
   'memory.graph': memoryId,
   'memory.health': nothing,
@@ -119,11 +131,15 @@ export const ONLY_READS: { [Name in MethodName]?: (w: World, dice: Dice) => Inpu
   'proposals.show': proposalId,
   'proposals.similar': proposalId,
   'recall.status': nothing,
+  'reminders.list': nothing,
+  'reminders.read': () => ({ line: 'Water the plants tomorrow' }),
   'settings.get': nothing,
   'spend.summary': nothing,
   'threads.overview': nothing,
   'threads.readFile': (w, dice) => ({ ...threadId(w, dice), name: 'plan.md' }),
   'threads.show': threadId,
+  'today.count': nothing,
+  'today.get': nothing,
   'upkeep.backups': nothing,
   'upkeep.running': nothing,
 };

@@ -10,6 +10,8 @@ const TOOL_WORDS: Record<string, string> = {
   propose_memory: 'proposed a memory',
   correct_memory: 'proposed a correction',
   forget: 'offered to forget',
+  remind: 'set a reminder',
+  agenda: 'looked at what is open',
   note: 'took a note',
   fork: 'forked',
   broadcast: 'told the other threads',

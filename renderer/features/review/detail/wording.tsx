@@ -39,7 +39,7 @@ export function Wording({ proposal, editing, onApprove, onMerge }: WordingProps)
     {
       e: focus,
       w: () => void askForRewrite(),
-      s: ({ repeat }) => repeat || editing.split(),
+      s: ({ repeat }) => repeat || editing.loop || editing.split(),
       m: () => setMerging(kind === 'create'),
     },
     { enabled: !rewrite.pending },
@@ -73,7 +73,7 @@ export function Wording({ proposal, editing, onApprove, onMerge }: WordingProps)
           variant="ghost"
           icon={Split}
           keys="s"
-          disabled={editing.drafts.length >= MOST_DRAFTS}
+          disabled={editing.loop || editing.drafts.length >= MOST_DRAFTS}
           onClick={editing.split}
         >
           Split

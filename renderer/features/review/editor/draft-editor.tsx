@@ -24,6 +24,8 @@ import type { Drafts } from './drafts.ts';
 interface PartProps {
   draft: Draft;
   onChange: (patch: Partial<Draft>) => void;
+  /** An open loop has a project and a day, and no other property. */
+  loop?: boolean;
 }
 
 const TYPES = KnowledgeType.options.map((value) => ({ value, label: capitalised(value) }));
@@ -92,7 +94,14 @@ function periodOf({ validFrom, validUntil }: Draft): string {
     : `${formatFactDay(validFrom)} – ${formatFactDay(validUntil)}`;
 }
 
-function Properties({ draft, onChange }: PartProps): ReactNode {
+function Properties({ draft, onChange, loop }: PartProps): ReactNode {
+  if (loop)
+    return (
+      <div className={styles.loop}>
+        <Day label="Due" edge="end" at={draft.validUntil} onChange={(validUntil) => onChange({ validUntil })} />
+        <Scope draft={draft} onChange={onChange} />
+      </div>
+    );
   return (
     <>
       <Select
@@ -160,7 +169,7 @@ interface DraftEditorProps {
 
 /** The memory as it would be stored. There is no separate mode for editing: the text is the field. */
 export function DraftEditor({
-  editing: { drafts, problem, change },
+  editing: { drafts, problem, change, loop },
   ref,
   compact,
   autoFocus,
@@ -194,7 +203,7 @@ export function DraftEditor({
               onKeyDown={onKeyDown}
             />
             <div className={styles.properties}>
-              <Properties draft={draft} onChange={patch} />
+              <Properties draft={draft} onChange={patch} loop={loop} />
               {drafts.length > 1 && (
                 <IconButton
                   icon={X}

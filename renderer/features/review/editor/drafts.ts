@@ -20,6 +20,7 @@ export interface Drafts {
   /** The proposal was changed elsewhere, after this edit began. */
   conflict: { mine: string; theirs: string; keepMine: () => void; takeTheirs: () => void } | null;
   edited: boolean;
+  loop: boolean;
   change: (drafts: Draft[]) => void;
   split: () => void;
   /** Saves now, for a verdict to follow. */
@@ -123,6 +124,7 @@ export function useDrafts(proposal: Proposal): Drafts {
           },
         }
       : null,
+    loop: proposal.kind === 'loop',
     edited:
       'draft' in proposal.change &&
       (proposal.mergeIntoId !== null || JSON.stringify(drafts) !== JSON.stringify([proposal.change.draft])),
