@@ -19,6 +19,7 @@ import { projectsFeature } from './projects/index.ts';
 import { recallFeature } from './recall/index.ts';
 import { reviewFeature } from './review/index.ts';
 import { standingFeature } from './standing/index.ts';
+import { todayFeature } from './today/index.ts';
 
 export type AnyFeature = Omit<Feature<Record<string, never>>, 'handlers'> & { handlers: object };
 
@@ -46,6 +47,7 @@ export const FEATURES: readonly AnyFeature[] = [
   attachmentsFeature,
   agentFeature,
   dreamFeature,
+  todayFeature,
   importsFeature,
   clientsFeature,
   privacyFeature,

@@ -20,6 +20,7 @@ import { settingsMethods } from './settings.ts';
 import { spendMethods } from './spend.ts';
 import { standingMethods } from './standing.ts';
 import { threadsMethods } from './threads.ts';
+import { todayMethods } from './today.ts';
 import { type UpkeepEvent, upkeepMethods } from './upkeep.ts';
 
 /** The whole API. IPC, HTTP, the socket, the CLI and MCP are thin views of it. */
@@ -44,6 +45,7 @@ export const api = {
   ...spendMethods,
   ...standingMethods,
   ...threadsMethods,
+  ...todayMethods,
   ...upkeepMethods,
 };
 
