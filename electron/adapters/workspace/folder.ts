@@ -5,7 +5,14 @@ import type { Folder } from '../../engine/ports/workspace.ts';
 import { decodeText } from '../system/text.ts';
 import { systemCode } from '../system/index.ts';
 
-const MOST = { fileBytes: 2 * 1024 * 1024, entries: 500, filesSearched: 5000, matches: 100, lineChars: 300 } as const;
+const MOST = {
+  fileBytes: 2 * 1024 * 1024,
+  wholeBytes: 20 * 1024 * 1024,
+  entries: 500,
+  filesSearched: 5000,
+  matches: 100,
+  lineChars: 300,
+} as const;
 const NOT_SEARCHED = new Set(['.git', 'node_modules']);
 
 function assertInside(root: string, path: string, asked: string): void {
@@ -59,6 +66,13 @@ export function openFolder(root: string): Folder {
       const text = await readText(await realInside(root, path));
       if (text === null) throw new ReverieError('unreadable-file', `${path} is not a text file of 2 MB or less.`);
       return text;
+    },
+    async bytes(path) {
+      const real = await realInside(root, path);
+      const stats = await stat(real);
+      if (!stats.isFile() || stats.size > MOST.wholeBytes)
+        throw new ReverieError('unreadable-file', `${path} is not a file of 20 MB or less.`);
+      return readFile(real);
     },
     async search(phrase, signal) {
       const real = await realInside(root, '.');

@@ -5,23 +5,21 @@ import { join } from 'node:path';
 import { ReverieError } from '#shared/errors.ts';
 import type { ScratchFolder, Workspace } from '../../engine/ports/workspace.ts';
 import { openFolder, walk } from './folder.ts';
-
-/** A plain name, so that nothing is written through a folder that has been swapped for a link. */
-const FILE_NAME = /^[\p{L}\p{N}_][\p{L}\p{N}_ .()-]{0,99}$/u;
+import { assertPlainName } from './names.ts';
 
 function openScratch(root: string): ScratchFolder {
   const folder = openFolder(root);
   return {
     read: (path) => folder.read(path),
+    bytes: (path) => folder.bytes(path),
     list: async (path) => (existsSync(root) ? folder.list(path) : []),
     search: async (phrase, signal) => (existsSync(root) ? folder.search(phrase, signal) : []),
-    async write(name, text) {
-      if (!FILE_NAME.test(name))
-        throw new ReverieError('forbidden', `${name} is not a plain file name, such as notes.md.`);
+    async write(name, content) {
+      assertPlainName(name);
       await mkdir(root, { recursive: true, mode: 0o700 });
       // Removed first and made anew, so that a link in its place is never written through.
       await rm(join(root, name), { force: true });
-      await writeFile(join(root, name), text, { flag: 'wx', mode: 0o600 });
+      await writeFile(join(root, name), content, { flag: 'wx', mode: 0o600 });
     },
     async files() {
       if (!existsSync(root)) return [];

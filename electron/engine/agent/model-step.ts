@@ -6,6 +6,7 @@ import { callModel, textOf } from '../models/index.ts';
 import type { ModelInfo, ModelReply } from '../ports/language-model.ts';
 import { safeToStore } from '../secrets/index.ts';
 import { assertForkMaySpend } from './forks/start.ts';
+import { specOf } from './outside/call.ts';
 import { replyTokens } from './prompt/budget.ts';
 import { replyShown, showPartialReply } from './stream.ts';
 import { toolsNamed } from './tools/index.ts';
@@ -70,7 +71,7 @@ export async function askForReply(ctx: Context, run: Run, turn: Turn, model: Mod
       system,
       messages,
       web,
-      tools: toolsNamed(turn.tools),
+      tools: [...toolsNamed(turn.tools), ...(turn.outside ?? []).map(specOf)],
       maxTokens: replyTokens(model.contextTokens),
     },
     { thread, signal, onText, onTick: wordSaver(ctx, run) },

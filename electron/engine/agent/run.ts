@@ -1,4 +1,4 @@
-import type { Answer } from '#shared/api/chat.ts';
+import type { Answer, ToolStep } from '#shared/api/chat.ts';
 import { citedIds } from '#shared/citations.ts';
 import { hasCode, ReverieError } from '#shared/errors.ts';
 import { type Block, MADE_WITHOUT_MODEL } from '#shared/memory.ts';
@@ -14,7 +14,6 @@ import {
   insertTurn,
   markAnswered,
   savedWords,
-  settleRetries,
   unansweredIn,
 } from '../data/index.ts';
 import {
@@ -22,12 +21,10 @@ import {
   type Context,
   element,
   type Outcome,
-  preview,
   type Run,
   type Runner,
   StoreHeld,
 } from '../kernel/index.ts';
-import { takeNote } from '../memory/index.ts';
 import { addResult, addUserTurn, runToolLoop } from '../models/index.ts';
 import type { ModelInfo, ModelReply } from '../ports/language-model.ts';
 import { isUnfinished } from '../threads/index.ts';
@@ -35,10 +32,14 @@ import { keepCutShort, storeAnswer } from './answer.ts';
 import { deliverBroadcasts, deliverReports, reportText, takeReport, unreportedForks } from './forks/news.ts';
 import { CAPS, detachForks } from './forks/start.ts';
 import { absorb, askForReply } from './model-step.ts';
-import { belongingOf, fitsOneProject } from './projects.ts';
+import { holdForApproval, tellIfAsking } from './outside/approvals.ts';
+import { asAgentTool } from './outside/call.ts';
+import { showPictures } from './outside/media.ts';
+import { outsideToolsNamed } from './outside/offer.ts';
 import { toolResultTokens } from './prompt/budget.ts';
 import { spoken } from './prompt/history.ts';
 import { openTurn } from './prompt/open-turn.ts';
+import { recordStep } from './steps.ts';
 import { endStream, showReply } from './stream.ts';
 import { toolsNamed } from './tools/index.ts';
 import { loadTurn, saveTurn, type Turn, unansweredIds } from './turn.ts';
@@ -87,27 +88,6 @@ function takeReply(ctx: Context, { thread }: Run, turn: Turn, reply: ModelReply,
   return true;
 }
 
-/** A failure is noted, so that a dream can see one recur, until the same tool works. */
-function recordStep(
-  ctx: Context,
-  thread: Thread,
-  turn: Turn,
-  tool: string,
-  detail: string,
-  failure: string | null,
-): void {
-  const subject = `${thread.id}:${tool}`;
-  turn.steps.push({ tool, detail, failed: failure !== null });
-  if (failure === null) settleRetries(ctx, ctx.clock.now(), subject);
-  else if (!thread.incognito) {
-    const belonging = belongingOf(ctx, thread.id, turn.givenIds);
-    if (!fitsOneProject(belonging, thread)) return;
-    const text = preview(`The tool ${tool} failed${detail && ` on "${detail}"`}: ${failure}`, 500);
-    const sources = turn.askedIds.map((blockId) => ({ blockId, quote: null }));
-    takeNote(ctx, { type: 'retry', origin: 'agent', text, scope: belonging.scope, sources, subject });
-  }
-}
-
 /** Takes the results of the forks that its calls wait for, and gives the calls whose forks are still at work. */
 function collectForks(ctx: Context, threadId: string, turn: Turn, tokens: number): (string | null)[] {
   const awaited = unreportedForks(ctx, threadId).filter((fork) => turn.forkIds.includes(fork.id));
@@ -129,18 +109,28 @@ function collectForks(ctx: Context, threadId: string, turn: Turn, tokens: number
 async function continueTurn(ctx: Context, run: Run, turn: Turn, model: ModelInfo): Promise<Outcome | null> {
   const { thread, signal, commit } = run;
   const tokens = toolResultTokens(model.contextTokens);
+  const shown = new Map<string, Partial<ToolStep>>();
   try {
     const outcome = await runToolLoop(run, {
       exchange: turn,
-      tools: toolsNamed(turn.tools),
-      setting: ({ id }) => ({ ctx, audience: chatIn(thread), thread, turn, callId: id, signal, tokens }),
-      ask: () => askForReply(ctx, run, turn, model),
+      tools: [...toolsNamed(turn.tools), ...(turn.outside ?? []).map((tool) => asAgentTool(run, turn, tool))],
+      setting: ({ id }) => {
+        const show = (more: Partial<ToolStep>): void => void shown.set(id, { ...shown.get(id), ...more });
+        return { ctx, audience: chatIn(thread), thread, turn, callId: id, signal, tokens, show };
+      },
+      ask() {
+        shown.clear();
+        showPictures(turn, model);
+        return askForReply(ctx, run, turn, model);
+      },
       replied: (reply) => takeReply(ctx, run, turn, reply, tokens),
-      called: ({ name }, detail, failure) => recordStep(ctx, thread, turn, name, detail, failure),
-      collect: () => collectForks(ctx, thread.id, turn, tokens),
+      called: ({ id, name }, detail, failure) =>
+        recordStep(ctx, thread, turn, { tool: name, detail, ...shown.get(id) }, failure),
+      collect: () => [...collectForks(ctx, thread.id, turn, tokens), ...holdForApproval(ctx, thread, turn)],
       news: () => hear(turn, [...deliverBroadcasts(ctx, thread.id), ...deliverReports(ctx, thread.id)], tokens),
       save: () => saveTurn(ctx, thread.id, turn),
     });
+    if (outcome === 'waiting') tellIfAsking(ctx, thread);
     return outcome === 'done' ? null : outcome;
   } catch (error) {
     if (error instanceof StoreHeld) throw error;
@@ -188,6 +178,7 @@ async function nextTurn(ctx: Context, run: Run, model: ModelInfo): Promise<Turn 
   if (asked.length === 0) return undefined;
   const ended = unreportedForks(ctx, thread.id).filter((fork) => !isUnfinished(fork));
   const turn = await openTurn(ctx, run, asked, model);
+  turn.outside = outsideToolsNamed(ctx, turn.tools, model.contextTokens);
   turn.givenIds.push(...asked.filter(({ role }) => role === 'system').flatMap(({ text }) => citedIds(text)));
   commit(() => {
     // The results of the forks that it inherits are in its prompt already.

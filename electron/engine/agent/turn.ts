@@ -5,6 +5,8 @@ import type { Context } from '../kernel/index.ts';
 import { appendMessage } from '../memory/index.ts';
 import type { Exchange } from '../models/index.ts';
 import type { Proposed } from '../review/index.ts';
+import type { Picture } from './outside/media.ts';
+import type { OutsideTool } from './outside/offer.ts';
 
 /** What a reply has gathered so far. */
 export interface Gathered extends Omit<StoredAnswer, 'ending'> {
@@ -20,6 +22,10 @@ export interface Turn extends Gathered, Exchange {
   setbacks: number;
   /** The forks of the answer that it is a new version of. They are not run again. */
   inheritedIds?: string[];
+  /** Those of its `tools` that belong to other programs. */
+  outside?: OutsideTool[];
+  /** From results that the model has yet to be handed. */
+  pictures?: Picture[];
 }
 
 export function nothingGathered(askedIds: string[]): Gathered {

@@ -12,12 +12,14 @@ const ENTRIES = {
   'engine-worker': 'electron/hosts/worker/engine-worker.ts',
   'maintenance-worker': 'electron/hosts/worker/maintenance-worker.ts',
   'reading-worker': 'electron/hosts/worker/reading-worker.ts',
+  'mcp-worker': 'electron/adapters/mcp-client/mcp-worker.ts',
+  'sandbox-worker': 'electron/adapters/sandbox/sandbox-worker.ts',
   'model-process': 'electron/adapters/llama/model-process.ts',
   'hook-writer': 'electron/hosts/hooks/hook-writer.ts',
 };
 
 /** These find binaries or scripts beside their own files, so they stay in node_modules. */
-const EXTERNAL = /^(electron|better-sqlite3|sqlite-vec|node-llama-cpp|open)(\/|$)/;
+const EXTERNAL = /^(electron|better-sqlite3|sqlite-vec|node-llama-cpp|open|quickjs-emscripten)(\/|$)/;
 
 /** A `.precomputed.ts` file is run now, and only the values that it exports are bundled. They must be JSON. */
 const PRECOMPUTE: Plugin = {

@@ -1,70 +1,27 @@
-import { FolderOpen, MessageCircle, X } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { MessageCircle, X } from 'lucide-react';
+import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import type { ScratchFile, ThreadDetail } from '#shared/api/threads.ts';
+import type { ThreadDetail } from '#shared/api/threads.ts';
 import {
   Button,
   Callout,
   conversationPath,
-  CopyButton,
-  Dialog,
-  formatBytes,
   formatMoney,
   IconButton,
   Loaded,
   navigate,
   RelativeTime,
   Section,
-  toastError,
-  usePlatform,
   useQuery,
 } from '../../ui/index.ts';
+import { Approvals } from '../tools/index.ts';
+import { ThreadFiles } from './files.tsx';
 import { StateBadge, StateIcon, ThreadActions } from './state.tsx';
 import styles from './threads.module.css';
 
 const KINDS = { conversation: 'Conversation', fork: 'Fork', job: 'Background work' } as const;
 
-function FileDialog({
-  threadId,
-  file,
-  onClose,
-}: {
-  threadId: string;
-  file: ScratchFile;
-  onClose: () => void;
-}): ReactNode {
-  const content = useQuery('threads.readFile', { id: threadId, name: file.name });
-  const { reveal } = usePlatform();
-  return (
-    <Dialog
-      wide
-      title={file.name}
-      onClose={onClose}
-      actions={
-        <>
-          <CopyButton text={content.data?.text ?? ''} />
-          {reveal && (
-            <Button icon={FolderOpen} onClick={() => void reveal(file.path).catch(toastError)}>
-              Show in folder
-            </Button>
-          )}
-          <Button onClick={onClose}>Close</Button>
-        </>
-      }
-    >
-      <Loaded query={content}>
-        {({ text }) => (
-          <pre tabIndex={0} className={styles.file}>
-            {text}
-          </pre>
-        )}
-      </Loaded>
-    </Dialog>
-  );
-}
-
 function Facts({ detail: { thread, forks, files, costUsd } }: { detail: ThreadDetail }): ReactNode {
-  const [opened, setOpened] = useState<ScratchFile | null>(null);
   return (
     <>
       <div className={styles.title}>
@@ -102,6 +59,7 @@ function Facts({ detail: { thread, forks, files, costUsd } }: { detail: ThreadDe
       {thread.failure && (
         <Callout tone={thread.state === 'failed' ? 'danger' : 'warning'}>{thread.failure.message}</Callout>
       )}
+      <Approvals threadId={thread.id} />
       <div className={styles.buttons}>
         {thread.kind !== 'job' && (
           <Button size="sm" icon={MessageCircle} onClick={() => navigate(conversationPath(thread.id))}>
@@ -124,21 +82,9 @@ function Facts({ detail: { thread, forks, files, costUsd } }: { detail: ThreadDe
       )}
       {files.length > 0 && (
         <Section title="Scratch files">
-          <ul className={styles.rows}>
-            {files.map((file) => (
-              <li key={file.name}>
-                <div>
-                  <button type="button" onClick={() => setOpened(file)}>
-                    {file.name}
-                  </button>
-                </div>
-                <small>{formatBytes(file.bytes)}</small>
-              </li>
-            ))}
-          </ul>
+          <ThreadFiles threadId={thread.id} />
         </Section>
       )}
-      {opened && <FileDialog threadId={thread.id} file={opened} onClose={() => setOpened(null)} />}
     </>
   );
 }

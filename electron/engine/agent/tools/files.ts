@@ -12,7 +12,7 @@ const Where = z
   .optional()
   .describe('The folder that the user attached (the default, if there is one), or your scratch folder');
 
-function folderFor({ ctx, thread }: ToolCall, where: z.output<typeof Where>): Folder {
+export function folderFor({ ctx, thread }: ToolCall, where: z.output<typeof Where>): Folder {
   if (where !== 'scratch' && thread.folder !== null) return ctx.workspace.attached(thread.folder);
   if (where === 'attached') throw new ReverieError('not-found', 'No folder is attached to this conversation.');
   return ctx.workspace.scratch(thread.id);
@@ -58,8 +58,9 @@ export const writeFileTool = defineTool({
   description: 'Write a text file to your scratch folder, where the user can open it.',
   input: z.object({ name: Path.describe('A plain name, such as itinerary.md'), text: z.string().max(1_000_000) }),
   detail: ({ name }) => name,
-  async run({ ctx, thread }, { name, text }) {
+  async run({ ctx, thread, show }, { name, text }) {
     await ctx.workspace.scratch(thread.id).write(name, safeToStore(text));
+    show({ files: [{ threadId: thread.id, name }] });
     return 'Written.';
   },
 });

@@ -2,6 +2,8 @@ import type { Thread } from '#shared/thread.ts';
 import { ancestorsOf, findFork } from '../../data/index.ts';
 import type { Context } from '../../kernel/index.ts';
 import { CAPS } from '../forks/start.ts';
+import { outsideTools } from '../outside/offer.ts';
+import { runCodeTool } from './code.ts';
 import { correctTool, forgetTool } from './corrections.ts';
 import { listFilesTool, readFileTool, searchFilesTool, writeFileTool } from './files.ts';
 import { noteTool, proposeTool } from './memory.ts';
@@ -16,7 +18,7 @@ const always = (): boolean => true;
 const isRemembered = (_: Context, thread: Thread): boolean => !thread.incognito;
 const hearsTheUser = (_: Context, thread: Thread): boolean => thread.kind === 'conversation' && !thread.incognito;
 
-/** Every tool, with who may have it. None of them decides on a proposal, none forgets, and none runs a program. */
+/** Reverie's own tools, with who may have each. None decides on a proposal, none forgets, and none runs a program outside the sandbox. */
 const TOOLS: readonly [AgentTool, (ctx: Context, thread: Thread) => boolean][] = [
   [recallTool, always],
   [inspectTool, always],
@@ -32,12 +34,14 @@ const TOOLS: readonly [AgentTool, (ctx: Context, thread: Thread) => boolean][] =
   [readFileTool, always],
   [searchFilesTool, (_, thread) => thread.folder !== null],
   [writeFileTool, always],
+  [runCodeTool, always],
 ];
 
 export function toolNamesFor(ctx: Context, thread: Thread): string[] {
   const names = [
     ...TOOLS.filter(([, allowed]) => allowed(ctx, thread)).map(([tool]) => tool.name),
     ...(ctx.settings.get().web ? [WEB] : []),
+    ...outsideTools(ctx).map(({ name }) => name),
   ];
   if (thread.kind !== 'fork') return names;
   // However few tools it is given, a fork can warn the others.

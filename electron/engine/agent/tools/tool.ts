@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { ToolStep } from '#shared/api/chat.ts';
 import type { Thread } from '#shared/thread.ts';
 import type { Audience } from '../../data/index.ts';
 import type { Context } from '../../kernel/index.ts';
@@ -15,6 +16,8 @@ export interface ToolCall {
   signal: AbortSignal;
   /** The most tokens that a result should take. */
   tokens: number;
+  /** Adds to what the user is shown of this call. */
+  show: (more: Partial<ToolStep>) => void;
 }
 
 export type AgentTool = Tool<ToolCall>;

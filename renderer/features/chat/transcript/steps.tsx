@@ -2,7 +2,9 @@ import { ChevronRight } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ToolStep } from '#shared/api/chat.ts';
 import { Badge, formatCount } from '../../../ui/index.ts';
-import styles from './fold.module.css';
+import { ThreadFiles } from '../../threads/index.ts';
+import fold from './fold.module.css';
+import styles from './steps.module.css';
 
 const TOOL_WORDS: Record<string, string> = {
   recall: 'searched memory',
@@ -19,37 +21,79 @@ const TOOL_WORDS: Record<string, string> = {
   read_file: 'read a file',
   search_files: 'searched files',
   write_file: 'wrote a file',
+  run_code: 'ran code',
   web_search: 'searched the web',
   web_fetch: 'read a web page',
 };
 
-function inWords(tool: string): string {
+function inWords({ tool, server, declined }: ToolStep): string {
+  if (server !== undefined) return `${declined ? 'asked to use' : 'used'} ${tool} from ${server}`;
   return TOOL_WORDS[tool] ?? tool.replaceAll('_', ' ');
 }
 
-/** While the reply is `live`, the fold names the newest step. */
+function Part({ name, text }: { name: string; text: string | undefined }): ReactNode {
+  if (!text) return null;
+  return (
+    <>
+      <dt>{name}</dt>
+      <dd>
+        <pre tabIndex={0}>{text}</pre>
+      </dd>
+    </>
+  );
+}
+
+function Step({ step, live }: { step: ToolStep; live: boolean }): ReactNode {
+  const { server, detail, input, output, failed, declined, unfinished } = step;
+  const line = (
+    <>
+      <b>{inWords(step)}</b>
+      <span className="truncate" title={detail}>
+        {detail}
+      </span>
+      {failed && <Badge tone="danger">Failed</Badge>}
+      {declined && <Badge>Declined</Badge>}
+      {unfinished && !live && <Badge tone="warning">Sent, with no result</Badge>}
+    </>
+  );
+  if (input === undefined) return <li className={fold.step}>{line}</li>;
+  return (
+    <li>
+      <details className={styles.call}>
+        <summary className={fold.step}>
+          {line}
+          <ChevronRight size={13} aria-hidden />
+        </summary>
+        <dl className={styles.parts}>
+          <Part name={server === undefined ? 'Code' : 'Arguments'} text={input} />
+          <Part name="Result" text={output} />
+        </dl>
+      </details>
+    </li>
+  );
+}
+
+/** While the reply is `live`, the fold names the newest step. The files that the steps left stand outside it. */
 export function Steps({ steps, live = false }: { steps: ToolStep[]; live?: boolean }): ReactNode {
   if (steps.length === 0) return null;
-  const names = [...new Set(steps.slice(live ? -1 : 0).map(({ tool }) => inWords(tool)))];
+  const names = [...new Set(steps.slice(live ? -1 : 0).map(inWords))];
+  const files = steps.flatMap((step) => step.files ?? []);
   return (
-    <details className={styles.fold}>
-      <summary>
-        <ChevronRight size={13} aria-hidden />
-        <span className="truncate">
-          {formatCount(steps.length, 'step')} · {names.join(', ')}
-        </span>
-      </summary>
-      <ol className={styles.inside}>
-        {steps.map(({ tool, detail, failed }, index) => (
-          <li key={index} className={styles.step}>
-            <b>{inWords(tool)}</b>
-            <span className="truncate" title={detail}>
-              {detail}
-            </span>
-            {failed && <Badge tone="danger">Failed</Badge>}
-          </li>
-        ))}
-      </ol>
-    </details>
+    <>
+      <details className={fold.fold}>
+        <summary>
+          <ChevronRight size={13} aria-hidden />
+          <span className="truncate">
+            {formatCount(steps.length, 'step')} · {names.join(', ')}
+          </span>
+        </summary>
+        <ol className={fold.inside}>
+          {steps.map((step, index) => (
+            <Step key={index} step={step} live={live} />
+          ))}
+        </ol>
+      </details>
+      {files[0] && <ThreadFiles threadId={files[0].threadId} named={files.map(({ name }) => name)} />}
+    </>
   );
 }

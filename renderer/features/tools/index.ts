@@ -1,0 +1,2 @@
+export { Approvals } from './approvals.tsx';
+export { ToolsPanel } from './panel.tsx';
