@@ -29,8 +29,6 @@ export const CommandServer = z.object({
 
 export const UrlServer = z.object({
   url: Word.trim().regex(/^(https?:\/\/\S|\$\{)/i, 'It must begin with https:// or http://.'),
-  /** `sse` is the transport that came before streamable HTTP. */
-  type: z.enum(['http', 'sse']).default('http'),
   headers: z.record(z.string().regex(/^[\w-]+$/), Value, 'Each needs a name such as Authorization.').default({}),
   timeoutSeconds: TimeoutSeconds,
 });

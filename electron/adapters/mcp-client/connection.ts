@@ -68,8 +68,8 @@ export function openConnection(definition: ServerDefinition, onTools: (tools: Of
     remote.failAll(new ReverieError('unavailable', 'It has been stopped.'));
   });
   remote.subscribe((event) => {
-    if ('tools' in event) return onTools(event.tools);
-    pid = 'pid' in event ? event.pid : null;
+    if ('tools' in event) onTools(event.tools);
+    else pid = 'pid' in event ? event.pid : null;
     if ('closed' in event) void close();
   });
 

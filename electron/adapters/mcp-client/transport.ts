@@ -3,7 +3,6 @@ import {
   SdkError,
   SdkErrorCode,
   SdkHttpError,
-  SSEClientTransport,
   StreamableHTTPClientTransport,
   type Transport,
   UnauthorizedError,
@@ -56,7 +55,7 @@ function commandLink(definition: Extract<ServerDefinition, { command: string }>,
   };
 }
 
-function urlLink({ url, type, headers }: Extract<ServerDefinition, { url: string }>): Link {
+function urlLink({ url, headers }: Extract<ServerDefinition, { url: string }>): Link {
   const address = new URL(url);
   let overflowed = false;
 
@@ -67,18 +66,15 @@ function urlLink({ url, type, headers }: Extract<ServerDefinition, { url: string
     let bytes = 0;
     const capped = new TransformStream<Uint8Array, Uint8Array>({
       transform(chunk, controller) {
-        if ((bytes += chunk.length) <= MESSAGE_BYTES) return controller.enqueue(chunk);
-        overflowed = true;
-        void transport.close();
+        overflowed ||= (bytes += chunk.length) > MESSAGE_BYTES;
+        if (overflowed) void transport.close();
+        else controller.enqueue(chunk);
       },
     });
     return new Response(response.body.pipeThrough(capped), response);
   }
 
-  const options = { requestInit: { headers }, fetch: cappedFetch };
-  const transport =
-    // eslint-disable-next-line @typescript-eslint/no-deprecated -- Servers that speak only this are still about.
-    type === 'sse' ? new SSEClientTransport(address, options) : new StreamableHTTPClientTransport(address, options);
+  const transport = new StreamableHTTPClientTransport(address, { requestInit: { headers }, fetch: cappedFetch });
   return {
     transport,
     pid: () => null,
@@ -87,7 +83,9 @@ function urlLink({ url, type, headers }: Extract<ServerDefinition, { url: string
       if (overflowed) return TOO_MUCH;
       if (error instanceof UnauthorizedError || status === 401 || status === 403)
         return 'It refused the credentials. Give it a token in an Authorization header; Reverie cannot sign in through a browser.';
-      if (status !== null) return `It answered with HTTP ${status}. Check its address.`;
+      if (status === 404 || status === 405)
+        return `It answered with HTTP ${status}. Check its address, which often ends in /mcp. One that ends in /sse is for an older transport, which Reverie does not speak.`;
+      if (status !== null) return `It answered with HTTP ${status}.`;
       if (!(error instanceof TypeError && error.cause)) return toFailure(error).message;
       const cause = systemCode(error.cause) ?? toFailure(error.cause).message;
       return `${address.host} cannot be reached (${cause}). ${networkAdvice(error) ?? 'Check that it is running.'}`;

@@ -40,7 +40,7 @@ import { toolResultTokens } from './prompt/budget.ts';
 import { spoken } from './prompt/history.ts';
 import { openTurn } from './prompt/open-turn.ts';
 import { recordStep } from './steps.ts';
-import { endStream, showReply } from './stream.ts';
+import { endStream, resumeStream, showReply } from './stream.ts';
 import { toolsNamed } from './tools/index.ts';
 import { loadTurn, saveTurn, type Turn, unansweredIds } from './turn.ts';
 import { answerOf } from './versions.ts';
@@ -109,6 +109,7 @@ function collectForks(ctx: Context, threadId: string, turn: Turn, tokens: number
 async function continueTurn(ctx: Context, run: Run, turn: Turn, model: ModelInfo): Promise<Outcome | null> {
   const { thread, signal, commit } = run;
   const tokens = toolResultTokens(model.contextTokens);
+  if (turn.messages.at(-1)?.role === 'assistant') resumeStream(ctx, thread.id, turn.text, turn.givenIds);
   const shown = new Map<string, Partial<ToolStep>>();
   try {
     const outcome = await runToolLoop(run, {

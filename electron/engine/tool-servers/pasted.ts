@@ -21,9 +21,7 @@ export function serverFrom(name: string, given: unknown): NewServer {
     if ((url === undefined) === (fields.command === undefined))
       throw new ReverieError('invalid-input', 'It needs either a "command" or a "url".');
     const definition =
-      url === undefined
-        ? parseInput(CommandServer, fields)
-        : parseInput(UrlServer, { ...fields, url, type: fields.type === 'sse' ? 'sse' : 'http' });
+      url === undefined ? parseInput(CommandServer, fields) : parseInput(UrlServer, { ...fields, url });
     return { name: parseInput(ServerName, name), definition, enabled: fields.disabled !== true };
   } catch (error) {
     throw new ReverieError('invalid-input', `In "${name.slice(0, 80)}": ${toFailure(error).message}`);

@@ -81,7 +81,7 @@ test('a server at an address gets its headers, and a refusal says what to do', a
   const web = createServer((request, response) => {
     if (request.headers.authorization !== `Bearer ${TOKEN}`) return response.writeHead(401).end();
     if (request.method !== 'POST') return response.writeHead(405).end();
-    return json(request).then(({ id, method, params }) => {
+    return void json(request).then(({ id, method, params }) => {
       const result = {
         initialize: { ...params, capabilities: { tools: {} }, serverInfo: { name: 'web', version: '1' } },
         'tools/list': { tools: [{ name: 'who', inputSchema: { type: 'object' } }] },

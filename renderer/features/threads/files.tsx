@@ -95,7 +95,7 @@ function FileCard(props: FileProps): ReactNode {
   const Icon = PICTURE.test(name) ? FileImage : NOT_TEXT.test(name) ? File : FileText;
   return (
     <li className={styles.file}>
-      <button type="button" aria-label={name} onClick={() => setOpen(true)}>
+      <button type="button" onClick={() => setOpen(true)}>
         <Icon aria-hidden />
         <span className="truncate">{name}</span>
         <small>{formatBytes(bytes)}</small>

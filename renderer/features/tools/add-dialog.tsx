@@ -1,5 +1,5 @@
 import { useMutation, useQueryClient } from '@tanstack/react-query';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useRef, useState } from 'react';
 import type { Client } from '#shared/api/index.ts';
 import type { ToolServer } from '#shared/api/tools.ts';
 import { hasCode, ReverieError } from '#shared/errors.ts';
@@ -28,10 +28,7 @@ function add(client: Client, form: Form, replace: boolean): Promise<ToolServer[]
   const pairs = pairsOf(form.way === 'url' ? form.headers : form.env);
   if (typeof pairs === 'number') throw new ReverieError('invalid-input', `Line ${pairs} needs a name and a value.`);
   const [command, ...args] = wordsOf(form.command);
-  const server =
-    form.way === 'url'
-      ? { url: form.url, headers: pairs, type: /\/sse\/?$/.test(form.url.trim()) ? 'sse' : 'http' }
-      : { command, args, env: pairs };
+  const server = form.way === 'url' ? { url: form.url, headers: pairs } : { command, args, env: pairs };
   return client.call('tools.add', { name: form.name, server, replace });
 }
 
@@ -39,15 +36,21 @@ export function AddDialog({ onClose }: { onClose: () => void }): ReactNode {
   const client = useClient();
   const queries = useQueryClient();
   const [form, setForm] = useState<Form>({ ...BLANK, way: 'command' });
+  const tried = useRef<string[]>([]);
   const adding = useMutation({
-    mutationFn: (replace: boolean) => add(client, form, replace),
+    async mutationFn(replace: boolean) {
+      // Another try takes the place of what the last one added, whatever it is called now.
+      for (const name of tried.current.splice(0)) await client.call('tools.remove', { name });
+      const added = await add(client, form, replace);
+      tried.current = added.map(({ name }) => name);
+      return added;
+    },
     gcTime: 0,
     onSuccess(added) {
       if (added.every(({ problem }) => problem === null)) onClose();
     },
     onSettled: () => void queries.invalidateQueries(),
   });
-  const [tried, setTried] = useState<string[]>([]);
   const failed = adding.data?.filter(({ problem }) => problem !== null) ?? [];
   const isTaken = hasCode(adding.error, 'conflict');
   const { way } = form;
@@ -55,12 +58,6 @@ export function AddDialog({ onClose }: { onClose: () => void }): ReactNode {
   function change(changes: Partial<Form>): void {
     setForm({ ...form, ...changes });
     if (adding.error) adding.reset();
-  }
-
-  function submit(): void {
-    // A second try mends what the first one added.
-    const isMending = way === 'json' ? tried.length > 0 : tried.includes(form.name.trim());
-    adding.mutate(isTaken || isMending, { onSuccess: (added) => setTried(added.map(({ name }) => name)) });
   }
 
   const bound = (
@@ -83,7 +80,7 @@ export function AddDialog({ onClose }: { onClose: () => void }): ReactNode {
       title="Add a tool server"
       description="A command runs on this machine with all your rights, so add only what you trust."
       onClose={onClose}
-      onSubmit={submit}
+      onSubmit={() => adding.mutate(isTaken)}
       actions={
         <>
           <Button onClick={onClose}>{failed.length > 0 ? 'Keep it as it is' : 'Cancel'}</Button>

@@ -104,7 +104,7 @@ export function ToolsPanel(): ReactNode {
   return (
     <Section
       title="Tools"
-      hint="MCP servers that chats and their forks may use. Each call asks first, and background work gets none."
+      hint="MCP servers that chats and their forks may use. Each call asks you first."
       actions={
         <Button icon={Plus} onClick={() => setAdding(true)}>
           Add a server

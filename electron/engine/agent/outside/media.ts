@@ -22,7 +22,15 @@ const SIGNATURES = [
   ['/9j/', 'image/jpeg'],
 ] as const;
 /** Inside what every model's service takes in one request. */
-const MOST = { pictures: 8, base64Chars: 5_000_000 } as const;
+const MOST = { pictures: 8, base64Chars: 5_000_000, pixelsASide: 8000 } as const;
+
+/** A screenshot of a whole page can be. A PNG gives its width and height at these bytes. */
+function isTooLong(bytes: Buffer, mediaType: ImagePart['mediaType']): boolean {
+  return (
+    mediaType === 'image/png' &&
+    [16, 20].some((at) => bytes.length < at + 4 || bytes.readUInt32BE(at) > MOST.pixelsASide)
+  );
+}
 
 export interface Picture {
   name: string;
@@ -42,9 +50,10 @@ export async function keepMedia(
   }));
   for (const { name, base64 } of files) {
     signal.throwIfAborted();
-    await ctx.workspace.scratch(thread.id).write(name, Buffer.from(base64, 'base64'));
+    const bytes = Buffer.from(base64, 'base64');
+    await ctx.workspace.scratch(thread.id).write(name, bytes);
     const mediaType = SIGNATURES.find(([start]) => base64.startsWith(start))?.[1];
-    if (mediaType && base64.length <= MOST.base64Chars)
+    if (mediaType && base64.length <= MOST.base64Chars && !isTooLong(bytes, mediaType))
       (turn.pictures ??= []).push({ name, image: { type: 'image', mediaType, base64 } });
   }
   if (files.length > 0) show({ files: files.map(({ name }) => ({ threadId: thread.id, name })) });

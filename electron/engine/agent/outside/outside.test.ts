@@ -26,7 +26,7 @@ function withMail({ script = calling(() => [send()]), permission = 'ask', reply 
   vi.spyOn(t.ctx.toolServers, 'connect').mockResolvedValue({
     async call(_, input, signal) {
       sent.push(input.to);
-      const output = await reply(signal);
+      const output = await Promise.resolve(reply(signal));
       return { isError: false, media: [], ...(typeof output === 'string' ? { text: output } : output) };
     },
   });
@@ -86,6 +86,18 @@ test('calls are asked about in order, and one that borrows the id of another is 
   expect(await waiting()).toMatchObject([{ arguments: { to: 'Bo' } }]);
   await answer('once');
   expect([await waiting(), sent]).toEqual([[], ['Ana', 'Bo']]);
+});
+
+test('words that came before a question are not streamed again after it', async () => {
+  const { t, say, answer } = withMail({
+    script: (request) => (hasResults(request) ? 'Done.' : [{ type: 'text', text: 'I will write.' }, send()]),
+  });
+  await say();
+  await answer('once');
+  await t.idle();
+  expect(t.events.flatMap((event) => (event.type === 'chat.delta' ? event.text : [])).join('')).toBe(
+    'I will write.\n\nDone.',
+  );
 });
 
 test('a question survives a kill, and a call that a kill broke off is not made again', async () => {

@@ -9,15 +9,16 @@ import { defineTool, type ToolCall } from './tool.ts';
 const DESCRIPTION = `Run JavaScript, for any sum, date or table that should be computed and not guessed. You get what it logs, and the value of its last expression. It has ${SANDBOX_CAPS.seconds} s, and no network, imports, timers or Intl.
 It sees only this thread's files: listFiles(), readFile(name), readCsv(name) for arrays of strings, header row included, and writeFile(name, text), which the user can then save. Only files last between runs.`;
 
-/** All that a program can read: the thread's own files, and those that it names in the attached folder. Of two with one name, the later counts. */
+/** All that a program can read: the thread's own files, and those that it names in the attached folder. */
 async function inputFiles(call: ToolCall, attached: readonly string[]): Promise<InputFile[]> {
   const { ctx, thread } = call;
   const scratch = ctx.workspace.scratch(thread.id);
   const own = (await scratch.files()).map(({ name }) => name);
+  // A model may also name a file that it has anyway.
+  const elsewhere = thread.folder === null ? [] : attached.filter((name) => !own.includes(name));
   const sources = [
     ...own.map((name) => ({ name, folder: scratch })),
-    // With no folder attached, a model names here the files that it has anyway.
-    ...(thread.folder === null ? [] : attached).map((name) => ({ name, folder: folderFor(call, 'attached') })),
+    ...elsewhere.map((name) => ({ name, folder: folderFor(call, 'attached') })),
   ];
   const files: InputFile[] = [];
   let room = SANDBOX_CAPS.inputBytes;

@@ -41,7 +41,9 @@ async function settle(cli: Cli, approval: Approval): Promise<void> {
   const over = Promise.allSettled([asking]);
   while ((await Promise.race([over, sleep(LOOK_EVERY_MS, 'look' as const)])) === 'look') {
     const { approvals } = await cli.call('tools.approvals', { threadId });
-    if (approvals.every((waiting) => waiting.id !== id)) return elsewhere.abort();
+    if (approvals.some((waiting) => waiting.id === id)) continue;
+    elsewhere.abort();
+    return;
   }
   await cli.call('tools.answer', { id, verdict: await asking }).catch((error: unknown) => {
     if (!hasCode(error, 'not-found')) throw error;

@@ -12,7 +12,6 @@ import { describeApproval, howToAnswer, replyTo } from './approvals.ts';
 
 interface AddOptions {
   url?: string;
-  sse?: boolean;
   env?: string[];
   header?: string[];
   timeout?: number;
@@ -81,7 +80,6 @@ function definitionOf(cli: Cli, [first, ...args]: string[], options: AddOptions)
     cwd: process.cwd(),
     env: Object.fromEntries((options.env ?? []).map((given) => variable(cli, given))),
     url,
-    type: options.sse ? 'sse' : 'http',
     headers: Object.fromEntries((options.header ?? []).map(header)),
     timeoutSeconds: options.timeout,
   };
@@ -100,8 +98,7 @@ async function textOf(file: string): Promise<string> {
 /** With no app running, the reply goes on only while this command does. */
 async function answer(cli: Cli, id: string, verdict: Verdict): Promise<void> {
   const { threadId, messageId } = await cli.call('tools.answer', { id, verdict });
-  if (messageId === null) return cli.print({ threadId }, () => 'Answered.');
-  const answered = await replyTo(cli, { threadId, messageId });
+  const answered = messageId === null ? { threadId, answer: 'Answered.' } : await replyTo(cli, { threadId, messageId });
   cli.print(answered, () => replaceCitations(answered.answer, () => ''));
 }
 
@@ -118,7 +115,6 @@ function addServerCommands(tools: Command, cli: Cli): void {
     .command('add <name> [command...]')
     .description('add a server by its command, after "--", or by its address')
     .option('--url <address>', 'a server that is reached over HTTP')
-    .option('--sse', 'it speaks the older HTTP transport')
     .option('--env <name[=value]>', "a variable for the command; with no value, this shell's", collect)
     .option('--header <name: value>', 'a header for the address; ${NAME} in it is read from the environment', collect)
     .option('--timeout <seconds>', 'how long it may take to answer a call (default: 120)', wholeNumber)
