@@ -6,7 +6,7 @@ import { ReverieError, toFailure } from '#shared/errors.ts';
 import { createRemote } from '#shared/remote.ts';
 import { SECOND } from '#shared/time.ts';
 import type { OfferedTool, ToolConnection, ToolOutput } from '../../engine/ports/tool-servers.ts';
-import { systemCode } from '../system/index.ts';
+import { isAlive, systemCode } from '../system/index.ts';
 
 export type ConnectionEvent = { pid: number | null } | { tools: OfferedTool[] } | { closed: true };
 
@@ -23,14 +23,17 @@ const HEAP_MB = 256;
 const LEAST_START_SECONDS = 30;
 /** The SDK ends a program's input, and sends SIGTERM two seconds later. */
 const CLOSE_WITHIN_MS = 3 * SECOND;
+const LOOK_EVERY_MS = 20;
 
-function kill(pid: number): void {
+/** Waits until the worker has collected it, since no other thread can, and it would stay as a zombie. */
+async function kill(pid: number): Promise<void> {
   try {
     process.kill(pid, 'SIGKILL');
   } catch (error) {
     // It has gone by itself, or runs as somebody else.
     if (systemCode(error) !== 'ESRCH' && systemCode(error) !== 'EPERM') throw error;
   }
+  for (let waited = 0; waited < CLOSE_WITHIN_MS && isAlive(pid); waited += LOOK_EVERY_MS) await sleep(LOOK_EVERY_MS);
 }
 
 /** One server, spoken to from a thread of its own, so that nothing which it sends can hold up the engine. */
@@ -43,7 +46,7 @@ export function openConnection(definition: ServerDefinition, onTools: (tools: Of
 
   async function shutDown(): Promise<void> {
     await Promise.race([Promise.allSettled([remote.call('close', {})]), sleep(CLOSE_WITHIN_MS, null, { ref: false })]);
-    if (pid !== null) kill(pid);
+    if (pid !== null) await kill(pid);
     await worker.terminate();
   }
   const close = (): Promise<void> => (closing ??= shutDown());

@@ -27,6 +27,11 @@ export function showPartialReply(ctx: Context, threadId: string, text: string, g
   showReply(ctx, threadId, withCheckedCitations(text.slice(0, text.length - held.length), givenIds));
 }
 
+/** For a reply that goes on after a wait: these words were sent before it, and a terminal would print them again. */
+export function resumeStream(ctx: Context, threadId: string, text: string, givenIds: readonly string[]): void {
+  shownText(ctx).set(threadId, withCheckedCitations(text, givenIds));
+}
+
 export function replyShown(ctx: Context, threadId: string): string | undefined {
   return shownText(ctx).get(threadId);
 }
