@@ -1,10 +1,10 @@
-import { join } from 'node:path';
+import { createRequire } from 'node:module';
 
-const PACKAGES = join(import.meta.dirname, '../../node_modules/@modelcontextprotocol');
+const require = createRequire(import.meta.url);
 
 /** Each is run by `process.execPath`. */
 export const SERVER_SCRIPTS = {
-  filesystem: join(PACKAGES, 'server-filesystem/dist/index.js'),
-  everything: join(PACKAGES, 'server-everything/dist/index.js'),
-  unruly: join(import.meta.dirname, 'unruly-server.ts'),
+  filesystem: require.resolve('@modelcontextprotocol/server-filesystem/dist/index.js'),
+  everything: require.resolve('@modelcontextprotocol/server-everything/dist/index.js'),
+  unruly: require.resolve('./unruly-server.ts'),
 } as const;
