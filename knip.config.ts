@@ -9,6 +9,7 @@ export default {
     'electron/preload/preload.ts',
     'electron/hosts/worker/{engine,maintenance,reading}-worker.ts',
     'electron/adapters/llama/model-process.ts',
+    'electron/adapters/*/*-worker.ts',
     'electron/tooling/*/main.ts',
     'electron/tooling/bench/{backlog,graph,hook,imports,languages,long-work,recall-quality,relevance,search,threads,turn}.ts',
     'electron/tooling/soak/soak-victim.ts',

@@ -49,7 +49,8 @@ test('a trip is planned by three forks, and the hotel thread hears the flight’
   });
 
   await say(app, 'Plan a trip to Tokyo');
-  const card = (title: string) => page.getByRole('list', { name: 'Forks' }).getByRole('button', { name: title });
+  const card = (title: string) =>
+    page.getByRole('list', { name: 'Forks' }).getByRole('button', { name: RegExp(title) });
   await expect(card('Hotels')).toContainText(/Running.*Looking/);
 
   await test.step('the user keeps chatting', async () => {
@@ -94,7 +95,7 @@ test('a trip is planned by three forks, and the hotel thread hears the flight’
       .locator('rect', { hasText: /^Hotels:/ })
       .first()
       .dispatchEvent('click');
-    await page.getByRole('button', { name: 'hotels.md' }).click();
+    await page.getByRole('button', { name: /^hotels\.md/ }).click();
     await expect(page.getByRole('dialog')).toContainText('Gracery, from Thursday');
     await page.keyboard.press('Escape');
 

@@ -18,6 +18,7 @@ import { projectsFeature } from './projects/index.ts';
 import { recallFeature } from './recall/index.ts';
 import { reviewFeature } from './review/index.ts';
 import { standingFeature } from './standing/index.ts';
+import { toolServersFeature } from './tool-servers/index.ts';
 
 export type AnyFeature = Omit<Feature<Record<string, never>>, 'handlers'> & { handlers: object };
 
@@ -43,6 +44,7 @@ export const FEATURES: readonly AnyFeature[] = [
   captureFeature,
   standingFeature,
   agentFeature,
+  toolServersFeature,
   dreamFeature,
   importsFeature,
   clientsFeature,

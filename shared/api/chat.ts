@@ -6,9 +6,10 @@ import { CaptureMode } from '../settings.ts';
 import type { Thread } from '../thread.ts';
 import type { ForgetTarget } from './forget.ts';
 import { method, USER } from './method.ts';
+import type { StepDetail } from './tools.ts';
 
 /** A tool call, as the user sees it. */
-export interface ToolStep {
+export interface ToolStep extends StepDetail {
   tool: string;
   /** What it was asked, in a line. */
   detail: string;

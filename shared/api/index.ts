@@ -19,6 +19,7 @@ import { settingsMethods } from './settings.ts';
 import { spendMethods } from './spend.ts';
 import { standingMethods } from './standing.ts';
 import { threadsMethods } from './threads.ts';
+import { toolsMethods } from './tools.ts';
 import { type UpkeepEvent, upkeepMethods } from './upkeep.ts';
 
 /** The whole API. IPC, HTTP, the socket, the CLI and MCP are thin views of it. */
@@ -42,6 +43,7 @@ export const api = {
   ...spendMethods,
   ...standingMethods,
   ...threadsMethods,
+  ...toolsMethods,
   ...upkeepMethods,
 };
 

@@ -18,8 +18,8 @@ function jsonSchemaOf(schema: z.ZodType): Record<string, unknown> {
   return json;
 }
 
-function toTool({ name, description, input }: ToolSpec): Anthropic.Tool {
-  return { name, description, input_schema: { ...jsonSchemaOf(input), type: 'object' } };
+function toTool({ name, description, input, jsonSchema }: ToolSpec): Anthropic.Tool {
+  return { name, description, input_schema: { ...(jsonSchema ?? jsonSchemaOf(input)), type: 'object' } };
 }
 
 function webTools({ adaptive }: ModelProfile): Anthropic.ToolUnion[] {

@@ -1,5 +1,6 @@
 export { restartTurn } from './conversations/interrupt.ts';
 export { agentFeature } from './handlers.ts';
+export { answerApproval, listApprovals } from './outside/approvals.ts';
 export { runAgent } from './run.ts';
 export { toolsNamed } from './tools/index.ts';
 export { type AgentTool, defineTool } from './tools/tool.ts';

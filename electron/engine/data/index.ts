@@ -41,6 +41,7 @@ export * from './spend.ts';
 export * from './standing.ts';
 export type { Store, WithStore } from './store.ts';
 export * from './threads.ts';
+export * from './tool-calls.ts';
 export * from './vectors.ts';
 export * from './verdicts.ts';
 export { ANY_JOB, type Audience, BOOKKEEPING, chatIn, jobIn, THE_USER } from './visibility.ts';

@@ -109,6 +109,7 @@ export const TABLES: Readonly<Record<string, Table>> = {
   thread_run: { ...OF_THREAD, ids: 'id threadId', plain: 'startedAt endedAt' },
   turn: { ...OF_THREAD, forget: 'planned', ids: 'threadId', text: { state: 'whole' } },
   turn_words: { ...OF_THREAD, topic: null, ids: 'threadId', text: { text: 'whole' } },
+  tool_call: { ...OF_THREAD, ids: 'id askedId turnId callId', plain: 'step tool state caution askedAt' },
   left_message: {
     ...OF_THREAD,
     ids: 'messageId threadId branch withdrawnIds',
@@ -122,7 +123,7 @@ export const TABLES: Readonly<Record<string, Table>> = {
     ids: 'messageId askedIds givenIds proposalIds forkIds',
     plain: 'ending lexicalOnly projects standingCount',
     text: {
-      steps: { words: stringsIn('steps', ['detail']), becomes: `'[]'` },
+      steps: { words: stringsIn('steps', ['detail', 'input', 'output', 'name']), becomes: `'[]'` },
       toForget: { ...BLANKED, words: `toForget ->> 'text'` },
     },
   },

@@ -3,6 +3,8 @@ import type { DataFolder } from './data-folder.ts';
 import type { ImportFiles } from './import-files.ts';
 import type { Clock, HostProcess, Log, Models, Random, SettingsFile } from './machine.ts';
 import type { Maintenance } from './maintenance.ts';
+import type { Sandbox } from './sandbox.ts';
+import type { ToolServers } from './tool-servers.ts';
 import type { Workspace } from './workspace.ts';
 
 /** All that the engine knows of the world, beside its store. */
@@ -14,6 +16,8 @@ export interface Ports {
   process: HostProcess;
   log: Log;
   workspace: Workspace;
+  sandbox: Sandbox;
+  toolServers: ToolServers;
   importFiles: ImportFiles;
   dataFolder: DataFolder;
   repositories: Repositories;

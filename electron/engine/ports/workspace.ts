@@ -4,12 +4,13 @@ import type { ScratchFile } from '#shared/api/threads.ts';
 export interface Folder {
   list(path: string): Promise<string[]>;
   read(path: string): Promise<string>;
+  bytes(path: string): Promise<Uint8Array>;
   /** Lines that hold the phrase, as `path:line: text`. */
   search(phrase: string, signal?: AbortSignal): Promise<string[]>;
 }
 
 export interface ScratchFolder extends Folder {
-  write(path: string, text: string): Promise<void>;
+  write(path: string, content: string | Uint8Array): Promise<void>;
   files(): Promise<ScratchFile[]>;
   remove(): Promise<void>;
 }

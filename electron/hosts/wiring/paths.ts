@@ -6,6 +6,7 @@ export interface Paths {
   storeFile: string;
   configFile: string;
   keyFile: string;
+  toolServersFile: string;
   modelsFolder: string;
   logsFolder: string;
   backupsFolder: string;
@@ -34,6 +35,7 @@ export function locate(env: NodeJS.ProcessEnv, sample = false): Paths {
     storeFile,
     configFile: join(dirname(storeFile), 'config.json'),
     keyFile: join(home, 'api-key'),
+    toolServersFile: join(dirname(storeFile), 'tool-servers.json'),
     modelsFolder: pathIn(env, 'REVERIE_MODELS') ?? join(home, 'models'),
     logsFolder: join(home, 'logs'),
     backupsFolder: join(own, 'backups'),

@@ -2,6 +2,8 @@ import { openDataFolder } from '../../adapters/data-folder/index.ts';
 import { openReceiptTray } from '../../adapters/data-folder/receipts.ts';
 import { gitRepositories } from '../../adapters/git/index.ts';
 import { createImportFiles } from '../../adapters/import-files/index.ts';
+import { openToolServers } from '../../adapters/mcp-client/index.ts';
+import { createSandbox } from '../../adapters/sandbox/index.ts';
 import { openSettingsFile } from '../../adapters/settings-file/index.ts';
 import { isAlive, systemClock } from '../../adapters/system/index.ts';
 import { createWorkspace } from '../../adapters/workspace/index.ts';
@@ -18,6 +20,8 @@ export function localPorts(paths: Paths, lifetime: 'long' | 'short'): Omit<Ports
     process: { pid: process.pid, lifetime, isAlive },
     log: dataFolder.log,
     workspace: createWorkspace(paths.scratchFolder),
+    sandbox: createSandbox(),
+    toolServers: openToolServers(paths.toolServersFile, process.env),
     importFiles: createImportFiles(),
     dataFolder,
     repositories: gitRepositories,

@@ -34,6 +34,12 @@ export function openReader({ storeFile, scratchFolder }: Paths): Context {
     get workspace() {
       return refuse();
     },
+    get sandbox() {
+      return refuse();
+    },
+    get toolServers() {
+      return refuse();
+    },
     get importFiles() {
       return refuse();
     },

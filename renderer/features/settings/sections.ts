@@ -10,8 +10,10 @@ import {
   Plug,
   ScanSearch,
   Wallet,
+  Wrench,
 } from 'lucide-react';
 import type { ComponentType } from 'react';
+import { ToolsPanel } from '../tools/index.ts';
 import { DataPanel } from './data/panel.tsx';
 import { AppPanel } from './panels/app.tsx';
 import { BrainPanel } from './panels/brain.tsx';
@@ -48,6 +50,7 @@ export const SETTINGS_SECTIONS: readonly [SettingsSection, ...SettingsSection[]]
   { id: 'dreams', name: 'Dreams', icon: MoonStar, words: 'pressure threshold', panel: DreamsPanel },
   { id: 'budget', name: 'Budget', icon: Wallet, words: 'spend cost money', panel: BudgetPanel },
   { id: 'threads', name: 'Threads and web', icon: GitFork, words: 'search internet', panel: ThreadsPanel },
+  { id: 'tools', name: 'Tools', icon: Wrench, words: 'mcp servers allow permissions', panel: ToolsPanel },
   {
     id: 'connections',
     name: 'Connections',

@@ -27,6 +27,7 @@ import { findProposals } from '../../review/index.ts';
 import { isUnfinished } from '../../threads/index.ts';
 import { wordsSoFar } from '../answer.ts';
 import { unreportedForks } from '../forks/news.ts';
+import { toolActivity } from '../outside/approvals.ts';
 import { loadTurn, type Turn, unansweredIds } from '../turn.ts';
 import { answerOf, versionsOfMessage } from '../versions.ts';
 
@@ -132,7 +133,7 @@ function inProgress(ctx: Context, thread: Thread): ReplyInProgress | null {
   const text = wordsSoFar(ctx, thread.id, turn);
   return {
     text,
-    activity: activityOf(ctx, thread, turn, text !== ''),
+    activity: toolActivity(ctx, thread, turn) ?? activityOf(ctx, thread, turn, text !== ''),
     replacesId: answerOf(ctx, thread.id, turn?.askedIds ?? unansweredIds(ctx, thread.id))?.id ?? null,
     steps: turn?.steps ?? [],
     forks: threadsNamed(ctx, turn?.forkIds ?? []),

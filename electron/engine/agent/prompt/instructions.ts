@@ -43,7 +43,7 @@ function whatTheAppDoes({ folder, incognito }: Thread, { web, captures }: Abilit
     !incognito && `Memories are proposed ${captures ? 'from conversations in the background' : 'only when asked for'}.`,
     WEB[web],
     folder === null && 'No folder is attached, so you can read only the files that you write.',
-    'You cannot run programs, send messages or set reminders.',
+    'Beyond what your tools do, you cannot run programs, send messages or set reminders.',
   ]
     .filter(Boolean)
     .join(' ');

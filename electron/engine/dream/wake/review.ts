@@ -62,6 +62,7 @@ async function reviewBatch(ctx: Context, run: Run, batch: readonly Proposal[], f
     turn: { ...nothingGathered([]), tools: [], broadcasts: 0 },
     signal: run.signal,
     tokens: MOST.resultTokens,
+    show: () => undefined,
   };
   await runToolLoop(run, {
     exchange,

@@ -2,9 +2,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { type Command, Option } from 'commander';
 import type { Answered } from '#shared/api/chat.ts';
 import type { Client } from '#shared/api/index.ts';
+import { AWAITING_VERDICT } from '#shared/api/tools.ts';
 import { citedIds, replaceCitations } from '#shared/citations.ts';
 import { isoDay, SECOND } from '#shared/time.ts';
 import type { Cli } from '../cli.ts';
+import { replyTo } from './approvals.ts';
 import { offerToForget } from './standing.ts';
 
 interface AskOptions {
@@ -57,7 +59,7 @@ async function tellWaits(cli: Cli, threadId: string, ended: Promise<unknown>, mi
     const { inProgress } = await cli.call('conversations.messages', { id: threadId, limit: 1 });
     if (!inProgress || told.has(inProgress.activity.words)) continue;
     const { words, stalled, givesUpInMs } = inProgress.activity;
-    if (!stalled) continue;
+    if (!stalled || words === AWAITING_VERDICT) continue;
     told.add(words);
     const limit = givesUpInMs === null ? '' : ` Giving up in ${Math.round(givesUpInMs / SECOND)} s.`;
     cli.warn(`${midLine() ? '\n' : ''}${words}…${limit}`);
@@ -75,7 +77,7 @@ async function ask(cli: Cli, text: string, options: AskOptions): Promise<void> {
   const { threadId } = sent;
   if (!cli.json()) followed.add(threadId);
   if (sent.route === 'continued') cli.warn(`Continuing ${threadId}. Use --new for a new conversation.`);
-  const answering = cli.call('chat.answer', { messageId: sent.messageId }).finally(() => {
+  const answering = replyTo(cli, sent).finally(() => {
     if (stream.printed()) cli.write('\n');
   });
   const [answered] = await Promise.all([answering, tellWaits(cli, threadId, answering, stream.printed)]);

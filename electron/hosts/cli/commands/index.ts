@@ -20,12 +20,13 @@ import { addRemember } from './remember.ts';
 import { addServe } from './serve.ts';
 import { addStanding } from './standing.ts';
 import { addThreads } from './threads.ts';
+import { addTools } from './tools.ts';
 import { addUpkeep } from './upkeep.ts';
 
 export function addCommands(program: Command, cli: Cli): void {
   for (const add of [addApp, addServe, addAsk, addRemember, addPrivate, addImport, addConsolidate]) add(program, cli);
   const memory = program.command('memory').description('search, inspect and correct the memory');
   for (const add of [addInit, addRecall, addStanding, addInspect, addExplore, addChange, addForget]) add(memory, cli);
-  for (const add of [addProposals, addDream, addThreads, addClients, addProjects, addUpkeep, addConfig])
+  for (const add of [addProposals, addDream, addThreads, addTools, addClients, addProjects, addUpkeep, addConfig])
     add(program, cli);
 }

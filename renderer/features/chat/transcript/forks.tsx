@@ -4,7 +4,7 @@ import { replaceCitations } from '#shared/citations.ts';
 import { type Thread, UNFINISHED_STATES } from '#shared/thread.ts';
 import { SECOND } from '#shared/time.ts';
 import { useEngineEvent, useQuery } from '../../../ui/index.ts';
-import { STATES, StateIcon, ThreadActions } from '../../threads/index.ts';
+import { STATES, StateIcon, ThreadActions, ThreadFiles } from '../../threads/index.ts';
 import styles from './forks.module.css';
 import { hear, type Heard, textSoFar } from './streamed-text.ts';
 
@@ -58,6 +58,7 @@ export function Forks({ forks }: { forks: Thread[] }): ReactNode {
       {forks.map((fork) => (
         <li key={fork.id}>
           <ForkCard fork={fork} />
+          {fork.state === 'done' && <ThreadFiles threadId={fork.id} />}
           {(fork.state === 'failed' || fork.state === 'cancelled') && <ThreadActions thread={fork} />}
         </li>
       ))}

@@ -5,6 +5,7 @@ import { startOfLocalDay } from '#shared/time.ts';
 import { UNFINISHED_STATES } from '#shared/thread.ts';
 import { Button, formatDate } from '../../../ui/index.ts';
 import { ForgetDialog } from '../../forget/index.ts';
+import { Approvals } from '../../tools/index.ts';
 import { Incognito } from './citation.tsx';
 import { LiveReply } from './live-reply.tsx';
 import type { MessageWindow } from './message-window.ts';
@@ -65,6 +66,7 @@ export function Transcript({ page, messages, highlightedId }: TranscriptProps): 
                   page={page}
                   refetch={messages.query.refetch}
                 />
+                <Approvals threadId={thread.id} />
                 <Setback thread={thread} unanswered={newest?.role === 'user' && newest.origin === 'chat'} />
               </>
             )}
