@@ -20,6 +20,7 @@ import { recallFeature } from './recall/index.ts';
 import { reviewFeature } from './review/index.ts';
 import { standingFeature } from './standing/index.ts';
 import { todayFeature } from './today/index.ts';
+import { toolServersFeature } from './tool-servers/index.ts';
 
 export type AnyFeature = Omit<Feature<Record<string, never>>, 'handlers'> & { handlers: object };
 
@@ -46,6 +47,7 @@ export const FEATURES: readonly AnyFeature[] = [
   standingFeature,
   attachmentsFeature,
   agentFeature,
+  toolServersFeature,
   dreamFeature,
   todayFeature,
   importsFeature,

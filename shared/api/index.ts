@@ -21,6 +21,7 @@ import { spendMethods } from './spend.ts';
 import { standingMethods } from './standing.ts';
 import { threadsMethods } from './threads.ts';
 import { todayMethods } from './today.ts';
+import { toolsMethods } from './tools.ts';
 import { type UpkeepEvent, upkeepMethods } from './upkeep.ts';
 
 /** The whole API. IPC, HTTP, the socket, the CLI and MCP are thin views of it. */
@@ -46,6 +47,7 @@ export const api = {
   ...standingMethods,
   ...threadsMethods,
   ...todayMethods,
+  ...toolsMethods,
   ...upkeepMethods,
 };
 
