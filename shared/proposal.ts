@@ -3,7 +3,7 @@ import type { BlockState, EdgeType, Source } from './memory.ts';
 import { InstantInput, KnowledgeType, MemoryText, Name } from './memory.ts';
 import { factDay, type Instant } from './time.ts';
 
-export const ProposalKind = z.enum(['create', 'revise', 'merge', 'promote', 'demote', 'prune', 'link']);
+export const ProposalKind = z.enum(['create', 'revise', 'merge', 'promote', 'demote', 'prune', 'link', 'page']);
 export type ProposalKind = z.infer<typeof ProposalKind>;
 
 /** `asked`: the user told a model to remember. `user`: the user's own change, approved as it is made. */
@@ -65,6 +65,17 @@ export function spelledOut(memory: Omit<BlockState, 'tier' | 'status' | 'confide
   return `${text} (${[type, level, placeOf(memory), ...dates].filter(Boolean).join(', ')})`;
 }
 
+export const PageKind = z.enum(['person', 'project', 'place', 'organisation', 'subject']);
+export type PageKind = z.infer<typeof PageKind>;
+
+/** A name is under `text`, where forgetting looks for a proposal's words. Only a join is ever proposed to the user. */
+export type PageEdit = { pageId: string } & (
+  | { do: 'join'; intoId: string }
+  | { do: 'split'; intoId: string; text: string; memoryIds: string[]; nameIds: number[] }
+  | { do: 'rename'; text: string; pageKind: PageKind | null }
+  | { do: 'hide'; hidden: boolean }
+);
+
 export type Change =
   | { kind: 'create'; draft: Draft }
   /** A newer fact `supersedes` its target, which keeps its dates; a correction is a new version of the same block. */
@@ -74,7 +85,8 @@ export type Change =
   | { kind: 'promote'; targetId: string; draft: Draft }
   | { kind: 'demote'; targetId: string }
   | { kind: 'prune'; targetId: string }
-  | { kind: 'link'; fromId: string; toId: string; type: EdgeType };
+  | { kind: 'link'; fromId: string; toId: string; type: EdgeType }
+  | { kind: 'page'; edit: PageEdit };
 
 /** What the agent would decide. `leave` is its finding that only the user can tell. */
 export interface Advice {
