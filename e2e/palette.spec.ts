@@ -14,7 +14,18 @@ async function run(page: Page, words: string, option: RegExp) {
 }
 
 test('the palette reaches every view by keyboard', async ({ app: { page } }) => {
-  for (const view of ['Review', 'Memory', 'Graph', 'Dreams', 'Threads', 'Health', 'Import', 'Settings', 'Chat']) {
+  for (const view of [
+    'Review',
+    'Pages',
+    'Memory',
+    'Graph',
+    'Dreams',
+    'Threads',
+    'Health',
+    'Import',
+    'Settings',
+    'Chat',
+  ]) {
     await run(page, view, new RegExp(`^${view}`));
     await expect(page.getByRole('navigation', { name: 'Views' }).locator('[aria-current]')).toHaveText(view);
     await expect(page.getByRole('main').getByRole('heading', { level: 1 })).toBeVisible();

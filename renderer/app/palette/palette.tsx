@@ -1,6 +1,7 @@
 import { Command as List } from 'cmdk';
 import { MessageCircle, Search } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { SEARCH_CHARS } from '#shared/api/explore.ts';
 import {
   conversationPath,
   Dialog,
@@ -9,6 +10,9 @@ import {
   LevelIcon,
   navigate,
   openBlock,
+  PAGE_KINDS,
+  PageIcon,
+  pagePath,
   Spinner,
   useDebounced,
   useQuery,
@@ -16,6 +20,7 @@ import {
 import { type Command, matching, PLACES } from './commands.ts';
 import styles from './palette.module.css';
 
+const MOST_PAGES = 5;
 const MOST_CONVERSATIONS = 5;
 const MOST_MEMORIES = 8;
 const LONGEST_SEARCH = 500;
@@ -33,19 +38,32 @@ function entryOf({ name, icon: Icon, keys, run }: Command): Entry {
 }
 
 function useFound(typed: string): {
+  pages: Entry[];
   conversations: Entry[];
   memories: Entry[];
   searching: boolean;
   error: Error | null;
 } {
   const cue = useDebounced(typed);
+  const named = useQuery(
+    'pages.list',
+    { search: cue.slice(0, SEARCH_CHARS), limit: MOST_PAGES },
+    { enabled: cue !== '' },
+  );
   const threads = useQuery('conversations.list', { query: cue || undefined, limit: MOST_CONVERSATIONS });
   const recalled = useQuery('recall.search', { cue, k: MOST_MEMORIES }, { enabled: cue !== '' });
   // Enter must never open what was found for fewer letters than are in the field.
   const current = cue === typed;
   return {
-    searching: !current || threads.isLoading || recalled.isLoading,
-    error: threads.error ?? recalled.error,
+    searching: !current || named.isLoading || threads.isLoading || recalled.isLoading,
+    error: named.error ?? threads.error ?? recalled.error,
+    pages: ((current ? named.data?.pages : undefined) ?? []).map(({ id, name, kind, which }) => ({
+      id,
+      name,
+      mark: <PageIcon kind={kind} />,
+      aside: <small>{which ?? PAGE_KINDS[kind].label}</small>,
+      run: () => navigate(pagePath(id)),
+    })),
     conversations: ((current ? threads.data?.conversations : undefined) ?? []).map(({ id, title, updatedAt }) => ({
       id,
       name: title,
@@ -67,12 +85,13 @@ export function Palette({ actions, onClose }: { actions: Command[]; onClose: () 
   const [typed, setTyped] = useState('');
   const [chosenId, setChosenId] = useState<string | null>(null);
   const sought = typed.trim();
-  const { conversations, memories, searching, error } = useFound(sought);
+  const { pages, conversations, memories, searching, error } = useFound(sought);
   const groups = Object.entries({
     'Go to': matching(PLACES, sought)
       .filter(({ keys }) => sought !== '' || keys)
       .map(entryOf),
     Actions: matching(actions, sought).map(entryOf),
+    Pages: pages,
     Conversations: conversations,
     Memories: memories,
   }).filter(([, entries]) => entries.length > 0);
@@ -93,7 +112,7 @@ export function Palette({ actions, onClose }: { actions: Command[]; onClose: () 
         <div className={styles.field}>
           {searching ? <Spinner /> : <Search aria-hidden />}
           <List.Input
-            placeholder="Search memories, conversations and commands…"
+            placeholder="Search pages, memories, conversations and commands…"
             maxLength={LONGEST_SEARCH}
             value={typed}
             onValueChange={setTyped}

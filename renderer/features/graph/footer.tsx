@@ -1,15 +1,17 @@
 import { History } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { GRAPH_NODES, type MapView, type MemoryMap } from '#shared/api/explore.ts';
+import { GRAPH_NODES } from '#shared/api/explore.ts';
 import type { Tier } from '#shared/memory.ts';
 import { DAY, type Instant, startOfLocalDay } from '#shared/time.ts';
 import { Button, formatCount, formatDate, formatNumber, Slider, useNow } from '../../ui/index.ts';
+import type { Atlas, View } from './atlas.ts';
 import styles from './graph.module.css';
+import { isEdge, isWhole } from './picture.ts';
 import type { Controls } from './use-exploration.ts';
 
 interface FooterProps {
-  view: MapView;
-  map: MemoryMap;
+  view: View;
+  map: Atlas;
   found: ReadonlySet<string> | null;
   controls: Controls;
   adjust: (change: Partial<Controls>) => void;
@@ -38,23 +40,24 @@ function TimeSlider({ earliestAt, controls: { asOf }, adjust }: FooterProps & { 
   );
 }
 
-function census({ view, map: { nodes, links, omitted }, found }: FooterProps): string {
+function census({ view, map: { pages, nodes, links, omitted }, found }: FooterProps): string {
   const conversations = nodes.filter((node) => node.conversation).length;
   const statements = nodes.filter(({ level }) => level === 'knowledge' || level === 'core');
   const inTier = (tier: Tier): number => statements.filter((node) => node.tier === tier).length;
   const atLevel = (level: string): number => nodes.filter((node) => node.level === level && !node.conversation).length;
   const counts: [number, string, string?][] = [
+    [pages.length, 'page'],
     [inTier('ltm'), 'memory', 'memories'],
     [inTier('stm'), 'note'],
     [conversations, 'conversation'],
     [atLevel('episode'), 'episode'],
     [atLevel('message'), 'message'],
-    [links.filter(({ type }) => type !== 'source').length, 'edge'],
+    [links.filter(isEdge).length, 'edge'],
   ];
   return [
     found && formatCount(found.size, 'hit'),
     ...counts.filter(([count]) => count > 0).map((count) => formatCount(...count)),
-    omitted > 0 && `${view.kind === 'overview' ? '' : 'at least '}${formatNumber(omitted)} left out`,
+    omitted > 0 && `${isWhole(view) ? '' : 'at least '}${formatNumber(omitted)} left out`,
   ]
     .filter(Boolean)
     .join(' · ');

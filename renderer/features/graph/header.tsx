@@ -8,20 +8,27 @@ import {
   IconButton,
   Menu,
   MenuItem,
+  navigate,
   PageHeader,
   SearchField,
+  Segmented,
   Slider,
   toastError,
   useHotkeys,
 } from '../../ui/index.ts';
 import { FilterMenu } from '../memory/index.ts';
+import { isOfPages } from './atlas.ts';
 import type { Scene } from './canvas/scene.ts';
 import styles from './graph.module.css';
-import { isTree } from './picture.ts';
+import { isTree, isWhole } from './picture.ts';
 import type { Controls } from './use-exploration.ts';
 import type { Viewing } from './use-view.ts';
 
-const VIEW_NAMES = { focus: 'Focus', trace: 'Trace', conversation: 'Episode tree' };
+const VIEW_NAMES = { page: 'Page', focus: 'Focus', trace: 'Trace', conversation: 'Episode tree' };
+const WHOLES = [
+  { value: 'pages', label: 'Pages' },
+  { value: 'memories', label: 'Memories' },
+] as const;
 const DOWNLOAD_GRACE_MS = 60_000;
 
 function savePng(canvas: HTMLCanvasElement): void {
@@ -42,12 +49,24 @@ interface HeaderProps {
   adjust: (change: Partial<Controls>) => void;
   scene: Scene | null;
   outlined: boolean;
+  hasPages: boolean;
+  /** Of the page that is open. */
+  pageName: string | undefined;
   onOutline: (outlined: boolean) => void;
   onTidy: () => void;
   onSearchEnter: () => void;
 }
 
-export function Header({ viewing, controls, adjust, scene, outlined, ...on }: HeaderProps): ReactNode {
+export function Header({
+  viewing,
+  controls,
+  adjust,
+  scene,
+  outlined,
+  hasPages,
+  pageName,
+  ...on
+}: HeaderProps): ReactNode {
   const { view, setDepth, back, forward } = viewing;
   const { search, filter } = controls;
   const field = useRef<HTMLInputElement>(null);
@@ -77,7 +96,9 @@ export function Header({ viewing, controls, adjust, scene, outlined, ...on }: He
           if (key === 'Enter') on.onSearchEnter();
         }}
       />
-      {!isTree(view.kind) && <FilterMenu filter={filter} onChange={(next) => adjust({ filter: next })} />}
+      {!isTree(view.kind) && !isOfPages(view) && (
+        <FilterMenu filter={filter} onChange={(next) => adjust({ filter: next })} />
+      )}
       <IconButton
         icon={PanelLeft}
         label="Outline"
@@ -108,18 +129,26 @@ export function Header({ viewing, controls, adjust, scene, outlined, ...on }: He
   return (
     <PageHeader
       title={
-        view.kind === 'overview' ? (
+        isWhole(view) ? (
           'Graph'
         ) : (
           <span className={styles.crumbs}>
             <Link href="/graph">Graph</Link>
             <ChevronRight size={13} aria-hidden />
-            {VIEW_NAMES[view.kind]}
+            <span className="truncate">{pageName ?? VIEW_NAMES[view.kind]}</span>
           </span>
         )
       }
       actions={actions}
     >
+      {isWhole(view) && (hasPages || view.kind === 'pages') && (
+        <Segmented
+          label="Map of"
+          value={view.kind === 'pages' ? 'pages' : 'memories'}
+          options={WHOLES}
+          onChange={(whole) => navigate(`/graph/${whole}`)}
+        />
+      )}
       <span className={styles.steps}>
         <IconButton size="sm" icon={ArrowLeft} label="Back" keys="[" disabled={!back} onClick={back} />
         <IconButton size="sm" icon={ArrowRight} label="Forward" keys="]" disabled={!forward} onClick={forward} />

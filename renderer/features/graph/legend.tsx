@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { EdgeType } from '#shared/memory.ts';
-import { LevelIcon } from '../../ui/index.ts';
+import { LevelIcon, PAGE_KINDS } from '../../ui/index.ts';
 import { LINK_LOOKS } from './canvas/look.ts';
 import styles from './graph.module.css';
 import { isTree, kindOf, type Picture } from './picture.ts';
@@ -17,10 +17,28 @@ function Line({ token, dashed, children }: { token: string; dashed?: boolean; ch
 }
 
 /** Only what is in the picture. */
-export function Legend({ picture: { kind, nodes, links } }: { picture: Picture }): ReactNode {
+export function Legend({ picture: { kind, pages, nodes, links } }: { picture: Picture }): ReactNode {
   const examples = new Map(nodes.map((node) => [kindOf(node), node]));
   return (
-    <ul aria-label="Legend" title="Larger is more cited. Paler has faded." className={styles.legend}>
+    <ul
+      aria-label="Legend"
+      title={kind === 'pages' ? 'Larger is better known.' : 'Larger is more cited. Paler has faded.'}
+      className={styles.legend}
+    >
+      {Object.entries(PAGE_KINDS)
+        .filter(([name]) => pages.some((page) => page.kind === name))
+        .map(([name, { label, token }]) => (
+          <li key={name}>
+            <b style={{ background: `var(${token})` }} />
+            {label}
+          </li>
+        ))}
+      {pages.some(({ known }) => known?.memories === 0) && (
+        <li>
+          <b data-hollow />
+          Nothing approved yet
+        </li>
+      )}
       {ORDER.map((name) => {
         const node = examples.get(name);
         return (

@@ -1,10 +1,13 @@
 import { type ReactNode, useMemo } from 'react';
-import { Checkbox, LevelIcon } from '../../ui/index.ts';
+import type { MapNode } from '#shared/api/explore.ts';
+import { Checkbox, LevelIcon, PageIcon } from '../../ui/index.ts';
+import type { PageNode } from './atlas.ts';
 import styles from './outline.module.css';
-import { type Emphasis, kindOf, type Picture, type PlacedNode, titleOf } from './picture.ts';
+import { type Emphasis, kindOf, type Picture, titleOf } from './picture.ts';
 import { linkWords } from './selection-card.tsx';
 
-function headingOf(node: PlacedNode, kind: Picture['kind']): string {
+function headingOf(node: MapNode | PageNode, kind: Picture['kind']): string {
+  if ('name' in node) return node.subject ?? (kind === 'pages' ? 'Other pages' : 'Pages');
   if (kind === 'overview') return node.level === 'core' ? 'Core' : (node.subject ?? 'Other');
   if (kind !== 'focus') return kindOf(node);
   return node.depth === 0 ? 'In focus' : `${node.depth} away`;
@@ -18,15 +21,12 @@ interface OutlineProps {
 
 /** The picture as a list: the way to all of it without a pointer, or without sight. */
 export function Outline({ picture, emphasis: { selected, lit }, onPick }: OutlineProps): ReactNode {
-  const { kind, nodes, links } = picture;
-  const byId = useMemo(() => new Map(nodes.map((node) => [node.id, node])), [nodes]);
-  const titled = (id: string): string => {
-    const node = byId.get(id);
-    return node ? titleOf(node) : id;
-  };
+  const { kind, pages, nodes, links, marks } = picture;
+  const byId = useMemo(() => new Map([...pages, ...nodes].map((node) => [node.id, node])), [pages, nodes]);
+  const titled = (id: string): string => marks.find((mark) => mark.id === id)?.title ?? id;
   const groups = lit
     ? new Map([['Hits', [...lit].flatMap((id) => byId.get(id) ?? [])]])
-    : Map.groupBy(nodes, (node) => headingOf(node, kind));
+    : Map.groupBy(byId.values(), (node) => headingOf(node, kind));
   const proposed = lit ? [] : links.filter(({ state }) => state === 'proposed');
 
   return (
@@ -58,14 +58,16 @@ export function Outline({ picture, emphasis: { selected, lit }, onPick }: Outlin
             {members.map((node) => (
               <li key={node.id}>
                 <button type="button" aria-current={selected.includes(node.id)} onClick={() => onPick(node.id, false)}>
-                  <LevelIcon level={node.level} tier={node.tier} />
-                  <span dir="auto">{titleOf(node)}</span>
+                  {'name' in node ? <PageIcon kind={node.kind} /> : <LevelIcon level={node.level} tier={node.tier} />}
+                  <span dir="auto">{'name' in node ? node.name : titleOf(node)}</span>
                 </button>
-                <Checkbox
-                  label={`Select ${titleOf(node)}`}
-                  checked={selected.includes(node.id)}
-                  onChange={() => onPick(node.id, true)}
-                />
+                {'preview' in node && (
+                  <Checkbox
+                    label={`Select ${titleOf(node)}`}
+                    checked={selected.includes(node.id)}
+                    onChange={() => onPick(node.id, true)}
+                  />
+                )}
               </li>
             ))}
           </ul>

@@ -1,6 +1,6 @@
-import { Crosshair, Info, ListTree, MessageCircle, Minimize2, Route, Share2, X } from 'lucide-react';
+import { BookOpen, Crosshair, Info, ListTree, MessageCircle, Minimize2, Route, Share2, X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { GraphLink, MapNode } from '#shared/api/explore.ts';
+import type { MapNode } from '#shared/api/explore.ts';
 import {
   Badge,
   Button,
@@ -11,9 +11,13 @@ import {
   LevelIcon,
   navigate,
   openInspector,
+  PAGE_KINDS,
+  PageIcon,
+  pagePath,
   useHotkeys,
 } from '../../ui/index.ts';
 import { EDGE_WORDS, EdgeVerdict, graphPath, JoinActions, STATUS_LABELS } from '../memory/index.ts';
+import type { Link, PageNode } from './atlas.ts';
 import { isTree, kindOf, type Picture, titleOf } from './picture.ts';
 import styles from './selection-card.module.css';
 
@@ -22,15 +26,16 @@ export function openingPath({ id, threadId, conversation }: MapNode): string {
   return conversation && threadId !== null ? graphPath('conversation', threadId) : graphPath('focus', id);
 }
 
-export function linkWords({ type }: GraphLink): string {
+export function linkWords({ type, citations }: Link): string {
+  if (type === 'page') return citations > 1 ? `Together ${formatCount(citations, 'time')} with` : 'With';
   return type === 'source' ? 'Came from' : EDGE_WORDS[type].out;
 }
 
-function Named({ node }: { node: MapNode }): ReactNode {
+function Named({ node }: { node: MapNode | PageNode }): ReactNode {
   return (
     <p dir="auto" className={styles.named}>
-      <LevelIcon level={node.level} tier={node.tier} decorative />
-      <span>{titleOf(node)}</span>
+      {'name' in node ? <PageIcon kind={node.kind} /> : <LevelIcon level={node.level} tier={node.tier} decorative />}
+      <span>{'name' in node ? node.name : titleOf(node)}</span>
     </p>
   );
 }
@@ -52,7 +57,38 @@ function AboutNode({ node }: { node: MapNode }): ReactNode {
   );
 }
 
-function AboutLink({ link, nodes }: { link: GraphLink; nodes: MapNode[] }): ReactNode {
+function AboutPage({ page }: { page: PageNode }): ReactNode {
+  const { kind, which, known } = page;
+  const counts = known
+    ? [formatCount(known.memories, 'memory', 'memories'), formatCount(known.mentions, 'mention')]
+    : [];
+  return (
+    <>
+      <Named node={page} />
+      <p className={styles.facts}>{[PAGE_KINDS[kind].label, which, ...counts].filter(Boolean).join(' · ')}</p>
+    </>
+  );
+}
+
+function PageActions({ id, isOpen }: { id: string; isOpen: boolean }): ReactNode {
+  const unfold = (): void => navigate(graphPath('page', id));
+  const read = (): void => navigate(pagePath(id));
+  useHotkeys({ p: read, ...(!isOpen && { f: unfold, e: unfold }) });
+  return (
+    <>
+      {!isOpen && (
+        <Button size="sm" icon={Share2} title="F" onClick={unfold}>
+          Show its memories
+        </Button>
+      )}
+      <Button size="sm" icon={BookOpen} title="P" onClick={read}>
+        Read the page
+      </Button>
+    </>
+  );
+}
+
+function AboutLink({ link, nodes }: { link: Link; nodes: (MapNode | PageNode)[] }): ReactNode {
   const [from, to] = [link.fromId, link.toId].map((id) => nodes.find((node) => node.id === id));
   return (
     <>
@@ -77,7 +113,7 @@ interface SelectionCardProps {
 function NodeActions({ node, picture, expanded, onExpand }: SelectionCardProps & { node: MapNode }): ReactNode {
   const { id, threadId, conversation, level } = node;
   const isExpanded = expanded.includes(id);
-  const expandable = !conversation && !isTree(picture.kind);
+  const expandable = !conversation && !isTree(picture.kind) && picture.kind !== 'page';
   const focus = (): void => navigate(openingPath(node));
   const trace = (): void => navigate(graphPath('trace', id));
   const expand = (): void => onExpand(isExpanded ? expanded.filter((other) => other !== id) : [...expanded, id]);
@@ -114,17 +150,20 @@ export function SelectionCard(props: SelectionCardProps): ReactNode {
   const { picture, selected, onClear } = props;
   const nodes = selected.flatMap((id) => picture.nodes.find((node) => node.id === id) ?? []);
   const link = picture.links.find(({ id }) => id === selected[0]);
+  const page = picture.pages.find(({ id }) => id === selected[0]);
   const only = nodes.length === 1 ? nodes[0] : undefined;
   // It stays in the page while empty, so that a screen reader hears the first selection too.
   return (
     <div role="group" aria-label="Selection" className={selected.length > 0 ? styles.card : 'visually-hidden'}>
       <div aria-live="polite" className={styles.about}>
-        {link && <AboutLink link={link} nodes={picture.nodes} />}
+        {link && <AboutLink link={link} nodes={[...picture.pages, ...picture.nodes]} />}
+        {page && <AboutPage page={page} />}
         {only ? <AboutNode node={only} /> : nodes.slice(-3).map((node) => <Named key={node.id} node={node} />)}
         {nodes.length > 1 && <p className={styles.facts}>{nodes.length} selected</p>}
       </div>
       <div className={styles.actions}>
         {link?.state === 'proposed' && link.proposalId !== null && <EdgeVerdict proposalId={link.proposalId} />}
+        {page && <PageActions id={page.id} isOpen={picture.kind === 'page' && page === picture.pages[0]} />}
         {only && <NodeActions {...props} node={only} />}
         {nodes.length > 1 && <JoinActions blocks={nodes} onDone={onClear} />}
       </div>

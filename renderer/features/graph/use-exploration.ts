@@ -1,8 +1,11 @@
 import { type Dispatch, type SetStateAction, useMemo, useState } from 'react';
-import { type BlockFilter, GRAPH_NODES, type MapView, type MemoryMap } from '#shared/api/explore.ts';
+import { type BlockFilter, GRAPH_NODES, SEARCH_CHARS } from '#shared/api/explore.ts';
 import type { Hit } from '#shared/api/recall.ts';
 import type { Instant } from '#shared/time.ts';
 import { useDebounced, useQuery } from '../../ui/index.ts';
+import { type Atlas, isOfPages, type View } from './atlas.ts';
+import { isWhole } from './picture.ts';
+import { type AtlasQuery, useAtlas } from './use-atlas.ts';
 
 const HITS = 15;
 const NO_HITS: Hit[] = [];
@@ -19,16 +22,16 @@ interface Exploration {
   adjust: (change: Partial<Controls>) => void;
   expanded: string[];
   setExpanded: Dispatch<SetStateAction<string[]>>;
-  query: { data: MemoryMap | undefined; error: Error | null; refetch: () => Promise<unknown> };
+  query: AtlasQuery;
   /** Missing while the map on screen is still that of the last question. */
-  current: MemoryMap | undefined;
+  current: Atlas | undefined;
   /** The nodes that a search found, best first; null with no search. */
   found: ReadonlySet<string> | null;
   searchError: Error | null;
 }
 
 /** What the user has asked to see, and the engine's answer. */
-export function useExploration(view: MapView): Exploration {
+export function useExploration(view: View): Exploration {
   const [controls, setControls] = useState<Controls>({
     search: '',
     filter: {},
@@ -36,7 +39,7 @@ export function useExploration(view: MapView): Exploration {
     limit: GRAPH_NODES.usual,
   });
   const [expanded, setExpanded] = useState<string[]>([]);
-  const place = view.kind === 'overview' ? '' : `${view.kind} ${view.id}`;
+  const place = isWhole(view) ? view.kind : `${view.kind} ${view.id}`;
   const [expandedIn, setExpandedIn] = useState(place);
   if (expandedIn !== place) {
     setExpandedIn(place);
@@ -53,16 +56,22 @@ export function useExploration(view: MapView): Exploration {
   );
   const hits = cue === '' ? undefined : (recalled.data?.hits ?? (recalled.error ? NO_HITS : undefined));
   const including = hits?.map(({ id }) => id);
-  const query = useQuery('memory.map', { view, filter, asOf, limit, expanded, including }, { keepPrevious: true });
+  const query = useAtlas(view, { filter, asOf, limit, expanded, including });
 
-  const nodes = query.data?.nodes;
+  const named = useQuery(
+    'pages.list',
+    { search: cue.slice(0, SEARCH_CHARS) },
+    { enabled: cue !== '' && isOfPages(view), keepPrevious: true },
+  ).data?.pages;
+  const { nodes, pages } = query.data ?? {};
   const found = useMemo(() => {
     const shownAs = (hit: Hit): string[] =>
       (nodes ?? [])
         .filter((node) => node.id === hit.id || (node.conversation && node.threadId === hit.threadId))
         .map(({ id }) => id);
-    return hits ? new Set(hits.flatMap(shownAs)) : null;
-  }, [hits, nodes]);
+    const sought = (pages ?? []).filter(({ id }) => named?.some((page) => page.id === id));
+    return hits ? new Set([...sought.map(({ id }) => id), ...hits.flatMap(shownAs)]) : null;
+  }, [hits, nodes, pages, named]);
 
   return {
     controls,
@@ -70,7 +79,7 @@ export function useExploration(view: MapView): Exploration {
     expanded,
     setExpanded,
     query,
-    current: query.isPlaceholderData ? undefined : query.data,
+    current: query.outdated ? undefined : query.data,
     found,
     searchError: cue === '' ? null : recalled.error,
   };

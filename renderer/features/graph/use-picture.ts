@@ -1,9 +1,10 @@
 import { useEffect, useEffectEvent, useRef, useState } from 'react';
-import type { MapNode, MapView, MemoryMap, Point } from '#shared/api/explore.ts';
+import type { Point } from '#shared/api/explore.ts';
 import { toastError, useClient } from '../../ui/index.ts';
+import type { Atlas, Link, View } from './atlas.ts';
 import { arrangeOffThread, startLayoutWorker } from './layout/off-thread.ts';
 import type { Places, Plan } from './layout/plan.ts';
-import { isTree, type Picture, type PlacedNode } from './picture.ts';
+import { isTree, type Mark, marksOf, type Picture } from './picture.ts';
 
 interface Layout {
   picture: Picture | undefined;
@@ -14,22 +15,28 @@ interface Layout {
   tidy: () => void;
 }
 
+/** Around a page, for its name. */
+const PAGE_MARGIN = 36;
+
+type Unplaced = Omit<Mark, keyof Point>;
+
 /** With the level, so that what is promoted to core is placed again. */
-function keyOf({ id, level }: MapNode): string {
+function keyOf({ id, level }: Unplaced): string {
   return `${level} ${id}`;
 }
 
-function planOf(kind: MapView['kind'], map: MemoryMap, pinOf: (node: MapNode) => Point | null): Plan {
+function planOf(kind: View['kind'], marks: Unplaced[], links: Link[], pinOf: (mark: Unplaced) => Point | null): Plan {
   return {
     kind,
-    nodes: map.nodes.map((node) => ({
-      id: node.id,
-      core: node.level === 'core',
-      leaf: node.level === 'message',
-      subject: node.subject,
-      pinned: pinOf(node),
+    nodes: marks.map((mark) => ({
+      id: mark.id,
+      core: mark.level === 'core',
+      leaf: mark.level === 'message',
+      room: mark.level === 'page' ? mark.diameter / 2 + PAGE_MARGIN : undefined,
+      subject: mark.subject,
+      pinned: pinOf(mark),
     })),
-    links: map.links.map(({ fromId, toId, type }) => ({ fromId, toId, source: type === 'source' })),
+    links: links.map(({ fromId, toId, type }) => ({ fromId, toId, source: type === 'source' })),
   };
 }
 
@@ -39,7 +46,7 @@ async function placesFor(plan: Plan): Promise<Places> {
 }
 
 /** Gives a place to what has none, and moves nothing else. The overview's places are kept in the store. */
-export function usePicture(view: MapView, map: MemoryMap | undefined, lens: string): Layout {
+export function usePicture(view: View, map: Atlas | undefined, lens: string): Layout {
   const client = useClient();
   const [picture, setPicture] = useState<Picture>();
   const [error, setError] = useState<Error | null>(null);
@@ -47,27 +54,32 @@ export function usePicture(view: MapView, map: MemoryMap | undefined, lens: stri
   const known = useRef({ view: '', tidied, places: new Map<string, Point>() });
   const viewKey = JSON.stringify(view);
 
-  function keep(nodes: PlacedNode[], afresh: boolean): void {
-    for (const { x, y, ...node } of nodes) known.current.places.set(keyOf(node), { x, y });
-    const places = nodes.filter(({ depth }) => depth === 0).map(({ id, x, y }) => ({ id, x, y }));
+  function keep(marks: Mark[], { nodes }: Pick<Atlas, 'nodes'>, afresh: boolean): void {
+    for (const { x, y, ...mark } of marks) known.current.places.set(keyOf(mark), { x, y });
+    const residents = new Set(nodes.filter(({ depth }) => depth === 0).map(({ id }) => id));
+    const places = marks.filter(({ id }) => residents.has(id)).map(({ id, x, y }) => ({ id, x, y }));
     if (view.kind === 'overview' && places.length > 0)
       client.call('memory.place', { places, afresh }).catch(toastError);
   }
 
-  const layOut = useEffectEvent(async (shown: MemoryMap, signal: AbortSignal): Promise<Picture | null> => {
+  const layOut = useEffectEvent(async (shown: Atlas, signal: AbortSignal): Promise<Picture | null> => {
+    const { nodes, pages, links } = shown;
     const afresh = known.current.tidied !== tidied;
     const places = afresh || known.current.view !== viewKey ? new Map<string, Point>() : known.current.places;
-    const pinOf = (node: MapNode): Point | null =>
-      afresh || isTree(view.kind) ? null : (places.get(keyOf(node)) ?? node.position);
-    const found = await placesFor(planOf(view.kind, shown, pinOf));
+    const saved = new Map(nodes.map(({ id, position }) => [id, position]));
+    const pinOf = (mark: Unplaced): Point | null =>
+      afresh || isTree(view.kind) ? null : (places.get(keyOf(mark)) ?? saved.get(mark.id) ?? null);
+    const unplaced = marksOf(shown);
+    const found = await placesFor(planOf(view.kind, unplaced, links, pinOf));
     if (signal.aborted) return null;
-    const nodes = shown.nodes.map((node) => ({ ...node, x: 0, y: 0, ...found.get(node.id) }));
+    const marks = unplaced.map((mark) => ({ ...mark, x: 0, y: 0, ...found.get(mark.id) }));
     known.current = { view: viewKey, tidied, places };
     keep(
-      nodes.filter((node) => pinOf(node) === null),
+      marks.filter((mark) => pinOf(mark) === null),
+      shown,
       afresh,
     );
-    return { kind: view.kind, framing: `${viewKey} ${lens} ${tidied}`, nodes, links: shown.links };
+    return { kind: view.kind, framing: `${viewKey} ${lens} ${tidied}`, marks, nodes, pages, links };
   });
 
   useEffect(() => {
@@ -88,12 +100,13 @@ export function usePicture(view: MapView, map: MemoryMap | undefined, lens: stri
     tidy: () => setTidied(tidied + 1),
     move(id, to) {
       if (!picture) return;
-      const nodes = picture.nodes.map((node) => (node.id === id ? { ...node, ...to } : node));
+      const marks = picture.marks.map((mark) => (mark.id === id ? { ...mark, ...to } : mark));
       keep(
-        nodes.filter((node) => node.id === id),
+        marks.filter((mark) => mark.id === id),
+        picture,
         false,
       );
-      setPicture({ ...picture, nodes });
+      setPicture({ ...picture, marks });
     },
   };
 }

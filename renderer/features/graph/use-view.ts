@@ -1,10 +1,10 @@
 import { useState } from 'react';
 import { useLocation, useRoute } from 'wouter';
-import type { MapView } from '#shared/api/explore.ts';
 import { navigate } from '../../ui/index.ts';
+import type { View } from './atlas.ts';
 
 export interface Viewing {
-  view: MapView;
+  view: View;
   setDepth: (depth: number) => void;
   /** Missing at the ends of the trail. */
   back: (() => void) | undefined;
@@ -12,9 +12,9 @@ export interface Viewing {
 }
 
 /** The view that the address names, with a trail of its own, so that going back never leaves the graph. */
-export function useView(): Viewing {
+export function useView(home: 'pages' | 'overview'): Viewing {
   const [path] = useLocation();
-  const [, params] = useRoute('/graph/:kind/:id');
+  const [, params] = useRoute('/graph/:kind/:id?');
   const [depth, setDepth] = useState(2);
   const [{ paths, index }, setTrail] = useState({ paths: [path], index: 0 });
   const [seen, setSeen] = useState(path);
@@ -32,10 +32,11 @@ export function useView(): Viewing {
     };
   }
 
-  function view(): MapView {
-    if (params?.kind === 'focus') return { kind: 'focus', id: params.id, depth };
-    if (params?.kind === 'trace' || params?.kind === 'conversation') return { kind: params.kind, id: params.id };
-    return { kind: 'overview' };
+  function view(): View {
+    const { kind, id } = params ?? {};
+    if (id === undefined) return { kind: kind === 'memories' ? 'overview' : kind === 'pages' ? kind : home };
+    if (kind === 'focus') return { kind, id, depth };
+    return kind === 'trace' || kind === 'conversation' || kind === 'page' ? { kind, id } : { kind: home };
   }
 
   return { view: view(), setDepth, back: stepper(index - 1), forward: stepper(index + 1) };

@@ -7,10 +7,12 @@ import { Changed } from '../review/index.ts';
 import styles from './memory.module.css';
 import { isMemory, STATUS_LABELS } from './words.ts';
 
+type Editable = Pick<Block, 'version' | 'status' | 'text' | 'type' | 'level' | 'scope' | 'validFrom' | 'validUntil'>;
+
 interface MemoryEditorProps {
   label: string;
   /** The memory as it is now, unless it is a new one. */
-  block?: Block;
+  block?: Editable;
   /** Gives whether it was saved. If it was not, the text stays. `seen` is the version that the edit is of. */
   onSave: (text: string, seen: number | undefined) => Promise<boolean>;
   onClose: () => void;
@@ -18,7 +20,7 @@ interface MemoryEditorProps {
   children?: ReactNode;
 }
 
-function describe(block: Block): string {
+function describe(block: Editable): string {
   return isMemory(block) ? spelledOut(block) : `${spelledOut(block)} ${STATUS_LABELS[block.status]}`;
 }
 

@@ -33,6 +33,6 @@ export function isMemory({ level, status }: Pick<BlockPreview, 'level' | 'status
   return (level === 'knowledge' || level === 'core') && (status === 'active' || status === 'archived');
 }
 
-export function graphPath(kind: 'focus' | 'trace' | 'conversation', id: string): string {
+export function graphPath(kind: 'page' | 'focus' | 'trace' | 'conversation', id: string): string {
   return `/graph/${kind}/${encodeURIComponent(id)}`;
 }

@@ -1,3 +1,4 @@
+export { groupPath } from './groups/groups.tsx';
 export { Revisions } from './revisions.tsx';
 export { ProposalCard } from './proposal-card.tsx';
 export { ReviewView } from './review-view.tsx';

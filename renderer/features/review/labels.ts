@@ -1,4 +1,4 @@
-import { ArrowDown, ArrowUp, Link2, type LucideIcon, Merge, PenLine, Plus, Scissors } from 'lucide-react';
+import { ArrowDown, ArrowUp, BookUser, Link2, type LucideIcon, Merge, PenLine, Plus, Scissors } from 'lucide-react';
 import { type EdgeType, MADE_BY_USER, MADE_WITHOUT_MODEL } from '#shared/memory.ts';
 import type { Proposal, ProposalKind, ProposalOrigin } from '#shared/proposal.ts';
 
@@ -10,6 +10,7 @@ export const KINDS: Record<ProposalKind, { label: string; icon: LucideIcon }> = 
   demote: { label: 'Demotion', icon: ArrowDown },
   prune: { label: 'Prune', icon: Scissors },
   link: { label: 'Link', icon: Link2 },
+  page: { label: 'Pages', icon: BookUser },
 };
 
 export const ORIGINS: Record<ProposalOrigin, string> = {

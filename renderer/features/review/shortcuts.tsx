@@ -2,7 +2,21 @@ import type { ReactNode } from 'react';
 import { Dialog, Kbd } from '../../ui/index.ts';
 import styles from './shortcuts.module.css';
 
-const SHORTCUTS = [
+const BY_PAGE = [
+  ['a', 'Approve what is not struck out'],
+  ['x', 'Strike out a line'],
+  ['Shift+X', 'Strike out all'],
+  ['e', 'Edit a line'],
+  ['l', 'Leave a line for later'],
+  ['o', 'Open a line with its sources'],
+  ['j', 'Next line'],
+  ['k', 'Previous line'],
+  ['Shift+J', 'Next group'],
+  ['Shift+K', 'Previous group'],
+  ['u', 'Undo'],
+] as const;
+
+const ONE_BY_ONE = [
   ['a', 'Approve'],
   ['r', 'Reject'],
   ['Shift+R', 'Reject with a reason'],
@@ -24,11 +38,11 @@ const SHORTCUTS = [
   ['$mod+a', 'Select all'],
 ] as const;
 
-export function Shortcuts({ onClose }: { onClose: () => void }): ReactNode {
+export function Shortcuts({ byPage, onClose }: { byPage: boolean; onClose: () => void }): ReactNode {
   return (
     <Dialog wide title="Keyboard shortcuts" onClose={onClose}>
       <dl className={styles.shortcuts}>
-        {SHORTCUTS.map(([keys, label]) => (
+        {(byPage ? BY_PAGE : ONE_BY_ONE).map(([keys, label]) => (
           <div key={keys}>
             <dt>{label}</dt>
             <dd>

@@ -8,11 +8,11 @@ export interface Attention extends Emphasis {
 }
 
 /** Hovering over a node lights it and its neighbours, and so fades the rest. */
-export function attentionOf({ nodes, links }: Picture, { selected, lit }: Emphasis, hovered: string | null): Attention {
+export function attentionOf({ marks, links }: Picture, { selected, lit }: Emphasis, hovered: string | null): Attention {
   const touching = (ids: readonly string[]): Picture['links'] =>
     links.filter(({ id, fromId, toId }) => ids.includes(id) || ids.includes(fromId) || ids.includes(toId));
   const pointed = [...new Set(hovered === null ? selected : [hovered, ...selected])];
-  const node = nodes.find(({ id }) => id === hovered);
+  const node = marks.find(({ id }) => id === hovered);
   return {
     selected,
     pointed,

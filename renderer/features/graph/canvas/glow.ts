@@ -30,8 +30,8 @@ function spriteOf(token: `--${string}`): HTMLCanvasElement {
 
 /** A soft light behind core and behind each subject. It follows the nodes, so it needs no outline to be found. */
 export function glowOf(picture: Picture): Glow | null {
-  const nodes = picture.nodes.filter(({ level, subject }) => level === 'core' || subject !== null);
-  if (picture.kind !== 'overview' || nodes.length === 0) return null;
+  const nodes = picture.marks.filter(({ level, subject }) => level === 'core' || subject !== null);
+  if ((picture.kind !== 'overview' && picture.kind !== 'pages') || nodes.length === 0) return null;
   const [xs, ys] = [nodes.map(({ x }) => x), nodes.map(({ y }) => y)];
   const [left, top] = [Math.min(...xs) - GLOW.coreRadius, Math.min(...ys) - GLOW.coreRadius];
   const [width, height] = [Math.max(...xs) + GLOW.coreRadius - left, Math.max(...ys) + GLOW.coreRadius - top];
@@ -43,9 +43,11 @@ export function glowOf(picture: Picture): Glow | null {
   const core = spriteOf('--starlight');
   const knowledge = spriteOf(LEVELS.knowledge.token);
   const talk = spriteOf(LEVELS.episode.token);
-  const learnt = new Set(nodes.filter(({ level }) => level === 'knowledge').map(({ subject }) => subject));
+  const learnt = new Set(
+    nodes.filter(({ level }) => level === 'knowledge' || level === 'page').map(({ subject }) => subject),
+  );
   for (const { level, subject, x, y } of nodes) {
-    const radius = level === 'core' ? GLOW.coreRadius : GLOW.radius;
+    const radius = level === 'core' || level === 'page' ? GLOW.coreRadius : GLOW.radius;
     const sprite = level === 'core' ? core : learnt.has(subject) ? knowledge : talk;
     pen.drawImage(sprite, x - radius, y - radius, radius * 2, radius * 2);
   }

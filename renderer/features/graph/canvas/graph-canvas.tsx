@@ -1,6 +1,6 @@
 import { type KeyboardEvent, type ReactNode, useEffect, useEffectEvent, useId, useRef } from 'react';
 import type { Point } from '#shared/api/explore.ts';
-import { openInspector, useTheme } from '../../../ui/index.ts';
+import { useTheme } from '../../../ui/index.ts';
 import styles from '../graph.module.css';
 import type { Emphasis, Picture } from '../picture.ts';
 import type { createScene, Gestures, Scene } from './scene.ts';
@@ -13,6 +13,8 @@ const ARROWS: Record<string, Point> = {
 };
 
 interface GraphCanvasProps extends Gestures {
+  /** For Enter. */
+  inspect: (id: string) => void;
   create: typeof createScene;
   picture: Picture;
   emphasis: Emphasis;
@@ -64,15 +66,15 @@ export function GraphCanvas({ create, picture, emphasis, scene, onScene, ...gest
   useEffect(() => scene?.emphasise(emphasis), [scene, emphasis]);
 
   function onKeyDown(event: KeyboardEvent): void {
-    const current = picture.nodes.find(({ id }) => id === emphasis.selected.at(-1));
+    const current = picture.marks.find(({ id }) => id === emphasis.selected.at(-1));
     const way = ARROWS[event.key];
     if (way && !event.altKey) {
-      const next = current ? nearestToward(picture.nodes, current, way) : picture.nodes[0];
+      const next = current ? nearestToward(picture.marks, current, way) : picture.marks[0];
       if (next) {
         gestures.pick(next.id, event.shiftKey);
         scene?.reveal(next.id);
       }
-    } else if (event.key === 'Enter' && current) openInspector(current.id);
+    } else if (event.key === 'Enter' && current) gestures.inspect(current.id);
     else return;
     event.preventDefault();
   }
@@ -89,8 +91,9 @@ export function GraphCanvas({ create, picture, emphasis, scene, onScene, ...gest
         onKeyDown={onKeyDown}
       />
       <p id={helpId} hidden>
-        The arrow keys move between memories, and with Shift add to the selection. Enter opens the inspector, F focuses,
-        T traces and E expands. The outline lists the same memories and edges.
+        The arrow keys move between pages or memories, and with Shift add to the selection. Enter opens a page into its
+        memories, and a memory in the inspector. P reads a page, F focuses, T traces and E expands. The outline lists
+        all that is here.
       </p>
     </>
   );

@@ -1,22 +1,19 @@
 import { expect, test } from 'vitest';
-import type { PlacedNode } from '../picture.ts';
+import type { Mark } from '../picture.ts';
 import { chooseLabels } from './labels.ts';
 
-const BLANK = {
-  ...({ tier: 'ltm', type: 'fact', status: 'active', createdAt: 0, weight: 1, citations: 0, depth: 0 } as const),
-  ...{ scope: null, threadId: null, role: null, speaker: null, conversation: null, subject: null, position: null },
-};
+const BLANK = { subject: null, diameter: 30, strength: 1, hollow: false, retired: false, importance: 1 };
 
-function nodeAt(x: number, y: number): PlacedNode {
+function nodeAt(x: number, y: number): Mark {
   const level = x === 0 && y === 0 ? 'core' : 'knowledge';
-  return { ...BLANK, id: `${x} ${y}`, preview: level, level, x, y };
+  return { ...BLANK, id: `${x} ${y}`, title: level, token: '--text', level, x, y };
 }
 
 test('core is named however crowded it is', () => {
   const steps = [-60, -30, 0, 30, 60];
-  const nodes = steps.flatMap((x) => steps.map((y) => nodeAt(x, y)));
+  const marks = steps.flatMap((x) => steps.map((y) => nodeAt(x, y)));
   const labels = chooseLabels({
-    ...{ kind: 'overview', framing: '', nodes, links: [], zoom: 1, rowRoom: 0 },
+    ...{ kind: 'overview', marks, links: [], zoom: 1, rowRoom: 0 },
     ...{ selected: [], pointed: [], lit: null, near: new Set() },
     typeset: () => ({ width: 100, height: 28, stamp: () => undefined }),
   });

@@ -1,5 +1,5 @@
 import { centreOf } from '../layout/plan.ts';
-import { diameterOf, isTree, type Picture, type PlacedNode, titleOf } from '../picture.ts';
+import { isEdge, isTree, type Mark, type Picture } from '../picture.ts';
 import type { Attention } from './attention.ts';
 import { type Box, overlaps, placeLabels, type Side, type Wish } from './label-places.ts';
 import type { Lettering, Typesetter } from './lettering.ts';
@@ -11,55 +11,63 @@ const ALIGNMENTS: Record<Side, number> = { right: 0, left: 1, above: 0.5, below:
 const CLOSE_ZOOM = 1.25;
 const FEW_NODES = 40;
 const MOST_LABELS = 600;
+/** A page of this diameter is named even where its name hides a smaller one. */
+const LARGE_PAGE = 40;
 
 type Words = Wish & Lettering;
 export type Label = Words & { box: Box; side: Side };
 
-interface Setting extends Picture, Attention {
+interface Setting extends Pick<Picture, 'kind' | 'marks' | 'links'>, Attention {
   zoom: number;
   /** The pixels that are left to the right of a tree's messages. */
   rowRoom: number;
   typeset: Typesetter;
 }
 
-function importance({ level, citations, weight, depth, conversation }: PlacedNode): number {
-  return (level === 'core' ? 1000 : 0) + citations + weight - depth * 20 - (conversation ? 1 : 0);
+function isLandmark(mark: Mark): mark is Mark & { level: 'core' | 'page' } {
+  return mark.level === 'core' || mark.level === 'page';
 }
 
-function boxOf(node: PlacedNode, zoom: number): Box {
-  const size = diameterOf(node) * zoom;
+function boxOf(node: Mark, zoom: number): Box {
+  const size = node.diameter * zoom;
   return { x: node.x * zoom, y: node.y * zoom, width: size, height: size };
 }
 
-function boxAround(nodes: readonly PlacedNode[], zoom: number): Box {
+function boxAround(nodes: readonly Mark[], zoom: number): Box {
   const middle = centreOf(nodes);
-  const distance = ({ x, y }: PlacedNode): number => Math.hypot(x - middle.x, y - middle.y);
+  const distance = ({ x, y }: Mark): number => Math.hypot(x - middle.x, y - middle.y);
   // Not to the farthest member, which may have been dragged across the map.
   const reach = (nodes.map(distance).sort((one, other) => one - other)[Math.floor(nodes.length * 0.7)] ?? 0) * 1.6;
-  const ys = nodes.filter((node) => distance(node) <= reach).map(({ y }) => y);
-  const [top, bottom] = [Math.min(...ys) - 14, Math.max(...ys) + 14];
+  const within = nodes.filter((node) => distance(node) <= reach);
+  const top = Math.min(...within.map(({ y, diameter }) => y - diameter / 2)) - 6;
+  const bottom = Math.max(...within.map(({ y, diameter }) => y + diameter / 2)) + 6;
   return { x: middle.x * zoom, y: ((top + bottom) / 2) * zoom, width: reach * zoom, height: (bottom - top) * zoom };
 }
 
-function nameOf(node: PlacedNode, { kind, zoom, pointed, rowRoom, typeset }: Setting): Words {
+function nameOf(node: Mark, { kind, zoom, pointed, rowRoom, typeset }: Setting): Words {
   const row = isTree(kind) && node.level === 'message';
   const sides: Side[] = row ? ['right'] : isTree(kind) ? ['above', 'below', 'left'] : AROUND;
-  const [isPointed, isCore] = [pointed.includes(node.id), node.level === 'core'];
-  const face = isPointed ? 'pointed' : row ? 'row' : isCore ? 'core' : 'node';
-  const words = typeset(titleOf(node), face, { room: row ? rowRoom : undefined });
-  return { ...words, beside: boxOf(node, zoom), sides, insists: isPointed || isCore };
+  const isPointed = pointed.includes(node.id);
+  const face = isPointed ? 'pointed' : row ? 'row' : isLandmark(node) ? node.level : 'node';
+  const words = typeset(node.title, face, { room: row ? rowRoom : undefined });
+  return {
+    ...words,
+    beside: boxOf(node, zoom),
+    sides,
+    insists: isPointed || node.level === 'core' || (node.level === 'page' && node.diameter > LARGE_PAGE),
+  };
 }
 
-function subjectNames({ nodes, zoom, lit, typeset }: Setting): Words[] {
+function subjectNames({ kind, marks, zoom, lit, typeset }: Setting): Words[] {
   if (zoom >= CLOSE_ZOOM || lit) return [];
-  return [...Map.groupBy(nodes, (node) => node.subject)]
+  return [...Map.groupBy(marks, (node) => node.subject)]
     .sort(([, one], [, other]) => other.length - one.length)
     .flatMap(([subject, members]): Words[] =>
       subject === null
         ? []
         : [
             {
-              ...typeset(subject, 'subject'),
+              ...typeset(subject, kind === 'pages' ? 'cluster' : 'subject'),
               beside: boxAround(members, zoom),
               sides: ['above', 'below'],
               insists: true,
@@ -68,11 +76,11 @@ function subjectNames({ nodes, zoom, lit, typeset }: Setting): Words[] {
     );
 }
 
-function edgeTypes(shown: Map<string, PlacedNode>, { nodes, links, zoom, near, typeset }: Setting): Words[] {
-  const all = zoom >= CLOSE_ZOOM || nodes.length < FEW_NODES;
+function edgeTypes(shown: Map<string, Mark>, { marks, links, zoom, near, typeset }: Setting): Words[] {
+  const all = zoom >= CLOSE_ZOOM || marks.length < FEW_NODES;
   return links.flatMap(({ id, fromId, toId, type, state }): Words[] => {
     const [from, to] = [shown.get(fromId), shown.get(toId)];
-    if (!from || !to || type === 'source' || !(all || near.has(id))) return [];
+    if (!from || !to || !isEdge({ type }) || !(all || near.has(id))) return [];
     const beside = { ...centreOf([boxOf(from, zoom), boxOf(to, zoom)]), width: 0, height: 0 };
     const text = state === 'proposed' ? `${type}?` : type;
     return [{ ...typeset(text, 'link', { token: LINK_LOOKS[type].token }), beside, sides: ['over'], insists: false }];
@@ -81,19 +89,19 @@ function edgeTypes(shown: Map<string, PlacedNode>, { nodes, links, zoom, near, t
 
 /** Text keeps its size at every zoom, so zooming in makes room for more of it. */
 export function chooseLabels(setting: Setting): Label[] {
-  const { kind, nodes, zoom, pointed, lit } = setting;
-  const shown = nodes.filter(({ id }) => pointed.includes(id) || (lit?.has(id) ?? true));
+  const { kind, marks, zoom, pointed, lit } = setting;
+  const shown = marks.filter(({ id }) => pointed.includes(id) || (lit?.has(id) ?? true));
   const byId = new Map(shown.map((node) => [node.id, node]));
-  const room = kind === 'overview' && !lit ? FEW_NODES / 2 + nodes.length * zoom ** 4 : Infinity;
+  const room = kind === 'overview' && !lit ? FEW_NODES / 2 + marks.length * zoom ** 4 : Infinity;
   const named = shown
     .filter(({ id }) => !pointed.includes(id))
-    .sort((one, other) => importance(other) - importance(one))
+    .sort((one, other) => Number(isLandmark(other)) - Number(isLandmark(one)) || other.importance - one.importance)
     .slice(0, Math.min(room, MOST_LABELS));
-  const names = (some: PlacedNode[]): Words[] => some.map((node) => nameOf(node, setting));
+  const names = (some: Mark[]): Words[] => some.map((node) => nameOf(node, setting));
   const first = names(pointed.flatMap((id) => byId.get(id) ?? []));
-  const { core = [], rest = [] } = Object.groupBy(named, ({ level }) => (level === 'core' ? 'core' : 'rest'));
+  const { landmarks = [], rest = [] } = Object.groupBy(named, (mark) => (isLandmark(mark) ? 'landmarks' : 'rest'));
   return placeLabels(
-    [...first, ...names(core), ...subjectNames(setting), ...names(rest), ...edgeTypes(byId, setting)],
+    [...first, ...names(landmarks), ...subjectNames(setting), ...names(rest), ...edgeTypes(byId, setting)],
     shown.map((node) => boxOf(node, zoom)),
   );
 }

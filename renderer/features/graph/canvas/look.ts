@@ -1,8 +1,8 @@
 import type { ElementDefinition, StylesheetJson } from 'cytoscape';
-import type { GraphLink } from '#shared/api/explore.ts';
-import { EdgeType, Level } from '#shared/memory.ts';
-import { LEVELS, tokenValue } from '../../../ui/index.ts';
-import { diameterOf, isTree, type Picture } from '../picture.ts';
+import { Level } from '#shared/memory.ts';
+import { LEVELS, PAGE_KINDS, tokenValue } from '../../../ui/index.ts';
+import type { Link } from '../atlas.ts';
+import { isTree, type Picture } from '../picture.ts';
 
 export const LINK_LOOKS = {
   related: { token: '--text-faint', arrow: 'none' },
@@ -11,10 +11,14 @@ export const LINK_LOOKS = {
   supersedes: { token: '--warning', arrow: 'diamond' },
   causes: { token: '--accent', arrow: 'vee' },
   source: { token: '--level-message', arrow: 'none' },
-} as const satisfies Record<GraphLink['type'], unknown>;
+  page: { token: '--text-faint', arrow: 'none' },
+} as const satisfies Record<Link['type'], unknown>;
 
 /** So that a memory which has faded right away can still be found. */
 const LEAST_OPACITY = 0.35;
+
+/** Of the line between two pages, which grows with what they share. */
+const MOST_WIDTH = 4;
 
 /** Among so many links, and from so far, an arrowhead is a speck, and most of the work of drawing. */
 const DISTANT = { links: 200, zoom: 0.6 } as const;
@@ -23,19 +27,16 @@ export function isDistant({ links }: Picture, zoom: number): boolean {
   return links.length > DISTANT.links && zoom < DISTANT.zoom;
 }
 
-export function elementsOf({ kind, nodes, links }: Picture, distant: boolean): ElementDefinition[] {
-  const quoted = (link: GraphLink): boolean => link.type === 'source' && link.reason !== null;
+export function elementsOf({ kind, marks, links }: Picture, distant: boolean): ElementDefinition[] {
+  const quoted = (link: Link): boolean => link.type === 'source' && link.reason !== null;
   return [
-    ...nodes.map((node) => ({
+    ...marks.map(({ id, x, y, level, diameter, token, strength, hollow, retired }) => ({
       group: 'nodes' as const,
-      position: { x: node.x, y: node.y },
+      position: { x, y },
       data: {
-        id: node.id,
-        level: node.level,
-        size: diameterOf(node),
-        strength: LEAST_OPACITY + (1 - LEAST_OPACITY) * Math.round(Math.min(1, node.weight * 1.25) * 10) * 0.1,
-        hollow: node.level === 'knowledge' && node.tier === 'stm',
-        retired: node.status !== 'active',
+        ...{ id, level, token, hollow, retired },
+        size: diameter,
+        strength: LEAST_OPACITY + (1 - LEAST_OPACITY) * Math.round(strength * 10) * 0.1,
       },
     })),
     ...links.map((link) => ({
@@ -47,6 +48,7 @@ export function elementsOf({ kind, nodes, links }: Picture, distant: boolean): E
         target: link.toId,
         type: link.type,
         state: link.state,
+        width: Math.min(MOST_WIDTH, 0.4 + 0.7 * Math.sqrt(link.citations)),
         branch: isTree(kind) && link.type === 'source',
         quoted: isTree(kind) && quoted(link),
       },
@@ -66,17 +68,11 @@ export function stylesheet(): StylesheetJson {
         'overlay-opacity': 0,
       },
     },
-    ...Level.options.map((level) => {
-      const colour = tokenValue(LEVELS[level].token);
-      return {
-        selector: `node[level = "${level}"]`,
-        style: {
-          shape: LEVELS[level].shape,
-          'background-color': colour,
-          'border-color': colour,
-        },
-      };
-    }),
+    ...Level.options.map((level) => ({ selector: `node[level = "${level}"]`, style: { shape: LEVELS[level].shape } })),
+    ...[...Object.values(LEVELS), ...Object.values(PAGE_KINDS)].map(({ token }) => ({
+      selector: `node[token = "${token}"]`,
+      style: { 'background-color': tokenValue(token), 'border-color': tokenValue(token) },
+    })),
     { selector: 'node[level = "core"]', style: { 'border-width': 1, 'border-join': 'round', 'background-opacity': 1 } },
     { selector: 'node[?hollow]', style: { 'background-opacity': 0, 'border-width': 1.8 } },
     {
@@ -92,8 +88,7 @@ export function stylesheet(): StylesheetJson {
       selector: 'edge',
       style: { width: 1.4, 'curve-style': 'bezier', 'line-opacity': 0.55, 'arrow-scale': 0.8, 'overlay-opacity': 0 },
     },
-    ...[...EdgeType.options, 'source' as const].map((type) => {
-      const { token, arrow } = LINK_LOOKS[type];
+    ...Object.entries(LINK_LOOKS).map(([type, { token, arrow }]) => {
       const colour = tokenValue(token);
       return {
         selector: `edge[type = "${type}"]`,
@@ -102,6 +97,10 @@ export function stylesheet(): StylesheetJson {
     }),
     { selector: 'edge.distant', style: { 'curve-style': 'haystack', 'target-arrow-shape': 'none' } },
     { selector: 'edge[type = "source"]', style: { width: 1, 'line-opacity': 0.25, 'curve-style': 'haystack' } },
+    {
+      selector: 'edge[type = "page"]',
+      style: { width: 'data(width)', 'line-opacity': 0.3, 'curve-style': 'straight' },
+    },
     {
       selector: 'edge[?branch]',
       style: { 'curve-style': 'round-taxi', 'taxi-direction': 'rightward', 'taxi-turn': '50%', 'line-opacity': 0.45 },

@@ -1,6 +1,6 @@
 import type { Point } from '#shared/api/explore.ts';
 import { tokenValue } from '../../../ui/index.ts';
-import { diameterOf, isTree, type Picture } from '../picture.ts';
+import { isTree, type Picture } from '../picture.ts';
 import type { Attention } from './attention.ts';
 import { roomForRows } from './framing.ts';
 import { type Glow, glowOf } from './glow.ts';
@@ -55,12 +55,12 @@ export function createOverlays(): Overlays {
   const glowFor = keepingLast<Glow | null>();
   const labelsFor = keepingLast<Label[]>();
 
-  function drawRings({ nodes }: Picture, zoom: number, selected: readonly string[]): void {
+  function drawRings({ marks }: Picture, zoom: number, selected: readonly string[]): void {
     above.strokeStyle = theme.ring;
     above.lineWidth = 2;
-    for (const node of nodes.filter(({ id }) => selected.includes(id))) {
+    for (const node of marks.filter(({ id }) => selected.includes(id))) {
       above.beginPath();
-      above.arc(node.x * zoom, node.y * zoom, (diameterOf(node) * zoom) / 2 + 4, 0, 2 * Math.PI);
+      above.arc(node.x * zoom, node.y * zoom, (node.diameter * zoom) / 2 + 4, 0, 2 * Math.PI);
       above.stroke();
     }
   }
@@ -78,7 +78,7 @@ export function createOverlays(): Overlays {
 
       prepare(above, viewport, devicePixelRatio);
       // Panning is not among the causes, so the labels of a map hold still as it moves.
-      const rowRoom = isTree(picture.kind) ? roomForRows(picture.nodes, viewport) : 0;
+      const rowRoom = isTree(picture.kind) ? roomForRows(picture.marks, viewport) : 0;
       const labels = labelsFor([picture, zoom, attention, theme, rowRoom], () =>
         chooseLabels({ ...picture, ...attention, zoom, rowRoom, typeset: theme.typeset }),
       );

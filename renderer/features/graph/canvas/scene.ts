@@ -119,7 +119,7 @@ export function createScene(host: HTMLElement, gestures: Gestures): Scene {
   }
 
   function fit(ids?: ReadonlySet<string>, atOnce = false): void {
-    const nodes = picture?.nodes.filter(({ id }) => ids?.has(id) ?? true) ?? [];
+    const nodes = picture?.marks.filter(({ id }) => ids?.has(id) ?? true) ?? [];
     if (picture && nodes.length > 0) glide(framingOf(picture.kind, nodes, cy.width(), cy.height()), atOnce);
   }
 
@@ -133,7 +133,7 @@ export function createScene(host: HTMLElement, gestures: Gestures): Scene {
     // As the inspector or the outline opens, what was in the middle stays there, and a small picture stays whole.
     cy.panBy({ x: (cy.width() - width) / 2, y: 0 });
     width = cy.width();
-    if (picture?.kind === 'trace' || picture?.kind === 'focus') fit(undefined, true);
+    if (picture && picture.kind !== 'overview' && picture.kind !== 'conversation') fit(undefined, true);
   });
   cy.on('mouseover', 'node, edge', (event: EventObjectNode) => hover(idOf(event)));
   cy.on('mouseout', 'node, edge', () => hover(null));
@@ -141,8 +141,8 @@ export function createScene(host: HTMLElement, gestures: Gestures): Scene {
   cy.on('dbltap', 'node', (event: EventObjectNode) => gestures.open(idOf(event)));
   cy.on('dragfree', 'node', (event: EventObjectNode) => gestures.move(idOf(event), { ...event.target.position() }));
   cy.on('drag', 'node', ({ target }: EventObjectNode) => {
-    const follow = picture?.nodes.map((node) => (node.id === target.id() ? { ...node, ...target.position() } : node));
-    picture = picture && follow && { ...picture, nodes: follow };
+    const follow = picture?.marks.map((node) => (node.id === target.id() ? { ...node, ...target.position() } : node));
+    picture = picture && follow && { ...picture, marks: follow };
   });
   container.addEventListener('pointerleave', () => hover(null));
 
@@ -150,9 +150,9 @@ export function createScene(host: HTMLElement, gestures: Gestures): Scene {
     show(next) {
       const before = picture;
       picture = next;
-      if (before?.framing !== next.framing || before.nodes.length === 0) {
+      if (before?.framing !== next.framing || before.marks.length === 0) {
         hovered = null;
-        fit(undefined, before?.kind !== next.kind || before.nodes.length === 0);
+        fit(undefined, before?.kind !== next.kind || before.marks.length === 0);
       }
       chooseDetail();
       update(cy, elementsOf(next, distant));
@@ -173,7 +173,7 @@ export function createScene(host: HTMLElement, gestures: Gestures): Scene {
       glide({ zoom, pan: { x: about(cy.width() / 2, cy.pan().x), y: about(cy.height() / 2, cy.pan().y) } });
     },
     reveal(id) {
-      const node = picture?.nodes.find((other) => other.id === id);
+      const node = picture?.marks.find((other) => other.id === id);
       if (!node) return;
       const zoom = cy.zoom();
       const pan = { x: cy.width() / 2 - node.x * zoom, y: cy.height() / 2 - node.y * zoom };

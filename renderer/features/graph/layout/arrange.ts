@@ -5,6 +5,8 @@ import { rings } from './rings.ts';
 
 const LAYOUTS: Record<Plan['kind'], (plan: Plan) => Places> = {
   overview: clusters,
+  pages: clusters,
+  page: rings,
   focus: rings,
   trace: layers,
   conversation: layers,

@@ -14,8 +14,8 @@ function groupOf({ id, core, subject }: PlanNode): string {
   return subject === null ? `alone ${id}` : `subject ${subject}`;
 }
 
-function roomOf({ core }: PlanNode): number {
-  return core ? ROOM.core : ROOM.node;
+function roomOf({ core, room }: PlanNode): number {
+  return room ?? (core ? ROOM.core : ROOM.node);
 }
 
 function springsBetween(plan: Plan, radii: Map<string, number>): Spring[] {
@@ -73,7 +73,7 @@ export function clusters(plan: Plan): Places {
     if (!from || !to) return [];
     const busiest = Math.max(neighbours.get(fromId)?.length ?? 1, neighbours.get(toId)?.length ?? 1);
     const strength = groupOf(from) === groupOf(to) ? 0.6 / Math.sqrt(busiest) : 0.008;
-    return [{ source: fromId, target: toId, length: ROOM.node * 3, strength }];
+    return [{ source: fromId, target: toId, length: roomOf(from) + roomOf(to) + ROOM.node, strength }];
   });
   return settle(bodies, springs);
 }

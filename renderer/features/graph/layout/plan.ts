@@ -1,4 +1,5 @@
-import type { MapView, Point } from '#shared/api/explore.ts';
+import type { Point } from '#shared/api/explore.ts';
+import type { View } from '../atlas.ts';
 
 export interface PlanNode {
   id: string;
@@ -6,13 +7,15 @@ export interface PlanNode {
   subject: string | null;
   /** A message is at the foot of a tree, however few episodes stand above it. */
   leaf: boolean;
+  /** The radius that it needs, where that is more than a memory's. */
+  room?: number | undefined;
   /** Where it must stay. */
   pinned: Point | null;
 }
 
 /** What the layout is asked. Nodes come nearest first, so a node's parent is before it. */
 export interface Plan {
-  kind: MapView['kind'];
+  kind: View['kind'];
   nodes: PlanNode[];
   links: { fromId: string; toId: string; source: boolean }[];
 }

@@ -56,10 +56,10 @@ export function rings(plan: Plan): Places {
   }
   if (branches[0]) spread(branches[0], -Math.PI / 3, 2 * Math.PI);
 
-  const pins = new Map(plan.nodes.map(({ id, pinned }) => [id, pinned]));
+  const nodes = new Map(plan.nodes.map((node) => [node.id, node]));
   const bodies = [...ideal].map(([id, anchor]) => {
-    const pin = pins.get(id);
-    return { id, anchor, start: pin ?? anchor, pinned: Boolean(pin), radius: RING.room, pull: { x: 0.2, y: 0.2 } };
+    const { pinned: pin, room = RING.room } = nodes.get(id) ?? {};
+    return { id, anchor, start: pin ?? anchor, pinned: Boolean(pin), radius: room, pull: { x: 0.2, y: 0.2 } };
   });
   return settle(bodies, []);
 }

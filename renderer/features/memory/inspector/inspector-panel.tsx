@@ -23,6 +23,7 @@ import { STATUS_LABELS } from '../words.ts';
 import { Details } from './details.tsx';
 import { Edges } from './edges.tsx';
 import styles from './inspector.module.css';
+import { OnPages } from './on-pages.tsx';
 import { Part } from './part.tsx';
 import { Statement } from './statement.tsx';
 import { Usage } from './usage.tsx';
@@ -73,6 +74,7 @@ function Body({ inspection, onForgotten }: { inspection: Inspection; onForgotten
       <Statement block={block} onForgotten={onForgotten} />
       {prunedBy && <Restore verdictId={prunedBy} />}
       {block.tier === 'ltm' && <Revisions about={{ blockId: block.id }} />}
+      <OnPages blockId={block.id} />
       {block.level !== 'message' && <WhyBelieved block={block} />}
       <Edges {...inspection} />
       <Usage {...inspection} />

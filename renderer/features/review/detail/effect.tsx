@@ -6,6 +6,7 @@ import { type Proposal, staysBeside } from '#shared/proposal.ts';
 import { LevelIcon, openInspector, Section, WordDiff } from '../../../ui/index.ts';
 import { RELATIONS } from '../labels.ts';
 import styles from './detail.module.css';
+import { Joining } from './joining.tsx';
 
 const SHOWN_CHARS = 1200;
 
@@ -56,6 +57,12 @@ export function Effect({
   const { change } = proposal;
   const targets = all.filter((block) => !staysBeside(proposal, block));
   const [target] = targets;
+  if (change.kind === 'page')
+    return (
+      <Section title={proposal.text} hint="They become one page, which answers to both names. No memory is reworded.">
+        <Joining edit={change.edit} />
+      </Section>
+    );
   if (change.kind === 'link') {
     const end = (id: string): Block | undefined => targets.find((block) => block.id === id);
     return (

@@ -1,4 +1,4 @@
-import { Check, Clock, ThumbsDown, ThumbsUp, TriangleAlert } from 'lucide-react';
+import { Check, Clock, Lock, ThumbsDown, ThumbsUp, TriangleAlert } from 'lucide-react';
 import type { MouseEvent, ReactNode } from 'react';
 import type { Proposal } from '#shared/proposal.ts';
 import { RelativeTime, VirtualList } from '../../../ui/index.ts';
@@ -14,10 +14,12 @@ export function focusQueue(): void {
   document.getElementById(LIST_ID)?.focus();
 }
 
-function Marks({ proposal: { stale, laterAt, advice, edits } }: { proposal: Proposal }): ReactNode {
+export function Marks({ proposal }: { proposal: Proposal }): ReactNode {
+  const { stale, laterAt, advice, edits } = proposal;
   return (
     <>
       {edits && <span>Edited</span>}
+      {proposal.private && <Lock size={12} role="img" aria-label="Private" />}
       {stale && <TriangleAlert size={12} role="img" aria-label="Out of date" className={styles.warning} />}
       {laterAt !== null && <Clock size={12} role="img" aria-label="Put off" />}
       {advice?.decision === 'approve' && <ThumbsUp size={12} role="img" aria-label="Reverie would approve" />}

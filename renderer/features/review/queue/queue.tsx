@@ -1,7 +1,7 @@
 import { CheckCheck, SearchX } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
 import { useSearchParams } from 'wouter';
-import { ProposalOrigin } from '#shared/proposal.ts';
+import { type Proposal, ProposalOrigin } from '#shared/proposal.ts';
 import {
   Button,
   EmptyState,
@@ -38,7 +38,16 @@ function useQueueKeys({ move, toggle, active, selectAll, clearSelection, selecte
   useHotkeys({ Escape: clearSelection }, { enabled: selected.size > 0 });
 }
 
-function Nothing({ filtered, onClear }: { filtered: boolean; onClear: () => void }): ReactNode {
+/** Advice that is on screen starts the user's day to decide first. */
+export function useMarkSeen(shown: readonly Proposal[]): void {
+  const { run: markSeen } = useAction('proposals.seen');
+  const unseen = shown.some(({ advice }) => advice?.seenAt === null);
+  useEffect(() => {
+    if (unseen) void markSeen({});
+  }, [unseen, markSeen]);
+}
+
+export function Nothing({ filtered, onClear }: { filtered: boolean; onClear: () => void }): ReactNode {
   return filtered ? (
     <EmptyState
       icon={SearchX}
@@ -76,12 +85,7 @@ export function Queue({ linkedId }: { linkedId: string | undefined }): ReactNode
   // Read ahead, so that the next proposal opens with its sources.
   const nextId = rows[index + 1]?.id;
   useQuery('proposals.show', { id: nextId ?? '', around: 1 }, { enabled: nextId !== undefined });
-
-  const { run: markSeen } = useAction('proposals.seen');
-  const unseen = rows.some(({ advice }) => advice?.seenAt === null);
-  useEffect(() => {
-    if (unseen) void markSeen({});
-  }, [unseen, markSeen]);
+  useMarkSeen(rows);
 
   const filtered = Object.values(filter).some(Boolean);
   return (

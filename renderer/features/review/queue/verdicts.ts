@@ -1,6 +1,6 @@
 import { useQueryClient } from '@tanstack/react-query';
 import { useRef, useState } from 'react';
-import type { Output } from '#shared/api/index.ts';
+import type { Client, Output } from '#shared/api/index.ts';
 import type { BulkResult } from '#shared/api/review.ts';
 import { fromFailure } from '#shared/errors.ts';
 import type { Proposal } from '#shared/proposal.ts';
@@ -50,6 +50,32 @@ async function inBatches(
   // The lines after the first are a difference, which the proposal shows when it opens again.
   if (first) toastError(fromFailure({ ...first, message: several + first.message.replace(/\n[^]*/, '') }));
   return result;
+}
+
+/** Each verdict names the version that was `seen`. */
+export function sendVerdicts(
+  client: Client,
+  ids: string[],
+  {
+    seen,
+    ...verdict
+  }: { seen: ReadonlyMap<string, Proposal>; decision: 'approve' | 'reject'; reason?: string | undefined },
+): Promise<BulkResult> {
+  return inBatches(ids, 'Deciding', (some) =>
+    client.call('proposals.decideMany', {
+      ...verdict,
+      ids: some,
+      seen: Object.fromEntries(some.flatMap((id) => seen.get(id) ?? []).map(({ id, version }) => [id, version])),
+    }),
+  );
+}
+
+/** Gives whether any could be undone. */
+export async function undoVerdicts(client: Client, verdictIds: string[]): Promise<boolean> {
+  const undone = await inBatches(verdictIds.toReversed(), 'Undoing', (ids) =>
+    client.call('proposals.undoMany', { ids }),
+  );
+  return undone.verdictIds.length > 0;
 }
 
 /** Sends verdicts in the order of the keys pressed, and remembers them for undo. `onReturn` is told which came back. */
@@ -107,21 +133,8 @@ export function useVerdicts(onReturn: (id: string) => void): Verdicts {
       undoable.current.push({ firstId, takeBack: () => putOff(ids, false) });
       return ids;
     }
-    const { verdictIds, failed } = await inBatches(ids, 'Deciding', (some) =>
-      client.call('proposals.decideMany', {
-        ids: some,
-        decision: choice,
-        reason,
-        seen: Object.fromEntries(some.flatMap((id) => seen.get(id) ?? []).map(({ id, version }) => [id, version])),
-      }),
-    );
-    const takeBack = async (): Promise<boolean> => {
-      const undone = await inBatches(verdictIds.toReversed(), 'Undoing', (some) =>
-        client.call('proposals.undoMany', { ids: some }),
-      );
-      return undone.verdictIds.length > 0;
-    };
-    if (verdictIds.length > 0) undoable.current.push({ firstId, takeBack });
+    const { verdictIds, failed } = await sendVerdicts(client, ids, { seen, decision: choice, reason });
+    if (verdictIds.length > 0) undoable.current.push({ firstId, takeBack: () => undoVerdicts(client, verdictIds) });
     const stayed = new Set(failed.map((failure) => failure.id));
     setRefused(
       (before) =>

@@ -1,0 +1,2 @@
+export { mentionsIn } from './mentions.ts';
+export { PagesView } from './pages-view.tsx';
