@@ -129,6 +129,8 @@ export interface Proposal {
   verdictId: string | null;
   /** A target has changed since it was proposed, so it cannot be approved as it is. */
   stale: boolean;
+  /** What approving stores would be private: it is marked so, or rests on something that is. */
+  private: boolean;
   /** The memory that the user chose to fold it into: approving rewords that one, and makes no other. */
   mergeIntoId: string | null;
   advice: Advice | null;

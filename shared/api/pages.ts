@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { LIMITS } from '../limits.ts';
 import { type Block, Id, Name, type Source } from '../memory.ts';
 import { PageKind, type Proposal } from '../proposal.ts';
 import type { Instant } from '../time.ts';
@@ -49,6 +50,8 @@ export interface PageChange {
   how: 'replaced' | 'corrected' | 'lapsed' | 'removed';
   before: string;
   after: string | null;
+  /** The memory that says `after`, where that is another. */
+  successorId?: string;
   at: Instant;
 }
 
@@ -105,10 +108,10 @@ export interface PageFile {
 const OnPage = z.object({ id: Id });
 const RESTS_ON = ['pages', 'memory', 'proposals', 'threads'] as const;
 
-/** Each change gives the page as it is afterwards, and a verdict that `proposals.undo` takes back. */
+/** Each change gives the id of the page as it is afterwards, and a verdict that `proposals.undo` takes back. */
 export const pagesMethods = {
   'pages.list': method(
-    ANYONE,
+    USER,
     z.object({
       /** Part of any of its names. */
       search: z.string().max(SEARCH_CHARS).default(''),
@@ -127,7 +130,7 @@ export const pagesMethods = {
       total: number;
       /** Under the rest of the filter. */
       kinds: Partial<Record<PageKind, number>>;
-      /** Messages that have yet to be read for names. Only the user is told. */
+      /** About how many messages have yet to be read for names. */
       unread: number;
     }>(),
   /** Takes an id, also that of a page which was joined to it, or any of its names. A name that two share is a `conflict`. */
@@ -149,7 +152,10 @@ export const pagesMethods = {
     .reads(...RESTS_ON)
     .returns<Graph>(),
   /** The pending queue by page, the most useful group first. `lines` is the most that are given of one group. */
-  'pages.review': method(USER, QueueFilter.omit({ state: true }).extend({ lines: z.int().min(1).max(500).default(50) }))
+  'pages.review': method(
+    USER,
+    QueueFilter.omit({ state: true }).extend({ lines: z.int().min(1).max(LIMITS.idsPerCall).default(50) }),
+  )
     .reads(...RESTS_ON)
     .returns<{ groups: ReviewGroup[]; total: number }>(),
   /** Linked Markdown, some files at a time. What is private is left out unless it is asked for. */
@@ -162,6 +168,9 @@ export const pagesMethods = {
       offset: z.int().min(0).default(0),
     }),
   ).returns<{ files: PageFile[]; next: number | null }>(),
+
+  /** Reads what is unread now, and waits for it. An app that is running does so by itself. */
+  'pages.catchUp': method(USER, z.object({})).returns(),
 
   /** `id` becomes part of `intoId`, which keeps its name. */
   'pages.join': method(USER, OnPage.extend({ intoId: Id })).returns<Changed>(),

@@ -22,7 +22,7 @@ const OnProposal = z.object({ id: Id, seen: Id.optional() });
 const MemoryVersion = z.int().min(1);
 const OnMemory = z.object({ id: Id, seen: MemoryVersion.optional() });
 
-const QueueFilter = z.object({
+export const QueueFilter = z.object({
   state: ProposalState.default('pending'),
   kind: ProposalKind.optional(),
   origin: ProposalOrigin.optional(),

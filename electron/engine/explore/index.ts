@@ -8,6 +8,8 @@ import { memoryHealth } from './health.ts';
 import { renderSnapshot } from './snapshot.ts';
 import { memoryStats } from './stats.ts';
 
+export { summaryOf } from './graph/nodes.ts';
+
 export const exploreFeature: Feature<typeof exploreMethods> = {
   handlers: {
     'memory.stats': (ctx, _, { audience }) => memoryStats(ctx, audience),

@@ -19,6 +19,7 @@ import {
 } from '../data/index.ts';
 import { type Context, newId, type Task } from '../kernel/index.ts';
 import { changeByVerdict } from '../memory/index.ts';
+import { fileMemoriesOf } from '../names/index.ts';
 import { safeToStore } from '../secrets/index.ts';
 import { followCorrections } from './derived.ts';
 import { quoted } from './drafts.ts';
@@ -68,6 +69,7 @@ function apply(applying: Applying): void {
   if (addsToCore(proposal)) withinCoreBudget(applying, change);
   else change();
   indexClaims(ctx, verdictId);
+  fileMemoriesOf(ctx, verdictId);
   followCorrections(ctx, proposal, verdictId);
   if (kindOf(proposal.change).effect !== 'adds' || proposal.mergeIntoId !== null)
     dropAdviceOnLinksOf(ctx, BOOKKEEPING, verdictId);
@@ -103,7 +105,7 @@ export function decide(ctx: Context, proposalId: string, decision: Decision): Pr
 
 /** Forgetting takes versions and whole memories, and an approval cannot be taken back to what is gone. */
 function requireNothingForgotten(ctx: Context, proposal: Proposal): void {
-  if (proposal.state !== 'approved' || isLink(proposal.change)) return;
+  if (proposal.state !== 'approved' || isLink(proposal.change) || proposal.kind === 'page') return;
   if (proposal.blockIds.length === 0) throw cannotUndo('the version that it stored has been forgotten.');
   if (touchedBy(proposal).some((id) => !hasBlock(ctx, BOOKKEEPING, id)))
     throw cannotUndo('the memory that it replaced has been forgotten. Edit or prune the newer one instead.');
@@ -129,6 +131,7 @@ export function undo(ctx: Context, id: string): Verdict {
     followCorrections(ctx, proposal, undone.id, verdictId);
     const askAgain = proposal.origin !== 'user' && proposal.text !== FORGOTTEN;
     setProposalState(ctx, askAgain ? 'pending' : 'withdrawn', null, proposal.id);
+    fileMemoriesOf(ctx, undone.id);
     return undone;
   });
 }

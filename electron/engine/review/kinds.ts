@@ -3,6 +3,7 @@ import type { Change, Draft, Proposal, ProposalKind } from '#shared/proposal.ts'
 import { addSources, BOOKKEEPING, decideEdge, edgesOf, findBlocks, getBlock } from '../data/index.ts';
 import type { Context } from '../kernel/index.ts';
 import { changeByVerdict, insertEdge } from '../memory/index.ts';
+import { arrangementOf, describeEdit } from '../names/index.ts';
 import { claimDigest, digest } from '../text/index.ts';
 import { draftFrom } from './drafts.ts';
 import {
@@ -28,14 +29,14 @@ interface Kind<Own extends Change> {
   claim(change: Own): string;
   /** The memory that does already what this would. `saying` gives those that state its fact. */
   knownAs(ctx: Context, change: Own, saying: (alsoByMeaning: boolean) => Block[]): string | undefined;
-  /** What it does to its targets: `rewrites` makes it stale once they change, and `removes` leaves it to the user. */
-  effect: 'adds' | 'rewrites' | 'removes' | 'relates';
+  /** What it does to its targets: `rewrites` makes it stale once they change, and `removes` leaves it to the user. One that `arranges` has none. */
+  effect: 'adds' | 'rewrites' | 'removes' | 'relates' | 'arranges';
   /** Whether it goes against what its targets say, given the drafts that it would store. */
   overrides(change: Own, drafts: readonly Draft[], targets: readonly Block[]): boolean;
   /** The same change for the memories that stand in its targets' places today; null if there is nothing left to do. */
   retarget(change: Own, heirs: readonly Block[]): Change | null;
   // How it is described
-  describe(change: Own, named: (id: string) => string): string;
+  describe(change: Own, named: (id: string) => string, ctx: Context): string;
   // How it is applied and undone
   /** As it enters the queue. */
   queued?(ctx: Context, change: Own, proposalId: string, reason: string | null): void;
@@ -160,6 +161,23 @@ const KINDS: { [Name in ProposalKind]: Kind<ChangeOf<Name>> } = {
       restoreVersions(undoing);
       if (proposal.origin !== 'user') decideEdge(ctx, 'proposed', null, proposal.id);
     },
+  },
+  page: {
+    effect: 'arranges',
+    targets: () => [],
+    statement: () => null,
+    claim: ({ edit }) =>
+      byTargets('page', edit.do, 'intoId' in edit ? [edit.pageId, edit.intoId].sort() : [edit.pageId]),
+    knownAs(ctx, { edit }) {
+      const { pageOf } = arrangementOf(ctx);
+      return edit.do === 'join' && pageOf(edit) === pageOf({ pageId: edit.intoId }) ? edit.intoId : undefined;
+    },
+    overrides: () => false,
+    retarget: (change) => change,
+    describe: ({ edit }, _named, ctx) => describeEdit(ctx, edit),
+    // Pages are read through the approvals that stand, so the verdict is all that there is to write.
+    apply: () => undefined,
+    undo: () => undefined,
   },
 };
 

@@ -61,6 +61,7 @@ export function reservedBecause(ctx: Context, proposal: Proposal, edit = proposa
   const drafts = [...draftsOf(proposal), ...(edit ? [edit] : [])];
   if (review === 'manual') return 'The review policy is manual.';
   if (origin === 'asked' || origin === 'user' || madeBy === MADE_BY_USER) return 'You asked for it.';
+  if (change.kind === 'page') return 'Only you can tell whether two pages are one.';
   if (madeBy === MADE_WITHOUT_MODEL) return 'It was made without a model.';
   if (kindOf(change).effect === 'removes' || proposal.displacedIds.length > 0) return 'It removes a memory.';
   const rivals = rivalsOf(ctx, id).flatMap(({ age, memory }) => (age === 'older' && memory ? [memory] : []));

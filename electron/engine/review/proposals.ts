@@ -7,6 +7,7 @@ import {
   findBlock,
   findVerdict,
   hasAnythingPrivate,
+  privacyOf,
   type ProposalRow,
   proposalRow,
   proposalSources,
@@ -62,7 +63,8 @@ function filledOut(ctx: Context, audience: Audience, row: ProposalRow): Proposal
     warnings: state === 'pending' ? warningsOf(ctx, audience, row) : [],
     // The agent recalls freely as it advises.
     advice: audience.client && hasAnythingPrivate(ctx) ? null : advice,
-    text: (followed ?? row.edits)?.map((draft) => draft.text).join('\n') ?? kindOf(change).describe(change, named),
+    text: (followed ?? row.edits)?.map((draft) => draft.text).join('\n') ?? kindOf(change).describe(change, named, ctx),
+    private: privacyOf(ctx, id) !== undefined,
     sources: proposalSources(ctx, id),
     displacedIds: targets.filter((target) => target.displaced).map((target) => target.blockId),
     blockIds: versionsMadeBy(ctx, audience, verdictId).map((version) => version.blockId),

@@ -43,6 +43,7 @@ describe.each([
       'inspect',
       'list_proposals',
       'observe',
+      'page',
       'propose_memory',
       'prune_with_confirmation',
       'recall',

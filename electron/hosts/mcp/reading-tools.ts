@@ -1,16 +1,17 @@
 import type { McpServer } from '@modelcontextprotocol/server';
 import { z } from 'zod';
 import type { TraceNode } from '#shared/api/memory.ts';
+import type { Page } from '#shared/api/pages.ts';
 import { RecallQuery } from '#shared/api/recall.ts';
-import { Id } from '#shared/memory.ts';
-import { clipToTokens } from '../../engine/kernel/index.ts';
+import { Id, Name } from '#shared/memory.ts';
+import { clipToTokens, preview } from '../../engine/kernel/index.ts';
 import { lenient } from './arguments.ts';
 import type { Reach } from './engine.ts';
 import { result } from './results.ts';
 
 const READS = { readOnlyHint: true, openWorldHint: false } as const;
 /** Claude Code warns at 10,000 tokens of output. */
-const MOST = { hits: 50, textTokens: 5000, nodes: 50, proposals: 50 } as const;
+const MOST = { hits: 50, textTokens: 5000, nodes: 50, proposals: 50, lines: 30, changes: 8, conversations: 5 } as const;
 
 const ById = z.object({ id: Id.describe('As recall gave it') });
 
@@ -18,6 +19,36 @@ const ById = z.object({ id: Id.describe('As recall gave it') });
 function shortened(node: TraceNode, room = { nodes: MOST.nodes as number }): TraceNode {
   const sources = node.sources.flatMap((source) => (room.nodes-- > 0 ? [shortened(source, room)] : []));
   return { ...node, sources, omitted: node.omitted + node.sources.length - sources.length };
+}
+
+/** `inspect` and `trace` give a line in full, with its sources. */
+function brief({
+  id,
+  name,
+  kind,
+  otherNames,
+  memories,
+  lines,
+  changes,
+  related,
+  conversations,
+  namesakes,
+}: Page): object {
+  const clipped = (text: string): string => clipToTokens(text, MOST.textTokens / Math.max(lines.length, MOST.changes));
+  return {
+    ...{ id, name, kind, otherNames, memories, related, namesakes },
+    lines: lines.map(({ id, text, scope, validUntil, createdAt }) => ({
+      id,
+      text: clipped(text),
+      scope,
+      validUntil,
+      createdAt,
+    })),
+    changes: changes
+      .slice(0, MOST.changes)
+      .map(({ how, before, after, at }) => ({ how, before: preview(before), after: after && preview(after), at })),
+    conversations: conversations.slice(0, MOST.conversations),
+  };
 }
 
 export function addReadingTools(server: McpServer, reach: Reach): void {
@@ -43,6 +74,19 @@ export function addReadingTools(server: McpServer, reach: Reach): void {
           context.mcpReq.signal,
         ),
       ),
+  );
+  server.registerTool(
+    'page',
+    {
+      description:
+        "All that is approved about one person, project, place or subject in the user's life: what holds now, how that changed, related pages, and where it came up.",
+      inputSchema: lenient(
+        z.object({ name: Name.describe('Any of its names, or its id'), scope: RecallQuery.shape.scope }),
+      ),
+      annotations: READS,
+    },
+    async ({ name, scope }, context) =>
+      result(brief(await reach(context).call('pages.show', { page: name, scope, limit: MOST.lines }))),
   );
   server.registerTool(
     'inspect',

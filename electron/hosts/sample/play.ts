@@ -83,6 +83,7 @@ export async function playStory(
       }
     }
     for (const note of story.notes) await user.call('memory.observe', note);
+    await user.call('pages.catchUp', {});
     await user.call('settings.set', { review: 'assisted' });
     await user.call('dream.review', {});
   } finally {

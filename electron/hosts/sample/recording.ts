@@ -59,6 +59,7 @@ function extract({ conversation }: Scene, prompt: string): object {
     ...memory,
     message: keyOf(prompt, 'message', memory.quote) ?? '',
     known: (memory.known && keyOf(prompt, 'memory', memory.known)) ?? null,
+    about: memory.about.map((subject) => ({ ...subject, page: keyOf(prompt, 'page', subject.name) ?? null })),
     mayConflict: false,
     validFrom: null,
     validUntil: null,

@@ -2,11 +2,19 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { EdgeType, KnowledgeType, NoteType } from '#shared/memory.ts';
+import { PageKind } from '#shared/proposal.ts';
 import { packageRoot } from '../transport/renderer-files.ts';
 
 /** Text, in which `{{some words}}` cites the memory that holds them; or tool calls. */
 const Reply = z.union([z.string(), z.array(z.object({ name: z.string(), input: z.unknown() }))]);
 export type Reply = z.infer<typeof Reply>;
+
+const Subject = z.object({
+  name: z.string(),
+  kind: PageKind,
+  otherNames: z.array(z.string()).default([]),
+  which: z.string().nullable().default(null),
+});
 
 /** Approved, unless it says to `edit` it first, to `reject` it, or to leave it `pending`. */
 const Memory = z.object({
@@ -18,6 +26,7 @@ const Memory = z.object({
   known: z.string().optional(),
   scope: z.string().default('everywhere'),
   confidence: z.number().default(0.9),
+  about: z.array(Subject).default([]),
   edit: z.string().optional(),
   reject: z.string().optional(),
   pending: z.boolean().default(false),

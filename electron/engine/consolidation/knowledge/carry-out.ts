@@ -1,5 +1,6 @@
 import { addSources, BOOKKEEPING, proposalLinks, proposalRow } from '../../data/index.ts';
 import type { Context } from '../../kernel/index.ts';
+import { tagProposal } from '../../pages/index.ts';
 import { amend, linkProposals, type NewProposal, propose, screen, withdraw } from '../../review/index.ts';
 import type { Action } from './judge.ts';
 
@@ -18,21 +19,24 @@ function withForerunners(ctx: Context, proposalId: string): string[] {
 }
 
 async function prepare(ctx: Context, action: Action, provenance: Provenance): Promise<() => void> {
-  const { sources, reason, traits } = action;
+  const { sources, reason, traits, about } = action;
   switch (action.do) {
     case 'confirm':
       return () => addSources(ctx, action.memoryId, sources);
     case 'withdraw':
       return () => isPending(ctx, action.proposalId) && withdraw(ctx, action.proposalId);
     case 'amend':
-      return () =>
-        isPending(ctx, action.proposalId) &&
-        amend(ctx, action.proposalId, { ...traits, draft: action.draft, sources, reason });
+      return () => {
+        const { proposalId, draft } = action;
+        const amended = isPending(ctx, proposalId) && amend(ctx, proposalId, { ...traits, draft, sources, reason });
+        if (amended && about) tagProposal(ctx, proposalId, about);
+      };
     case 'propose': {
       const { change, resembles, supersedesProposal, insteadOfProposal } = action;
       const screened = await screen(ctx, [{ ...provenance, ...traits, change, resembles, sources, reason }]);
       return () => {
         for (const made of screened.map((candidate) => propose(ctx, candidate))) {
+          if (made.outcome === 'proposed' && about) tagProposal(ctx, made.id, about);
           if (made.outcome === 'proposed' && supersedesProposal !== undefined)
             for (const olderId of withForerunners(ctx, supersedesProposal))
               linkProposals(ctx, made.id, olderId, 'supersedes', reason);

@@ -13,6 +13,7 @@ import {
   spokenFrom,
 } from '../../data/index.ts';
 import { clipToTokens, type Context, element, estimateTokens, type Run, section } from '../../kernel/index.ts';
+import { pagesNamedIn } from '../../pages/index.ts';
 import { extractorExamples, screenImported } from '../../review/index.ts';
 import { consolidate, fitting, hasModel, type Room, roomFor, showMessage, type Step, wordsOf } from '../consolidate.ts';
 import { episodesCovering } from '../episodes/covering.ts';
@@ -37,6 +38,7 @@ const SHARE = {
   leadIn: 0.08,
   examples: 0.08,
   rejected: 0.08,
+  pages: 0.06,
 } as const;
 
 type Origin = Extract<ProposalOrigin, 'per-turn' | 'background'>;
@@ -139,15 +141,21 @@ async function extractStep(ctx: Context, stretch: Stretch, room: Room, origin: O
   });
   const rejected = fitting(keyed('r', rejectedSince(ctx, thread, said)), room.prompt * SHARE.rejected, showKnown);
   const declined = section('declined', rejected.map(showKnown));
+  const named = fitting(pagesNamedIn(ctx, jobIn(thread), said), room.prompt * SHARE.pages, ({ markup }) => markup);
+  const pages = section(
+    'pages',
+    named.map(({ markup }) => markup),
+  );
   const known = fitting(
     keyed('k', related),
-    room.prompt - estimateTokens(examples + declined + conversation),
+    room.prompt - estimateTokens(examples + declined + pages + conversation),
     showKnown,
   );
   const shown = {
     evidence: new Map(Array.from(keys, ([message, key]) => [key, message])),
     known: new Map(known),
     rejected: new Map(rejected),
+    pages: { audience: jobIn(thread), ids: new Map(named.map(({ key, id }) => [key, id])) },
   };
   const batchId = said.at(-1)?.importId ?? (said.at(-1)?.origin === 'import' ? thread.importId : null);
 
@@ -156,7 +164,9 @@ async function extractStep(ctx: Context, stretch: Stretch, room: Room, origin: O
     question: {
       purpose: 'extract',
       system: EXTRACT_SYSTEM,
-      prompt: [examples, section('known', known.map(showKnown)), declined, conversation].filter(Boolean).join('\n\n'),
+      prompt: [examples, section('known', known.map(showKnown)), declined, pages, conversation]
+        .filter(Boolean)
+        .join('\n\n'),
       schema: Extraction,
       maxTokens: room.reply,
     },

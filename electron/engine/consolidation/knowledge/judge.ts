@@ -1,6 +1,7 @@
 import type { Block, Source } from '#shared/memory.ts';
 import { type Change, Draft } from '#shared/proposal.ts';
 import { DAY, factDay, instantOfDay } from '#shared/time.ts';
+import type { About, ShownPages } from '../../pages/index.ts';
 import { findQuote } from '../../text/index.ts';
 import { hadLapsed, type Known } from './known.ts';
 import type { Claim, Extraction } from './prompt.ts';
@@ -13,11 +14,12 @@ export interface Shown {
   evidence: ReadonlyMap<string, Block>;
   known: ReadonlyMap<string, Known>;
   rejected: ReadonlyMap<string, Known>;
+  pages: ShownPages;
 }
 
 export type Traits = Pick<Claim, 'mayConflict' | 'standing' | 'private'>;
 
-export type Action = { sources: Source[]; reason: string; traits?: Traits } & (
+export type Action = { sources: Source[]; reason: string; traits?: Traits; about?: About } & (
   | { do: 'propose'; change: Change; supersedesProposal?: string; insteadOfProposal?: string; resembles?: string[] }
   | { do: 'confirm'; memoryId: string }
   | { do: 'amend'; proposalId: string; draft: Draft }
@@ -124,7 +126,8 @@ export function judge({ memories, takenBack }: Extraction, shown: Shown): Action
     const draft = claim.relation === 'repeats' && known ? known.draft : draftFor(claim, quoted.message);
     if (!draft) return [];
     if (claim.relation === 'replaces' || claim.relation === 'refines') untouched.delete(key);
-    const action = actionFor(claim, quoted, draft, known);
+    const about = { subjects: claim.about, text: draft.text, ...quoted, shown: shown.pages };
+    const action = { ...actionFor(claim, quoted, draft, known), about };
     // The gate holds it back, unless the user has said it again since.
     const rejected = claim.relation === 'repeats' ? shown.rejected.get(key) : undefined;
     return [rejected && action.do === 'propose' ? { ...action, resembles: [rejected.id] } : action];

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { KnowledgeType } from '#shared/memory.ts';
+import { Subject } from '../../pages/index.ts';
 
 export const EXTRACT_SYSTEM = `You pick out what an assistant should know about its user in later conversations. A person must review each memory, so be picky: most messages hold none, and an empty list is a good answer.
 
@@ -24,6 +25,10 @@ For each memory:
 - confidence: 0.9 or more if stated plainly, about 0.7 if hedged or implied.
 - validFrom: YYYY-MM-DD when it began, if the user said; else null.
 - validUntil: YYYY-MM-DD, the last day on which it holds, or null if no end was said or implied. Count "this week" or "for ten days" from the message's day, and put that date in the text too. What merely happened on a day has no end.
+- about: whom or what the memory is about, the main one first: each person, project, place or organisation in the user's life that it tells something of, or else one lasting subject (a pet, a hobby, a condition). Never the user, nor a thing that is only mentioned in passing. Often none.
+  name: the fullest name that the user gave, as written; a subject's is a word or two. otherNames: what else the user calls it.
+  which: for a person, who they are to the user, in the user's words ("my landlady"); else null.
+  page: the key of the same one in <pages>, however it is called here, or null. Another person of the same name is null.
 - reason: a few words on why it is worth keeping, or why the known one no longer holds.
 
 Under takenBack, list each known memory that the user withdraws without putting anything in its place.`;
@@ -44,6 +49,7 @@ const Claim = z.object({
   confidence: z.number(),
   validFrom: z.string().nullable(),
   validUntil: z.string().nullable(),
+  about: z.array(Subject).catch([]),
   reason: z.string(),
 });
 export type Claim = z.infer<typeof Claim>;

@@ -1,3 +1,4 @@
+import type { ReviewGroup } from '#shared/api/pages.ts';
 import type { HistoryEntry, ProposalDetail, Turn } from '#shared/api/review.ts';
 import { type Draft, draftsOf, type Proposal, spelledOut, staysBeside } from '#shared/proposal.ts';
 import { isoDay, isoInstant } from '#shared/time.ts';
@@ -28,13 +29,23 @@ export function splitParts(text: string): string[] {
 
 export function queueText(proposals: readonly Proposal[]): string {
   return table(
-    proposals.map(({ id, kind, origin, text, stale, warnings }) => [
+    proposals.map(({ id, kind, origin, text, stale, warnings, private: isPrivate }) => [
       id,
       kind,
       origin,
-      `${stale ? '(out of date) ' : ''}${oneLine(text)}${warnings.map((warning) => ` (${warning})`).join('')}`,
+      `${stale ? '(out of date) ' : ''}${isPrivate ? '(private) ' : ''}${oneLine(text)}${warnings.map((warning) => ` (${warning})`).join('')}`,
     ]),
   );
+}
+
+export function groupsText(groups: readonly ReviewGroup[]): string {
+  return groups
+    .map(({ key, title, page, proposals, total }) => {
+      const heading = `${title}${page?.which ? ` (${page.which})` : ''}: ${total}, --page ${key}`;
+      const more = total > proposals.length ? `\nand ${total - proposals.length} more` : '';
+      return `${heading}\n${indented(queueText(proposals) + more)}`;
+    })
+    .join('\n\n');
 }
 
 export function historyText(entries: readonly HistoryEntry[]): string {
@@ -70,6 +81,7 @@ export function detailText({
   return [
     `${id}: ${kind}, ${state}, version ${proposal.version}\nProposed ${isoDay(createdAt)} (${origin}) by ${madeBy}`,
     drafts.length > 0 ? drafts.map(spelledOut).join('\n') : proposal.text,
+    proposal.private && 'Private: no other program is given it.',
     ...proposal.warnings,
     edits && 'draft' in change && `As proposed:\n${indented(change.draft.text)}`,
     ...targets.map(

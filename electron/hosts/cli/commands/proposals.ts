@@ -15,10 +15,11 @@ import type { Cli } from '../cli.ts';
 import { editInEditor } from '../editor.ts';
 import { wholeNumber } from '../options.ts';
 import { type EditOptions, patchFrom, withEditOptions } from './change.ts';
-import { detailText, historyText, joinParts, queueText, splitParts } from './proposals-text.ts';
+import { detailText, groupsText, historyText, joinParts, queueText, splitParts } from './proposals-text.ts';
 
 type Filter = Partial<Pick<QueueFilter, 'kind' | 'origin' | 'search'>>;
-type Choice = Filter & { all?: boolean; seen?: string; yes?: boolean };
+type Listing = Filter & { state?: ProposalState; limit?: number; byPage?: boolean };
+type Choice = Filter & { all?: boolean; page?: string; seen?: string; yes?: boolean };
 
 const SEEN = ['--seen <version>', 'refuse if it has changed since "proposals show" gave this version'] as const;
 
@@ -45,7 +46,8 @@ function saveEdit(cli: Cli, proposal: Proposal, options: EditOptions, seen: stri
   );
 }
 
-function onlyOne(ids: readonly string[], { all, seen }: Choice): string | undefined {
+function onlyOne(ids: readonly string[], { all, page, seen }: Choice): string | undefined {
+  if (page !== undefined && !all) throw new ReverieError('invalid-input', '--page narrows --all. Give both.');
   if (ids.length > 0 === Boolean(all))
     throw new ReverieError('invalid-input', 'Name the proposals by id, or give --all, but not both.');
   if (seen !== undefined && ids.length !== 1)
@@ -61,6 +63,21 @@ async function warnFirst(cli: Cli, proposals: readonly Proposal[], { yes }: Choi
   if (warned.length > 0 && process.stdin.isTTY) await cli.confirm('Approve?', yes);
 }
 
+/** A group as "proposals list --by-page" gives it under the same filter, by its key or its title. */
+async function groupOf(cli: Cli, filter: Filter, page: string): Promise<Proposal[]> {
+  await cli.call('pages.catchUp', {});
+  const { groups } = await cli.call('pages.review', { ...filter, lines: LIMITS.idsPerCall });
+  const [group, ...others] = groups.filter(
+    ({ key, title }) => key === page || title.toLowerCase() === page.toLowerCase(),
+  );
+  if (group && others.length === 0) return group.proposals;
+  const trouble = group ? 'Several groups are' : 'No group is';
+  throw new ReverieError(
+    'invalid-input',
+    `${trouble} called "${page}". "proposals list --by-page" gives each one's key.`,
+  );
+}
+
 async function decideMany(
   cli: Cli,
   named: string[],
@@ -68,8 +85,10 @@ async function decideMany(
   decision: 'approve' | 'reject',
   reason?: string,
 ): Promise<void> {
-  const { all, kind, origin, search } = choice;
-  const { proposals } = await cli.call('proposals.list', all ? { kind, origin, search } : {});
+  const { all, page, kind, origin, search } = choice;
+  const filter = all ? { kind, origin, search } : {};
+  const proposals =
+    page === undefined ? (await cli.call('proposals.list', filter)).proposals : await groupOf(cli, filter, page);
   const chosen = new Map(
     proposals.filter(({ id }) => all ?? named.includes(id)).map((proposal) => [proposal.id, proposal]),
   );
@@ -97,8 +116,16 @@ function addReading(proposals: Command, cli: Cli): void {
     .description('what is waiting')
     .addOption(new Option('--state <state>', 'those in this state instead').choices(ProposalState.options))
     .option('--limit <count>', 'at most this many', wholeNumber)
-    .action(async ({ kind, origin, search, state, limit }: Filter & { state?: ProposalState; limit?: number }) => {
+    .addOption(
+      new Option('--by-page', 'in groups by page, the most useful first; --limit is for each').conflicts('state'),
+    )
+    .action(async ({ kind, origin, search, state, limit, byPage }: Listing) => {
       await cli.call('proposals.seen', {});
+      if (byPage) {
+        await cli.call('pages.catchUp', {});
+        const review = await cli.call('pages.review', { kind, origin, search, lines: limit });
+        return cli.print(review, () => groupsText(review.groups) || 'Nothing to review.');
+      }
       const list = await cli.call('proposals.list', { kind, origin, search, state, limit });
       cli.print(list, () => queueText(list.proposals) || 'Nothing to review.');
     });
@@ -183,6 +210,7 @@ function addVerdicts(proposals: Command, cli: Cli): void {
         .command(name)
         .argument('[ids...]')
         .option('--all', 'every pending one that passes the filters')
+        .option('--page <group>', 'with --all, only this group of "list --by-page"')
         .option(...SEEN),
     );
 
