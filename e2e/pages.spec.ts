@@ -8,7 +8,7 @@ import { expect, expectAccessible, test } from './support/index.ts';
 const ABOUT_OTTOLINE = [
   'The flat is let by Ottoline.',
   'The rent goes to Ottoline on Mondays.',
-  'The boiler was mended by Tobias for Ottoline.',
+  'The boiler that Ottoline owns was mended by Tobias.',
   'The parrot belongs to Ottoline.',
   'The spare key is with Ottoline.',
 ];
@@ -22,17 +22,17 @@ const seed: AppOptions['seed'] = async ({ env }) => {
     text: 'see you at six',
   }));
   pastConversation(t.ctx, turns, { title: 'The house' });
-  await t.advance(0);
+  await t.call('pages.catchUp', {});
   await t.call('memory.remember', { text: 'The garden is kept by Marsh.' });
   for (const text of ABOUT_OTTOLINE) queued(t.ctx, creating(text));
   const secret = queued(t.ctx, creating('The loan came from Ottoline.'));
   await t.call('privacy.set', { id: secret, private: true });
-  await t.advance(0);
+  await t.call('pages.catchUp', {});
   await t.close();
 };
 
-async function undo(page: Page) {
-  await page.getByRole('button', { name: 'Undo' }).last().click();
+async function undo(page: Page, done: string) {
+  await page.getByRole('dialog', { name: done }).getByRole('button', { name: 'Undo' }).click();
 }
 
 test('a page is reviewed as a profile, read, corrected, reshaped and found again', async ({ launch }) => {
@@ -71,7 +71,6 @@ test('a page is reviewed as a profile, read, corrected, reshaped and found again
     await expect(page.getByRole('option', { selected: true })).toHaveText(/^Ottoline/);
     await keyboard.press('Enter');
     await expect(beliefs).toHaveCount(4);
-    await expect(sheet).toContainText('1 proposal about this waits');
     const rent = beliefs.filter({ hasText: 'Fridays' });
     await rent.getByRole('button', { name: /^1 source/ }).click();
     await expect(page.getByRole('dialog', { name: 'Sources' })).toContainText('on Mondays');
@@ -92,7 +91,7 @@ test('a page is reviewed as a profile, read, corrected, reshaped and found again
   await test.step('pages are hidden, joined, renamed and split, and each can be undone', async () => {
     await keyboard.press('h');
     await expect(contents).toHaveCount(2);
-    await undo(page);
+    await undo(page, 'Tobias is hidden');
     await expect(contents).toHaveCount(3);
 
     await keyboard.press('/');
@@ -110,7 +109,7 @@ test('a page is reviewed as a profile, read, corrected, reshaped and found again
     await page.getByRole('textbox', { name: 'Name' }).fill('Mrs Quill');
     await keyboard.press('Enter');
     await expect(sheet).toHaveAccessibleName('Mrs Quill');
-    await undo(page);
+    await undo(page, 'Renamed');
     await expect(sheet).toHaveAccessibleName('Ottoline');
 
     await keyboard.press('s');

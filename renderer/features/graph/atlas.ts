@@ -23,6 +23,8 @@ export interface Atlas extends Omit<MemoryMap, 'links'> {
 }
 
 const NAMES_ON_A_CLUSTER = 2;
+/** With more, the ring around a page has no room for related pages that no memory names. */
+const FEW_MEMORIES = 8;
 
 export function isOfPages(view: View): view is Exclude<View, MapView> {
   return view.kind === 'pages' || view.kind === 'page';
@@ -45,10 +47,10 @@ function pageLink(fromId: string, toId: string, citations = 1): Link {
 export function atlasOfPages({ pages, links, omitted }: PagesMap): Atlas {
   const subjects = new Map(
     circlesOf(pages, links)
-      .filter((circle) => circle.length > NAMES_ON_A_CLUSTER)
+      .filter((circle) => circle.length > 1)
       .flatMap((circle) => {
         const names = circle.slice(0, NAMES_ON_A_CLUSTER).map(({ name }) => name);
-        return circle.map(({ id }) => [id, `Around ${names.join(' and ')}`] as const);
+        return circle.map(({ id }) => [id, names.join(' · ')] as const);
       }),
   );
   return {
@@ -66,11 +68,13 @@ export function atlasOfPage(page: Page, { nodes, links, omitted }: Graph): Atlas
     const named = mentionsIn(preview, [page, ...page.related]).flatMap((part) => part.page?.id ?? []);
     return [...new Set(named)].filter((other) => other !== page.id).map((other) => pageLink(id, other));
   });
-  const unnamed = page.related.filter(({ id }) => !onward.some(({ toId }) => toId === id));
+  const isNamed = ({ id }: PageLink): boolean => onward.some(({ toId }) => toId === id);
+  const related = page.related.filter((other) => isNamed(other) || nodes.length <= FEW_MEMORIES);
+  const unnamed = related.filter((other) => !isNamed(other));
   return {
     pages: [
       { ...page, known: page, subject: null },
-      ...page.related.map((other) => ({ ...other, known: null, subject: null })),
+      ...related.map((other) => ({ ...other, known: null, subject: null })),
     ],
     nodes: nodes.map((node) => ({ ...node, conversation: null, subject: null, position: null })),
     links: [

@@ -36,7 +36,8 @@ export interface Emphasis {
   lit: ReadonlySet<string> | null;
 }
 
-const DIAMETERS = { message: 9, episode: 13, knowledge: 17, core: 30, page: 16 } as const;
+const DIAMETERS = { message: 9, episode: 13, knowledge: 17, core: 30, page: 12 } as const;
+const MENTIONS_PER_MEMORY = 5;
 const MOST_GROWTH = { block: 24, page: 64 } as const;
 
 /** It grows with citations or, for a conversation, with its length. */
@@ -59,7 +60,7 @@ function markOfNode(node: MapNode): Omit<Mark, keyof Point> {
 
 /** Where nothing has been approved, as after an import, what was said still tells large from small. */
 function sizeOf({ known }: PageNode): number {
-  return known ? known.memories + Math.log2(1 + known.mentions) : 0;
+  return known ? known.memories + Math.sqrt(known.mentions / MENTIONS_PER_MEMORY) : 0;
 }
 
 /** Its area grows with what is known. One of which nothing is approved yet is hollow. */
@@ -70,7 +71,7 @@ function markOfPage(page: PageNode, most: number): Omit<Mark, keyof Point> {
     level: 'page',
     subject,
     title: name,
-    diameter: DIAMETERS.page + Math.min(11, MOST_GROWTH.page / Math.sqrt(most)) * Math.sqrt(sizeOf(page)),
+    diameter: DIAMETERS.page + Math.min(13, MOST_GROWTH.page / Math.sqrt(most)) * Math.sqrt(sizeOf(page)),
     token: PAGE_KINDS[kind].token,
     strength: 0.8,
     hollow: known?.memories === 0,

@@ -31,7 +31,8 @@ const LINES = 100;
 
 function Title({ page }: { page: Page }): ReactNode {
   const { kind, name, which, otherNames, namesakes, memories, mentions, lastAt } = page;
-  const often = mentions >= MOST_MENTIONS ? `${formatNumber(MOST_MENTIONS)}+ times` : formatCount(mentions, 'time');
+  const often =
+    mentions >= MOST_MENTIONS ? `${formatNumber(MOST_MENTIONS)}+ mentions` : formatCount(mentions, 'mention');
   return (
     <header className={styles.title}>
       <div className={styles.kind}>
@@ -49,9 +50,9 @@ function Title({ page }: { page: Page }): ReactNode {
         )}
         <dt>Known from</dt>
         <dd>
-          {[memories > 0 && formatCount(memories, 'memory', 'memories'), mentions > 0 && `named ${often}`]
+          {[memories > 0 && formatCount(memories, 'memory', 'memories'), mentions > 0 && often]
             .filter(Boolean)
-            .join(' · ') || 'What waits for review'}
+            .join(' and ') || 'What waits for review'}
         </dd>
         {lastAt !== null && (
           <>

@@ -4,7 +4,7 @@ import { wrap } from './wrap.ts';
 
 const FACES = {
   subject: { font: '600 13px', line: 17, width: 190, lines: 1, token: '--text' },
-  cluster: { font: '500 11px', line: 15, width: 240, lines: 1, token: '--text-faint' },
+  cluster: { font: '600 12px', line: 17, width: 240, lines: 1, token: '--accent' },
   page: { font: '550 12.5px', line: 16, width: 140, lines: 2, token: '--text' },
   core: { font: '500 11.5px', line: 14, width: 118, lines: 2, token: LEVELS.core.token },
   node: { font: '400 11px', line: 14, width: 124, lines: 2, token: '--text-muted' },

@@ -15,7 +15,7 @@ const FATE_ICONS = { kept: Check, struck: X, held: Clock };
 
 /** All that approving would store or change, since the line is approved without being opened. */
 function Words({ proposal, drafts }: { proposal: Proposal; drafts: Drafts['drafts'] }): ReactNode {
-  const { id, kind, mergeIntoId, sources } = proposal;
+  const { id, kind, mergeIntoId, sources, reason } = proposal;
   const replaces = kind === 'revise' || kind === 'merge' || mergeIntoId !== null;
   const targets = useQuery('proposals.show', { id, around: 0 }, { enabled: replaces }).data?.targets ?? [];
   const replaced = replaces ? targets.filter((target) => !staysBeside(proposal, target)) : [];
@@ -40,6 +40,7 @@ function Words({ proposal, drafts }: { proposal: Proposal; drafts: Drafts['draft
           <Marks proposal={proposal} />
         </span>
       </div>
+      {reason && !quote && <small dir="auto">{reason}</small>}
       {quote && !text.includes(quote) && (
         <q dir="auto" title={quote} className="truncate">
           {quote}
@@ -58,7 +59,7 @@ interface LineProps {
 }
 
 export function Line({ ref, proposal, sifting, active, onActivate }: LineProps): ReactNode {
-  const { id, change, stale } = proposal;
+  const { id, change, stale, advice } = proposal;
   const editing = useDrafts(proposal);
   const [open, setOpen] = useState(false);
   const item = useRef<HTMLLIElement>(null);
@@ -105,9 +106,9 @@ export function Line({ ref, proposal, sifting, active, onActivate }: LineProps):
         role="checkbox"
         aria-checked={fate === 'held' ? 'mixed' : fate === 'kept'}
         aria-label={`Keep: ${proposal.text}`}
-        title={fate === 'struck' ? 'Keep it' : 'Strike it out'}
+        title={fate === 'kept' ? 'Strike it out' : 'Keep it'}
         className={styles.tick}
-        onClick={toggle('struck')}
+        onClick={toggle(fate === 'held' && !stale ? 'held' : 'struck')}
       >
         <Icon size={12} aria-hidden />
       </button>
@@ -120,6 +121,7 @@ export function Line({ ref, proposal, sifting, active, onActivate }: LineProps):
           </div>
         )}
         {change.kind === 'page' && <Joining edit={change.edit} />}
+        {advice && advice.decision !== 'approve' && fate !== 'struck' && <small dir="auto">{advice.reason}</small>}
         {stale && <small>It is out of date, so it cannot be approved here. Open it, or strike it out.</small>}
         {!open && editing.problem !== null && <small role="alert">{editing.problem}</small>}
         {!editing.conflict && <Refused seen={sifting.refused.get(id)} proposal={proposal} />}

@@ -41,7 +41,7 @@ export function Profile({ group, sifting, nextKey, place, onTurn }: ProfileProps
   const index = Math.min(cursor, proposals.length - 1);
   const editors = useRef(new Map<string, Drafts['settle']>());
   const { kept = [], struck = [] } = Object.groupBy(proposals, sifting.fateOf);
-  const allStruck = struck.length === proposals.length;
+  const noneKept = kept.length === 0;
   const undecided = kept.length + struck.length === 0;
 
   function decide(): void {
@@ -49,7 +49,7 @@ export function Profile({ group, sifting, nextKey, place, onTurn }: ProfileProps
     const lines = proposals.flatMap(({ id }) => editors.current.get(id)?.() ?? []);
     sifting.decide(group, Promise.all(lines), nextKey);
   }
-  const strikeAll = (): void => sifting.mark(proposals, allStruck ? 'kept' : 'struck');
+  const strikeAll = (): void => sifting.mark(proposals, noneKept ? 'kept' : 'struck');
   const move = (by: number) => (): void => setCursor(Math.max(0, Math.min(index + by, proposals.length - 1)));
   // A key that is held down must not run through the queue.
   const decideOnce = ({ repeat }: KeyboardEvent): unknown => repeat || decide();
@@ -70,7 +70,7 @@ export function Profile({ group, sifting, nextKey, place, onTurn }: ProfileProps
           {tally(kept.length, struck.length, ['Approve', 'Reject'])}
         </Button>
         <Button variant="ghost" icon={Strikethrough} keys="Shift+X" onClick={strikeAll}>
-          {allStruck ? 'Keep all' : 'Strike out all'}
+          {noneKept ? 'Keep all' : 'Strike out all'}
         </Button>
         <div className={frame.place}>
           <span>{place}</span>

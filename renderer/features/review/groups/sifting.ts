@@ -6,7 +6,7 @@ import { formatNumber, toast, toastError, useClient } from '../../../ui/index.ts
 import type { OnScreen } from '../editor/drafts.ts';
 import { sendVerdicts, TOAST_ID, undoVerdicts } from '../queue/verdicts.ts';
 
-/** What deciding its group does with a line. One that is `held` goes on waiting. */
+/** What deciding its group does with a line. One that is `held` is put off. */
 export type Fate = 'kept' | 'struck' | 'held';
 
 export interface Sifting {
@@ -28,7 +28,7 @@ export function useSifting(open: (key: string) => void): Sifting {
   const [refused, setRefused] = useState<Sifting['refused']>(new Map());
   const [busy, setBusy] = useState(false);
   const running = useRef<Promise<void>>(null);
-  const undoable = useRef<{ key: string; verdictIds: string[] }[]>([]);
+  const undoable = useRef<{ key: string; verdictIds: string[]; heldIds: string[] }[]>([]);
   const reread = (): Promise<void> => queries.refetchQueries({ queryKey: ['pages.review'], type: 'active' });
 
   function fateOf({ id, stale, laterAt }: Proposal): Fate {
@@ -50,11 +50,16 @@ export function useSifting(open: (key: string) => void): Sifting {
     running.current = turn;
   }
 
+  async function putOff(ids: string[], later: boolean): Promise<void> {
+    if (ids.length > 0) await client.call('proposals.later', { ids, later });
+  }
+
   function undo(): void {
     inTurn(async () => {
       const step = undoable.current.pop();
       if (!step) toast('Nothing to undo here. Earlier verdicts are in the history.', { id: TOAST_ID });
       if (!step || !(await undoVerdicts(client, step.verdictIds))) return;
+      await putOff(step.heldIds, false);
       await reread();
       open(step.key);
       toast('Undone', { id: TOAST_ID });
@@ -62,7 +67,7 @@ export function useSifting(open: (key: string) => void): Sifting {
   }
 
   async function decide(group: ReviewGroup, lines: OnScreen[], nextKey: string): Promise<void> {
-    const { kept = [], struck = [] } = Object.groupBy(lines, ({ proposal }) => fateOf(proposal));
+    const { kept = [], struck = [], held = [] } = Object.groupBy(lines, ({ proposal }) => fateOf(proposal));
     if (kept.some(({ approvable }) => !approvable)) {
       toast('Not approved yet', { id: TOAST_ID, body: 'Look once more at the line that you edited.' });
       return;
@@ -75,7 +80,9 @@ export function useSifting(open: (key: string) => void): Sifting {
     setRefused(new Map([...seen].filter(([id]) => failed.has(id))));
     const verdictIds = [...rejected.verdictIds, ...approved.verdictIds];
     if (verdictIds.length > 0) {
-      undoable.current.push({ key: group.key, verdictIds });
+      const heldIds = idsOf(held.filter(({ proposal }) => proposal.laterAt === null));
+      undoable.current.push({ key: group.key, verdictIds, heldIds });
+      await putOff(heldIds, true);
       toast(tally(approved.verdictIds.length, rejected.verdictIds.length, DONE), {
         id: TOAST_ID,
         body: group.title,
