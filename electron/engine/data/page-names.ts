@@ -50,6 +50,10 @@ export const namesHolding = rows<PageName, [part: string]>(
   `${PAGE_NAMES} WHERE ${NAME_IN_USE} AND instr(key, ?)`,
   NAME_FLAGS,
 );
+export const namesOpeningWith = rows<PageName, [{ start: string }]>(
+  `${PAGE_NAMES} WHERE head BETWEEN @start AND @start || char(1114111) AND ${NAME_IN_USE} ORDER BY +id`,
+  NAME_FLAGS,
+);
 /** With those that have only been sighted. */
 export const namesWithHead = rows<PageName, [head: string]>(
   `${PAGE_NAMES} WHERE head = ? ORDER BY +id LIMIT 50`,
@@ -97,9 +101,9 @@ export interface Tag {
 
 const TAG_FLAGS = { grounds: 'boolean', inText: 'boolean' } as const;
 
-export const setTag = write<[Tag & { proposalId: string }]>(
-  `INSERT INTO page_tag VALUES (@proposalId, @nameId, @grounds, @inText)
-   ON CONFLICT DO UPDATE SET grounds = grounds OR excluded.grounds`,
+export const setTag = write<[Tag & { proposalId: string; place: number }]>(
+  `INSERT INTO page_tag VALUES (@proposalId, @nameId, @grounds, @inText, @place)
+   ON CONFLICT DO UPDATE SET grounds = grounds OR excluded.grounds, inText = excluded.inText, place = excluded.place`,
 );
 export const dropOtherTags = write<[proposalId: string, nameIds: readonly number[]]>(
   `DELETE FROM page_tag WHERE proposalId = ? AND nameId NOT ${among()}`,

@@ -97,9 +97,10 @@ const BY_BLOCK = `CROSS JOIN visible(memory_block) AS block ON block.id = blockI
 
 /** What the extractor said they are about, the titles of the notes that they quote, and the pages of what they change. */
 export const subjectsOf = rows<Subject, [Audience, { ids: IdList }]>(
-  `SELECT proposalId, nameId, pageId, NULL AS blockId FROM page_tag CROSS JOIN page_name ON id = nameId WHERE proposalId ${among('@ids')}
-   UNION ALL SELECT proposalId, nameId, pageId, NULL FROM proposal_source ${BY_BLOCK} AND +how = 'title'
-   UNION ALL SELECT proposalId, nameId, pageId, blockId FROM proposal_target ${BY_BLOCK} AND NOT displaced AND +how != 'past'`,
+  `SELECT proposalId, nameId, pageId, NULL AS blockId, place FROM page_tag CROSS JOIN page_name ON id = nameId WHERE proposalId ${among('@ids')}
+   UNION ALL SELECT proposalId, nameId, pageId, NULL, 100 FROM proposal_source ${BY_BLOCK} AND +how = 'title'
+   UNION ALL SELECT proposalId, nameId, pageId, blockId, 101 FROM proposal_target ${BY_BLOCK} AND NOT displaced AND +how != 'past'
+   ORDER BY place`,
 );
 
 export interface Queued extends Pick<Proposal, 'id' | 'kind' | 'laterAt'> {
@@ -108,14 +109,20 @@ export interface Queued extends Pick<Proposal, 'id' | 'kind' | 'laterAt'> {
   scope: string | null;
   /** An allergy, a constraint or a lasting wish. */
   standing: boolean;
+  /** The file that it was imported from, if no model worded it. */
+  file: string | null;
 }
 
 export const queuedAmong = rows<Queued, [Audience, ids: IdList]>(
   `SELECT proposal.id, kind, laterAt, substr(coalesce(edits ->> '$[0].text', change ->> '$.draft.text'), 1, 400) AS text,
-     change ->> '$.draft.type' AS type, change ->> '$.draft.scope' AS scope, coalesce(standing, FALSE) AS standing
+     change ->> '$.draft.type' AS type, change ->> '$.draft.scope' AS scope, coalesce(standing, FALSE) AS standing,
+     iif(origin = 'import' AND reason GLOB 'From *', substr(reason, 6), NULL) AS file
    FROM json_each(?) AS each CROSS JOIN visible(proposal) AS proposal ON proposal.id = each.value
    LEFT JOIN proposal_finding ON proposalId = proposal.id`,
   { standing: 'boolean' },
+);
+export const linksAmong = rows<{ fromId: string; toId: string }, [ids: IdList]>(
+  `SELECT fromId, toId FROM proposal_link WHERE fromId ${among()} AND type = 'related'`,
 );
 export const pendingOnNames = column<string, [Audience, { nameIds: readonly number[]; blockIds: IdList }]>(
   `SELECT id FROM visible(proposal) WHERE +state = 'pending' AND id IN (

@@ -24,7 +24,7 @@ import { type Context, newId } from '../kernel/index.ts';
 import { nameKey } from '../text/index.ts';
 import { arrangementOf } from './arrangement.ts';
 import { namesIn } from './matching.ts';
-import { couldBeName, passageOf, proseOf, sightingsIn } from './sighting.ts';
+import { couldBeName, ENTITY, kindByName, passageOf, proseOf, sightingsIn } from './sighting.ts';
 
 /** So that one long list of names makes no flood of pages. */
 const MOST_PER_BLOCK = 40;
@@ -32,8 +32,6 @@ const MOST_PER_BLOCK = 40;
 const NO_SPEAKER = /\.\w{2,5}$|[/@]|^(?:pasted text|human|ai|bot|slackbot|chatgpt|claude|gemini|unknown)$/i;
 const NO_TITLE = /^(?:untitled|readme|index|inbox|todo|notes?|home|memory|changelog|license|claude|agents)(?: \d+)?$/i;
 const WIKI_LINK = /(?<!!)\[\[(?:[^[\]|#\n]*\/)?([^[\]|#\n/]+)[^[\]\n]*\]\]/g;
-/** As the importer words an entity of a knowledge graph. */
-const ENTITY = /^([^\n():]{1,60}) \(([^\n():]{1,30})\)(?::|$)/;
 const KINDS_OF_ENTITY: readonly [PageKind, RegExp][] = [
   ['person', /person|people|contact|friend|user|employee/i],
   ['organisation', /organi[sz]ation|company|team|institution/i],
@@ -78,7 +76,9 @@ function subjectOfNote({ text, speaker }: Readable): { name: string; kind: PageK
   if (!/\.(?:md|markdown)$/i.test(speaker ?? '')) return null;
   // A note starts with its title, and so does each observation that was taken from one.
   const [, title] = /^(?:# )?([^\n]+?)(?:\n|: |$)/.exec(text) ?? [];
-  return title && !NO_TITLE.test(title) && !/[.?!]$/.test(title) ? { name: title.trim(), kind: 'subject' } : null;
+  return title && !NO_TITLE.test(title) && !/[.?!]$/.test(title)
+    ? { name: title.trim(), kind: kindByName(title) }
+    : null;
 }
 
 function* namesGivenBy(block: Readable): Iterable<[string, PageKind, Giver]> {
@@ -91,7 +91,7 @@ function* namesGivenBy(block: Readable): Iterable<[string, PageKind, Giver]> {
   if (!isNote) return;
   for (const [, target = ''] of Array.from(text.matchAll(WIKI_LINK)).slice(0, MOST_PER_BLOCK)) {
     const name = target.replace(/\.md$|\\$/i, '').trim();
-    if (couldBeName(name) && !NO_TITLE.test(name) && !/\.\w{2,5}$/.test(name)) yield [name, 'subject', 'link'];
+    if (couldBeName(name) && !NO_TITLE.test(name) && !/\.\w{2,5}$/.test(name)) yield [name, kindByName(name), 'link'];
   }
 }
 
@@ -114,7 +114,10 @@ function namedInText(ctx: Context, { text, tier }: Readable, sharing: readonly P
     if (!name || others.some((other) => arrangement?.pageOf(other) !== arrangement?.pageOf(name))) continue;
     found.set(name.id, sighted.has(name.key) ? 'sighted' : 'text');
   }
-  for (const [key, name] of [...sighted].slice(0, MOST_PER_BLOCK)) {
+  // The capitals inside a longer name, such as a note's title, are no names of their own.
+  const isPart = (key: string): boolean =>
+    sharing.some(([name]) => name?.key !== key && ` ${name?.key ?? ''} `.includes(` ${key} `));
+  for (const [key, name] of [...sighted].filter(([key]) => !isPart(key)).slice(0, MOST_PER_BLOCK)) {
     const known = namesWithKey(ctx, key);
     if (known.some(({ givenBy, recurs }) => givenBy !== null || recurs)) continue;
     found.set(known[0]?.id ?? firstSighting(ctx, name, key), 'sighted');

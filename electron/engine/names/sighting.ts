@@ -1,5 +1,15 @@
 import type { PageKind } from '#shared/proposal.ts';
-import { contentTest, fold, MONTHS, termsOf, tongueOf, WEEKDAYS, type Written, writtenWords } from '../text/index.ts';
+import {
+  contentTest,
+  fold,
+  MONTHS,
+  nameKey,
+  termsOf,
+  tongueOf,
+  WEEKDAYS,
+  type Written,
+  writtenWords,
+} from '../text/index.ts';
 
 // How a name is told from a word, with no model: by its capital where grammar asks for none, and by never being written otherwise.
 
@@ -18,14 +28,22 @@ const NO_NAME = setOf(`${MONTHS.join(' ')} ${WEEKDAYS.join(' ')} ${WEEKDAYS.map(
 /** They are part of a name only between two of its words. */
 const PARTICLES = setOf('of de da do dos del van von der la le di bin al');
 const HONORIFICS = setOf('dr mr mrs ms miss prof aunt uncle frau herr tante onkel');
-const GREETINGS = setOf('hi hey hello dear thanks bye hallo liebe lieber danke');
+/** Only somebody is greeted, or met. */
+const BEFORE_PERSON = setOf('met told invited hi hey hello dear thanks bye hallo liebe lieber danke');
 const KIN =
   setOf(`friend sister brother wife husband partner son daughter mother father cousin niece nephew colleague boss
-  neighbour neighbor landlady landlord freund freundin schwester bruder sohn tochter kollege kollegin chef chefin nachbar nachbarin`);
+  neighbour neighbor landlady landlord mentor manager coach therapist
+  freund freundin schwester bruder sohn tochter kollege kollegin chef chefin nachbar nachbarin`);
 /** What only somebody does. */
 const DEEDS = setOf(`said says told tells asked thinks likes loves hates prefers wants lives works teaches moved married
+  suggested recommended invited agreed mentioned offered advised promised
   sagt sagte meint meinte wohnt arbeitet mag denkt fragt erzählt`);
-const BEFORE_PLACE = setOf('in near visited visiting around nach aus');
+const VISITING = setOf('near visit visited visiting');
+/** "In" alone says little: much is done in Python, or in Celsius. */
+const DWELLING = setOf(
+  'live lives lived living born based stay stayed staying up house flat apartment hotel holiday vacation',
+);
+const GERMAN_TOWARDS = setOf('in nach aus');
 const GERMAN_BEFORE_PLACE = /^(?:wohn|leb|fahr|fuhr|flieg|flog|zieh|zog|reis|komm)\p{L}*$/u;
 const MOVING = setOf('moved moving move trip went go going flew flying back travelled traveled been');
 const FIRM = /\b(?:inc|ltd|llc|gmbh|corp|university|college|school|institute|bank|club|foundation|society|hospital)\b/;
@@ -33,7 +51,12 @@ const LAND = /\b(?:street|road|avenue|park|lake|river|island|city|bay|beach|cany
 /** A German noun shows itself by what it follows. */
 const ARTICLE =
   /^(?:de[rnms]|die|das|[ia]m|ins|zu[mr]|vom|beim|viel|(?:k?ein|mein|dein|sein|ihr|unser|dies|jed)(?:e[rnms]?)?)$/;
+/** As the importer words an entity of a knowledge graph: its name, then its type. */
+export const ENTITY = /^([^\n():]{1,60}) \(([^\n():]{1,30})\)(?::|$)/;
 const CODE = /```[^]*?(?:```|$)|`[^`\n]*`|https?:\/\/\S+|^#+ .*|^\s*\|.*|^(?: {4}|\t).*/gm;
+const VERB = /^(?:is|has|had|was|will|can|[a-z]{2,}(?:s|ed))$/;
+const LONG_ADVERB = /^[a-z]{7,}ly$/;
+const OWNERS = setOf('my our who');
 const MOST_WORDS = 4;
 
 /** A text's words, and what is known of its language. */
@@ -54,8 +77,8 @@ export function passageOf(text: string): Passage {
   };
 }
 
-/** In a heading, a table or code, a capital means nothing. */
-export const proseOf = (text: string): Passage => passageOf(text.replace(CODE, '\n'));
+/** In a heading, a label, a table or code, a capital means nothing. */
+export const proseOf = (text: string): Passage => passageOf(text.replace(ENTITY, '').replace(CODE, '\n'));
 
 const follows = (word: Written | undefined): word is Written => word?.gap === ' ';
 
@@ -63,13 +86,14 @@ const follows = (word: Written | undefined): word is Written => word?.gap === ' 
 function hintAt({ words, isGerman }: Passage, from: number, to: number): PageKind | null {
   const [first, next] = [words[from], words[to]];
   const [before = '', earlier = ''] = first?.opens ? [] : [words[from - 1]?.key, words[from - 2]?.key];
-  if (GREETINGS.has(before) || HONORIFICS.has(before) || HONORIFICS.has(first?.key ?? '') || KIN.has(before))
+  if (BEFORE_PERSON.has(before) || HONORIFICS.has(before) || HONORIFICS.has(first?.key ?? '') || KIN.has(before))
     return 'person';
   if (follows(next) && DEEDS.has(next.key) && !(isGerman && ARTICLE.test(before))) return 'person';
-  if (isGerman) return BEFORE_PLACE.has(before) && GERMAN_BEFORE_PLACE.test(earlier) ? 'place' : null;
+  if (isGerman) return GERMAN_TOWARDS.has(before) && GERMAN_BEFORE_PLACE.test(earlier) ? 'place' : null;
   // Somebody who is spoken to: "That's great, Mel!"
   if (first?.gap === ', ' && !words[from - 1]?.isCapital && /^[!?.]/.test(next?.gap ?? '.')) return 'person';
-  return BEFORE_PLACE.has(before) || ((before === 'to' || before === 'from') && MOVING.has(earlier)) ? 'place' : null;
+  const leads = before === 'in' ? DWELLING : before === 'to' || before === 'from' ? MOVING : null;
+  return VISITING.has(before) || leads?.has(earlier) ? 'place' : null;
 }
 
 /** Not an acronym, a shout or an identifier. */
@@ -80,9 +104,20 @@ function endOfRun({ words, isPlain }: Passage, from: number): number {
   for (let to = from + 1; ; to++) {
     const [last, next, after] = [words[to - 1], words[to], words[to + 1]];
     if (!follows(next) || last?.isPossessive) return to;
-    const bridges = PARTICLES.has(next.text) && follows(after) && isNameLike(after) && !isPlain(after);
-    if (!bridges && (!isNameLike(next) || isPlain(next))) return to;
+    const goesOn = (word: Written | undefined): boolean => follows(word) && isNameLike(word) && !isPlain(word);
+    // As in "Lord of the Rings".
+    if (next.text === 'of' && after?.text === 'the' && goesOn(words[to + 2])) to += 2;
+    else if (!goesOn(next) && !(PARTICLES.has(next.text) && goesOn(after))) return to;
   }
+}
+
+/** Whether capitals that open a sentence are its subject, as in "Ottoline Marsh is here", and not in "Ask Quentin". */
+function isSubject(passage: Passage, from: number, to: number): boolean {
+  const { words } = passage;
+  const next = words[to];
+  if (LONG_ADVERB.test(words[from]?.key ?? '')) return false;
+  if (words[to - 1]?.isPossessive || (next?.gap === ', ' && OWNERS.has(next.key))) return true;
+  return (follows(next) && VERB.test(next.key)) || hintAt(passage, from, to) === 'person';
 }
 
 /** The names that a passage seems to hold, as they are written. */
@@ -93,9 +128,11 @@ export function sightingsIn(passage: Passage, isMemory: boolean): string[] {
     const word = words[from];
     if (!word || !isNameLike(word) || isPlain(word) || HONORIFICS.has(word.key) || KIN.has(word.key)) continue;
     const to = endOfRun(passage, from);
+    if (word.opens && to - from > 1 && !isSubject(passage, from, to)) continue;
     const run = words.slice(from, to);
     // Where grammar explains the capital, the words around it must vouch for it. A memory often opens with a name.
-    const needsHint = isGerman || (word.opens && run.length === 1 && !isMemory);
+    const needsHint =
+      isGerman || /^\d+$/.test(words[from - 1]?.key ?? '') || (word.opens && run.length === 1 && !isMemory);
     if (run.length <= MOST_WORDS && word.text.length > 1 && (!needsHint || hintAt(passage, from, to) !== null))
       found.add(run.map(({ text }) => text).join(' '));
     from = to - 1;
@@ -105,6 +142,20 @@ export function sightingsIn(passage: Passage, isMemory: boolean): string[] {
 
 export function isAt(words: readonly Written[], from: number, parts: readonly string[]): boolean {
   return parts.every((part, offset) => words[from + offset]?.key === part);
+}
+
+let atlas: ReadonlySet<string> | undefined;
+
+/** The runtime knows the countries, and the city of each time zone. */
+export function kindByName(name: string): PageKind {
+  if (!atlas) {
+    const regions = new Intl.DisplayNames('en', { type: 'region', fallback: 'none' });
+    const letters = Array.from('ABCDEFGHIJKLMNOPQRSTUVWXYZ');
+    const countries = letters.flatMap((first) => letters.flatMap((second) => regions.of(first + second) ?? []));
+    const cities = Intl.supportedValuesOf('timeZone').map((zone) => zone.replace(/.*\//, '').replaceAll('_', ' '));
+    atlas = new Set([...countries, ...cities].map((place) => nameKey(place)));
+  }
+  return atlas.has(nameKey(name)) ? 'place' : 'subject';
 }
 
 /** Weighs all the uses of a sighted name. Null if it is also written as an everyday word is. */
@@ -118,14 +169,15 @@ export function kindByUses(key: string, passages: readonly Passage[]): PageKind 
       const hint = hintAt(passage, from, from + parts.length);
       const isNoun = passage.isGerman && !word.opens && ARTICLE.test(words[from - 1]?.key ?? '');
       if (!word.isCapital || !words[from + parts.length - 1]?.isCapital || isNoun) asWord++;
-      else if (!word.opens || hint !== null || parts.length > 1) asName++;
+      else if (!word.opens || hint !== null || (parts.length > 1 && isSubject(passage, from, from + parts.length)))
+        asName++;
       if (hint === 'person' || hint === 'place') hints[hint]++;
     });
   // Some people write a friend's name in lower case now and then.
   if (asName === 0 || asWord * 3 > asName) return null;
   if (FIRM.test(key)) return 'organisation';
-  if (LAND.test(key) || hints.place > Math.max(hints.person, asName / 5)) return 'place';
-  return hints.person > asName / 8 ? 'person' : 'subject';
+  if (LAND.test(key) || hints.place > Math.max(hints.person, asName / 10)) return 'place';
+  return hints.person > asName / 15 ? 'person' : kindByName(key);
 }
 
 /** Whether a name of several words could be somebody's in full. */
@@ -141,7 +193,7 @@ export function isToldApart(key: string, passages: readonly Passage[]): boolean 
   );
 }
 
-/** Whether a title or a speaker's label could be a page: not a date, a number, a sentence or an everyday word. */
+/** Whether a title or a speaker's label could be a page: not a date, a number, a long sentence or a word such as "Thanks". */
 export function couldBeName(name: string): boolean {
   const { words, isPlain } = passageOf(name);
   const digits = name.match(/\d/g)?.length ?? 0;

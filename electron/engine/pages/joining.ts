@@ -1,10 +1,10 @@
 import { MADE_WITHOUT_MODEL } from '#shared/memory.ts';
-import { namesHolding, type PageName, settingsOfName, THE_USER } from '../data/index.ts';
+import { namesOpeningWith, type PageName, settingsOfName, THE_USER } from '../data/index.ts';
 import type { Context } from '../kernel/index.ts';
 import { couldBeFullName, type Reader, readerOf, type Sheet, sheetsFor } from '../names/index.ts';
 import { propose } from '../review/index.ts';
 
-const SHORT_FORM_LETTERS = 3;
+const SHORT_FORM_LETTERS = 2;
 
 /** All that tells one person from another of the same name, as keys. */
 export interface Marks {
@@ -40,21 +40,21 @@ function shareConversation({ ctx, audience }: Reader, one: Sheet, other: Sheet):
 function likeness(reader: Reader, short: Sheet, long: Sheet): string | null {
   const kinds = [short.kind, long.kind];
   if (!kinds.includes('person') || kinds.some((kind) => kind !== 'person' && kind !== 'subject')) return null;
-  if (short.name.length > long.name.length || areToldApart(marksOf(short), marksOf(long))) return null;
+  if (short.name.length > long.name.length) return null;
   if (!short.keys.isDisjointFrom(long.keys)) return 'They go by the same name.';
   const [key = ''] = short.keys;
   const longKeys = [...long.keys];
   if (longKeys.some((other) => other.startsWith(`${key} `) && couldBeFullName(other)))
     return 'One is the first name of the other.';
-  const isShortForm = key.length >= SHORT_FORM_LETTERS && longKeys.some((other) => other.startsWith(key));
+  const isShortForm =
+    short.kind === long.kind && key.length >= SHORT_FORM_LETTERS && longKeys.some((other) => other.startsWith(key));
   return isShortForm && shareConversation(reader, short, long) ? 'One may be short for the other.' : null;
 }
 
 /** Proposes joining the pages around a name that has just been judged, where one has a single likely other. */
 export function suggestJoins(ctx: Context, { key, role }: PageName): void {
   if (role === 'description') return;
-  const start = key.slice(0, SHORT_FORM_LETTERS);
-  const alike = namesHolding(ctx, start).filter(
+  const alike = namesOpeningWith(ctx, { start: key.slice(0, SHORT_FORM_LETTERS) }).filter(
     (other) => other.key.startsWith(key.split(' ', 1)[0] ?? '') || key.startsWith(other.key),
   );
   if (alike.length < 2) return;
@@ -66,11 +66,11 @@ export function suggestJoins(ctx: Context, { key, role }: PageName): void {
   for (const short of sheets.toReversed()) {
     const [match, ...others] = sheets.flatMap((long) => {
       const reason = isKin(short, long) ? null : likeness(reader, short, long);
-      return reason === null ? [] : { intoId: long.id, reason };
+      return reason === null ? [] : { long, reason };
     });
-    if (!match || others.length > 0) continue;
+    if (!match || others.length > 0 || areToldApart(marksOf(short), marksOf(match.long))) continue;
     propose(ctx, {
-      change: { kind: 'page', edit: { do: 'join', pageId: short.id, intoId: match.intoId } },
+      change: { kind: 'page', edit: { do: 'join', pageId: short.id, intoId: match.long.id } },
       origin: 'background',
       madeBy: MADE_WITHOUT_MODEL,
       reason: match.reason,

@@ -148,7 +148,7 @@ function fileNames(ctx: Context, { kind }: Subject, names: Given[], sheet: Sheet
   });
 }
 
-function fileMessage(ctx: Context, { seq }: Block, name: Filed, how: 'tag' | 'text'): void {
+function fileMessage(ctx: Context, { seq }: Block, name: Pick<Filed, 'id' | 'key'>, how: 'tag' | 'text'): void {
   const earlier = mentionsIn(ctx, seq).filter(({ key }) => key === name.key);
   if (how === 'tag' || earlier.every(({ nameId }) => nameId !== name.id))
     setMention(ctx, { nameId: name.id, blockSeq: seq, isMemory: false, how });
@@ -167,7 +167,7 @@ export function tagProposal(
   const said = nameKey(message.text);
   const tagged: number[] = [];
   const meant: Filed[] = [];
-  for (const subject of subjects.slice(0, MOST.subjects)) {
+  for (const [place, subject] of subjects.slice(0, MOST.subjects).entries()) {
     const names = namesOf(subject, `${own} ${said}`);
     const sheet = pageFor(reader, subject, names, shown);
     if (sheet === 'unsure') continue;
@@ -180,11 +180,13 @@ export function tagProposal(
     }
     const tags = inOwn.map(({ id, key }) => ({ nameId: id, grounds: true, inText: holds(wording, key) }));
     const main = sheet?.names[0] ?? filed[0];
+    // It may call the page by none of these names.
+    if (main && filed.every(({ key }) => !holds(said, key))) fileMessage(ctx, message, main, 'text');
     if (main && tags.every(({ nameId }) => nameId !== main.id))
       tags.push({ nameId: main.id, grounds: false, inText: false });
     // An edit that takes the name out of the wording takes the memory off the page, whichever names it was given.
     const inText = tags.some((tag) => tag.inText);
-    for (const tag of tags) setTag(ctx, { ...tag, inText, proposalId });
+    for (const tag of tags) setTag(ctx, { ...tag, inText, proposalId, place });
     tagged.push(...tags.map(({ nameId }) => nameId));
   }
   dropOtherTags(ctx, proposalId, tagged);

@@ -70,6 +70,10 @@ describe.each([
     expect(JSON.stringify(await tool('trace', { id: blockIds[0] }))).toMatch(
       /"speaker":"trial".*we always ship on Fridays/,
     );
+    expect(await tool('page', { name: 'oven', scope: '' })).toMatchObject({
+      kind: 'project',
+      lines: [{ id: blockIds[0] }],
+    });
     expect(await client.callTool({ name: 'inspect', arguments: { id: 'nothing' } })).toMatchObject({ isError: true });
 
     await t.call('clients.grant', { client: 'trial', grant: 'project' });

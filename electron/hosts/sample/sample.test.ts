@@ -28,5 +28,11 @@ test("the sample gives every view something true to show, with no key, and never
   expect(threads.filter(({ failure }) => failure)).toEqual([]);
   expect(broadcasts).toHaveLength(1);
   expect((await call('memory.stats', {})).mostCited.length).toBeGreaterThan(1);
+  expect((await call('pages.list', {})).kinds).toMatchObject({ person: 5, project: 1 });
+  expect(await call('pages.show', { page: 'my brother' })).toMatchObject({
+    name: 'Rui',
+    lines: { length: 3 },
+    changes: [{ how: 'replaced', after: expect.stringContaining('Braga') }],
+  });
   expect(existsSync(locate(env).storeFile)).toBe(false);
 });

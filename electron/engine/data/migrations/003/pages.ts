@@ -16,7 +16,7 @@ CREATE TABLE page_name (
   key TEXT NOT NULL,
   head TEXT NOT NULL,
   kind TEXT NOT NULL,
-  -- 'first', 'other', or a 'description' such as "my landlady".
+  -- 'first', 'other', or a 'description' of who somebody is to the user.
   role TEXT NOT NULL,
   -- What gave it as a name. Null for one that has only been sighted, which counts once it is judged to recur.
   givenBy TEXT,
@@ -51,6 +51,8 @@ CREATE TABLE page_tag (
   grounds INTEGER NOT NULL,
   -- Its wording named the page, so a wording that does not is about something else.
   inText INTEGER NOT NULL,
+  -- Among the proposal's subjects, the main one first.
+  place INTEGER NOT NULL,
   PRIMARY KEY (proposalId, nameId)
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX page_tag_by_name ON page_tag (nameId);
