@@ -63,7 +63,8 @@ async function memoriesOn(page: Page, { lit = false } = {}) {
 
 async function spotOf(page: Page, id: string) {
   const { x = 0, y = 0 } = (await drawn(page)).get(id)?.spot ?? {};
-  return [x, y] as const;
+  // Cytoscape's hit test misses a diamond in the one column of pixels that runs through its corners.
+  return [x + 1, y] as const;
 }
 
 test.use({ setup: { seed, settings: { capture: 'manual', review: 'manual' } } });

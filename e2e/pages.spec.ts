@@ -59,6 +59,7 @@ test('a page is reviewed as a profile, read, corrected, reshaped and found again
     await keyboard.press('Escape');
     await keyboard.press('a');
     await expect.poll(waiting).toEqual(['The spare key is with Ottoline.']);
+    await expect(sheet.getByRole('heading')).toHaveText('Put off');
     await keyboard.press('u');
     await expect(page.getByRole('button', { name: 'Approve 4, reject 1' })).toBeEnabled();
     await keyboard.press('a');
@@ -137,9 +138,13 @@ test('a page is reviewed as a profile, read, corrected, reshaped and found again
     await expect(onPages.getByRole('link')).toHaveCount(2);
     await expectAccessible(page);
     await onPages.getByRole('link', { name: 'Tobias' }).click();
+    await page.getByRole('button', { name: 'Close the inspector' }).click();
     await expect(sheet).toHaveAccessibleName('Tobias');
   });
 
-  await app.goto('/pages/nobody');
+  await page.getByRole('button', { name: 'Change this page' }).click();
+  await page.getByRole('menuitem', { name: 'Forget this name…' }).click();
+  await page.getByRole('button', { name: 'Forget', exact: true }).click();
   await expect(page.getByRole('heading', { name: 'There is no such page' })).toBeVisible();
+  await expect(page.getByRole('main')).not.toContainText('Tobias');
 });

@@ -37,6 +37,7 @@ export interface Emphasis {
 }
 
 const DIAMETERS = { message: 9, episode: 13, knowledge: 17, core: 30, page: 12 } as const;
+const SIZE_IN_PASSING = 0.5;
 const MENTIONS_PER_MEMORY = 5;
 const MOST_GROWTH = { block: 24, page: 64 } as const;
 
@@ -60,7 +61,7 @@ function markOfNode(node: MapNode): Omit<Mark, keyof Point> {
 
 /** Where nothing has been approved, as after an import, what was said still tells large from small. */
 function sizeOf({ known }: PageNode): number {
-  return known ? known.memories + Math.sqrt(known.mentions / MENTIONS_PER_MEMORY) : 0;
+  return known ? known.memories + Math.sqrt(known.mentions / MENTIONS_PER_MEMORY) : SIZE_IN_PASSING;
 }
 
 /** Its area grows with what is known. One of which nothing is approved yet is hollow. */

@@ -15,7 +15,7 @@ interface Layout {
   tidy: () => void;
 }
 
-/** Around a page, for its name. */
+/** Around a page, and each memory of an open one, for its words. */
 const PAGE_MARGIN = 36;
 
 type Unplaced = Omit<Mark, keyof Point>;
@@ -32,7 +32,7 @@ function planOf(kind: View['kind'], marks: Unplaced[], links: Link[], pinOf: (ma
       id: mark.id,
       core: mark.level === 'core',
       leaf: mark.level === 'message',
-      room: mark.level === 'page' ? mark.diameter / 2 + PAGE_MARGIN : undefined,
+      room: mark.level === 'page' || kind === 'page' ? mark.diameter / 2 + PAGE_MARGIN : undefined,
       subject: mark.subject,
       pinned: pinOf(mark),
     })),

@@ -1,7 +1,7 @@
 import { Info, Lock, PenLine, Plus, Quote, Scissors } from 'lucide-react';
 import { type MouseEvent, type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
-import type { LineSource, Page, PageLine } from '#shared/api/pages.ts';
+import type { Page, PageLine } from '#shared/api/pages.ts';
 import {
   Badge,
   Button,
@@ -23,9 +23,9 @@ import { MemoryEditor, useChanges } from '../memory/index.ts';
 import { mentionsIn, namesOf } from './mentions.ts';
 import styles from './page.module.css';
 
-function Sources({ sources }: { sources: LineSource[] }): ReactNode {
+function Sources({ line: { sources, createdAt } }: { line: PageLine }): ReactNode {
   const [first] = sources;
-  if (!first) return null;
+  if (!first) return <span className={styles.footnote}>{formatDate(createdAt)}</span>;
   const day = formatDate(first.createdAt);
   const trigger = (
     <button type="button" aria-label={`${formatCount(sources.length, 'source')}, ${day}`} className={styles.footnote}>
@@ -37,7 +37,7 @@ function Sources({ sources }: { sources: LineSource[] }): ReactNode {
   return (
     <Popover label="Sources" trigger={trigger}>
       <ul className={styles.sources}>
-        {sources.map(({ blockId, threadId, quote, speaker, title, createdAt }) => (
+        {sources.map(({ blockId, threadId, quote, speaker, title, createdAt: saidAt }) => (
           <li key={blockId}>
             <button
               type="button"
@@ -47,7 +47,7 @@ function Sources({ sources }: { sources: LineSource[] }): ReactNode {
               }
             >
               {quote !== null && <q dir="auto">{quote}</q>}
-              <small>{[speaker, title ?? 'From memory', formatDate(createdAt)].filter(Boolean).join(' · ')}</small>
+              <small>{[speaker, title ?? 'From memory', formatDate(saidAt)].filter(Boolean).join(' · ')}</small>
             </button>
           </li>
         ))}
@@ -95,7 +95,7 @@ function Line({ line, page }: { line: PageLine; page: Page }): ReactNode {
               {line.private && <Lock size={11} role="img" aria-label="Private" />}
               {scope !== null && scope !== page.name && <Badge>In {scope}</Badge>}
               {validUntil !== null && <Badge>Until {formatFactDay(validUntil)}</Badge>}
-              <Sources sources={line.sources} />
+              <Sources line={line} />
             </span>
           </div>
           <span className={styles.tools}>
@@ -124,7 +124,12 @@ function NewLine({ page }: { page: Page }): ReactNode {
     // A memory is on the pages that it names.
     const names = namesOf(page).map((name) => ({ name }));
     const text = mentionsIn(typed, names).some((part) => part.page) ? typed : `${page.name}: ${typed}`;
-    return change(() => 'Remembered', [(client) => client.call('memory.remember', { text })]);
+    // One open line would tell clients of a page that they knew nothing of.
+    const isPrivate = page.lines.length > 0 && page.lines.every((line) => line.private);
+    return change(
+      () => (isPrivate ? 'Remembered, as private' : 'Remembered'),
+      [(client) => client.call('memory.remember', { text, private: isPrivate || undefined })],
+    );
   }
 
   return adding ? (

@@ -63,7 +63,8 @@ function subjectNames({ kind, marks, zoom, lit, typeset }: Setting): Words[] {
   return [...Map.groupBy(marks, (node) => node.subject)]
     .sort(([, one], [, other]) => other.length - one.length)
     .flatMap(([subject, members]): Words[] =>
-      subject === null
+      // Two pages beside each other have been named already.
+      subject === null || (kind === 'pages' && members.length <= 2)
         ? []
         : [
             {

@@ -11,3 +11,8 @@ test('a page that comes up with every other does not draw two circles into one',
   const circles = circlesOf(pages, links).map((circle) => circle.flatMap(({ id }) => (id === 'me' ? [] : id)).join(''));
   expect(circles.filter(Boolean).sort()).toEqual(['abc', 'alone', 'xyz']);
 });
+
+test('pages with no links stand alone, and no pages make no circle', () => {
+  expect(circlesOf([{ id: 'a' }, { id: 'b' }], [])).toEqual([[{ id: 'a' }], [{ id: 'b' }]]);
+  expect(circlesOf([], [])).toEqual([]);
+});

@@ -11,19 +11,22 @@ function Side({ id }: { id: string }): ReactNode {
   const { data: page, error } = useQuery('pages.show', { page: id, limit: LINES });
   if (!page) return <Card className={styles.side}>{error?.message}</Card>;
   const { kind, otherNames, memories, mentions, lines, conversations } = page;
-  const evidence =
-    lines.length > 0
-      ? lines.map(({ text }) => text)
-      : conversations.slice(0, LINES).map(({ excerpt }) => `“${excerpt}”`);
+  const evidence = [...lines.map(({ text }) => text), ...conversations.map(({ excerpt }) => `“${excerpt}”`)].slice(
+    0,
+    LINES,
+  );
+  const facts = [
+    ...otherNames,
+    memories > 0 && formatCount(memories, 'memory', 'memories'),
+    mentions > 0 && formatCount(mentions, 'mention'),
+  ];
   return (
     <Card className={styles.side}>
       <Link href={pagePath(page.id)}>
         <PageIcon kind={kind} />
         <PageName page={page} />
       </Link>
-      <small dir="auto">
-        {[...otherNames, formatCount(memories, 'memory', 'memories'), formatCount(mentions, 'mention')].join(' · ')}
-      </small>
+      <small dir="auto">{facts.filter(Boolean).join(' · ')}</small>
       {evidence.map((text, index) => (
         <p key={index} dir="auto">
           {text}

@@ -33,7 +33,7 @@ function Words({ proposal, drafts }: { proposal: Proposal; drafts: Drafts['draft
           )}
         </span>{' '}
         <span className={styles.marks}>
-          {kind !== 'create' && <Badge tone="accent">{KINDS[kind].label}</Badge>}
+          {kind !== 'create' && kind !== 'page' && <Badge tone="accent">{KINDS[kind].label}</Badge>}
           {level === 'core' && <Badge>Core</Badge>}
           {scope !== null && <Badge>In {scope}</Badge>}
           {validUntil !== null && <Badge>Until {formatFactDay(validUntil)}</Badge>}
