@@ -170,7 +170,7 @@ export const pagesMethods = {
   ).returns<{ files: PageFile[]; next: number | null }>(),
 
   /** Reads what is unread now, and waits for it. An app that is running does so by itself. */
-  'pages.catchUp': method(USER, z.object({})).returns(),
+  'pages.catchUp': method(ANYONE, z.object({})).returns(),
 
   /** `id` becomes part of `intoId`, which keeps its name. */
   'pages.join': method(USER, OnPage.extend({ intoId: Id })).returns<Changed>(),

@@ -5,7 +5,7 @@ import type { Instant } from '#shared/time.ts';
 import { type How, NAME_FLAGS, NAME_IN_USE, PAGE_NAMES, type PageName, RECURRING } from './page-names.ts';
 import { among, column, type IdList, rows, write } from './query.ts';
 import type { WithStore } from './store.ts';
-import type { Audience } from './visibility.ts';
+import { type Audience, isPrivate } from './visibility.ts';
 
 // What an audience knows
 
@@ -74,6 +74,13 @@ export const namingsIn = rows<Naming, [Audience, seqs: readonly number[]]>(
 export const recentNamings = rows<Naming, [Audience, { nameIds: readonly number[]; afterSeq: number }]>(
   `${NAMINGS} WHERE nameId ${among('@nameIds')} AND isMemory = TRUE AND +how != 'past' AND +tier = 'ltm' AND +status = 'active'
    UNION ALL ${NAMINGS} WHERE nameId ${among('@nameIds')} AND isMemory = FALSE AND blockSeq > @afterSeq AND ${LIVE}`,
+);
+/** The lasting subjects that the extractor has named, newest first, but for any that only something private has. */
+export const namedSubjects = column<string, [Audience, limit: number]>(
+  `SELECT pageId FROM page_name WHERE kind = 'subject' AND givenBy = 'tag' AND role = 'first' AND EXISTS (
+     SELECT 1 FROM page_tag CROSS JOIN visible(proposal) AS proposal ON proposal.id = proposalId
+     WHERE nameId = page_name.id AND +state IN ('pending', 'approved') AND NOT ${isPrivate('proposal.id')})
+   ORDER BY id DESC LIMIT ?`,
 );
 export const lineSources = rows<Omit<LineSource, 'title'> & { lineId: string }, [Audience, ids: IdList]>(
   `SELECT source.blockId AS lineId, sourceId AS blockId, quote, threadId, speaker, createdAt

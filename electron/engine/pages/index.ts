@@ -11,7 +11,7 @@ import { pageOf } from './page.ts';
 import { catchUp, keepUp, READ_FOR_NAMES, runReading, watchForNames } from './reading.ts';
 import { reviewByPage } from './review.ts';
 
-export { type About, pagesNamedIn, type ShownPages, Subject, tagProposal } from './tagging.ts';
+export { type About, pagesToShow, type ShownPages, Subject, tagProposal } from './tagging.ts';
 
 export const pagesFeature: Feature<typeof pagesMethods> = {
   handlers: {

@@ -3,6 +3,7 @@ import { namesOpeningWith, type PageName, settingsOfName, THE_USER } from '../da
 import type { Context } from '../kernel/index.ts';
 import { couldBeFullName, type Reader, readerOf, type Sheet, sheetsFor } from '../names/index.ts';
 import { propose } from '../review/index.ts';
+import { nameKey } from '../text/index.ts';
 
 const SHORT_FORM_LETTERS = 2;
 
@@ -38,10 +39,11 @@ function shareConversation({ ctx, audience }: Reader, one: Sheet, other: Sheet):
 
 /** Why the first may be another name for the second, if it may. */
 function likeness(reader: Reader, short: Sheet, long: Sheet): string | null {
+  if (short.name.length > long.name.length) return null;
+  const mayBeOne = short.kind === long.kind || [short.kind, long.kind].includes('subject');
+  if (!short.keys.isDisjointFrom(long.keys)) return mayBeOne ? 'They go by the same name.' : null;
   const kinds = [short.kind, long.kind];
   if (!kinds.includes('person') || kinds.some((kind) => kind !== 'person' && kind !== 'subject')) return null;
-  if (short.name.length > long.name.length) return null;
-  if (!short.keys.isDisjointFrom(long.keys)) return 'They go by the same name.';
   const [key = ''] = short.keys;
   const longKeys = [...long.keys];
   if (longKeys.some((other) => other.startsWith(`${key} `) && couldBeFullName(other)))
@@ -57,9 +59,12 @@ export function suggestJoins(ctx: Context, { key, role }: PageName): void {
   const alike = namesOpeningWith(ctx, { start: key.slice(0, SHORT_FORM_LETTERS) }).filter(
     (other) => other.key.startsWith(key.split(' ', 1)[0] ?? '') || key.startsWith(other.key),
   );
-  if (alike.length < 2) return;
   const reader = readerOf(ctx, THE_USER);
-  const sheets = sheetsFor(reader, alike.map(reader.arrangement.pageOf)).filter(({ hidden }) => !hidden);
+  const { pageOf, labels } = reader.arrangement;
+  const renamed = labels.filter(({ name }) => nameKey(name) === key).map(({ pageId }) => pageId);
+  const ids = new Set([...alike.map(pageOf), ...renamed]);
+  if (ids.size < 2) return;
+  const sheets = sheetsFor(reader, ids).filter(({ hidden }) => !hidden);
   // What the user has split apart has been decided.
   const isKin = (one: Sheet, other: Sheet): boolean =>
     !reader.arrangement.originsOf([one.id]).isDisjointFrom(reader.arrangement.originsOf([other.id]));

@@ -165,6 +165,16 @@ describe('with the extractor', () => {
     expect((await t.call('proposals.list', {})).total).toBe(0);
   });
 
+  test('a subject that the model names is offered to it again, and outlives the memory that it began with', async () => {
+    const t = quiet();
+    const food = person('Food', { kind: 'subject' });
+    const { id } = await learn(t, 'I eat no meat.', [food]);
+    await learn(t, 'I love figs.', [{ ...food, page: 'p1' }]);
+    expect(t.models.model.requests.map(promptOf).join()).toContain('>Food</page>');
+    await t.call('forget.apply', { target: { kind: 'block', id } });
+    expect(await linesOn(t, 'Food')).toEqual(['I love figs.']);
+  });
+
   test('a correction shows at once, what no longer holds is history, and undo takes it back', async () => {
     const t = quiet();
     const { id } = await learn(t, 'My friend Quentin lives in Leeds.', [person('Quentin')]);

@@ -7,6 +7,7 @@ import {
   dropOtherTags,
   hasBlock,
   mentionsIn,
+  namedSubjects,
   namesWithKey,
   type PageName,
   setMention,
@@ -30,7 +31,7 @@ import { safeToStore } from '../secrets/index.ts';
 import { nameKey } from '../text/index.ts';
 import { areToldApart, differ, type Marks, marksOf } from './joining.ts';
 
-const MOST = { shown: 30, subjects: 4, names: 4 } as const;
+const MOST = { shown: 30, usualSubjects: 15, subjects: 4, names: 4 } as const;
 
 /** Whom or what the extractor says that a memory is about. */
 export const Subject = z.object({
@@ -57,13 +58,16 @@ export interface About {
   shown: ShownPages;
 }
 
-/** For the extractor's prompt, so that it can say which Sam is meant. */
-export function pagesNamedIn(
+/** For the extractor's prompt, so that it can say which Sam is meant, and does not give one subject two names. */
+export function pagesToShow(
   ctx: Context,
   audience: Audience,
   said: readonly Block[],
 ): { key: string; id: string; markup: string }[] {
-  const sheets = sheetsNamedIn(readerOf(ctx, audience), said.map(({ text }) => text).join('\n'));
+  const reader = readerOf(ctx, audience);
+  const named = sheetsNamedIn(reader, said.map(({ text }) => text).join('\n'));
+  const usual = namedSubjects(ctx, audience, MOST.usualSubjects).map((pageId) => reader.arrangement.pageOf({ pageId }));
+  const sheets = [...named, ...sheetsFor(reader, new Set(usual).difference(new Set(named.map(({ id }) => id))))];
   return sheets.slice(0, MOST.shown).map(({ id, name, kind, otherNames }, index) => {
     const key = `p${index + 1}`;
     return { key, id, markup: element('page', { key, kind, also: otherNames.join('; ') || null }, name) };

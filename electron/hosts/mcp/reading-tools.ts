@@ -85,8 +85,11 @@ export function addReadingTools(server: McpServer, reach: Reach): void {
       ),
       annotations: READS,
     },
-    async ({ name, scope }, context) =>
-      result(brief(await reach(context).call('pages.show', { page: name, scope, limit: MOST.lines }))),
+    async ({ name, scope }, context) => {
+      const { call } = reach(context);
+      await call('pages.catchUp', {}, context.mcpReq.signal);
+      return result(brief(await call('pages.show', { page: name, scope, limit: MOST.lines })));
+    },
   );
   server.registerTool(
     'inspect',

@@ -13,7 +13,7 @@ import {
   spokenFrom,
 } from '../../data/index.ts';
 import { clipToTokens, type Context, element, estimateTokens, type Run, section } from '../../kernel/index.ts';
-import { pagesNamedIn } from '../../pages/index.ts';
+import { pagesToShow } from '../../pages/index.ts';
 import { extractorExamples, screenImported } from '../../review/index.ts';
 import { consolidate, fitting, hasModel, type Room, roomFor, showMessage, type Step, wordsOf } from '../consolidate.ts';
 import { episodesCovering } from '../episodes/covering.ts';
@@ -141,7 +141,7 @@ async function extractStep(ctx: Context, stretch: Stretch, room: Room, origin: O
   });
   const rejected = fitting(keyed('r', rejectedSince(ctx, thread, said)), room.prompt * SHARE.rejected, showKnown);
   const declined = section('declined', rejected.map(showKnown));
-  const named = fitting(pagesNamedIn(ctx, jobIn(thread), said), room.prompt * SHARE.pages, ({ markup }) => markup);
+  const named = fitting(pagesToShow(ctx, jobIn(thread), said), room.prompt * SHARE.pages, ({ markup }) => markup);
   const pages = section(
     'pages',
     named.map(({ markup }) => markup),

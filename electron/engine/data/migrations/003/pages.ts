@@ -65,6 +65,11 @@ CREATE INDEX proposal_of_pages ON proposal (seq) WHERE kind = 'page';
 CREATE TRIGGER page_mention_gone AFTER DELETE ON page_mention WHEN old.how != 'text' BEGIN ${DROP_IF_GROUNDLESS} END;
 CREATE TRIGGER page_tag_gone AFTER DELETE ON page_tag BEGIN ${DROP_IF_GROUNDLESS} END;
 
+-- Only forgetting deletes a version, and a name that a later one lacks may have been part of what it took.
+CREATE TRIGGER page_version_gone AFTER DELETE ON block_version BEGIN
+  DELETE FROM page_mention WHERE how = 'past' AND blockSeq = (SELECT seq FROM memory_block WHERE id = old.blockId);
+END;
+
 CREATE TRIGGER page_message_moved AFTER UPDATE OF scope ON memory_block
 WHEN new.level = 'message' AND new.scope IS NOT old.scope
   AND (old.scope IS NULL OR EXISTS (SELECT 1 FROM page_mention WHERE blockSeq = old.seq AND how = 'project'))
