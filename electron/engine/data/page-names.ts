@@ -38,8 +38,9 @@ export const insertPageName = insert<
   Omit<PageName, 'id' | 'recurs' | 'sightings' | 'judgedAt'> & { head: string; due: boolean }
 >('page_name');
 export const namesWithKey = rows<PageName, [key: string]>(`${PAGE_NAMES} WHERE key = ? ORDER BY id`, NAME_FLAGS);
-export const namesStartingWith = rows<PageName, [heads: IdList]>(
-  `${PAGE_NAMES} WHERE head ${among()} AND ${NAME_IN_USE}`,
+/** `words` is a text's keys, with a space on each side of each. Hundreds of titles may share a first word. */
+export const namesWrittenIn = rows<PageName, [heads: IdList, words: string]>(
+  `${PAGE_NAMES} WHERE head ${among()} AND ${NAME_IN_USE} AND instr(?, ' ' || key || ' ')`,
   NAME_FLAGS,
 );
 export const namesOfPages = rows<PageName, [pageIds: IdList]>(
@@ -50,8 +51,10 @@ export const namesHolding = rows<PageName, [part: string]>(
   `${PAGE_NAMES} WHERE ${NAME_IN_USE} AND instr(key, ?)`,
   NAME_FLAGS,
 );
-export const namesOpeningWith = rows<PageName, [{ start: string }]>(
-  `${PAGE_NAMES} WHERE head BETWEEN @start AND @start || char(1114111) AND ${NAME_IN_USE} ORDER BY +id`,
+/** Those that begin with its first word, or with which it begins. `start` is the fewest letters that they share. */
+export const namesAlike = rows<PageName, [{ start: string; head: string; key: string; limit: number }]>(
+  `${PAGE_NAMES} WHERE head BETWEEN @start AND @start || char(1114111) AND ${NAME_IN_USE}
+     AND (instr(key, @head) = 1 OR instr(@key, key) = 1) LIMIT @limit`,
   NAME_FLAGS,
 );
 /** With those that have only been sighted. */

@@ -1,4 +1,4 @@
-import { namesStartingWith, type PageName } from '../data/index.ts';
+import { namesWrittenIn, type PageName } from '../data/index.ts';
 import type { Context } from '../kernel/index.ts';
 import { isAt, type Passage } from './sighting.ts';
 
@@ -23,7 +23,8 @@ function fits({ words, isGerman, isPlain }: Passage, from: number, name: PageNam
  */
 export function namesIn(ctx: Context, passage: Passage, manner: Manner = 'written'): PageName[][] {
   const { words } = passage;
-  const known = namesStartingWith(ctx, new Set(words.map(({ key }) => key)));
+  const keys = words.map(({ key }) => key);
+  const known = namesWrittenIn(ctx, new Set(keys), ` ${keys.join(' ')} `);
   if (known.length === 0) return [];
   const byHead = Map.groupBy(known, ({ key }) => key.split(' ', 1)[0]);
   const found = new Map<string, PageName[]>();

@@ -1,11 +1,13 @@
 import { MADE_WITHOUT_MODEL } from '#shared/memory.ts';
-import { namesOpeningWith, type PageName, settingsOfName, THE_USER } from '../data/index.ts';
+import { namesAlike, type PageName, settingsOfName, THE_USER } from '../data/index.ts';
 import type { Context } from '../kernel/index.ts';
 import { couldBeFullName, type Reader, readerOf, type Sheet, sheetsFor } from '../names/index.ts';
 import { propose } from '../review/index.ts';
 import { nameKey } from '../text/index.ts';
 
 const SHORT_FORM_LETTERS = 2;
+/** Among so many names that start alike, no one pair is likely. */
+const TOO_MANY_ALIKE = 12;
 
 /** All that tells one person from another of the same name, as keys. */
 export interface Marks {
@@ -56,9 +58,9 @@ function likeness(reader: Reader, short: Sheet, long: Sheet): string | null {
 /** Proposes joining the pages around a name that has just been judged, where one has a single likely other. */
 export function suggestJoins(ctx: Context, { key, role }: PageName): void {
   if (role === 'description') return;
-  const alike = namesOpeningWith(ctx, { start: key.slice(0, SHORT_FORM_LETTERS) }).filter(
-    (other) => other.key.startsWith(key.split(' ', 1)[0] ?? '') || key.startsWith(other.key),
-  );
+  const [head = ''] = key.split(' ', 1);
+  const alike = namesAlike(ctx, { start: key.slice(0, SHORT_FORM_LETTERS), head, key, limit: TOO_MANY_ALIKE });
+  if (alike.length === TOO_MANY_ALIKE) return;
   const reader = readerOf(ctx, THE_USER);
   const { pageOf, labels } = reader.arrangement;
   const renamed = labels.filter(({ name }) => nameKey(name) === key).map(({ pageId }) => pageId);
