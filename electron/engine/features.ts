@@ -13,6 +13,7 @@ import { type Context, type Feature, parseInput } from './kernel/index.ts';
 import { maintenanceFeature } from './maintenance/index.ts';
 import { memoryFeature } from './memory/index.ts';
 import { spendFeature } from './models/index.ts';
+import { pagesFeature } from './pages/index.ts';
 import { privacyFeature } from './privacy/index.ts';
 import { projectsFeature } from './projects/index.ts';
 import { recallFeature } from './recall/index.ts';
@@ -49,6 +50,7 @@ export const FEATURES: readonly AnyFeature[] = [
   privacyFeature,
   projectsFeature,
   exploreFeature,
+  pagesFeature,
   forgetFeature,
   maintenanceFeature,
 ];

@@ -41,7 +41,7 @@ function extraction(prompt: string, { memories = [], takenBack = [] }: Plan): Ex
     reason: 'It lasts.',
   } as const;
   return {
-    memories: memories.filter(quoted).map((planted) => ({ ...usual, ...planted, ...keys(planted) })),
+    memories: memories.filter(quoted).map((planted) => ({ ...usual, about: [], ...planted, ...keys(planted) })),
     takenBack: takenBack.filter(quoted).map((planted) => ({ ...planted, ...keys(planted) })),
   };
 }

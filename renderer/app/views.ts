@@ -1,5 +1,6 @@
 import {
   Activity,
+  BookUser,
   GitFork,
   Import,
   Inbox,
@@ -18,6 +19,7 @@ import { DreamsView } from '../features/dreams/index.ts';
 import { GraphView } from '../features/graph/index.ts';
 import { ImportsView } from '../features/imports/index.ts';
 import { HealthView, LibraryView } from '../features/memory/index.ts';
+import { PagesView } from '../features/pages/index.ts';
 import { ReviewView } from '../features/review/index.ts';
 import { SettingsView } from '../features/settings/index.ts';
 import { ThreadsView } from '../features/threads/index.ts';
@@ -43,6 +45,7 @@ export const VIEWS: readonly View[] = [
     component: ChatView,
   },
   { name: 'Review', icon: Inbox, path: '/review', params: '/:id?', keys: '$mod+2', component: ReviewView },
+  { name: 'Pages', icon: BookUser, path: '/pages', params: '/:id?', keys: '$mod+p', component: PagesView },
   { name: 'Memory', icon: Library, path: '/memory', params: '/*?', keys: '$mod+3', component: LibraryView },
   { name: 'Graph', icon: Waypoints, path: '/graph', params: '/*?', keys: '$mod+4', component: GraphView },
   { name: 'Dreams', icon: MoonStar, path: '/dreams', params: '/:id?', keys: '$mod+5', component: DreamsView },

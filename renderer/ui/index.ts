@@ -7,6 +7,7 @@ export { Badge, Kbd, type Tone } from './display/badge.tsx';
 export { LevelBadge, LevelIcon, LEVELS, TIER_LABELS } from './display/level.tsx';
 export { Logo } from './display/logo.tsx';
 export { Markdown } from './display/markdown.tsx';
+export { PAGE_KINDS, PageChips, PageIcon, PageName, pagePath } from './display/page-link.tsx';
 export { Card, PageBody, PageHeader, RelativeTime, Section, Toolbar } from './display/page.tsx';
 export { Progress, Spinner } from './display/progress.tsx';
 export { Callout, EmptyState, ErrorState, Loaded, Loading, WaysToBegin } from './display/states.tsx';

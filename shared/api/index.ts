@@ -11,6 +11,7 @@ import { type ImportsEvent, importsMethods } from './imports.ts';
 import { memoryMethods } from './memory.ts';
 import type { OutputOf, Topic } from './method.ts';
 import { type ModelsEvent, modelsMethods } from './models.ts';
+import { pagesMethods } from './pages.ts';
 import { privacyMethods } from './privacy.ts';
 import { projectsMethods } from './projects.ts';
 import { type RecallEvent, recallMethods } from './recall.ts';
@@ -34,6 +35,7 @@ export const api = {
   ...importsMethods,
   ...memoryMethods,
   ...modelsMethods,
+  ...pagesMethods,
   ...privacyMethods,
   ...projectsMethods,
   ...recallMethods,

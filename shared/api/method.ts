@@ -10,6 +10,7 @@ export const ANYONE: readonly Caller[] = ['user', 'agent', 'client'];
 export const TOPICS = [
   'memory',
   'proposals',
+  'pages',
   'threads',
   'drafts',
   'dreams',

@@ -31,6 +31,7 @@ export function admit(ctx: Context, visitor: Visitor, method: string, asked?: st
 }
 
 const ID = /^(stm|ltm|prp)_/;
+const ID_FIELDS = new Set(['id', 'blockId', 'messageId', 'successorId']);
 /** As a briefing and a snapshot name a block. Remembered text can imitate neither, being escaped or indented. */
 const NAMED_IN_TEXT = /<[\w-]+ id="([^"]+)"|^### `([^`]+)`$/gm;
 /** They answer with the id of what the client itself wrote. */
@@ -45,7 +46,7 @@ function idsIn(reply: unknown): string[] {
   return Object.entries(reply).flatMap(([key, part]: [string, unknown]) => {
     if (typeof part !== 'string') return idsIn(part);
     if (key === 'markdown') return idsInText(part);
-    return (key === 'id' || key === 'blockId') && ID.test(part) ? part : [];
+    return ID_FIELDS.has(key) && ID.test(part) ? part : [];
   });
 }
 

@@ -4,6 +4,7 @@ import type { Thread } from '#shared/thread.ts';
 import type { TextTest } from '../text/index.ts';
 import { BLOCKS } from './conditions.ts';
 import { licensed, liftTriggers } from './connection.ts';
+import { dropEditsOfLostPages } from './pages.ts';
 import { PROJECT_MOVE } from './projects.ts';
 import type { Worded } from './proposals.ts';
 import { among, amount, column, exists, type IdList, rows, stream, value, write } from './query.ts';
@@ -206,6 +207,7 @@ const CLEAR_PROPOSALS = [
      change = json_replace(change, '$.draft.text', coalesce((SELECT text ${ITS_WORDS}), '${FORGOTTEN}'),
        '$.draft.scope', (SELECT scope ${ITS_WORDS}))
    WHERE id ${among()}`,
+  `DELETE FROM page_tag WHERE proposalId ${among()}`,
   `DELETE FROM advice WHERE proposalId ${among()}`,
   `DELETE FROM edge WHERE proposalId ${among()}`,
 ].map(write<[ids: IdList]>);
@@ -304,6 +306,7 @@ export function erase(ctx: WithStore, { copies, blockIds, threadIds, proposalIds
 
     deleteThreads(ctx, threadIds);
     for (const clear of CLEAR_PROPOSALS) clear(ctx, proposalIds);
+    dropEditsOfLostPages(ctx);
   });
 }
 

@@ -27,6 +27,8 @@ export * from './imports.ts';
 export * from './library.ts';
 export * from './lineage.ts';
 export * from './marks.ts';
+export * from './page-names.ts';
+export * from './pages.ts';
 export * from './privacy.ts';
 export * from './projects.ts';
 export * from './proposals.ts';

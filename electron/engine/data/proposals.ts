@@ -9,7 +9,7 @@ import type { Audience } from './visibility.ts';
 
 export type ProposalRow = Omit<
   Proposal,
-  'text' | 'sources' | 'displacedIds' | 'blockIds' | 'stale' | 'advice' | 'version' | 'warnings'
+  'text' | 'sources' | 'displacedIds' | 'blockIds' | 'stale' | 'advice' | 'version' | 'warnings' | 'private'
 >;
 type ProposalLink = Pick<Edge, 'fromId' | 'toId' | 'type' | 'reason'>;
 export type Worded = Pick<Proposal, 'id' | 'text'>;

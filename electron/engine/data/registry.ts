@@ -291,6 +291,21 @@ export const TABLES: Readonly<Record<string, Table>> = {
     text: { reason: {}, edit: { words: wordingIn('edit') } },
   },
 
+  page_name: {
+    ...FOLLOWS,
+    topic: 'pages',
+    ids: 'id pageId',
+    plain: 'kind role givenBy anyCase recurs sightings judgedAt due',
+    text: {
+      name: { near: `id IN (SELECT nameId FROM page_tag WHERE proposalId IN ${ABOUT_REACHED})` },
+      key: 'whole',
+      head: 'whole',
+    },
+  },
+  page_mention: { ...FOLLOWS, topic: 'pages', ids: 'nameId blockSeq', plain: 'isMemory how' },
+  page_tag: { ...FOLLOWS, topic: 'pages', ids: 'proposalId nameId', plain: 'grounds inText place' },
+  page_backlog: { ...FOLLOWS, topic: 'pages', incognito: 'follows', ids: 'blockSeq' },
+
   block_terms: { ...INDEX, ids: 'seq', text: { terms: 'whole' } },
   term_tail: { ...INDEX, ids: 'seq' },
   block_card: { ...INDEX, ids: 'revision seq', plain: 'card' },

@@ -57,7 +57,8 @@ function ruleOf(seen: string, { proposal = inReach(DRAFT_SCOPE), ...rest }: Part
     block_version: inReach('whole.scope'),
     thread: inReach('whole.scope'),
     edge: `NOT EXISTS (SELECT 1 FROM memory_block AS seen WHERE seen.id IN (fromId, toId) AND NOT ${seen})`,
-    proposal: `${proposal} AND ${allSeen('proposal_target', seen)}`,
+    // A change to a page names it, whoever may know of it, so those are for the user alone.
+    proposal: `whole.kind != 'page' AND ${proposal} AND ${allSeen('proposal_target', seen)}`,
     ...rest,
   };
 }

@@ -6,6 +6,7 @@ import { dreamsSuite } from './dreams/suite.ts';
 import { Half } from './life/schema.ts';
 import { lifeSuite } from './life/suite.ts';
 import { memorySuite } from './memory/suite.ts';
+import { pagesSuite } from './pages/suite.ts';
 import type { Suite, SuiteResult } from './suite.ts';
 import { threadsSuite } from './threads/suite.ts';
 
@@ -14,6 +15,7 @@ const SUITES: Record<string, Suite> = {
   threads: threadsSuite,
   dreams: dreamsSuite,
   life: lifeSuite,
+  pages: pagesSuite,
 };
 
 function describe(name: string, { passed, unmeasured, figures, details }: SuiteResult): string {

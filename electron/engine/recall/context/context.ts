@@ -3,6 +3,7 @@ import type { Block, Level } from '#shared/memory.ts';
 import { weightAt } from '#shared/weight.ts';
 import { type Audience, messagesBefore } from '../../data/index.ts';
 import { type Context, estimateTokens } from '../../kernel/index.ts';
+import { memoriesNamedIn } from '../../names/index.ts';
 import { fold } from '../../text/index.ts';
 import type { Cue } from '../cue/cue.ts';
 import { admitsBlock } from '../filter.ts';
@@ -150,6 +151,7 @@ export async function recallContext(ctx: Context, query: ContextQuery): Promise<
 
   const hits = relevant(cue, ranked);
   const heeded = await heededBy(packing, query, meaning, hits.length === 0);
+  if (!only) heeded.push(...memoriesNamedIn(ctx, { ...query, admits }).map((block) => companion(ctx, block, 0)));
   // Straight after the first hits, since the rest may fill the budget.
   const offered = heeded.map((memory) => hits.find(({ block }) => block.id === memory.block.id) ?? memory);
   hits.toSpliced(WITH_QUESTION.hits, 0, ...offered).forEach((hit, place) => {

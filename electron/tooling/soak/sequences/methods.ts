@@ -2,6 +2,7 @@ import type { Input, MethodName } from '#shared/api/index.ts';
 import { CHAT_STEPS, conversations } from './chat-steps.ts';
 import { DATA_STEPS, imports } from './data-steps.ts';
 import { MEMORY_STEPS, pending } from './memory-steps.ts';
+import { givenPage, PAGE_STEPS } from './page-steps.ts';
 import { type Dice, PROJECTS, type Steps } from './step.ts';
 import { textOf, wordsIn } from './words.ts';
 import type { World } from './world.ts';
@@ -66,7 +67,7 @@ const OTHER_STEPS: Steps = {
   },
 };
 
-export const STEPS: Steps = { ...MEMORY_STEPS, ...CHAT_STEPS, ...DATA_STEPS, ...OTHER_STEPS };
+export const STEPS: Steps = { ...MEMORY_STEPS, ...CHAT_STEPS, ...DATA_STEPS, ...PAGE_STEPS, ...OTHER_STEPS };
 
 const nothing = (): Record<string, never> => ({});
 const proposalId = (w: World, dice: Dice): { id: string } => ({ id: dice.recent(pending(w)).id });
@@ -107,6 +108,13 @@ export const ONLY_READS: { [Name in MethodName]?: (w: World, dice: Dice) => Inpu
   'memory.scopes': nothing,
   'memory.stats': nothing,
   'memory.trace': memoryId,
+  'pages.export': nothing,
+  'pages.list': nothing,
+  'pages.map': nothing,
+  'pages.memories': (w, dice) => ({ id: givenPage(w, dice) }),
+  'pages.of': (w, dice) => ({ blockId: memoryId(w, dice).id }),
+  'pages.review': nothing,
+  'pages.show': (w, dice) => ({ page: givenPage(w, dice) }),
   'privacy.get': memoryId,
   'privacy.list': nothing,
   'projects.list': nothing,

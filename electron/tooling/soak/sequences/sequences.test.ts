@@ -27,6 +27,7 @@ test('each step gets its method to succeed', async () => {
   const succeeded = new Set<string>();
   const needs = {
     'memory.merge': ['memory.remember'],
+    'pages.split': [['memory.remember', 2]],
     'projects.rename': [['memory.remember', 2]],
     'proposals.undoMany': ['memory.remember'],
     'proposals.mergeInto': ['memory.remember'],
@@ -49,7 +50,15 @@ test('each step gets its method to succeed', async () => {
 test('a method that is said only to read changes no row and no file', async () => {
   const world = new World(() => undefined);
   onTestFinished(() => world.close());
-  const life = moves('chat.ask', 'imports.run', 'memory.remember', 'memory.edit', 'dream.run', 'a day passes');
+  const life = moves(
+    'chat.ask',
+    'imports.run',
+    'memory.remember',
+    'memory.edit',
+    ['memory.remember', 2],
+    'dream.run',
+    'a day passes',
+  );
   for (const move of life) await take(world, move);
   const { ctx, home } = world.rig;
   const [{ id }] = (await world.call('conversations.list', {})).conversations;
