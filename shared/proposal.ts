@@ -14,6 +14,7 @@ export const ProposalKind = z.enum([
   'link',
   'loop',
   'close-loop',
+  'page',
 ]);
 export type ProposalKind = z.infer<typeof ProposalKind>;
 
@@ -76,6 +77,17 @@ export function spelledOut(memory: Omit<BlockState, 'tier' | 'status' | 'confide
   return `${text} (${[type, level, placeOf(memory), ...dates].filter(Boolean).join(', ')})`;
 }
 
+export const PageKind = z.enum(['person', 'project', 'place', 'organisation', 'subject']);
+export type PageKind = z.infer<typeof PageKind>;
+
+/** A name is under `text`, where forgetting looks for a proposal's words. Only a join is ever proposed to the user. */
+export type PageEdit = { pageId: string } & (
+  | { do: 'join'; intoId: string }
+  | { do: 'split'; intoId: string; text: string; memoryIds: string[]; nameIds: number[] }
+  | { do: 'rename'; text: string; pageKind: PageKind | null }
+  | { do: 'hide'; hidden: boolean }
+);
+
 export type Change =
   | { kind: 'create'; draft: Draft }
   /** A newer fact `supersedes` its target, which keeps its dates; a correction is a new version of the same block. */
@@ -88,7 +100,8 @@ export type Change =
   /** No memory, but something left open. Only the draft's text and scope count, and `validUntil`, which is its day. */
   | { kind: 'loop'; type: LoopType; draft: Draft }
   | { kind: 'close-loop'; loopId: string; outcome: 'done' | 'dropped' }
-  | { kind: 'link'; fromId: string; toId: string; type: EdgeType };
+  | { kind: 'link'; fromId: string; toId: string; type: EdgeType }
+  | { kind: 'page'; edit: PageEdit };
 
 /** What the agent would decide. `leave` is its finding that only the user can tell. */
 export interface Advice {
@@ -131,6 +144,8 @@ export interface Proposal {
   verdictId: string | null;
   /** A target has changed since it was proposed, so it cannot be approved as it is. */
   stale: boolean;
+  /** What approving stores would be private: it is marked so, or rests on something that is. */
+  private: boolean;
   /** The memory that the user chose to fold it into: approving rewords that one, and makes no other. */
   mergeIntoId: string | null;
   advice: Advice | null;

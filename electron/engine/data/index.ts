@@ -29,6 +29,8 @@ export * from './library.ts';
 export * from './lineage.ts';
 export * from './loops.ts';
 export * from './marks.ts';
+export * from './page-names.ts';
+export * from './pages.ts';
 export * from './privacy.ts';
 export * from './projects.ts';
 export * from './proposals.ts';

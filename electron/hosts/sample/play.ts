@@ -86,6 +86,7 @@ export async function playStory(
       }
     }
     for (const note of story.notes) await user.call('memory.observe', note);
+    await user.call('pages.catchUp', {});
     // Just after midnight, the last scene was yesterday.
     time.now = Math.max(time.now, today);
     await beginToday(user, today);

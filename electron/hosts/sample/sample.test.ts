@@ -36,5 +36,11 @@ test("the sample gives every view something true to show, with no key, and never
     lapsing: { length: 1 },
     dream: { proposals: expect.any(Array) },
   });
+  expect((await call('pages.list', {})).kinds).toMatchObject({ person: 5, project: 1 });
+  expect(await call('pages.show', { page: 'my brother' })).toMatchObject({
+    name: 'Rui',
+    lines: { length: 3 },
+    changes: [{ how: 'replaced', after: expect.stringContaining('Braga') }],
+  });
   expect(existsSync(locate(env).storeFile)).toBe(false);
 });

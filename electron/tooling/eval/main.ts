@@ -7,6 +7,7 @@ import { Half } from './life/schema.ts';
 import { lifeSuite } from './life/suite.ts';
 import { loopsSuite } from './loops/suite.ts';
 import { memorySuite } from './memory/suite.ts';
+import { pagesSuite } from './pages/suite.ts';
 import type { Suite, SuiteResult } from './suite.ts';
 import { threadsSuite } from './threads/suite.ts';
 
@@ -16,6 +17,7 @@ const SUITES: Record<string, Suite> = {
   dreams: dreamsSuite,
   life: lifeSuite,
   loops: loopsSuite,
+  pages: pagesSuite,
 };
 
 function describe(name: string, { passed, unmeasured, figures, details }: SuiteResult): string {

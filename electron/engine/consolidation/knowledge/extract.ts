@@ -13,6 +13,7 @@ import {
   spokenFrom,
 } from '../../data/index.ts';
 import { clipToTokens, type Context, element, estimateTokens, type Run, section } from '../../kernel/index.ts';
+import { pagesToShow } from '../../pages/index.ts';
 import { extractorExamples, screenImported } from '../../review/index.ts';
 import { readingLoops } from '../../today/index.ts';
 import { consolidate, fitting, hasModel, type Room, roomFor, showMessage, type Step, wordsOf } from '../consolidate.ts';
@@ -39,6 +40,7 @@ const SHARE = {
   examples: 0.08,
   rejected: 0.08,
   loops: 0.06,
+  pages: 0.06,
 } as const;
 
 type Origin = Extract<ProposalOrigin, 'per-turn' | 'background'>;
@@ -142,15 +144,21 @@ async function extractStep(ctx: Context, stretch: Stretch, room: Room, origin: O
   const rejected = fitting(keyed('r', rejectedSince(ctx, thread, said)), room.prompt * SHARE.rejected, showKnown);
   const declined = section('declined', rejected.map(showKnown));
   const loops = readingLoops(ctx, thread, said, room.prompt * SHARE.loops);
+  const named = fitting(pagesToShow(ctx, jobIn(thread), said), room.prompt * SHARE.pages, ({ markup }) => markup);
+  const pages = section(
+    'pages',
+    named.map(({ markup }) => markup),
+  );
   const known = fitting(
     keyed('k', related),
-    room.prompt - estimateTokens(examples + declined + loops.text + conversation),
+    room.prompt - estimateTokens(examples + declined + pages + loops.text + conversation),
     showKnown,
   );
   const shown = {
     evidence: new Map(Array.from(keys, ([message, key]) => [key, message])),
     known: new Map(known),
     rejected: new Map(rejected),
+    pages: { audience: jobIn(thread), ids: new Map(named.map(({ key, id }) => [key, id])) },
   };
   const batchId = said.at(-1)?.importId ?? (said.at(-1)?.origin === 'import' ? thread.importId : null);
   const children = [...messages, ...setting.blocks, ...[...known, ...rejected].flatMap(([, { blocks }]) => blocks)];
@@ -160,7 +168,7 @@ async function extractStep(ctx: Context, stretch: Stretch, room: Room, origin: O
     question: {
       purpose: 'extract',
       system: EXTRACT_SYSTEM,
-      prompt: [examples, section('known', known.map(showKnown)), declined, loops.text, conversation]
+      prompt: [examples, section('known', known.map(showKnown)), declined, pages, loops.text, conversation]
         .filter(Boolean)
         .join('\n\n'),
       schema: Extraction,

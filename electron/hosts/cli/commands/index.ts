@@ -13,6 +13,7 @@ import { addImport } from './import.ts';
 import { addInit } from './init.ts';
 import { addInspect } from './inspect.ts';
 import { addLoops } from './loops.ts';
+import { addPages } from './pages.ts';
 import { addPrivate } from './private.ts';
 import { addProjects } from './projects.ts';
 import { addProposals } from './proposals.ts';
@@ -31,6 +32,6 @@ export function addCommands(program: Command, cli: Cli): void {
   for (const add of [addToday, addRemind, addLoops]) add(program, cli);
   const memory = program.command('memory').description('search, inspect and correct the memory');
   for (const add of [addInit, addRecall, addStanding, addInspect, addExplore, addChange, addForget]) add(memory, cli);
-  for (const add of [addProposals, addDream, addThreads, addTools, addClients, addProjects, addUpkeep, addConfig])
+  for (const add of [addPages, addProposals, addDream, addThreads, addTools, addClients, addProjects, addUpkeep, addConfig])
     add(program, cli);
 }

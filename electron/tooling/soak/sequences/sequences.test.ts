@@ -27,6 +27,7 @@ test('each step gets its method to succeed', async () => {
   const succeeded = new Set<string>();
   const needs = {
     'memory.merge': ['memory.remember'],
+    'pages.split': [['memory.remember', 2]],
     'projects.rename': [['memory.remember', 2]],
     'proposals.undoMany': ['memory.remember'],
     'proposals.mergeInto': ['memory.remember'],
@@ -55,6 +56,7 @@ test('a method that is said only to read changes no row and no file', async () =
     'imports.run',
     'memory.remember',
     'memory.edit',
+    ['memory.remember', 2],
     'dream.run',
     'a day passes',
   );

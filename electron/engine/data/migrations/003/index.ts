@@ -1,9 +1,10 @@
 import type { Database } from 'better-sqlite3';
 import { keepAttachments } from './attachments.ts';
+import { keepPages } from './pages.ts';
 import { keepToday } from './today.ts';
 import { keepToolCalls } from './tool-calls.ts';
 
-const STEPS: readonly ((db: Database) => void)[] = [keepAttachments, keepToday, keepToolCalls];
+const STEPS: readonly ((db: Database) => void)[] = [keepAttachments, keepPages, keepToday, keepToolCalls];
 
 export function toThirdFormat(db: Database): void {
   for (const step of STEPS) step(db);
