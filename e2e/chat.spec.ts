@@ -1,12 +1,13 @@
-import { existsSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
+import { realpathSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Locator, Page } from '@playwright/test';
-import { z } from 'zod';
 import { citationMark } from '#shared/citations.ts';
+import { readStory } from '../electron/hosts/sample/story.ts';
 import { type FakeReply, type FakeRequest, reply } from '../electron/testing/fake-anthropic/index.ts';
 import { type App, expect, expectAccessible, test } from './support/index.ts';
 
-const DATA = join(import.meta.dirname, '../../shared/data/recall/conv-26');
+const QUESTION = 'What did the vet find wrong with my cat?';
+const EVIDENCE = 'The vet says Biscuit has early kidney disease and needs a renal diet from now on.';
 const REMEMBER = "Remember that I'm vegetarian";
 const COOK = 'What should I cook tonight?';
 
@@ -30,9 +31,19 @@ async function act(message: Locator, action: string) {
   await message.getByRole('button', { name: action, exact: true }).click();
 }
 
-function records<Shape extends z.ZodRawShape>(file: string, shape: Shape) {
-  const lines = readFileSync(join(DATA, file), 'utf8').trim().split('\n');
-  return lines.map((line) => z.object(shape).parse(JSON.parse(line)));
+/** The sample's conversations, as a file to import. */
+function writeSampleHistory({ home }: App): string {
+  const file = join(home, 'history.jsonl');
+  const lines = readStory().conversations.flatMap(({ title: conversation, turns }) =>
+    turns.flatMap(({ user, replies }) => [
+      { conversation, role: 'user', content: user },
+      ...replies.flatMap((content) =>
+        typeof content === 'string' ? { conversation, role: 'assistant', content } : [],
+      ),
+    ]),
+  );
+  writeFileSync(file, lines.map((line) => JSON.stringify(line)).join('\n'));
+  return file;
 }
 
 /** Cites the memory that holds these words, which it can do only if the prompt gave it. */
@@ -71,13 +82,6 @@ for (const claude of [true, false]) {
   test(`a history is imported and cited, and a memory is edited, kept and found again, ${claude ? 'with Claude' : 'with no model'}`, async ({
     launch,
   }) => {
-    test.skip(!existsSync(DATA), 'The recall data set is not at ../shared/data.');
-    const [question] = records('questions.jsonl', { cue: z.string(), evidence: z.array(z.string()) });
-    const evidence = records('history.jsonl', { id: z.string(), content: z.string() }).find(
-      ({ id }) => id === question?.evidence[0],
-    );
-    if (!question || !evidence) throw new Error('The first question has no evidence.');
-
     const app = await launch({ claude, light: true, settings: { capture: 'manual' } });
     app.fake.respond((request) => {
       if (request.toolResults.length > 0) return reply.text('I have proposed it.');
@@ -88,25 +92,25 @@ for (const claude of [true, false]) {
           quote: "I'm vegetarian",
         });
       }
-      return citing(request, request.lastUserText.endsWith(COOK) ? 'but I eat fish' : evidence.content);
+      return citing(request, request.lastUserText.endsWith(COOK) ? 'vegetarian but I eat fish' : EVIDENCE);
     });
     const embedded = () =>
       expect.poll(async () => (await app.client.call('recall.status', {})).unembedded, { timeout: 120_000 }).toBe(0);
 
     await test.step('import', async () => {
-      expect((await app.cli('import', join(DATA, 'history.jsonl'))).status).toBe(0);
+      expect((await app.cli('import', writeSampleHistory(app))).status).toBe(0);
       await expect(conversations(app.page).getByRole('link').first()).toBeVisible();
       await embedded();
     });
 
     await test.step('a citation opens its message', async () => {
-      await startWith(app.page, question.cue);
+      await startWith(app.page, QUESTION);
       await answers(app.page)
         .getByRole('button', { name: /^Source/ })
-        .and(app.page.getByRole('button', { name: evidence.content }))
+        .and(app.page.getByRole('button', { name: EVIDENCE }))
         .click();
       const highlighted = app.page.locator('article[aria-current]');
-      await expect(highlighted).toContainText(evidence.content);
+      await expect(highlighted).toContainText(EVIDENCE);
       await expect(highlighted).toBeInViewport();
     });
 

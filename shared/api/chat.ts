@@ -59,9 +59,39 @@ export interface ReplyInProgress {
   replacesId: string | null;
 }
 
+/** Where the user has put a conversation: above the others in the list, or out of it. Neither changes what is remembered. */
+export const Shelf = z.enum(['pinned', 'archived']);
+export type Shelf = z.infer<typeof Shelf>;
+
+export interface ListedConversation extends Thread {
+  shelf: Shelf | null;
+}
+
+export interface ConversationList {
+  conversations: ListedConversation[];
+  total: number;
+  /** How many are in the archive, whatever was asked for. */
+  archived: number;
+}
+
+export interface Found {
+  /** Oldest first, each with how often it holds the words. */
+  messages: { id: string; count: number }[];
+  /** The ways in which they are written there, in lower case. */
+  spellings: string[];
+}
+
+export interface MarkdownExport {
+  fileName: string;
+  markdown: string;
+}
+
 export interface MessagePage {
   thread: Thread;
+  shelf: Shelf | null;
   messages: ChatMessage[];
+  /** The message that the page was asked for `around`, if it is in a version that was left. */
+  leftId: string | null;
   hasEarlier: boolean;
   hasLater: boolean;
   inProgress: ReplyInProgress | null;
@@ -105,13 +135,17 @@ const Options = z.object({
 });
 
 export const chatMethods = {
-  /** Newest first. A query matches titles, and messages by recall. */
+  /** Those pinned, then the newest, without the archived; or one shelf. A query matches titles, and messages by recall, on any. */
   'conversations.list': method(
     USER,
-    z.object({ query: z.string().max(LIMITS.cueChars).optional(), limit: z.int().min(1).max(20_000).default(200) }),
+    z.object({
+      query: z.string().max(LIMITS.cueChars).optional(),
+      shelf: Shelf.optional(),
+      limit: z.int().min(1).max(20_000).default(200),
+    }),
   )
     .reads('memory', 'threads', 'index')
-    .returns<{ conversations: Thread[]; total: number }>(),
+    .returns<ConversationList>(),
   'conversations.create': method(
     USER,
     Options.extend({ incognito: z.boolean().default(false), private: z.boolean().optional() }),
@@ -119,6 +153,13 @@ export const chatMethods = {
   'conversations.update': method(USER, Options.extend({ id: Id })).returns<Thread>(),
   /** Marks it as ended, so that it is consolidated. An incognito conversation is erased. */
   'conversations.close': method(USER, z.object({ id: Id })).returns(),
+  /** A new message takes a conversation out of the archive. */
+  'conversations.shelve': method(USER, z.object({ id: Id, shelf: Shelf.nullable() })).returns<ListedConversation>(),
+  /** The messages that hold some words, in the whole of a conversation or a fork. */
+  'conversations.find': method(USER, z.object({ id: Id, text: z.string().max(LIMITS.cueChars) }))
+    .reads('memory', 'threads')
+    .returns<Found>(),
+  'conversations.markdown': method(USER, z.object({ id: Id })).returns<MarkdownExport>(),
   /** Of a conversation or a fork: the newest page, or the one `around` a message, or `before` or `after` a position. */
   'conversations.messages': method(
     USER,
@@ -138,6 +179,8 @@ export const chatMethods = {
   'chat.answer': method(USER, z.object({ messageId: Id })).returns<Answered>(),
   /** `chat.send`, then `chat.answer`. */
   'chat.ask': method(USER, Send).returns<Sent & Answered>(),
+  /** Sends a new version of one of the user's messages. The old one is left, with all that followed it. */
+  'chat.edit': method(USER, z.object({ messageId: Id, text: Send.shape.text })).returns<Sent>(),
   /** Moves a routed message with its answer to another conversation, or a `new` one, and answers it again there. It stays in its project. */
   'chat.reroute': method(USER, z.object({ messageId: Id, threadId: Id })).returns<Sent>(),
   /** What is typed and not yet sent, by a conversation's id or another composer's name. */
@@ -146,8 +189,8 @@ export const chatMethods = {
   'chat.saveDraft': method(USER, z.object({ key: Id, text: z.string().max(LIMITS.messageChars) })).returns(),
   /** Ends the reply, keeping what was written. */
   'chat.stop': method(USER, z.object({ threadId: Id })).returns(),
-  /** Answers the last message again. The old answer stays until there is a new one, and then as a version. */
-  'chat.retry': method(USER, z.object({ threadId: Id })).returns(),
+  /** Gives the last answer again, or the one that is named. The old answer stays as a version, with all that followed it. */
+  'chat.retry': method(USER, z.object({ threadId: Id, answerId: Id.optional() })).returns(),
   /** Goes on from another version of a message. What followed each version comes and goes with it. */
   'chat.chooseVersion': method(USER, z.object({ messageId: Id })).returns(),
 };

@@ -9,6 +9,7 @@ import { chatHandlers } from './conversations/handlers.ts';
 import { eraseAbandoned, eraseOwn } from './conversations/incognito.ts';
 import { cancel } from './conversations/interrupt.ts';
 import { retry } from './conversations/redo.ts';
+import { TITLE_JOB, titleJob } from './conversations/titles.ts';
 import { overview, threadDetail } from './overview.ts';
 
 const TIMELINE_KEPT_MS = 30 * DAY;
@@ -43,6 +44,7 @@ export const agentFeature: Feature<typeof chatMethods & typeof threadsMethods> =
     'threads.cancel': (ctx, { id }) => cancel(ctx, id),
     'threads.retry': (ctx, { id }) => retryThread(ctx, id),
   },
+  jobs: { [TITLE_JOB]: titleJob },
   close: eraseOwn,
   chores: {
     'sweep-threads': { everyMs: HOUR, run: sweep },

@@ -6,6 +6,7 @@ import {
   dropLeft,
   findAnswer,
   findBlocks,
+  findLeft,
   insertLeft,
   leftIn,
   type LeftMessage,
@@ -14,15 +15,20 @@ import {
   pendingFromSource,
   placeMessage,
   progressOf,
+  relistNotes,
   setProposalState,
   takePlace,
+  unlistLeftNotes,
 } from '../data/index.ts';
 import type { Context } from '../kernel/index.ts';
 import { findProposals, withdraw } from '../review/index.ts';
+import { mendTitle } from './conversations/titles.ts';
 import { relist } from './projects.ts';
 
 // A conversation is one line of messages. A message of any role can be taken out of it with those that follow, as a
 // branch, and another put at its position. The branches that begin at a position are the versions of its message.
+
+type IdTest = (id: string) => boolean;
 
 export function positionOf({ position }: Pick<Block, 'position'>): number {
   return position ?? 0;
@@ -37,20 +43,30 @@ export function answerOf(ctx: Context, threadId: string, askedIds: readonly stri
   );
 }
 
-/** Those that rest on nothing else, unless the user has put work into them. */
-function withdrawProposals(ctx: Context, messageId: string, branch: readonly Block[]): string[] {
-  const ids = findProposals(ctx, BOOKKEEPING, pendingFromSource(ctx, BOOKKEEPING, messageId))
-    .filter(({ edits, sources }) => !edits && sources.every(({ blockId }) => branch.some(({ id }) => id === blockId)))
+/** Those that rest on a message which was left, or that it made, and on nothing else; unless the user has put work into them. */
+function withdrawProposals(ctx: Context, messageId: string, isLeft: IdTest, keptIds: readonly string[]): string[] {
+  const { proposalIds = [], askedIds = [] } = findAnswer(ctx, messageId) ?? {};
+  const candidates = new Set([...pendingFromSource(ctx, BOOKKEEPING, messageId), ...proposalIds]);
+  const ids = findProposals(ctx, BOOKKEEPING, [...candidates])
+    .filter(({ id, state, edits }) => state === 'pending' && !edits && !keptIds.includes(id))
+    .filter(({ id, sources }) =>
+      sources.every(({ blockId }) => isLeft(blockId) || (proposalIds.includes(id) && askedIds.includes(blockId))),
+    )
     .map(({ id }) => id);
   for (const id of ids) withdraw(ctx, id);
   return ids;
 }
 
-/** Takes some messages out of the line, as a version of the first. Nothing reads, recalls or learns from them. */
-export function leave(ctx: Context, threadId: string, branch: readonly Block[]): void {
+/**
+ * Takes some messages out of the line, as a version of the first. Nothing reads, recalls or learns from them.
+ * The proposals in `keptIds` were made again by the version that takes their place.
+ */
+export function leave(ctx: Context, threadId: string, branch: readonly Block[], keptIds: readonly string[] = []): void {
   const [first] = branch;
   if (!first) return;
   const { extractedEnd } = progressOf(ctx, threadId);
+  const ids = new Set(branch.map(({ id }) => id));
+  const isLeft: IdTest = (id) => ids.has(id) || findLeft(ctx, id) !== undefined;
   for (const message of branch) {
     const { id, role, status } = message;
     insertLeft(ctx, {
@@ -61,25 +77,59 @@ export function leave(ctx: Context, threadId: string, branch: readonly Block[]):
       position: positionOf(message),
       status,
       unread: role === 'user' && positionOf(message) >= extractedEnd,
-      withdrawnIds: withdrawProposals(ctx, id, branch),
+      withdrawnIds: withdrawProposals(ctx, id, isLeft, keptIds),
     });
     placeMessage(ctx, { id, position: null, status: 'unlisted' });
-    markAnswered(ctx, [id]);
   }
+  markAnswered(ctx, ids);
+  unlistLeftNotes(ctx, ids);
   // Now, while their places are empty, so that the summaries which were written with them in view go too.
   mendTree(ctx, threadId);
 }
 
+/** The message that now has this position has yet to be read for memories. */
+function readAgainFrom(ctx: Context, threadId: string, position: number): void {
+  if (position <= progressOf(ctx, threadId).extractedEnd)
+    advance(ctx, threadId, { extractedEnd: position, extractedChars: 0 });
+}
+
+/** An edit sets the reading back. What had been read of a branch is not read twice, or a forgotten memory could return. */
+export function passOverRead(ctx: Context, threadId: string, branch: number): void {
+  const messages = messagesOf(leftIn(ctx, threadId), branch);
+  const [first, last] = [messages[0], messages.at(-1)];
+  if (!first || !last) return;
+  const { extractedEnd } = progressOf(ctx, threadId);
+  const readEnd = messages.find(({ unread }) => unread)?.position ?? last.position + 1;
+  if (extractedEnd >= first.branchAt && extractedEnd < readEnd)
+    advance(ctx, threadId, { extractedEnd: readEnd, extractedChars: 0 });
+}
+
+/** Gives a new message the place of one that was left, which makes it that one's next version. */
+export function putInPlace(ctx: Context, threadId: string, { id, role, status }: Block, position: number): void {
+  placeMessage(ctx, { id, position, status });
+  if (role === 'user') readAgainFrom(ctx, threadId, position);
+  relist(ctx, threadId);
+  mendTitle(ctx, threadId);
+}
+
 /** Puts a branch back in the line. */
 export function restore(ctx: Context, threadId: string, branch: number): void {
-  for (const { messageId, position, status, unread, withdrawnIds } of messagesOf(leftIn(ctx, threadId), branch)) {
+  const left = leftIn(ctx, threadId);
+  const messages = messagesOf(left, branch);
+  const withdrawn = new Set(left.flatMap(({ withdrawnIds }) => withdrawnIds));
+  for (const { messageId, position, status, unread, withdrawnIds } of messages) {
     dropLeft(ctx, messageId);
     placeMessage(ctx, { id: messageId, position, status });
-    for (const { id, state } of findProposals(ctx, BOOKKEEPING, withdrawnIds))
+    // Several versions may have made the same proposal, and it went with the last of them.
+    const shared = findAnswer(ctx, messageId)?.proposalIds.filter((id) => withdrawn.has(id)) ?? [];
+    for (const { id, state } of findProposals(ctx, BOOKKEEPING, [...withdrawnIds, ...shared]))
       if (state === 'withdrawn') setProposalState(ctx, 'pending', null, id);
-    if (unread && position < progressOf(ctx, threadId).extractedEnd)
-      advance(ctx, threadId, { extractedEnd: position, extractedChars: 0 });
+    if (unread) readAgainFrom(ctx, threadId, position);
   }
+  relistNotes(
+    ctx,
+    messages.map(({ messageId }) => messageId),
+  );
   relist(ctx, threadId);
 }
 
@@ -128,4 +178,5 @@ export function mendVersions(ctx: Context, threadId: string): void {
     if (next) splitOff(ctx, messagesOf(left, branch), next);
     restore(ctx, threadId, branch);
   }
+  mendTitle(ctx, threadId);
 }

@@ -1,12 +1,25 @@
-import { ArrowLeft, CornerLeftUp, Import, MessageCircleOff, VenetianMask } from 'lucide-react';
+import {
+  Archive,
+  ArrowLeft,
+  CornerLeftUp,
+  GitBranch,
+  Import,
+  MessageCircleOff,
+  Pin,
+  Search,
+  VenetianMask,
+} from 'lucide-react';
 import { type ReactNode, useEffect } from 'react';
+import type { Shelf } from '#shared/api/chat.ts';
 import { hasCode } from '#shared/errors.ts';
 import { type Thread, UNFINISHED_STATES } from '#shared/thread.ts';
 import {
   Badge,
   Button,
+  Callout,
   conversationPath,
   EmptyState,
+  IconButton,
   Loaded,
   navigate,
   PageHeader,
@@ -23,6 +36,8 @@ import { setDraft } from './composer/drafts.ts';
 import { OptionControls } from './composer/options.tsx';
 import { ConversationMenu, isOnScreen, useDeleteConversation } from './conversation-menu.tsx';
 import styles from './conversation.module.css';
+import { FindBar } from './find/find-bar.tsx';
+import { FIND_KEYS, useFind } from './find/use-find.ts';
 import { ForkDialog } from './fork-dialog.tsx';
 import { dismissRouting, RoutingNotice } from './routing.tsx';
 import { compose } from './start.ts';
@@ -31,8 +46,10 @@ import { Transcript } from './transcript/transcript.tsx';
 
 interface HeaderProps {
   thread: Thread;
+  shelf: Shelf | null;
   /** It was opened at a message, as from a citation. */
   followed: boolean;
+  onFind: () => void;
   onDelete: (id: string) => void;
 }
 
@@ -54,8 +71,11 @@ function useEraseWhenLeft({ id, kind, incognito }: Thread): void {
   }, [client, id, kind, incognito]);
 }
 
-function Header({ thread, followed, onDelete }: HeaderProps): ReactNode {
+function Header({ thread, shelf, followed, onFind, onDelete }: HeaderProps): ReactNode {
   const { parentId } = thread;
+  const find = (
+    <IconButton size="sm" icon={Search} label="Find in this conversation" keys={FIND_KEYS} onClick={onFind} />
+  );
   if (thread.kind !== 'conversation') {
     const up = parentId !== null && (
       <Button variant="ghost" icon={CornerLeftUp} onClick={() => navigate(conversationPath(parentId))}>
@@ -63,7 +83,15 @@ function Header({ thread, followed, onDelete }: HeaderProps): ReactNode {
       </Button>
     );
     return (
-      <PageHeader title={thread.title} actions={up}>
+      <PageHeader
+        title={thread.title}
+        actions={
+          <>
+            {up}
+            {find}
+          </>
+        }
+      >
         <StateBadge state={thread.state} />
       </PageHeader>
     );
@@ -73,7 +101,10 @@ function Header({ thread, followed, onDelete }: HeaderProps): ReactNode {
       title={thread.title}
       actions={
         thread.incognito ? (
-          <Button onClick={() => compose('routed')}>Leave and erase</Button>
+          <>
+            {find}
+            <Button onClick={() => compose('routed')}>Leave and erase</Button>
+          </>
         ) : (
           <>
             {followed && (
@@ -81,7 +112,8 @@ function Header({ thread, followed, onDelete }: HeaderProps): ReactNode {
                 Back
               </Button>
             )}
-            <ConversationMenu thread={thread} label="Conversation actions" onDelete={onDelete} />
+            {find}
+            <ConversationMenu thread={thread} shelf={shelf} label="Conversation actions" onDelete={onDelete} />
           </>
         )
       }
@@ -92,6 +124,8 @@ function Header({ thread, followed, onDelete }: HeaderProps): ReactNode {
         </Badge>
       )}
       {thread.origin === 'import' && <Badge icon={Import}>Imported</Badge>}
+      {shelf === 'pinned' && <Badge icon={Pin}>Pinned</Badge>}
+      {shelf === 'archived' && <Badge icon={Archive}>Archived</Badge>}
     </PageHeader>
   );
 }
@@ -131,6 +165,21 @@ function Reply({ thread, onSent }: { thread: Thread; onSent: () => void }): Reac
   );
 }
 
+/** A memory's source may be a message that has since been edited, or that followed one. */
+function LeftNotice({ messageId }: { messageId: string }): ReactNode {
+  const choose = useAction('chat.chooseVersion');
+  const goBack = (
+    <Button size="sm" busy={choose.pending} onClick={() => void choose.run({ messageId })}>
+      Go back to that version
+    </Button>
+  );
+  return (
+    <Callout icon={GitBranch} actions={goBack} className={styles.left}>
+      That message is in a version of this conversation that was left.
+    </Callout>
+  );
+}
+
 function Gone(): ReactNode {
   return (
     <>
@@ -148,6 +197,7 @@ function Gone(): ReactNode {
 
 export function Conversation({ threadId, messageId }: { threadId: string; messageId?: string }): ReactNode {
   const messages = useMessageWindow(threadId, messageId);
+  const find = useFind(threadId);
   const [askToDelete, deleteDialog] = useDeleteConversation();
   return (
     <>
@@ -157,9 +207,17 @@ export function Conversation({ threadId, messageId }: { threadId: string; messag
         <Loaded query={messages.query}>
           {(page) => (
             <>
-              <Header thread={page.thread} followed={messageId !== undefined} onDelete={askToDelete} />
+              <Header
+                thread={page.thread}
+                shelf={page.shelf}
+                followed={messageId !== undefined}
+                onFind={find.open}
+                onDelete={askToDelete}
+              />
+              {find.typed !== null && <FindBar find={find} />}
+              {page.leftId === messageId && <LeftNotice messageId={messageId} />}
               {!page.thread.incognito && <WakeDigest />}
-              <Transcript page={page} messages={messages} highlightedId={messageId} />
+              <Transcript page={page} messages={messages} highlightedId={messageId} find={find} />
               {page.thread.kind === 'conversation' && <Reply thread={page.thread} onSent={messages.showNewest} />}
             </>
           )}

@@ -1,10 +1,12 @@
 import { clsx } from 'clsx';
-import { type ComponentProps, createContext, isValidElement, memo, type ReactNode, use, useRef } from 'react';
+import { type ComponentProps, createContext, isValidElement, memo, type ReactNode, Suspense, use, useRef } from 'react';
 import ReactMarkdown, { type Components, type Options } from 'react-markdown';
 import rehypeHighlight from 'rehype-highlight';
 import remarkGfm from 'remark-gfm';
 import { CopyButton } from '../controls/button.tsx';
+import { mayHoldFormulas } from './formulas.ts';
 import styles from './markdown.module.css';
+import type * as Mathematics from './mathematics.ts';
 
 /** Parsing takes more than linear time on some texts, so a longer one is shown as it is. */
 const MOST_PARSED_CHARS = 60_000;
@@ -34,7 +36,7 @@ function CodeBlock({ children }: ComponentProps<'pre'>): ReactNode {
   const classes = isValidElement<{ className?: string }>(children) ? children.props.className : undefined;
   return (
     <div className={styles.code}>
-      <div className={styles.codeBar}>
+      <div data-aside className={styles.codeBar}>
         <span>{/language-(\S+)/.exec(classes ?? '')?.[1] ?? 'text'}</span>
         <CopyButton label="Copy code" text={() => code.current?.textContent ?? ''} />
       </div>
@@ -61,15 +63,34 @@ const COMPONENTS: Components = {
     </div>
   ),
 };
-const REMARK: Options['remarkPlugins'] = [[remarkGfm, { singleTilde: false }]];
-const REHYPE: Options['rehypePlugins'] = [rehypeHighlight];
+const REMARK: NonNullable<Options['remarkPlugins']> = [[remarkGfm, { singleTilde: false }]];
+const REHYPE: NonNullable<Options['rehypePlugins']> = [rehypeHighlight];
+
+let loading: Promise<typeof Mathematics> | undefined;
+
+function loadMathematics(): Promise<typeof Mathematics> {
+  return (loading ??= import('./mathematics.ts'));
+}
+
+function Drawn({ text, withFormulas = false }: { text: string; withFormulas?: boolean }): ReactNode {
+  const mathematics = withFormulas ? use(loadMathematics()) : null;
+  return (
+    <ReactMarkdown
+      components={COMPONENTS}
+      remarkPlugins={[...REMARK, ...(mathematics?.remarkPlugins ?? [])]}
+      rehypePlugins={[...(mathematics?.rehypePlugins ?? []), ...REHYPE]}
+    >
+      {mathematics?.prepare(text) ?? text}
+    </ReactMarkdown>
+  );
+}
 
 const Parsed = memo(function Parsed({ text }: { text: string }): ReactNode {
   if (text.length > MOST_PARSED_CHARS) return <p>{text}</p>;
   return (
-    <ReactMarkdown components={COMPONENTS} remarkPlugins={REMARK} rehypePlugins={REHYPE}>
-      {text}
-    </ReactMarkdown>
+    <Suspense fallback={<Drawn text={text} />}>
+      <Drawn text={text} withFormulas={mayHoldFormulas(text)} />
+    </Suspense>
   );
 });
 

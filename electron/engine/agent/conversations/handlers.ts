@@ -1,23 +1,16 @@
 import type { chatMethods } from '#shared/api/chat.ts';
-import type { Thread } from '#shared/thread.ts';
-import {
-  allDrafts,
-  conversationsTitled,
-  countConversations,
-  dropDraft,
-  findThread,
-  recentConversations,
-  setDraft,
-  THE_USER,
-} from '../../data/index.ts';
+import { allDrafts, dropDraft, dropOwnTitle, findThread, setDraft } from '../../data/index.ts';
 import type { Context, Handlers } from '../../kernel/index.ts';
 import { markedIf } from '../../privacy/index.ts';
-import { recall } from '../../recall/index.ts';
 import { safeToStore } from '../../secrets/index.ts';
 import { createThread, updateThread } from '../../threads/index.ts';
 import { moveToProject } from '../projects.ts';
+import { answerAgain, editMessage } from './branch.ts';
+import { findInConversation } from './find.ts';
 import { eraseIncognito } from './incognito.ts';
 import { stop } from './interrupt.ts';
+import { listConversations, putOnShelf } from './list.ts';
+import { asMarkdown } from './markdown.ts';
 import { reroute } from './move.ts';
 import { messagePage } from './page.ts';
 import { chooseVersion, retry } from './redo.ts';
@@ -34,45 +27,12 @@ function saveDraft(ctx: Context, { key, text }: { key: string; text: string }): 
   return null;
 }
 
-const MESSAGES_MATCHED = 60;
-
-/** By title first, then by the words of their messages. */
-async function matching(ctx: Context, query: string): Promise<Thread[]> {
-  const { hits } = await recall(ctx, {
-    audience: THE_USER,
-    cue: query,
-    k: MESSAGES_MATCHED,
-    tier: 'any',
-    level: 'message',
-    archived: false,
-  });
-  const ids = new Set([
-    ...conversationsTitled(ctx, query),
-    ...hits.flatMap((hit) => (hit.signals.lexical > 0 ? (hit.threadId ?? []) : [])),
-  ]);
-  return [...ids].flatMap((id) => findThread(ctx, id) ?? []).filter((thread) => thread.kind === 'conversation');
-}
-
-async function listConversations(
-  ctx: Context,
-  query: string,
-  limit: number,
-): Promise<{ conversations: Thread[]; total: number }> {
-  if (query === '')
-    return {
-      conversations: recentConversations(ctx, limit),
-      total: countConversations(ctx),
-    };
-  const found = await matching(ctx, query);
-  return { conversations: found.slice(0, limit), total: found.length };
-}
-
 async function located(ctx: Context, folder: string | null | undefined): Promise<string | null | undefined> {
   return typeof folder === 'string' ? ctx.workspace.locate(folder) : folder;
 }
 
 export const chatHandlers: Handlers<typeof chatMethods> = {
-  'conversations.list': (ctx, { query = '', limit }) => listConversations(ctx, query.trim(), limit),
+  'conversations.list': listConversations,
   async 'conversations.create'(ctx, { title = UNTITLED, private: wanted, ...options }) {
     const folder = await located(ctx, options.folder);
     return markedIf(ctx, wanted, () => createThread(ctx, { ...options, kind: 'conversation', title, folder }));
@@ -82,6 +42,7 @@ export const chatHandlers: Handlers<typeof chatMethods> = {
     return ctx.store.transaction(() => {
       const thread = getConversation(ctx, id);
       if (changes.scope !== undefined) moveToProject(ctx, thread, changes.scope);
+      if (changes.title !== undefined) dropOwnTitle(ctx, id);
       return updateThread(ctx, id, { ...changes, folder });
     });
   },
@@ -90,13 +51,18 @@ export const chatHandlers: Handlers<typeof chatMethods> = {
     else updateThread(ctx, id, { closedAt: ctx.clock.now() });
     return null;
   },
+  'conversations.shelve': (ctx, { id, shelf }) =>
+    ctx.store.transaction(() => putOnShelf(ctx, getConversation(ctx, id), shelf)),
   'conversations.messages': messagePage,
+  'conversations.find': (ctx, { id, text }) => findInConversation(ctx, id, text),
+  'conversations.markdown': (ctx, { id }) => asMarkdown(ctx, id),
   'chat.send': (ctx, sending, { signal }) => send(ctx, sending, signal),
   'chat.answer': (ctx, { messageId }, { signal }) => answerTo(ctx, messageId, signal),
   async 'chat.ask'(ctx, sending, { signal }) {
     const sent = await send(ctx, sending, signal);
     return { ...sent, ...(await answerTo(ctx, sent.messageId, signal)) };
   },
+  'chat.edit': (ctx, { messageId, text }) => editMessage(ctx, messageId, text),
   'chat.drafts': (ctx) => Object.fromEntries(allDrafts(ctx).map(({ key, text }) => [key, text])),
   'chat.saveDraft': saveDraft,
   'chat.reroute': (ctx, { messageId, threadId }) => reroute(ctx, messageId, threadId),
@@ -104,8 +70,10 @@ export const chatHandlers: Handlers<typeof chatMethods> = {
     stop(ctx, threadId);
     return null;
   },
-  'chat.retry'(ctx, { threadId }) {
-    ctx.store.transaction(() => retry(ctx, getConversation(ctx, threadId)));
+  'chat.retry'(ctx, { threadId, answerId }) {
+    ctx.store.transaction(() =>
+      answerId === undefined ? retry(ctx, getConversation(ctx, threadId)) : answerAgain(ctx, threadId, answerId),
+    );
     return null;
   },
   'chat.chooseVersion'(ctx, { messageId }) {

@@ -37,6 +37,7 @@ import { loadTurn, unansweredIds } from '../turn.ts';
 import { positionOf } from '../versions.ts';
 import { restartTurn, stopTurn } from './interrupt.ts';
 import { getConversation, openConversation, resume, takeUp } from './send.ts';
+import { mendTitle } from './titles.ts';
 
 /** All that a message set off. */
 interface Load {
@@ -139,6 +140,7 @@ export function reroute(ctx: Context, messageId: string, toId: string): Sent {
     if (isOurs || !turn) restartTurn(ctx, from.id);
     keepPrivateOnMove(ctx, message.id, from.id, to.id);
     carry(ctx, loadOf(ctx, from.id, message), from, to);
+    mendTitle(ctx, from.id);
     if (message.position === 0 && !lastMessageBy(ctx, THE_USER, from.id, 'user')) deleteThread(ctx, from.id);
     else if (unansweredIds(ctx, from.id).length > 0 || getThread(ctx, from.id).state === 'failed') resume(ctx, from);
     return { ...takeUp(ctx, to, message), route: 'named' };

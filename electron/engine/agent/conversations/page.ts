@@ -17,6 +17,7 @@ import {
   messagesAfter,
   messagesBefore,
   proposalsInAnswers,
+  shelfOf,
   shownInThread,
   THE_USER,
 } from '../../data/index.ts';
@@ -149,7 +150,9 @@ export function messagePage(ctx: Context, request: PageRequest): MessagePage {
   const [first, last] = [messages[0], messages.at(-1)];
   return {
     thread,
+    shelf: shelfOf(ctx, thread.id),
     messages,
+    leftId: left.find(({ messageId }) => messageId === request.around)?.messageId ?? null,
     hasEarlier: first !== undefined && messagesBefore(ctx, THE_USER, thread.id, 1, first.position).length > 0,
     hasLater: last !== undefined && messagesAfter(ctx, THE_USER, thread.id, 1, last.position).length > 0,
     inProgress: inProgress(ctx, thread),

@@ -3,6 +3,7 @@ import type { Block } from '#shared/memory.ts';
 import type { Thread } from '#shared/thread.ts';
 import {
   awaitAnswer,
+  deleteBlock,
   dropTurn,
   expectReport,
   findAnswer,
@@ -13,6 +14,7 @@ import {
   getThread,
   lastMessageBy,
   leftIn,
+  type LeftMessage,
   messagesAfter,
   THE_USER,
 } from '../../data/index.ts';
@@ -20,8 +22,9 @@ import type { Context } from '../../kernel/index.ts';
 import { isUnfinished, moveThread, wakeThread } from '../../threads/index.ts';
 import { unreportedForks } from '../forks/news.ts';
 import { loadTurn, saveTurn, unansweredIds } from '../turn.ts';
-import { answerOf, leave, mendVersions, messagesOf, positionOf, restore } from '../versions.ts';
+import { answerOf, leave, mendVersions, messagesOf, passOverRead, positionOf, restore } from '../versions.ts';
 import { giveUpFailed, resume } from './send.ts';
+import { requestTitle } from './titles.ts';
 
 /** The same request would only fail in the same way. */
 const START_OVER: readonly ErrorCode[] = ['request-refused', 'prompt-too-long', 'bad-reply'];
@@ -65,10 +68,12 @@ export function retry(ctx: Context, thread: Thread): void {
   resume(ctx, thread);
 }
 
-/** Goes on from a version that was left. The one in its place is left in turn, with all that followed it. */
-export function chooseVersion(ctx: Context, messageId: string): void {
-  const chosen = findLeft(ctx, getBlock(ctx, THE_USER, messageId).id);
-  if (!chosen) return;
+export function stillAtWork({ title }: Thread): ReverieError {
+  return new ReverieError('conflict', `"${title}" is still at work on this version. Wait for it, or stop it.`);
+}
+
+/** The one in its place is left in turn, with all that followed it. */
+function stepTo(ctx: Context, chosen: LeftMessage): void {
   const thread = getThread(ctx, chosen.threadId);
   const going = messagesAfter(ctx, THE_USER, thread.id, -1, chosen.branchAt - 1);
   if (!going[0] || positionOf(going[0]) !== chosen.branchAt)
@@ -79,11 +84,27 @@ export function chooseVersion(ctx: Context, messageId: string): void {
     staying.includes(id) ? [] : (findThread(ctx, id) ?? []),
   );
   const busy = [thread, ...forks].find(isUnfinished);
-  if (busy)
-    throw new ReverieError('conflict', `"${busy.title}" is still at work on this version. Wait for it, or stop it.`);
+  if (busy) throw stillAtWork(busy);
   giveUpFailed(ctx, thread);
   if (thread.state === 'failed' && thread.kind === 'conversation') moveThread(ctx, thread.id, 'done');
-  leave(ctx, thread.id, going);
+  // A blank that only held the place for an answer is no version.
+  if (going.length === 1 && going[0].text === '' && forks.length === 0) deleteBlock(ctx, going[0].id);
+  else leave(ctx, thread.id, going);
+  passOverRead(ctx, thread.id, chosen.branch);
   restore(ctx, thread.id, chosen.branch);
   mendVersions(ctx, thread.id);
+}
+
+/** Goes on from a version that was left, by way of any other that it follows. */
+export function chooseVersion(ctx: Context, messageId: string): void {
+  const chosen = findLeft(ctx, getBlock(ctx, THE_USER, messageId).id);
+  if (!chosen) return;
+  const outer = leftIn(ctx, chosen.threadId).find(
+    ({ position, branchAt }) => position === chosen.branchAt && branchAt < position,
+  );
+  if (outer) {
+    chooseVersion(ctx, outer.messageId);
+    chooseVersion(ctx, messageId);
+  } else stepTo(ctx, chosen);
+  requestTitle(ctx, chosen.threadId);
 }

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { toFailure } from '#shared/errors.ts';
 import type { Thread } from '#shared/thread.ts';
 import { DAY, MINUTE, SECOND } from '#shared/time.ts';
-import { chatIn, messagesBefore, recentChats } from '../../data/index.ts';
+import { chatIn, messagesBefore, recentChats, shelfOf } from '../../data/index.ts';
 import { clipToTokens, type Context, element, preview, section } from '../../kernel/index.ts';
 import { previewOf } from '../../memory/index.ts';
 import { askModel } from '../../models/index.ts';
@@ -42,7 +42,9 @@ export async function route(
   scope: string | null,
   signal: AbortSignal,
 ): Promise<Thread | undefined> {
-  const candidates = recentChats(ctx, { since: ctx.clock.now() - CANDIDATE_AGE_MS, scope, limit: CANDIDATES });
+  const candidates = recentChats(ctx, { since: ctx.clock.now() - CANDIDATE_AGE_MS, scope, limit: CANDIDATES }).filter(
+    ({ id }) => shelfOf(ctx, id) !== 'archived',
+  );
   if (candidates.length === 0 || !ctx.models.languageModel()) return routeByRule(ctx, text, candidates);
   const prompt = [
     ...candidates.map((thread, index) => describe(ctx, thread, index)),

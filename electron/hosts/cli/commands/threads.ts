@@ -5,6 +5,7 @@ import type { Thread } from '#shared/thread.ts';
 import { HOUR, isoInstant } from '#shared/time.ts';
 import type { Cli } from '../cli.ts';
 import { type Branch, counted, table, tree } from '../terminal.ts';
+import { addConversations } from './conversations.ts';
 
 function line(thread: Thread, queue: readonly string[] = []): string {
   const place = queue.includes(thread.id) ? ` #${queue.indexOf(thread.id) + 1}` : '';
@@ -106,11 +107,12 @@ export function addThreads(program: Command, cli: Cli): void {
     });
   threads
     .command('version <message-id>')
-    .description('go on from another version of an answer, as "threads show" lists them')
+    .description('go on from another version of a message, as "threads show" lists them')
     .action(async (messageId: string) => {
       await cli.call('chat.chooseVersion', { messageId });
       cli.print({ messageId }, () => `The conversation now goes on from ${messageId}.`);
     });
+  addConversations(threads, cli);
   threads
     .command('retry <id>')
     .description('queue a failed job, reply or fork again, for the app to run')

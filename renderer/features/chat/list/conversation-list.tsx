@@ -1,7 +1,8 @@
-import { SquarePen, VenetianMask } from 'lucide-react';
+import { Archive, ArrowLeft, SquarePen, VenetianMask } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Link, useRoute } from 'wouter';
-import { type Thread, UNFINISHED_STATES } from '#shared/thread.ts';
+import type { ListedConversation } from '#shared/api/chat.ts';
+import { UNFINISHED_STATES } from '#shared/thread.ts';
 import { DAY, type Instant, startOfLocalDay } from '#shared/time.ts';
 import {
   Button,
@@ -22,10 +23,12 @@ const PAGE = 200;
 const MOST_LISTED = 20_000;
 const ROW_HEIGHT = 29;
 
+const SHELVES = { pinned: 'Pinned', archived: 'Archived' } as const;
 const MONTH = new Intl.DateTimeFormat(undefined, { month: 'long', year: 'numeric' });
 
 /** The heading under which a conversation is listed. */
-function periodOf(at: Instant, now: Instant): string {
+function periodOf({ shelf, updatedAt: at }: ListedConversation, now: Instant): string {
+  if (shelf !== null) return SHELVES[shelf];
   // Rounded, since a day on which the clocks change is not 24 hours long.
   const daysAgo = Math.round((startOfLocalDay(now) - startOfLocalDay(at)) / DAY);
   if (daysAgo <= 0) return 'Today';
@@ -38,15 +41,16 @@ function Row({
   current,
   onDelete,
 }: {
-  thread: Thread;
+  thread: ListedConversation;
   current: boolean;
   onDelete: (id: string) => void;
 }): ReactNode {
-  const { id, title, state, incognito } = thread;
+  const { id, title, state, incognito, shelf } = thread;
   return (
     <div className={styles.row}>
       <Link href={conversationPath(id)} title={title} aria-current={current ? 'page' : undefined}>
         {incognito && <VenetianMask aria-label="Incognito" />}
+        {shelf === 'archived' && <Archive aria-label="Archived" />}
         <span className="truncate">{title}</span>
         {(UNFINISHED_STATES.includes(state) || state === 'failed') && (
           <span title={STATES[state].label} className={styles.state}>
@@ -54,7 +58,13 @@ function Row({
           </span>
         )}
       </Link>
-      <ConversationMenu thread={thread} label={`Actions for ${title}`} onDelete={onDelete} className={styles.menu} />
+      <ConversationMenu
+        thread={thread}
+        shelf={shelf}
+        label={`Actions for ${title}`}
+        onDelete={onDelete}
+        className={styles.menu}
+      />
     </div>
   );
 }
@@ -62,15 +72,18 @@ function Row({
 export function ConversationList(): ReactNode {
   const [typed, setTyped] = useState('');
   const [limit, setLimit] = useState(PAGE);
+  const [inArchive, setInArchive] = useState(false);
   const query = useDebounced(typed.trim()) || undefined;
-  const { data, error, refetch } = useQuery('conversations.list', { query, limit }, { keepPrevious: true });
+  const shelf = inArchive ? 'archived' : undefined;
+  const { data, error, refetch } = useQuery('conversations.list', { query, shelf, limit }, { keepPrevious: true });
+  if (inArchive && data?.archived === 0) setInArchive(false);
   const [, params] = useRoute('/chat/:id/*?');
   const [askToDelete, deleteDialog] = useDeleteConversation();
   const now = useNow();
   const conversations = data?.conversations ?? [];
   const periodAt = (index: number): string | undefined => {
     const thread = conversations[index];
-    return thread && periodOf(thread.updatedAt, now);
+    return thread && periodOf(thread, now);
   };
 
   return (
@@ -122,6 +135,16 @@ export function ConversationList(): ReactNode {
           </>
         )}
       </VirtualList>
+      {data !== undefined && data.archived > 0 && (
+        <Button
+          variant="ghost"
+          icon={inArchive ? ArrowLeft : Archive}
+          className={styles.archive}
+          onClick={() => setInArchive(!inArchive)}
+        >
+          {inArchive ? 'Back to conversations' : `Archived (${data.archived.toLocaleString()})`}
+        </Button>
+      )}
       {deleteDialog}
     </nav>
   );

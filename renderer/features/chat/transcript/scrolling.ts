@@ -1,15 +1,20 @@
-import { type RefObject, useLayoutEffect, useRef, useState } from 'react';
+import { type RefObject, useCallback, useLayoutEffect, useRef, useState } from 'react';
 import type { MessagePage } from '#shared/api/chat.ts';
 import type { MessageWindow } from './message-window.ts';
 
 const AT_END_PX = 24;
-const SLIDE_WITHIN_PX = 600;
+const SLIDE_WITHIN_PX = 1200;
+const IN_SIGHT_MARGIN_PX = 48;
 
 interface Scrolling {
   scroller: RefObject<HTMLDivElement | null>;
   onScroll: () => void;
   /** Whether the newest message is out of sight. */
   away: boolean;
+  /** Stops following the end. */
+  hold: () => void;
+  /** Scrolls to something, unless it is well in sight. */
+  reveal: (target: Range | Element) => void;
 }
 
 function distanceToEnd({ scrollTop, scrollHeight, clientHeight }: Element): number {
@@ -30,6 +35,7 @@ export function useScrolling(page: MessagePage, messages: MessageWindow, highlig
     if (!element) return;
     const observer = new ResizeObserver(() => {
       if (following.current) element.scrollTop = element.scrollHeight;
+      else setScrolledUp(distanceToEnd(element) >= AT_END_PX);
     });
     for (const resizing of [element, ...element.children]) observer.observe(resizing);
     // What the user unfolds is read from its top, so the end is followed again only if it is still in sight.
@@ -76,12 +82,24 @@ export function useScrolling(page: MessagePage, messages: MessageWindow, highlig
 
     // The browser keeps what is on screen in place as messages arrive above it, but not at the very top.
     if (scrollTop === 0 && page.hasEarlier) element.scrollTop = 1;
-    if (messages.query.isPlaceholderData) return;
+    if (messages.query.isPlaceholderData || messages.query.data !== page) return;
     const nearTop = page.hasEarlier && scrollTop < SLIDE_WITHIN_PX && upwards;
     const nearEnd = page.hasLater && below < SLIDE_WITHIN_PX && !upwards;
     const edge = page.messages.at(nearTop ? 0 : -1);
     if (edge && (nearTop || nearEnd)) messages.slideTo(edge.id);
   }
 
-  return { scroller, onScroll, away: scrolledUp || page.hasLater };
+  const hold = useCallback(() => {
+    following.current = false;
+  }, []);
+
+  function reveal(target: Range | Element): void {
+    if (!scroller.current) return;
+    hold();
+    const [{ top, bottom }, view] = [target.getBoundingClientRect(), scroller.current.getBoundingClientRect()];
+    if (top < view.top + IN_SIGHT_MARGIN_PX || bottom > view.bottom - IN_SIGHT_MARGIN_PX)
+      scroller.current.scrollBy({ top: top - view.top - view.height / 2 });
+  }
+
+  return { scroller, onScroll, hold, reveal, away: scrolledUp || page.hasLater };
 }
