@@ -64,6 +64,7 @@ test('a conversation is named, edited, answered again, pinned, exported and arch
     await page.getByRole('textbox', { name: 'New wording' }).fill('How many tiles for a round bed?');
     await page.keyboard.press('Enter');
     await expect(mine).toContainText([/a round bed\?2 of 2/]);
+    await expect(composer).toBeFocused();
     await expect(answers.getByRole('math')).toHaveCount(3);
     await expect(answers.locator('.katex-display')).toHaveCount(1);
     await expect(answers).toContainText('Tiles cost $5 and $6 each.');

@@ -13,7 +13,7 @@ import { against, median, percentile, timeOf } from './report.ts';
 
 const SIZES = [20, 2000] as const;
 const STANDING_MEMORIES = 50;
-const ROUNDS = 7;
+const ROUNDS = 5;
 /** A brisk flick of the wheel, kept up for five seconds. */
 const SCROLL = { frames: 300, pxPerFrame: 60 };
 /** How much worse the long conversation may be than the short one. */
@@ -152,6 +152,8 @@ try {
     const [short, long] = [report(SIZES[0], rounds.short), report(SIZES[1], rounds.long)];
     compare('opening', long.openMs / short.openMs);
     compare('time for a frame', long.frameMs / short.frameMs);
+    const waits = median(rounds.long.map(({ stuck }) => stuck));
+    console.log(`  frames spent waiting for messages: ${waits} ${against('0', waits === 0)}`);
     const findMs = await timeOf(() => app.client.call('conversations.find', { id: longId, text: 'index' }));
     const exportMs = await timeOf(() => app.client.call('conversations.markdown', { id: longId }));
     console.log(`  in the long one, finding a word: ${findMs.toFixed(0)} ms; Markdown: ${exportMs.toFixed(0)} ms`);

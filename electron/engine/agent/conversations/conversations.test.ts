@@ -12,7 +12,7 @@ function open(titler = () => named('Tending an orchard'), settings = {}, answer 
     t,
     asked: () => model.requests.filter(({ purpose }) => purpose === 'title'),
     titleOf: async (id) => (await t.call('threads.show', { id })).thread.title,
-    async say(text, threadId = 'new') {
+    say: async (text, threadId = 'new') => {
       const sent = await t.call('chat.ask', { text, threadId });
       await t.idle();
       return sent;

@@ -1,6 +1,7 @@
 import { type KeyboardEvent, type ReactNode, use, useEffect, useRef } from 'react';
 import { create } from 'zustand';
 import { Button, Callout, Textarea, useAction } from '../../../ui/index.ts';
+import { useComposeRequests } from '../start.ts';
 import { Steering } from './message-window.ts';
 import styles from './message.module.css';
 
@@ -33,8 +34,9 @@ export function EditMessage({ messageId, text }: { messageId: string; text: stri
 
   async function send(): Promise<void> {
     if (empty || edit.pending || (await edit.run({ messageId, text })) === undefined) return;
-    close();
+    setEdit(messageId, undefined);
     showNewest();
+    useComposeRequests.setState((count) => count + 1, true);
   }
 
   function onKeyDown(event: KeyboardEvent): void {

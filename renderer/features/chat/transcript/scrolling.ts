@@ -3,7 +3,8 @@ import type { MessagePage } from '#shared/api/chat.ts';
 import type { MessageWindow } from './message-window.ts';
 
 const AT_END_PX = 24;
-const SLIDE_WITHIN_PX = 1200;
+/** The window is centred again once fewer messages than this lie beyond the screen, so that more come before they are needed. */
+const SLIDE_WITHIN = 26;
 const IN_SIGHT_MARGIN_PX = 48;
 
 interface Scrolling {
@@ -21,6 +22,18 @@ function distanceToEnd({ scrollTop, scrollHeight, clientHeight }: Element): numb
   return scrollHeight - clientHeight - scrollTop;
 }
 
+/** The indexes of the first and the last message on screen. */
+function inSight(scroller: HTMLElement): [first: number, last: number] {
+  const { scrollTop, clientHeight } = scroller;
+  const drawn = [...scroller.querySelectorAll<HTMLElement>(':scope > * > article')];
+  const indexAt = (y: number): number =>
+    Math.max(
+      0,
+      drawn.findLastIndex(({ offsetTop }) => offsetTop <= y),
+    );
+  return [indexAt(scrollTop), indexAt(scrollTop + clientHeight)];
+}
+
 /** Follows the end until the user scrolls away, shows a highlighted message, and slides the window near its edges. */
 export function useScrolling(page: MessagePage, messages: MessageWindow, highlightedId?: string): Scrolling {
   const scroller = useRef<HTMLDivElement>(null);
@@ -29,6 +42,8 @@ export function useScrolling(page: MessagePage, messages: MessageWindow, highlig
   const [scrolledUp, setScrolledUp] = useState(false);
   const highlightedIsHere = page.messages.some(({ id }) => id === highlightedId);
   const shownId = useRef<string>(undefined);
+  const metRequests = useRef(0);
+  const isDrawn = !messages.query.isPlaceholderData && messages.query.data === page;
 
   useLayoutEffect(() => {
     const element = scroller.current;
@@ -56,10 +71,12 @@ export function useScrolling(page: MessagePage, messages: MessageWindow, highlig
   }, []);
 
   useLayoutEffect(() => {
-    if (messages.newestRequests === 0) return;
+    // Not before the newest messages are drawn: the scrolling that they cause would pass for the user's.
+    if (!isDrawn || metRequests.current === messages.newestRequests) return;
+    metRequests.current = messages.newestRequests;
     following.current = true;
     scroller.current?.scrollTo({ top: scroller.current.scrollHeight });
-  }, [messages.newestRequests]);
+  }, [messages.newestRequests, isDrawn]);
 
   useLayoutEffect(() => {
     if (highlightedId === undefined) shownId.current = undefined;
@@ -78,15 +95,18 @@ export function useScrolling(page: MessagePage, messages: MessageWindow, highlig
     lastTop.current = scrollTop;
     if (below < AT_END_PX) following.current ||= !page.hasLater;
     else if (upwards) following.current = false;
-    setScrolledUp(!following.current && below >= AT_END_PX);
+    const isUp = !following.current && below >= AT_END_PX;
+    // Even setting the same state would start the drawing of new messages again, in every frame of a scroll.
+    if (isUp !== scrolledUp) setScrolledUp(isUp);
 
     // The browser keeps what is on screen in place as messages arrive above it, but not at the very top.
     if (scrollTop === 0 && page.hasEarlier) element.scrollTop = 1;
-    if (messages.query.isPlaceholderData || messages.query.data !== page) return;
-    const nearTop = page.hasEarlier && scrollTop < SLIDE_WITHIN_PX && upwards;
-    const nearEnd = page.hasLater && below < SLIDE_WITHIN_PX && !upwards;
-    const edge = page.messages.at(nearTop ? 0 : -1);
-    if (edge && (nearTop || nearEnd)) messages.slideTo(edge.id);
+    if (!isDrawn) return;
+    const [first, last] = inSight(element);
+    const nearTop = page.hasEarlier && first < SLIDE_WITHIN;
+    const nearEnd = page.hasLater && last >= page.messages.length - SLIDE_WITHIN;
+    const middle = page.messages[Math.floor((first + last) / 2)];
+    if (middle && (nearTop || nearEnd) && !following.current) messages.slideTo(middle.id);
   }
 
   const hold = useCallback(() => {
