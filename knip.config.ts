@@ -10,7 +10,7 @@ export default {
     'electron/hosts/worker/{engine,maintenance,reading}-worker.ts',
     'electron/adapters/llama/model-process.ts',
     'electron/tooling/*/main.ts',
-    'electron/tooling/bench/{backlog,graph,hook,imports,languages,long-work,recall-quality,relevance,search,threads,turn}.ts',
+    'electron/tooling/bench/{backlog,graph,conversation,hook,imports,languages,long-work,recall-quality,relevance,search,threads,turn}.ts',
     'electron/tooling/soak/soak-victim.ts',
     'electron/tooling/clients/trial.ts',
     'electron/testing/fixtures/make-store.ts',

@@ -39,6 +39,7 @@ export const Settings = z.object({
     .describe('light, multilingual, 0.6b, 4b, 8b or a GGUF file. Set by memory init.'),
   capture: CaptureMode.default('background').describe('When memories are proposed.'),
   review: ReviewPolicy.default('assisted').describe('Who decides on proposals.'),
+  modelTitles: z.boolean().default(true).describe('Whether the cheap model names new conversations.'),
   dailyBudget: z.number().min(0).default(1).describe('Dollars a day that background work may spend.'),
   instructions: z.string().trim().max(LIMITS.memoryChars).default('').describe('Your own instructions for every chat.'),
   standingTokens: z.int().min(100).max(100_000).default(4000).describe('Tokens of memory that every chat is given.'),

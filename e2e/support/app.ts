@@ -115,7 +115,12 @@ async function preparePlace(options: AppOptions, fake: FakeAnthropic): Promise<P
     ...options.env,
   };
   const { storeFile, configFile } = locate(env);
-  const settings = { welcomed: true, ...(options.light && { embeddingModel: 'light' }), ...options.settings };
+  const settings = {
+    welcomed: true,
+    modelTitles: false,
+    ...(options.light && { embeddingModel: 'light' }),
+    ...options.settings,
+  };
   mkdirSync(dirname(configFile), { recursive: true });
   writeFileSync(configFile, JSON.stringify(settings));
 

@@ -54,6 +54,8 @@ export function openRig(options: RigOptions = {}): Rig {
   const lifetime = options.lifetime ?? 'long';
   const paths = locate({ REVERIE_HOME: home });
   const ports = { ...localPorts(paths, lifetime), ...(options.worker && { maintenance: maintenanceInWorker(paths) }) };
+  // A script would have to expect the call for a title, so a test that wants titles asks for them.
+  if (options.home === undefined) ports.settings.set({ modelTitles: false });
   if (options.settings) ports.settings.set(options.settings);
   const models = { model: options.model ?? null, embedder: options.embedder ?? null };
   let now = options.now ?? RIG_START;

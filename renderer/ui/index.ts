@@ -23,4 +23,5 @@ export { Dialog } from './overlays/dialog.tsx';
 export { Menu, MenuItem, MenuSeparator, Popover } from './overlays/menu.tsx';
 export { closeToasts, toast, toastError, ToastProvider, Toasts } from './overlays/toast.tsx';
 export { Tooltip } from './overlays/tooltip.tsx';
+export { saveFile } from './save-file.ts';
 export { followTheme, tokenValue, useTheme } from './theme/theme.ts';

@@ -35,13 +35,13 @@ interface Ending extends Pick<Answer, 'ending'> {
 }
 
 /** An answer goes with what it set off: its forks' results, and the answers to those. */
-function giveWay(ctx: Context, threadId: string, old: Block, { forkIds }: Gathered): void {
+function giveWay(ctx: Context, threadId: string, old: Block, { forkIds, proposalIds }: Gathered): void {
   const later = messagesAfter(ctx, BOOKKEEPING, threadId, -1, positionOf(old));
   const next = later.findIndex(({ role }) => role === 'user');
   const own = next === -1 ? later : later.slice(0, next);
   const sequel = own.slice(0, own.findLastIndex(({ role }) => role === 'assistant') + 1);
   const showsMore = old.text !== '' || findAnswer(ctx, old.id)?.forkIds.some((id) => !forkIds.includes(id));
-  if (showsMore || sequel.length > 0) leave(ctx, threadId, [old, ...sequel]);
+  if (showsMore || sequel.length > 0) leave(ctx, threadId, [old, ...sequel], proposalIds);
   else deleteBlock(ctx, old.id);
 }
 

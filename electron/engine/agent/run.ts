@@ -32,6 +32,7 @@ import { addResult, addUserTurn, runToolLoop } from '../models/index.ts';
 import type { ModelInfo, ModelReply } from '../ports/language-model.ts';
 import { isUnfinished } from '../threads/index.ts';
 import { keepCutShort, storeAnswer } from './answer.ts';
+import { requestTitle } from './conversations/titles.ts';
 import { deliverBroadcasts, deliverReports, reportText, takeReport, unreportedForks } from './forks/news.ts';
 import { CAPS, detachForks } from './forks/start.ts';
 import { absorb, askForReply } from './model-step.ts';
@@ -84,6 +85,7 @@ function takeReply(ctx: Context, { thread }: Run, turn: Turn, reply: ModelReply,
   const answer = storeAnswer(ctx, thread, { ...turn, text: turn.text + cutShort }, { ending, madeBy: reply.model });
   showReply(ctx, thread.id, answer.text);
   if (thread.kind === 'conversation') afterTurn(ctx, thread.id);
+  requestTitle(ctx, thread.id);
   return true;
 }
 

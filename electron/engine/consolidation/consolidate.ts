@@ -1,7 +1,7 @@
 import { replaceCitations } from '#shared/citations.ts';
 import type { Block } from '#shared/memory.ts';
 import { namedDay } from '#shared/time.ts';
-import { BOOKKEEPING, findBlocks } from '../data/index.ts';
+import { BOOKKEEPING, findBlock } from '../data/index.ts';
 import { clipToTokens, type Context, element, estimateTokens, type Run } from '../kernel/index.ts';
 import { askModel, type Question } from '../models/index.ts';
 
@@ -24,8 +24,8 @@ export async function consolidate<Reply>(ctx: Context, run: Run, step: Step<Repl
   const { value, model } = await askModel(ctx, question, { ...run, sends: ids });
   const write = await step.keep(value, model);
   run.commit(() => {
-    // A child that was forgotten while the model worked must not live on in a parent.
-    if (findBlocks(ctx, BOOKKEEPING, ids).length === ids.length) write();
+    // A child that was forgotten, or left for another version, while the model worked must not live on in a parent.
+    if (step.children.every(({ id, position }) => findBlock(ctx, BOOKKEEPING, id)?.position === position)) write();
   });
 }
 

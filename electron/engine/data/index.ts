@@ -12,6 +12,7 @@ export {
   writeUnlessBusy,
 } from './connection.ts';
 export * from './consolidation.ts';
+export * from './conversations.ts';
 export * from './corrections.ts';
 export * from './dreams.ts';
 export { explainStoreError } from './errors.ts';

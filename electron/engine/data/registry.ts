@@ -114,6 +114,8 @@ export const TABLES: Readonly<Record<string, Table>> = {
     ids: 'messageId threadId branch withdrawnIds',
     plain: 'branchAt position status unread',
   },
+  shelved: { ...OF_THREAD, incognito: 'never', ids: 'threadId', plain: 'shelf at' },
+  own_title: { ...OF_THREAD, ids: 'threadId sourceIds', plain: 'triesLeft' },
   unanswered: { ...OF_THREAD, ids: 'messageId threadId' },
   chat_draft: { ...FOLLOWS, topic: 'drafts', ids: 'key threadId', text: { text: { near: 'FALSE' } } },
   answer: {

@@ -78,7 +78,7 @@ export const endOf = amount<[id: string]>('SELECT nextPosition FROM thread WHERE
 // Conversations
 
 export const recentConversations = threads<[limit: number]>(
-  `kind = 'conversation' ORDER BY updatedAt DESC, rowid DESC LIMIT ?`,
+  `kind = 'conversation' AND id NOT IN (SELECT threadId FROM shelved) ORDER BY updatedAt DESC, rowid DESC LIMIT ?`,
 );
 export const countConversations = amount(`SELECT count(*) FROM thread WHERE kind = 'conversation'`);
 export const conversationsTitled = column<string, [words: string]>(

@@ -53,9 +53,10 @@ function claimsOf(ctx: Context, awaiting: Awaiting, scope: string | null, cue: R
 }
 
 /** What awaits review: all of it while it fits, and otherwise what was asked for, bears on the cue, or is newest. */
-export function unconfirmed(ctx: Context, thread: Thread, cue: string, tokens: number): Given {
+export function unconfirmed(ctx: Context, thread: Thread, cue: string, tokens: number, besides: string[] = []): Given {
   const terms = new Set(termsOf(cue).filter(isContentTerm));
   const claims = statementsAwaiting(ctx, chatIn(thread), UNCONFIRMED.read)
+    .filter(({ id }) => !besides.includes(id))
     .flatMap((awaiting) => claimsOf(ctx, awaiting, thread.scope, terms))
     .sort((a, b) => b.worth - a.worth);
   const shown = fitting(claims, tokens);

@@ -7,6 +7,7 @@ import { openDriver } from '../../../e2e/support/driver.ts';
 import { insertEdge } from '../../engine/memory/index.ts';
 import { openRig } from '../../testing/rig.ts';
 import { sqlOn } from '../../testing/sql.ts';
+import { runInPage } from './in-page.ts';
 import { VERDICT } from './stores/fill.ts';
 import { largeStore } from './stores/index.ts';
 
@@ -50,16 +51,6 @@ const PAN_AROUND = `(async () => {
 
 function verdict(met: boolean, target: number): string {
   return `(target ${target}: ${met ? 'met' : 'MISSED'})`;
-}
-
-/** With the processor time of the window's main thread, which other work on the machine changes far less. */
-async function runInPage<Result>(page: Page, script: string): Promise<[Result, number]> {
-  const session = await page.context().newCDPSession(page);
-  await session.send('Performance.enable', { timeDomain: 'threadTicks' });
-  const result = await page.evaluate<Result>(script);
-  const { metrics } = await session.send('Performance.getMetrics');
-  await session.detach();
-  return [result, (metrics.find(({ name }) => name === 'TaskDuration')?.value ?? NaN) * 1000];
 }
 
 async function reportFirstPicture(page: Page, when: string): Promise<void> {

@@ -9,6 +9,7 @@ import {
   Menu,
   MenuItem,
   PageHeader,
+  saveFile,
   SearchField,
   Slider,
   toastError,
@@ -22,7 +23,6 @@ import type { Controls } from './use-exploration.ts';
 import type { Viewing } from './use-view.ts';
 
 const VIEW_NAMES = { focus: 'Focus', trace: 'Trace', conversation: 'Episode tree' };
-const DOWNLOAD_GRACE_MS = 60_000;
 
 function savePng(canvas: HTMLCanvasElement): void {
   canvas.toBlob((image) => {
@@ -30,9 +30,7 @@ function savePng(canvas: HTMLCanvasElement): void {
       toastError(new Error('The picture could not be made. Try a smaller window.'));
       return;
     }
-    const href = URL.createObjectURL(image);
-    Object.assign(document.createElement('a'), { href, download: 'reverie-map.png' }).click();
-    setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_GRACE_MS);
+    saveFile('reverie-map.png', image);
   });
 }
 

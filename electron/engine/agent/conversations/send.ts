@@ -14,18 +14,19 @@ import {
   messagesAfter,
   THE_USER,
 } from '../../data/index.ts';
-import { type Context, preview } from '../../kernel/index.ts';
+import type { Context } from '../../kernel/index.ts';
 import { appendMessage } from '../../memory/index.ts';
 import { maskAndTell } from '../../secrets/index.ts';
-import { createThread, hurryThread, isUnfinished, updateThread, waitUntil } from '../../threads/index.ts';
+import { createThread, hurryThread, isUnfinished, waitUntil } from '../../threads/index.ts';
 import { moveToProject } from '../projects.ts';
 import { unansweredIds } from '../turn.ts';
 import { answerOf } from '../versions.ts';
+import { unarchive } from './list.ts';
 import { route } from './route.ts';
+import { titleByOpening } from './titles.ts';
 
 const NEW = 'new';
 export const UNTITLED = 'New conversation';
-const TITLE_CHARS = 60;
 
 export function getConversation(ctx: Context, id: string): Thread {
   const thread = getThread(ctx, id);
@@ -59,7 +60,8 @@ export function openConversation(ctx: Context, threadId: string, scope: string |
 
 /** Queues the reply to a message that has just come into a conversation. */
 export function takeUp(ctx: Context, thread: Thread, message: Block): Omit<Sent, 'route'> {
-  if (thread.title === UNTITLED) updateThread(ctx, thread.id, { title: preview(message.text, TITLE_CHARS) });
+  if (thread.title === UNTITLED) titleByOpening(ctx, thread.id, message);
+  unarchive(ctx, thread.id);
   giveUpFailed(ctx, thread);
   awaitAnswer(ctx, message.id);
   resume(ctx, thread);

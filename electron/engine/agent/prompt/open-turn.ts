@@ -3,7 +3,7 @@ import { LIMITS } from '#shared/limits.ts';
 import { type Block, Level } from '#shared/memory.ts';
 import type { Thread } from '#shared/thread.ts';
 import { type Instant, namedDay } from '#shared/time.ts';
-import { ancestorsOf, chatIn, familyOf, unfinishedPeers, workingMemory } from '../../data/index.ts';
+import { ancestorsOf, chatIn, familyOf, findAnswer, unfinishedPeers, workingMemory } from '../../data/index.ts';
 import { clipToTokens, type Context, element, estimateTokens, preview, type Run, section } from '../../kernel/index.ts';
 import type { ModelInfo } from '../../ports/language-model.ts';
 import { recallContext } from '../../recall/index.ts';
@@ -111,7 +111,7 @@ export async function openTurn(
   });
   const lately = [
     ...(thread.kind === 'fork' ? [] : [recentConversations(ctx, thread, recalled.hits, budget.recent)]),
-    unconfirmed(ctx, thread, cue, budget.unconfirmed),
+    unconfirmed(ctx, thread, cue, budget.unconfirmed, old && findAnswer(ctx, old.id)?.proposalIds),
   ];
   const context = section(
     'context',

@@ -75,6 +75,27 @@ export const CHAT_STEPS: Steps = {
         messageId: dice.recent(w.view.messages.filter(({ position }) => position === null)).id,
       }),
   },
+  'chat.edit': {
+    weight: 2,
+    async run(w, dice) {
+      const word = w.words.said(true);
+      await w.call('chat.edit', { messageId: dice.recent(asked(w)).id, text: textOf(word) });
+      w.owe('message', word);
+    },
+  },
+  'an earlier answer is given again': {
+    run(w, dice) {
+      const { id, threadId } = dice.recent(w.view.messages.filter(({ role }) => role === 'assistant'));
+      return w.call('chat.retry', { threadId: threadId ?? '', answerId: id });
+    },
+  },
+  'conversations.shelve': {
+    run: (w, dice) =>
+      w.call('conversations.shelve', {
+        id: dice.recent(conversations(w)),
+        shelf: dice.of(['pinned', 'archived', null]),
+      }),
+  },
   'chat.reroute': {
     async run(w, dice) {
       const { id: messageId, threadId: from } = dice.recent(asked(w));

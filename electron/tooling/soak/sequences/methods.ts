@@ -82,6 +82,8 @@ export const ONLY_READS: { [Name in MethodName]?: (w: World, dice: Dice) => Inpu
   'consolidation.estimate': (w, dice) => ({ importId: dice.recent(imports(w)) }),
   'consolidation.status': nothing,
   'conversations.list': (w, dice) => ({ query: cue(w, dice) }),
+  'conversations.find': (w, dice) => ({ ...threadId(w, dice), text: cue(w, dice) }),
+  'conversations.markdown': threadId,
   'conversations.messages': threadId,
   'dream.replay': nothing,
   'dream.stats': nothing,

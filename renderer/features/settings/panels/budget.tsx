@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { SpendSummary } from '#shared/api/spend.ts';
 import { Card, formatCount, formatMoney, Loaded, Progress, Section, useQuery } from '../../../ui/index.ts';
-import { Row, Rows, TypedRow } from '../controls/rows.tsx';
+import { Row, Rows, SwitchRow, TypedRow } from '../controls/rows.tsx';
 import styles from '../settings.module.css';
 import type { PanelProps } from '../use-change.ts';
 
@@ -65,6 +65,12 @@ export function BudgetPanel({ settings }: PanelProps): ReactNode {
                 unit="dollars"
               />
               <Used {...spend.budget} />
+              <SwitchRow
+                settings={settings}
+                name="modelTitles"
+                label="Name new conversations"
+                hint="One short call to the cheap model. Otherwise each is called by its opening words."
+              />
             </Rows>
           </Section>
           <Spend {...spend} />
