@@ -11,7 +11,7 @@ export default {
     'electron/adapters/llama/model-process.ts',
     'electron/adapters/*/*-worker.ts',
     'electron/tooling/*/main.ts',
-    'electron/tooling/bench/{backlog,graph,pages,hook,imports,languages,long-work,recall-quality,relevance,search,threads,turn}.ts',
+    'electron/tooling/bench/{backlog,graph,pages,conversation,hook,imports,languages,long-work,recall-quality,relevance,search,threads,turn}.ts',
     'electron/tooling/soak/soak-victim.ts',
     'electron/tooling/clients/trial.ts',
     'electron/testing/fixtures/make-store.ts',

@@ -124,6 +124,8 @@ export const TABLES: Readonly<Record<string, Table>> = {
     text: { name: { ...GIVEN, becomes: `'${FORGOTTEN}'` }, thumbnail: 'whole', bytes: 'whole' },
   },
   passage: { ...OF_THREAD, topic: 'memory', ids: 'blockId attachmentId', plain: 'page' },
+  shelved: { ...OF_THREAD, incognito: 'never', ids: 'threadId', plain: 'shelf at' },
+  own_title: { ...OF_THREAD, ids: 'threadId sourceIds', plain: 'triesLeft' },
   unanswered: { ...OF_THREAD, ids: 'messageId threadId' },
   chat_draft: { ...FOLLOWS, topic: 'drafts', ids: 'key threadId', text: { text: { near: 'FALSE' } } },
   answer: {

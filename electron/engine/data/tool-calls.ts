@@ -33,4 +33,3 @@ export const askedCalls = rows<StoredCall & { turnId: string }>(
 export const ranUnseen = exists<[askedIds: IdList, tool: string]>(
   `SELECT 1 FROM tool_call WHERE askedId ${among()} AND tool = ? AND (state = 'started' OR state = 'answered' AND turnId IS NULL)`,
 );
-export const isAnyPrivate = exists<[ids: IdList]>(`SELECT 1 FROM private WHERE id ${among()}`);

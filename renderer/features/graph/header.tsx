@@ -10,6 +10,7 @@ import {
   MenuItem,
   navigate,
   PageHeader,
+  saveFile,
   SearchField,
   Segmented,
   Slider,
@@ -29,7 +30,6 @@ const WHOLES = [
   { value: 'pages', label: 'Pages' },
   { value: 'memories', label: 'Memories' },
 ] as const;
-const DOWNLOAD_GRACE_MS = 60_000;
 
 function savePng(canvas: HTMLCanvasElement): void {
   canvas.toBlob((image) => {
@@ -37,9 +37,7 @@ function savePng(canvas: HTMLCanvasElement): void {
       toastError(new Error('The picture could not be made. Try a smaller window.'));
       return;
     }
-    const href = URL.createObjectURL(image);
-    Object.assign(document.createElement('a'), { href, download: 'reverie-map.png' }).click();
-    setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_GRACE_MS);
+    saveFile('reverie-map.png', image);
   });
 }
 
