@@ -23,7 +23,6 @@ export const lapsingBetween = rows<Block & { validUntil: Instant }, [Audience, f
   `${BLOCKS} WHERE ${MEMORY} AND validUntil BETWEEN ? AND ? ORDER BY validUntil, seq`,
 );
 
-
 /** Whatever the thread's model writes from now on is private if any of these is, or ever becomes so. */
 export const putInView = write<[threadId: string, ids: IdList]>(
   `INSERT OR IGNORE INTO in_view

@@ -3,7 +3,18 @@ import { cpus, loadavg } from 'node:os';
 import { join } from 'node:path';
 
 /** Each is a script beside this one, and runs in a process of its own. */
-const SECTIONS = ['search', 'turn', 'backlog', 'imports', 'threads', 'graph', 'pages', 'conversation', 'hook', 'long-work'];
+const SECTIONS = [
+  'search',
+  'turn',
+  'backlog',
+  'imports',
+  'threads',
+  'graph',
+  'pages',
+  'conversation',
+  'hook',
+  'long-work',
+];
 
 const words = process.argv.slice(2);
 const firstOption = words.findIndex((word) => word.startsWith('-'));

@@ -20,7 +20,8 @@ const ENTRIES = {
 };
 
 /** These find binaries or scripts beside their own files, so they stay in node_modules. */
-const EXTERNAL = /^(electron|better-sqlite3|sqlite-vec|node-llama-cpp|open|quickjs-emscripten|@imagemagick\/magick-wasm)(\/|$)/;
+const EXTERNAL =
+  /^(electron|better-sqlite3|sqlite-vec|node-llama-cpp|open|quickjs-emscripten|@imagemagick\/magick-wasm)(\/|$)/;
 
 /** A `.precomputed.ts` file is run now, and only the values that it exports are bundled. They must be JSON. */
 const PRECOMPUTE: Plugin = {

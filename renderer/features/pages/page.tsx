@@ -22,8 +22,10 @@ import {
   useQuery,
 } from '../../ui/index.ts';
 import { groupPath } from '../review/index.ts';
+import { OpenLoops } from '../today/index.ts';
 import { PageActions, useHide } from './actions.tsx';
 import { Lines } from './lines.tsx';
+import { namesOf } from './mentions.ts';
 import styles from './page.module.css';
 import { Changes, Conversations } from './past.tsx';
 
@@ -108,7 +110,7 @@ function Sheet({ page, onMore }: { page: Page; onMore: (() => void) | undefined 
           <Notices page={page} />
         </div>
         <Lines page={page} onMore={onMore} />
-        {/* Open loops: by `namesOf(page)`. */}
+        <OpenLoops names={namesOf(page)} />
         <Changes changes={page.changes} />
         {page.related.length > 0 && (
           <Section title="Related pages">

@@ -1,4 +1,16 @@
-import { ArrowDown, ArrowUp, BookUser, Check, Flag, Link2, type LucideIcon, Merge, PenLine, Plus, Scissors } from 'lucide-react';
+import {
+  ArrowDown,
+  ArrowUp,
+  BookUser,
+  Check,
+  Flag,
+  Link2,
+  type LucideIcon,
+  Merge,
+  PenLine,
+  Plus,
+  Scissors,
+} from 'lucide-react';
 import { type EdgeType, MADE_BY_USER, MADE_WITHOUT_MODEL } from '#shared/memory.ts';
 import type { Proposal, ProposalKind, ProposalOrigin } from '#shared/proposal.ts';
 

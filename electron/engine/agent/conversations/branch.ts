@@ -2,6 +2,7 @@ import type { Sent } from '#shared/api/chat.ts';
 import { ReverieError } from '#shared/errors.ts';
 import type { Block } from '#shared/memory.ts';
 import type { Thread } from '#shared/thread.ts';
+import { copyAttachments } from '../../attachments/index.ts';
 import {
   answersIn,
   awaitAnswer,
@@ -57,6 +58,7 @@ function makeEdited(ctx: Context, threadId: string, old: Block, text: string): B
   const needsMark = privacyOf(ctx, old.id) !== undefined && privacyOf(ctx, threadId) === undefined;
   const edited = markedIf(ctx, needsMark, () => appendMessage(ctx, { threadId, role: 'user', origin: 'chat', text }));
   putInPlace(ctx, threadId, edited, positionOf(old));
+  copyAttachments(ctx, old.id, edited.id);
   return edited;
 }
 

@@ -2,7 +2,7 @@ import type { MarkdownExport } from '#shared/api/chat.ts';
 import { replaceCitations } from '#shared/citations.ts';
 import type { Block } from '#shared/memory.ts';
 import { isoDay } from '#shared/time.ts';
-import { findAnswer, getThread, messagesAfter, THE_USER } from '../../data/index.ts';
+import { attachmentsOf, findAnswer, getThread, messagesAfter, THE_USER } from '../../data/index.ts';
 import type { Context } from '../../kernel/index.ts';
 
 const NAMES = { user: 'You', assistant: 'Assistant', system: 'Notification', document: 'Document' } as const;
@@ -32,7 +32,8 @@ function sectionOf(ctx: Context, { id, role, speaker, text }: Block): string[] {
   const answer = findAnswer(ctx, id);
   const name = answer ? 'Reverie' : (speaker ?? NAMES[role ?? 'user']);
   const cutShort = answer && answer.ending !== 'complete' ? ['_This answer was cut short._'] : [];
-  return [`## ${asHeading(name)}`, withFenceClosed(words), ...cutShort];
+  const files = attachmentsOf(ctx, [id]).map((file) => `_Attached: ${asHeading(file.name)}_`);
+  return [`## ${asHeading(name)}`, ...files, withFenceClosed(words), ...cutShort];
 }
 
 /** Letters and digits of any script, which every file system takes. */

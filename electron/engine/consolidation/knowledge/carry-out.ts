@@ -28,7 +28,9 @@ async function prepare(ctx: Context, action: Action, provenance: Provenance): Pr
     case 'amend':
       return () => {
         const { proposalId, draft } = action;
-        const amended = isPending(ctx, proposalId) && amend(ctx, proposalId, { ...traits, draft, sources, reason, inView: provenance.inView });
+        const amended =
+          isPending(ctx, proposalId) &&
+          amend(ctx, proposalId, { ...traits, draft, sources, reason, inView: provenance.inView });
         if (amended && about) tagProposal(ctx, proposalId, about);
       };
     case 'propose': {

@@ -32,6 +32,16 @@ export function addCommands(program: Command, cli: Cli): void {
   for (const add of [addToday, addRemind, addLoops]) add(program, cli);
   const memory = program.command('memory').description('search, inspect and correct the memory');
   for (const add of [addInit, addRecall, addStanding, addInspect, addExplore, addChange, addForget]) add(memory, cli);
-  for (const add of [addPages, addProposals, addDream, addThreads, addTools, addClients, addProjects, addUpkeep, addConfig])
+  for (const add of [
+    addPages,
+    addProposals,
+    addDream,
+    addThreads,
+    addTools,
+    addClients,
+    addProjects,
+    addUpkeep,
+    addConfig,
+  ])
     add(program, cli);
 }

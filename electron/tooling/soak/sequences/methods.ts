@@ -79,7 +79,14 @@ const OTHER_STEPS: Steps = {
   },
 };
 
-export const STEPS: Steps = { ...MEMORY_STEPS, ...CHAT_STEPS, ...ATTACHMENT_STEPS, ...DATA_STEPS, ...PAGE_STEPS, ...OTHER_STEPS };
+export const STEPS: Steps = {
+  ...MEMORY_STEPS,
+  ...CHAT_STEPS,
+  ...ATTACHMENT_STEPS,
+  ...DATA_STEPS,
+  ...PAGE_STEPS,
+  ...OTHER_STEPS,
+};
 
 const nothing = (): Record<string, never> => ({});
 const proposalId = (w: World, dice: Dice): { id: string } => ({ id: dice.recent(pending(w)).id });

@@ -90,7 +90,7 @@ export function Transcript({ page: fetched, messages, highlightedId, find }: Tra
                     page={page}
                     refetch={messages.query.refetch}
                   />
-<Approvals threadId={thread.id} />
+                  <Approvals threadId={thread.id} />
                   <Setback thread={thread} unanswered={newest?.role === 'user' && newest.origin === 'chat'} />
                 </>
               )}

@@ -5,7 +5,13 @@ import { keepPages } from './pages.ts';
 import { keepToday } from './today.ts';
 import { keepToolCalls } from './tool-calls.ts';
 
-const STEPS: readonly ((db: Database) => void)[] = [keepAttachments, keepConversationsInOrder, keepPages, keepToday, keepToolCalls];
+const STEPS: readonly ((db: Database) => void)[] = [
+  keepAttachments,
+  keepConversationsInOrder,
+  keepPages,
+  keepToday,
+  keepToolCalls,
+];
 
 export function toThirdFormat(db: Database): void {
   for (const step of STEPS) step(db);
