@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Failure } from '../errors.ts';
+import { ApiKey } from '../providers.ts';
 import { method, USER } from './method.ts';
 
 export const BACKENDS = ['metal', 'cuda', 'vulkan', 'cpu'] as const;
@@ -80,14 +81,14 @@ export interface KeyStatus {
 
 export interface ModelsStatus {
   /** What answers now, with the `auto` setting resolved. `problem` says why the chosen brain cannot. */
-  brain: { kind: 'claude' | 'local' | 'none'; model: string | null; problem: Failure | null };
+  brain: { kind: 'claude' | 'local' | 'provider' | 'none'; model: string | null; problem: Failure | null };
   /** With no `model`, or with a `problem`, recall is by words only. */
   embedding: { model: string | null; dimensions: number | null; problem: Failure | null };
   key: KeyStatus;
   installing: Installation[];
 }
 
-/** A model that the Messages API serves. */
+/** A chat model that Anthropic, or the server at `baseUrl`, serves. */
 export interface RemoteModel {
   id: string;
   name: string;
@@ -116,15 +117,7 @@ export const modelsMethods = {
   /** Makes `models.install` fail as `cancelled`. What has arrived is kept for the next try. */
   'models.cancel': method(USER, z.object({ kind: ModelKind })).returns(),
   /** Keeps the key unless the service refuses it. `problem` is any other reason why it cannot be used yet. */
-  'models.setKey': method(
-    USER,
-    z.object({
-      key: z
-        .string()
-        .trim()
-        .regex(/^[\x21-\x7e]{1,1000}$/, 'A key is one line of letters, digits and dashes.'),
-    }),
-  ).returns<KeyStatus & { problem: Failure | null }>(),
+  'models.setKey': method(USER, z.object({ key: ApiKey })).returns<KeyStatus & { problem: Failure | null }>(),
   /** Fails, with the reason, unless the key and the server in use work. */
   'models.checkKey': method(USER, nothing).returns(),
   'models.clearKey': method(USER, nothing).returns<KeyStatus>(),

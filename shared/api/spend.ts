@@ -15,7 +15,15 @@ export interface SpendSummary {
   byRole: (SpendTotal & { role: string })[];
   /** The last 30 local days that had a call, oldest first. */
   byDay: (SpendTotal & { day: string })[];
-  budget: { limitUsd: number; spentUsd: number; reached: boolean };
+  /** This month's calls to models whose price was not known. No cost above counts them. */
+  unpriced: { model: string; calls: number; tokens: number }[];
+  budget: {
+    limitUsd: number;
+    spentUsd: number;
+    reached: boolean;
+    /** For background work on those models. */
+    unpriced: { limitTokens: number; usedTokens: number; reached: boolean };
+  };
 }
 
 export const spendMethods = {

@@ -1,4 +1,5 @@
 import type { ModelRole } from '../../engine/ports/language-model.ts';
+import { LOCAL_WINDOW } from '../model-servers/index.ts';
 
 export const DEFAULT_MODELS: Record<ModelRole, string> = {
   chat: 'claude-sonnet-5-6',
@@ -73,14 +74,13 @@ export const LOCAL_PROFILE: ModelProfile = {
   local: true,
   usdPerMillion: { input: 0, output: 0 },
   cacheReadFactor,
-  // Ollama's window on most machines. It drops the start of a longer prompt, and reports nothing.
-  contextTokens: 4096,
+  contextTokens: LOCAL_WINDOW,
   windowAssumed: true,
   outputTokens: 32_000,
   adaptive: false,
 };
 
-export function undated(model: string): string {
+function undated(model: string): string {
   return model.replace(/-\d{8}$/, '');
 }
 

@@ -2,18 +2,20 @@ import type { Anthropic } from '@anthropic-ai/sdk';
 import type {
   GenerateOptions,
   LanguageModel,
+  ModelInfo,
   ModelReply,
   ModelRequest,
   ModelRole,
 } from '../../engine/ports/language-model.ts';
+import { keyOf, localWindow, readableBy } from '../model-servers/index.ts';
 import { claudeProfile, LOCAL_PROFILE, type ModelProfile } from './catalogue.ts';
-import { connect, type Connection, isAnthropic, keyOf } from './connection.ts';
+import { connect, type Connection, isAnthropic } from './connection.ts';
 import { explain, isStaleThinking, mayInsistOnThinking } from './errors.ts';
 import { hasThinking, withoutThinking } from './messages.ts';
+import { listedWindow } from './models.ts';
 import { toReply } from './reply.ts';
 import { toParams } from './request.ts';
 import { readStream } from './stream.ts';
-import { listedWindow, localWindow } from './windows.ts';
 
 /** What calls to one server have shown of its models, for the calls that follow. */
 export interface ServerNotes {
@@ -31,6 +33,10 @@ interface ClaudeOptions extends Connection {
   models: Record<ModelRole, string>;
   /** Replaces the model's own window, and whatever the server says of it. */
   contextTokens?: number;
+  /** The window that the server gave earlier, until it has been asked again. */
+  listedWindow?: number;
+  /** Whether its models see images, where that is known. Otherwise only Claude is taken to. */
+  images?: boolean;
   notes?: ServerNotes;
 }
 
@@ -43,6 +49,11 @@ function profileOf(model: string, connection: Connection): ModelProfile {
 /** Never throws: a missing key or a bad address is reported by the first call. */
 export function createClaude(options: ClaudeOptions): LanguageModel {
   const { windows, thinkers } = options.notes ?? newServerNotes();
+
+  const takes = ({ local }: ModelProfile): Pick<ModelInfo, 'images' | 'pdfs'> => ({
+    images: options.images ?? !local,
+    pdfs: !local,
+  });
 
   /** A local model that can think does so unless it is told not to, and may spend its whole reply on that. */
   async function begin(
@@ -73,7 +84,7 @@ export function createClaude(options: ClaudeOptions): LanguageModel {
   async function send(request: ModelRequest, { signal, onText, onWork }: GenerateOptions): Promise<ModelReply> {
     const model = options.models[request.role];
     const profile = profileOf(model, options);
-    const params = toParams(request, model, profile);
+    const params = toParams({ ...request, messages: readableBy(takes(profile), request.messages) }, model, profile);
     // Before the first block and within text, a server that sends only pings is as good as silent.
     let working = false;
     const onBytes = (): void => {
@@ -101,13 +112,19 @@ export function createClaude(options: ClaudeOptions): LanguageModel {
   return {
     describe(role) {
       const model = options.models[role];
-      const { contextTokens, usdPerMillion, local } = profileOf(model, options);
+      const profile = profileOf(model, options);
+      const { contextTokens, usdPerMillion, local } = profile;
       return {
         model,
-        contextTokens: options.contextTokens ?? windows.get(model) ?? contextTokens,
+        contextTokens:
+          options.contextTokens ??
+          windows.get(model) ??
+          (profile.windowAssumed && options.listedWindow) ??
+          contextTokens,
         usdPerMillion,
         web: !local,
         local,
+        ...takes(profile),
       };
     },
 

@@ -88,7 +88,7 @@ test.each([
 });
 
 test('a good key, even with a newline after it, lists the default models', async () => {
-  const models = await listClaudeModels({ ...fake, apiKey: `${fake.apiKey}\n` });
+  const { models } = await listClaudeModels({ ...fake, apiKey: `${fake.apiKey}\n` });
   expect(models.map((model) => model.id)).toEqual(expect.arrayContaining(Object.values(DEFAULT_MODELS)));
 });
 

@@ -22,6 +22,7 @@ const replayable = z.custom<Block>((payload) => {
   const type = typed.safeParse(payload).data?.type ?? '';
   return THINKING.test(type) || SERVER_TOOL.test(type);
 });
+const unsignedThinking = z.object({ type: z.literal('thinking'), signature: z.literal('').optional() });
 const citationsOfText = z.object({
   type: z.literal('citations'),
   citations: z.array(z.custom<Anthropic.TextCitationParam>()),
@@ -120,4 +121,11 @@ export function hasThinking(messages: ModelMessage[]): boolean {
 
 export function withoutThinking(messages: ModelMessage[]): ModelMessage[] {
   return messages.map((message) => ({ ...message, content: message.content.filter((part) => !isThinking(part)) }));
+}
+
+/** For a local server that takes over from Claude: it can read neither signed thinking nor what the web tools did. */
+export function withoutClaudesOwn(messages: ModelMessage[]): ModelMessage[] {
+  const isReadable = (part: Part): boolean =>
+    part.type !== 'opaque' || unsignedThinking.safeParse(part.payload).success;
+  return messages.map((message) => ({ ...message, content: message.content.filter(isReadable) }));
 }

@@ -1,32 +1,31 @@
-import { z } from 'zod';
+import type { PresetName } from '#shared/providers.ts';
+import { describeServed, isSameModel, type Served } from '../model-servers/index.ts';
 import { connect, type Connection } from './connection.ts';
 import { explain } from './errors.ts';
 
-interface ListedModel {
-  id: string;
-  name: string;
-}
-
 const LARGEST_PAGE = 1000;
 const TIMEOUT_MS = 15_000;
-
-// A local server lists ids alone, and Ollama with no model lists null.
-const page = z.object({
-  data: z
-    .array(z.object({ id: z.string(), display_name: z.string().nullish(), lifecycle: z.string().nullish() }))
-    .nullable(),
-});
+const BESIDE_A_CALL_MS = 2000;
 
 /** The models on offer. It costs nothing and needs a good key, so it is also the check of a key and an address. */
-export async function listClaudeModels(connection: Connection, signal?: AbortSignal): Promise<ListedModel[]> {
+export async function listClaudeModels(
+  connection: Connection,
+  preset: PresetName | null = null,
+  timeout = TIMEOUT_MS,
+): Promise<Served> {
   try {
     const response = await connect(connection)
-      .models.list({ limit: LARGEST_PAGE }, { signal, timeout: TIMEOUT_MS, maxRetries: 0 })
+      .models.list({ limit: LARGEST_PAGE }, { timeout, maxRetries: 0 })
       .asResponse();
-    return (page.parse(await response.json()).data ?? [])
-      .filter((model) => model.lifecycle !== 'retired')
-      .map((model) => ({ id: model.id, name: model.display_name ?? model.id }));
+    return await describeServed(connection, preset, await response.json());
   } catch (error) {
-    throw explain(error, connection, signal);
+    throw explain(error, connection, undefined);
   }
+}
+
+/** The window that the list gives for a model. No gateway has to have the list, so a failure only leaves it unknown. */
+export async function listedWindow(connection: Connection, model: string): Promise<number | null> {
+  const [listed] = await Promise.allSettled([listClaudeModels(connection, null, BESIDE_A_CALL_MS)]);
+  if (listed.status === 'rejected') return null;
+  return listed.value.models.find(({ id }) => isSameModel(id, model))?.contextTokens ?? null;
 }

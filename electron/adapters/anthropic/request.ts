@@ -1,25 +1,24 @@
 import type { Anthropic } from '@anthropic-ai/sdk';
 import { transformJSONSchema } from '@anthropic-ai/sdk/lib/transform-json-schema';
-import { z } from 'zod';
 import type { ModelRequest, ToolSpec } from '../../engine/ports/language-model.ts';
+import {
+  askingForJson,
+  jsonSchemaOf,
+  LOCAL_THINKING_ROOM,
+  mendStrings,
+  parametersOf,
+  THINKING_ROOM,
+  withoutBounds,
+} from '../model-servers/index.ts';
 import type { ModelProfile } from './catalogue.ts';
-import { CACHE_MARK, isBlank, toTurns } from './messages.ts';
+import { CACHE_MARK, isBlank, toTurns, withoutClaudesOwn } from './messages.ts';
 
-/** Thinking counts towards `max_tokens`. Room that goes unused costs nothing. */
-const THINKING_ROOM = { low: 4000, medium: 16_000, high: 32_000 } as const;
-/** A local model may think aloud though it is told not to, but it may also ramble until it is stopped. */
-const LOCAL_THINKING_ROOM = 1024;
 const WEB_USES_PER_CALL = 5;
 const TOKENS_PER_FETCHED_PAGE = 20_000;
 
-function jsonSchemaOf(schema: z.ZodType): Record<string, unknown> {
-  const json = z.toJSONSchema(schema, { io: 'input' });
-  delete json.$schema;
-  return json;
-}
-
-function toTool({ name, description, input }: ToolSpec): Anthropic.Tool {
-  return { name, description, input_schema: { ...jsonSchemaOf(input), type: 'object' } };
+function toTool(tool: ToolSpec, { local }: ModelProfile): Anthropic.Tool {
+  const schema = local ? withoutBounds(parametersOf(tool)) : parametersOf(tool);
+  return { name: tool.name, description: tool.description, input_schema: { ...schema, type: 'object' } };
 }
 
 function webTools({ adaptive }: ModelProfile): Anthropic.ToolUnion[] {
@@ -43,7 +42,7 @@ function webTools({ adaptive }: ModelProfile): Anthropic.ToolUnion[] {
 }
 
 function toolsOf(request: ModelRequest, profile: ModelProfile): Anthropic.ToolUnion[] | undefined {
-  const own = (request.tools ?? []).map(toTool);
+  const own = (request.tools ?? []).map((tool) => toTool(tool, profile));
   const tools = request.web === true && !profile.local ? [...own, ...webTools(profile)] : own;
   if (tools.length === 0) return undefined;
   if (profile.local) return tools;
@@ -51,11 +50,7 @@ function toolsOf(request: ModelRequest, profile: ModelProfile): Anthropic.ToolUn
 }
 
 function systemOf({ system, schema }: ModelRequest, { local }: ModelProfile): Anthropic.TextBlockParam[] | undefined {
-  // A local server may ignore the output format.
-  const text =
-    local && schema
-      ? `${system}\n\nReply with JSON alone, matching this JSON Schema:\n${JSON.stringify(jsonSchemaOf(schema))}`
-      : system;
+  const text = local && schema ? askingForJson(system, schema) : system;
   if (isBlank(text)) return undefined;
   return [{ type: 'text', text, cache_control: local ? undefined : CACHE_MARK }];
 }
@@ -72,15 +67,6 @@ function thinkingRoom({ effort = 'high' }: ModelRequest, { local, adaptive }: Mo
   return adaptive ? THINKING_ROOM[effort] : 0;
 }
 
-/** Text that was cut inside an emoji has a lone surrogate, for which the API refuses the whole request. */
-function mendStrings(value: object): void {
-  const entries: [string, unknown][] = Object.entries(value);
-  for (const [key, child] of entries) {
-    if (typeof child === 'string') Reflect.set(value, key, child.toWellFormed());
-    else if (typeof child === 'object' && child !== null) mendStrings(child);
-  }
-}
-
 export function toParams(
   request: ModelRequest,
   model: string,
@@ -92,7 +78,9 @@ export function toParams(
     max_tokens: Math.min(Math.ceil(request.maxTokens) + thinkingRoom(request, profile), profile.outputTokens),
     tools: toolsOf(request, profile),
     system: systemOf(request, profile),
-    messages: toTurns(request.messages, { cache: !profile.local }),
+    messages: toTurns(profile.local ? withoutClaudesOwn(request.messages) : request.messages, {
+      cache: !profile.local,
+    }),
     output_config: outputConfigOf(request, profile),
   });
   mendStrings(params);

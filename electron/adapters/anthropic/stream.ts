@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { cutShort } from './errors.ts';
+import { cutShort } from '../model-servers/index.ts';
 
 // Local servers leave out much of what the SDK's types promise, so events are parsed here and not trusted.
 const count = z.number().nonnegative().nullish();

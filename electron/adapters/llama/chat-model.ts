@@ -12,7 +12,8 @@ import type {
   ToolSpec,
 } from '../../engine/ports/language-model.ts';
 import type { GgufFile } from '../hub/index.ts';
-import { dropPlaceholders, toGrammarSchema } from './grammar-schema.ts';
+import { readableBy } from '../model-servers/index.ts';
+import { dropPlaceholders, type Shape, tidyJson, toGrammarSchema } from './grammar-schema.ts';
 import type { Generated, Generation } from './protocol.ts';
 import { isGpuOnly } from './recommend.ts';
 import type { ModelSupervisor } from './supervisor.ts';
@@ -35,7 +36,7 @@ export function openChatModel(supervisor: ModelSupervisor, name: string, file: G
     async generate(request, options = {}) {
       const job: Generation = {
         model,
-        ...toPrompt(request),
+        ...toPrompt({ ...request, messages: readableBy({}, request.messages) }),
         maxTokens: request.maxTokens,
         priority: request.priority ?? 0,
         interactive: request.role === 'chat',
@@ -92,9 +93,13 @@ function toResponse(part: Part, results: ReadonlyMap<string, ToolResultPart>): C
   return [{ type: 'functionCall', name: part.name, params: part.input, result: isError ? { error: text } : text }];
 }
 
+function shapeOf({ input, jsonSchema }: ToolSpec): Shape {
+  return jsonSchema ?? input;
+}
+
 function toFunctions(tools: readonly ToolSpec[]): ChatModelFunctions {
   return Object.fromEntries(
-    tools.map(({ name, description, input }) => [name, { description, params: toGrammarSchema(input) }]),
+    tools.map((tool) => [tool.name, { description: tool.description, params: toGrammarSchema(shapeOf(tool)) }]),
   );
 }
 
@@ -102,7 +107,8 @@ function toReply(generated: Generated, { schema, tools = [] }: ModelRequest): Om
   const { calls, stop, promptTokens, cachedTokens, outputTokens } = generated;
   const text = schema && stop === 'end' ? tidyJson(generated.text, schema) : generated.text;
   const toolCalls = calls.map(({ name, input }): Part => {
-    const shape = tools.find((tool) => tool.name === name)?.input ?? z.unknown();
+    const tool = tools.find((one) => one.name === name);
+    const shape = tool ? shapeOf(tool) : z.unknown();
     return { type: 'tool-call', id: `call_${randomUUID()}`, name, input: dropPlaceholders(input ?? {}, shape) };
   });
   return {
@@ -110,14 +116,4 @@ function toReply(generated: Generated, { schema, tools = [] }: ModelRequest): Om
     stop: toolCalls.length > 0 ? 'tool-use' : stop,
     usage: { inputTokens: promptTokens, cachedTokens, outputTokens, costUsd: 0 },
   };
-}
-
-function tidyJson(text: string, schema: z.ZodType): string {
-  try {
-    return JSON.stringify(dropPlaceholders(JSON.parse(text), schema));
-  } catch (error) {
-    // The caller validates every reply, and knows how to ask again.
-    if (error instanceof SyntaxError) return text;
-    throw error;
-  }
 }

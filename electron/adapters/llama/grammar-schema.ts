@@ -2,6 +2,8 @@ import type { GbnfJsonSchema } from 'node-llama-cpp';
 import { z } from 'zod';
 
 type JsonSchema = z.core.JSONSchema.JSONSchema;
+/** A schema of our own, or the JSON Schema that another program gave for its tool. */
+export type Shape = z.ZodType | Record<string, unknown>;
 
 /** A bound becomes that many copies of a rule, and llama.cpp refuses a grammar with too many. */
 const MAX_REPEATS = 500;
@@ -11,17 +13,27 @@ const ANYTHING: GbnfJsonSchema = { type: ['string', 'number', 'boolean', 'null']
  * The part of a schema that a llama.cpp grammar can enforce; the caller validates the rest.
  * A grammar writes every property, so an optional one may be null, which `dropPlaceholders` undoes.
  */
-export function toGrammarSchema(schema: z.ZodType): GbnfJsonSchema {
+export function toGrammarSchema(schema: Shape): GbnfJsonSchema {
   return convert(toJsonSchema(schema));
 }
 
 /** Removes the nulls that stand for optional properties left out. */
-export function dropPlaceholders(value: unknown, schema: z.ZodType): unknown {
+export function dropPlaceholders(value: unknown, schema: Shape): unknown {
   return prune(value, toJsonSchema(schema));
 }
 
-function toJsonSchema(schema: z.ZodType): JsonSchema {
-  return z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' });
+/** The same for a reply's text. One that is not JSON is left as it is: the caller validates it, and knows how to ask again. */
+export function tidyJson(text: string, schema: z.ZodType): string {
+  try {
+    return JSON.stringify(dropPlaceholders(JSON.parse(text), schema));
+  } catch (error) {
+    if (error instanceof SyntaxError) return text;
+    throw error;
+  }
+}
+
+function toJsonSchema(schema: Shape): unknown {
+  return schema instanceof z.ZodType ? z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' }) : schema;
 }
 
 function convert(node: unknown): GbnfJsonSchema {

@@ -4,15 +4,17 @@ import { type Instant, MINUTE, SECOND } from '#shared/time.ts';
 import { ANY_JOB, BOOKKEEPING, countSeenAmong, insertCall, nextCount, readMark, writeMark } from '../data/index.ts';
 import { type Context, estimateTokens } from '../kernel/index.ts';
 import type { GenerateOptions, ModelInfo, ModelReply, ModelRequest, Usage } from '../ports/language-model.ts';
+import { languageModelFor } from './choice.ts';
+import { assertMayRead } from './private.ts';
 import { watchCall } from './silence.ts';
 import { budgetToday } from './spend.ts';
 
 /** A `Run` is one. A job's calls count against the daily budget. */
 export interface CallOptions extends Pick<GenerateOptions, 'signal' | 'onText'> {
-  thread?: Pick<Thread, 'id' | 'kind' | 'priority'>;
+  thread?: Pick<Thread, 'id' | 'kind' | 'priority'> & Partial<Pick<Thread, 'subjectId'>>;
   /** About once a second, while the call lasts. */
   onTick?: () => void;
-  /** The ids of the blocks whose words are in the request. A job names them, and is refused any that lacks consent. */
+  /** The ids of the blocks whose words are in the request. A job names them, and is refused any that lacks consent; a model elsewhere, any that must stay here. */
   sends?: readonly string[];
 }
 
@@ -33,14 +35,20 @@ export function answeredSince(ctx: Context, ticket: number): boolean {
   return readMark(ctx, ANSWERED_MARK) > ticket;
 }
 
-function isFree({ usdPerMillion }: ModelInfo): boolean {
-  return usdPerMillion.input + usdPerMillion.output === 0;
+/** Why background work may not use this model today; null if it may. A free model is never held back. */
+function limitReached(ctx: Context, { usdPerMillion, priceUnknown, model }: ModelInfo): string | null {
+  if (!priceUnknown && usdPerMillion.input + usdPerMillion.output === 0) return null;
+  const { limitUsd, reached, unpriced } = budgetToday(ctx);
+  if (reached)
+    return `Background work has used today's $${limitUsd.toFixed(2)}. It goes on tomorrow, or when you raise the budget.`;
+  if (!priceUnknown || !unpriced.reached) return null;
+  return `The price of ${model} is not known, and background work has used today's ${unpriced.limitTokens.toLocaleString('en')} tokens. It goes on tomorrow, or when you enter the price or raise the limit.`;
 }
 
-/** Whether the daily budget holds back background calls in this role. A free model is never held back. */
+/** Whether the daily budget holds back background calls in this role. */
 export function overBudget(ctx: Context, role: ModelRequest['role']): boolean {
   const info = ctx.models.languageModel()?.describe(role);
-  return info !== undefined && !isFree(info) && budgetToday(ctx).reached;
+  return info !== undefined && limitReached(ctx, info) !== null;
 }
 
 /** A stream that breaks off reports no usage, but what it used is still charged. */
@@ -57,26 +65,30 @@ export async function callModel(
   request: ModelRequest,
   { thread, signal, onText, onTick, sends = [] }: CallOptions = {},
 ): Promise<ModelReply> {
-  const model = ctx.models.languageModel();
+  const model = languageModelFor(ctx, request.role, thread?.id);
   if (!model) throw new ReverieError('no-model', 'This needs a chat model. Choose one in Settings.');
   const background = thread?.kind === 'job';
-  if (background && countSeenAmong(ctx, ANY_JOB, sends) < countSeenAmong(ctx, BOOKKEEPING, sends))
+  const info = model.describe(request.role);
+  assertMayRead(ctx, info, [thread?.id ?? [], thread?.subjectId ?? [], sends].flat());
+  if (
+    background &&
+    countSeenAmong(ctx, { ...ANY_JOB, role: request.role }, sends) < countSeenAmong(ctx, BOOKKEEPING, sends)
+  )
     throw new ReverieError(
       'forbidden',
       'This would send an import to the model. Choose "Learn from it" in Import first.',
     );
-  if (background && overBudget(ctx, request.role)) {
-    const limit = ctx.settings.get().dailyBudget.toFixed(2);
-    throw new ReverieError(
-      'over-budget',
-      `Background work has used today's $${limit}. It goes on tomorrow, or when you raise the budget.`,
-    );
-  }
+  const limit = background ? limitReached(ctx, info) : null;
+  if (limit !== null) throw new ReverieError('over-budget', limit);
   const until = slowedUntil(ctx);
-  if (until !== null) await ctx.clock.sleep(until - ctx.clock.now(), signal);
+  // A rate limit is a service's, and does not hold up a model on this machine.
+  if (until !== null && !info.onMachine) await ctx.clock.sleep(until - ctx.clock.now(), signal);
 
   const entry = { role: request.role, purpose: request.purpose, threadId: thread?.id ?? null, background };
-  const info = model.describe(request.role);
+  const record = (usage: Usage, name: string, ending: string): void => {
+    const unpriced = info.priceUnknown === true && usage.costUsd === 0;
+    insertCall(ctx, { ...entry, at: ctx.clock.now(), ...usage, model: name, ending, unpriced });
+  };
   const watch = watchCall(ctx, request, { threadId: thread?.id, info, onTick });
   let streamed = '';
   const hear = (delta: string): void => {
@@ -98,13 +110,7 @@ export async function callModel(
     .catch(async (cause: unknown) => {
       const error: unknown = watch.signal.aborted ? watch.signal.reason : cause;
       await ctx.writable();
-      insertCall(ctx, {
-        ...entry,
-        at: ctx.clock.now(),
-        ...usageOfBrokenCall(info, request, streamed),
-        model: info.model,
-        ending: toFailure(error).code,
-      });
+      record(usageOfBrokenCall(info, request, streamed), info.model, toFailure(error).code);
       if (hasCode(error, 'rate-limited')) {
         writeMark(
           ctx,
@@ -116,7 +122,7 @@ export async function callModel(
     });
   // A reply that has been paid for waits for long work, and is not asked for again.
   await ctx.writable();
-  insertCall(ctx, { ...entry, at: ctx.clock.now(), ...reply.usage, model: reply.model, ending: reply.stop });
+  record(reply.usage, reply.model, reply.stop);
   // Not a job's call: two jobs that each fail half-way would set each other going for ever.
   if (!background) writeMark(ctx, ANSWERED_MARK, nextCount(ctx, 'ticket'));
   return reply;

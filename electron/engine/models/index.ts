@@ -1,10 +1,15 @@
+import type { chatModelMethods } from '#shared/api/providers.ts';
 import type { spendMethods } from '#shared/api/spend.ts';
 import type { Feature } from '../kernel/index.ts';
+import { describeChatModel } from './chat-model.ts';
+import { chooseModel } from './choice.ts';
 import { summariseSpend } from './spend.ts';
 
 export { answeredSince, callModel, overBudget, slowedUntil, textOf } from './call.ts';
+export { cardOf, chooseModel, modelOf } from './choice.ts';
+export { hidesPrivateFrom, isKeptFrom } from './private.ts';
 export { callActivity, watchCalls } from './silence.ts';
-export { budgetToday } from './spend.ts';
+export { withinBudget } from './spend.ts';
 export { askModel, type Question } from './structured.ts';
 export {
   addResult,
@@ -16,4 +21,13 @@ export {
   toolFrom,
 } from './tool-loop.ts';
 
-export const spendFeature: Feature<typeof spendMethods> = { handlers: { 'spend.summary': summariseSpend } };
+export const modelsFeature: Feature<typeof spendMethods & typeof chatModelMethods> = {
+  handlers: {
+    'spend.summary': summariseSpend,
+    'chatModel.get': describeChatModel,
+    'chatModel.choose'(ctx, { threadId, model }) {
+      chooseModel(ctx, threadId, model);
+      return null;
+    },
+  },
+};

@@ -1,6 +1,8 @@
 import type { z } from 'zod';
+import type { Failure } from '#shared/errors.ts';
+import type { Role } from '#shared/providers.ts';
 
-export type ModelRole = 'chat' | 'consolidation' | 'dream';
+export type ModelRole = Role;
 
 export interface TextPart {
   type: 'text';
@@ -109,6 +111,14 @@ export interface ModelInfo {
   pdfs?: boolean;
   /** It runs on the user's own hardware, where reading a prompt can take minutes. */
   local?: boolean;
+  /** What it is sent goes no further than this machine. */
+  onMachine?: boolean;
+  /** `usdPerMillion` is then nothing, or a guess. */
+  priceUnknown?: boolean;
+  /** `ref` is `PROVIDER/MODEL`; `title` is the provider's, and `name` the model's, for the user. */
+  source?: { ref: string; title: string; name: string };
+  /** Why every call to it would fail. */
+  problem?: Failure;
 }
 
 export interface GenerateOptions {

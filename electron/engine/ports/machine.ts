@@ -21,7 +21,8 @@ export interface SettingsFile {
 /** The models that the settings name now; null where there is none yet. */
 export interface Models {
   embedder(): Embedder | null;
-  languageModel(): LanguageModel | null;
+  /** Each role's own model; or the one that `PROVIDER/MODEL` names, in every role. */
+  languageModel(ref?: string): LanguageModel | null;
 }
 
 /** The process that hosts this engine, among the others that have the store open. */

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { availableParallelism, totalmem } from 'node:os';
 import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import type { Client } from '#shared/api/index.ts';
 import { toFailure } from '#shared/errors.ts';
 import { SettingKey, Settings } from '#shared/settings.ts';
@@ -21,6 +22,7 @@ const OWN_MODELS = [...EMBEDDING_MODELS, ...CHAT_MODELS].map(({ name }) => name)
 
 /** A string is shown only if Reverie could have written it: any other may be a path, a host or a name. */
 function shown(key: SettingKey, value: Settings[SettingKey]): string {
+  if (typeof value === 'object' && value !== null) return `(${Object.keys(value).length} set)`;
   const isOwn =
     typeof value !== 'string' || CHOICES.includes(key) || OWN_MODELS.includes(value) || hasKnownPrice(value);
   return isOwn ? String(value) : '(set)';
@@ -30,7 +32,7 @@ function changedSettings(configFile: string): string[] {
   try {
     const [settings, defaults] = [openSettingsFile(configFile).get(), Settings.parse({})];
     return SettingKey.options
-      .filter((key) => settings[key] !== defaults[key])
+      .filter((key) => !isDeepStrictEqual(settings[key], defaults[key]))
       .map((key) => `${key}: ${shown(key, settings[key])}`);
   } catch (error) {
     return [`unreadable: ${toFailure(error).code}`];

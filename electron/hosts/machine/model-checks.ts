@@ -2,16 +2,13 @@ import type { Client } from '#shared/api/index.ts';
 import type { ModelsStatus } from '#shared/api/models.ts';
 import { toFailure } from '#shared/errors.ts';
 import type { Settings } from '#shared/settings.ts';
-import { hasKnownPrice, LOCAL_PROFILE, localWindow } from '../../adapters/anthropic/index.ts';
-import { ANTHROPIC_URL, baseUrlOf } from '../models/account.ts';
+import { LOCAL_WINDOW, localWindow } from '../../adapters/model-servers/index.ts';
+import { baseUrlOf } from '../models/addresses.ts';
 import { type Finding, ok, warning } from './checks.ts';
 import type { Machine } from './facts.ts';
+import { checkProviders, claudeModelsInUse, ROOMY_TOKENS, WIDEN } from './provider-checks.ts';
 
 type Call = Client['call'];
-
-/** Below this, the instructions and tools leave little room for memory and the conversation. */
-const ROOMY_TOKENS = 8192;
-const WIDEN = 'With Ollama, set OLLAMA_CONTEXT_LENGTH=16384 and restart it.';
 
 export function failure(name: string, error: unknown): Finding {
   return { name, state: 'failed', detail: toFailure(error).message };
@@ -41,14 +38,13 @@ async function checkModelSize(call: Call, settings: Settings, { linux, app }: Ma
   return [{ name: 'model-size', ...warning(cure) }];
 }
 
-function checkPrices(models: string[]): Finding[] {
-  const unknown = models.filter((model) => !hasKnownPrice(model));
+function checkPrices(unknown: string[]): Finding[] {
   if (unknown.length === 0) return [];
-  const cure = `The price of ${unknown.join(', ')} is not known, so it is counted at the highest, and the budget may stop early. Raise dailyBudget, or update Reverie.`;
+  const cure = `The price of ${unknown.join(', ')} is not known, so the budget may stop early: Claude is counted at the highest, and any other model in tokens. Enter it in Settings.`;
   return [{ name: 'prices', ...warning(cure) }];
 }
 
-async function checkWindow(baseUrl: string, { chatModel, serverContextTokens }: Settings): Promise<Finding> {
+async function checkWindow(baseUrl: string, chatModel: string, { serverContextTokens }: Settings): Promise<Finding> {
   const name = 'context';
   const real = await localWindow({ baseUrl, apiKey: null }, chatModel);
   if (real !== null && (serverContextTokens ?? 0) > real) {
@@ -57,7 +53,7 @@ async function checkWindow(baseUrl: string, { chatModel, serverContextTokens }: 
   }
   const known = serverContextTokens ?? real;
   if (known === null) {
-    const cure = `The server does not say its window (Ollama does once the model is loaded), so prompts are kept within ${LOCAL_PROFILE.contextTokens} tokens. If it is larger, set serverContextTokens. ${WIDEN}`;
+    const cure = `The server does not say its window (Ollama does once the model is loaded), so prompts are kept within ${LOCAL_WINDOW} tokens. If it is larger, set serverContextTokens. ${WIDEN}`;
     return { name, ...warning(cure) };
   }
   const kept = `Prompts are kept within ${known} tokens`;
@@ -69,6 +65,8 @@ async function checkWindow(baseUrl: string, { chatModel, serverContextTokens }: 
 
 /** The list of models is free, and passes through all that a chat does: the proxy, the certificates, the key. */
 async function checkServer(call: Call, settings: Settings, baseUrl: string, hasKey: boolean): Promise<Finding[]> {
+  const inUse = await claudeModelsInUse(call);
+  if (inUse.length === 0) return [];
   const [listed] = await Promise.allSettled([call('models.list', {})]);
   if (listed.status === 'rejected') return [failure('key', listed.reason)];
   const key = { name: 'key', ...ok(hasKey ? 'The server accepts it.' : 'The server needs none.') };
@@ -77,10 +75,11 @@ async function checkServer(call: Call, settings: Settings, baseUrl: string, hasK
       key,
       failure('server', 'It has no model. With Ollama, run "ollama pull qwen3", then connect again in Settings.'),
     ];
-  const roles = new Set([settings.chatModel, settings.consolidationModel, settings.dreamModel]);
-  const billed = [...roles].filter((model) => baseUrl === ANTHROPIC_URL || (hasKey && model.includes('claude')));
-  const window = billed.includes(settings.chatModel) ? [] : [await checkWindow(baseUrl, settings)];
-  return [key, ...checkPrices(billed), ...window];
+  const unpriced = new Set(inUse.filter(({ card }) => card.usdPerMillion === null).map(({ model }) => model));
+  // Claude, the only one to take PDFs, has a window that is known.
+  const chat = inUse.find(({ role, card }) => role === 'chat' && !card.pdfs);
+  const window = chat ? [await checkWindow(baseUrl, chat.model, settings)] : [];
+  return [key, ...checkPrices([...unpriced]), ...window];
 }
 
 async function examineModels(call: Call, env: NodeJS.ProcessEnv, machine: Machine): Promise<Finding[]> {
@@ -89,9 +88,8 @@ async function examineModels(call: Call, env: NodeJS.ProcessEnv, machine: Machin
   // A damaged model shows only when it is loaded.
   if (settings.embeddingModel !== null) await call('recall.search', { cue: 'a check of the model', k: 1 });
   const { embedding, brain, key } = await call('models.status', {});
-  const server =
-    brain.kind === 'claude' ? await checkServer(call, settings, baseUrlOf(settings, env), key.source !== null) : [];
-  return [checkEmbedding(embedding), checkBrain(brain), ...size, ...server];
+  const server = await checkServer(call, settings, baseUrlOf(settings, env), key.source !== null);
+  return [checkEmbedding(embedding), checkBrain(brain), ...size, ...server, ...(await checkProviders(call, settings))];
 }
 
 export function checkModels(call: Call, env: NodeJS.ProcessEnv, machine: Machine): Promise<Finding[]> {

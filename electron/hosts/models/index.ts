@@ -5,19 +5,22 @@ import {
   type ModelsEvent,
   type modelsMethods,
   type ModelsStatus,
+  type RemoteModel,
 } from '#shared/api/models.ts';
+import type { providersMethods } from '#shared/api/providers.ts';
 import { type Failure, ReverieError, toFailure } from '#shared/errors.ts';
 import { openChatModel, openEmbedder } from '../../adapters/llama/index.ts';
 import type { Context, Feature } from '../../engine/kernel/index.ts';
 import type { Log, Models, SettingsFile } from '../../engine/ports/machine.ts';
 import type { KeyStore } from '../wiring/keys.ts';
 import type { Paths } from '../wiring/paths.ts';
-import { Account } from './account.ts';
-import { chooseBrain } from './brain.ts';
 import { Installations } from './installations.ts';
 import { installNamed, installRecommended, offersFor, openWorkshop } from './installer.ts';
 import { usesOnlyEnglish } from './language.ts';
 import { chosenModel, watchEmbedder } from './library.ts';
+import { providerHandlers } from './provider-handlers.ts';
+import { Registry } from './registry.ts';
+import { unlessRefused } from './saved-key.ts';
 
 interface ModelHostOptions {
   env: NodeJS.ProcessEnv;
@@ -30,17 +33,15 @@ interface ModelHostOptions {
 }
 
 interface ModelHost extends Models {
-  feature: Feature<typeof modelsMethods>;
+  feature: Feature<typeof modelsMethods & typeof providersMethods>;
   close(): Promise<void>;
 }
 
-/** Gives the engine the models that the settings name now, and answers the `models.*` methods. It starts no process. */
+/** Gives the engine the models that the settings name now, and answers the `models.*` and `providers.*` methods. It starts no process. */
 export async function openModelHost(options: ModelHostOptions): Promise<ModelHost> {
   const { env, paths, settings, keys, log, sampleMessages } = options;
   const workshop = openWorkshop(env, paths.modelsFolder);
   const { folder, supervisor } = workshop;
-  const account = new Account(keys, env, () => settings.get());
-  if (await account.refresh()) log('key-unreadable');
 
   let emit: (event: ModelsEvent) => void = () => undefined;
   const installations = new Installations<Installed>((event) => {
@@ -48,6 +49,15 @@ export async function openModelHost(options: ModelHostOptions): Promise<ModelHos
   });
   const changed = (): void => emit({ type: 'models.changed' });
   const chatModel = chosenModel('chat', folder, (name, file) => openChatModel(supervisor, name, file), changed);
+  const registry = new Registry({
+    env,
+    keys,
+    modelsFolder: folder,
+    settings: () => settings.get(),
+    openLocal: chatModel.now,
+    onChange: changed,
+  });
+  if (await registry.refreshKeys()) log('key-unreadable');
   const onProblem = (problem: Failure | null): void => {
     log('embedder-state', { code: problem?.code ?? null });
     changed();
@@ -71,13 +81,14 @@ export async function openModelHost(options: ModelHostOptions): Promise<ModelHos
 
   async function status(): Promise<ModelsStatus> {
     await openChosen();
-    const keyProblem = await account.refresh();
-    const brain = chooseBrain(settings.get(), account, chatModel.now).status;
-    const needsKey = ['auto', 'claude'].includes(settings.get().brain) && !account.isSetUp();
+    const keyProblem = await registry.refreshKeys();
+    const brain = registry.brain();
+    const needsKey =
+      ['auto', 'claude'].includes(settings.get().brain) && brain.kind !== 'provider' && !registry.hasClaude();
     return {
       brain: needsKey && keyProblem ? { ...brain, problem: keyProblem } : brain,
       embedding: embeddingStatus(),
-      key: account.keyStatus(),
+      key: { source: registry.claude().key.source() },
       installing: installations.list(),
     };
   }
@@ -103,6 +114,11 @@ export async function openModelHost(options: ModelHostOptions): Promise<ModelHos
     });
   }
 
+  async function claudeModels(): Promise<RemoteModel[]> {
+    const { models } = await registry.claude().list();
+    return models.filter(({ chats }) => chats).map(({ id, name }) => ({ id, name }));
+  }
+
   const handlers: ModelHost['feature']['handlers'] = {
     'models.status': status,
     async 'models.offers'(ctx) {
@@ -113,17 +129,21 @@ export async function openModelHost(options: ModelHostOptions): Promise<ModelHos
     'models.install': (ctx, { kind, model }) => install(ctx, kind, model),
     'models.cancel': (_, { kind }) => installations.cancel(kind).then(() => null),
     async 'models.setKey'(_, { key }) {
-      const problem = await account.saveKey(key);
+      const claude = registry.claude();
+      const problem = await unlessRefused(claude.list(key));
+      await claude.key.write(key);
       changed();
-      return { ...account.keyStatus(), problem };
+      return { source: claude.key.source(), problem };
     },
     async 'models.clearKey'() {
-      await account.clearKey();
+      const { key } = registry.claude();
+      await key.write(null);
       changed();
-      return account.keyStatus();
+      return { source: key.source() };
     },
-    'models.checkKey': () => account.listModels().then(() => null),
-    'models.list': () => account.listModels(),
+    'models.checkKey': () => claudeModels().then(() => null),
+    'models.list': claudeModels,
+    ...providerHandlers(registry, settings, changed),
   };
 
   return {
@@ -132,7 +152,7 @@ export async function openModelHost(options: ModelHostOptions): Promise<ModelHos
       const current = choice === null ? null : embedder.now(choice);
       return current instanceof ReverieError ? null : current;
     },
-    languageModel: () => chooseBrain(settings.get(), account, chatModel.now).model,
+    languageModel: (ref) => (ref === undefined ? registry.languageModel() : registry.model(ref)),
     feature: {
       handlers,
       open(ctx) {

@@ -88,8 +88,10 @@ export async function startFakeAnthropic(options: FakeOptions = {}): Promise<Fak
   }
 
   async function route(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
-    checkHeaders(incoming, options.local ? null : API_KEY, options.workspaceId);
     const endpoint = [incoming.method, incoming.url?.split('?')[0]].join(' ');
+    // A local server's own pages are no part of the Messages API.
+    if (!options.local || endpoint.includes('/v1/'))
+      checkHeaders(incoming, options.local ? null : API_KEY, options.workspaceId);
     if (endpoint === 'POST /v1/messages') await createMessage(incoming, response);
     else if (endpoint === 'GET /v1/models')
       sendJson(response, modelList(options.local ? [localModel('local')] : MODELS));

@@ -28,6 +28,15 @@ const block = z.discriminatedUnion('type', [
   }),
   z.strictObject({ type: z.literal('web_search_tool_result'), ...serverResult }),
   z.strictObject({ type: z.literal('web_fetch_tool_result'), ...serverResult }),
+  z.strictObject({
+    type: z.literal('image'),
+    source: z.strictObject({
+      type: z.literal('base64'),
+      media_type: z.enum(['image/jpeg', 'image/png', 'image/gif', 'image/webp']),
+      data: z.base64(),
+    }),
+    cache_control: mark,
+  }),
   z.strictObject({ type: z.literal('document'), source: json, title: z.string().nullish(), cache_control: mark }),
 ]);
 

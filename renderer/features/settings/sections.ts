@@ -35,7 +35,13 @@ interface SettingsSection {
 }
 
 export const SETTINGS_SECTIONS: readonly [SettingsSection, ...SettingsSection[]] = [
-  { id: 'brain', name: 'Brain', icon: Brain, words: 'claude api key model local server', panel: BrainPanel },
+  {
+    id: 'brain',
+    name: 'Brain',
+    icon: Brain,
+    words: 'claude api key model local server provider openai gemini openrouter ollama price private',
+    panel: BrainPanel,
+  },
   {
     id: 'instructions',
     name: 'Instructions',

@@ -13,12 +13,14 @@ function Reach({ data, error }: { data?: RemoteModel[]; error: Error | null }): 
   if (data?.length === 0)
     return (
       <Callout tone="warning">
-        Connected, but it has no model yet. With Ollama, run <code>ollama pull qwen3</code>, then connect again.
+        Connected, but it has no model that can chat. With Ollama, run <code>ollama pull qwen3</code>, then connect
+        again.
       </Callout>
     );
-  return data && <Callout tone="success">Connected. It serves {formatCount(data.length, 'model')}.</Callout>;
+  return data && <Callout tone="success">Connected. It serves {formatCount(data.length, 'chat model')}.</Callout>;
 }
 
+/** For the server at `baseUrl`, which takes Anthropic's place. Any other is added as a provider. */
 export function ServerPanel({ settings, hasKey }: PanelProps & { hasKey: boolean }): ReactNode {
   const [address, setAddress] = useState(settings.baseUrl ?? '');
   const [problem, setProblem] = useState<string | null>(null);

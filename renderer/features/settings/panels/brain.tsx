@@ -1,61 +1,51 @@
 import type { ReactNode } from 'react';
-import { Field, Loaded, Section, Select, useQuery } from '../../../ui/index.ts';
-import { Rows, TypedRow } from '../controls/rows.tsx';
-import { BrainChooser, brainInUse } from '../models/brain-chooser.tsx';
+import { CLAUDE, splitRef } from '#shared/providers.ts';
+import { Loaded, Section, useQuery } from '../../../ui/index.ts';
+import { TypedRow } from '../controls/rows.tsx';
+import { BrainChooser } from '../models/brain-chooser.tsx';
 import { OfflineNotice } from '../models/offline.tsx';
-import { useRemoteModels } from '../models/use-remote-models.ts';
-import styles from '../settings.module.css';
-import { type PanelProps, useChange } from '../use-change.ts';
+import { ProviderList } from '../providers/list.tsx';
+import { PrivateMemory, Roles } from '../providers/roles.tsx';
+import type { PanelProps } from '../use-change.ts';
 
-const ROLES = [
-  { name: 'chatModel', label: 'Chat', hint: 'Answers you, and works in threads.' },
-  { name: 'consolidationModel', label: 'Consolidation', hint: 'Runs often, so choose a cheap one.' },
-  { name: 'dreamModel', label: 'Dreams', hint: 'Runs seldom, so choose a strong one.' },
-] as const;
-
-function Roles({ settings }: PanelProps): ReactNode {
-  const change = useChange();
-  const { data, isPending } = useRemoteModels(settings.baseUrl);
-  const options = (data ?? []).map(({ id, name }) => ({ value: id, label: name }));
+function ClaudeRow({ settings }: PanelProps): ReactNode {
+  if (settings.baseUrl === null)
+    return (
+      <TypedRow
+        settings={settings}
+        name="workspaceId"
+        label="Workspace"
+        hint="Only for an Anthropic key that spans several."
+      />
+    );
   return (
-    <Section title="A model for each role">
-      <Rows>
-        {ROLES.map((role) =>
-          // With no list to choose from, a name can still be typed.
-          options.length === 0 && !isPending ? (
-            <TypedRow key={role.name} settings={settings} {...role} />
-          ) : (
-            <Field row key={role.name} label={role.label} hint={role.hint}>
-              <Select
-                className={styles.wide}
-                label={role.label}
-                value={settings[role.name]}
-                options={options}
-                disabled={isPending}
-                onChange={(model) => void change({ [role.name]: model })}
-              />
-            </Field>
-          ),
-        )}
-        {settings.baseUrl === null && (
-          <TypedRow
-            settings={settings}
-            name="workspaceId"
-            label="Workspace"
-            hint="Only for a key that spans several."
-          />
-        )}
-        {settings.baseUrl !== null && (
-          <TypedRow
-            settings={settings}
-            name="serverContextTokens"
-            label="The server’s context window"
-            hint="Prompts are kept within it. It may be left empty."
-            unit="tokens"
-          />
-        )}
-      </Rows>
-    </Section>
+    <TypedRow
+      settings={settings}
+      name="serverContextTokens"
+      label="The server’s context window"
+      hint="Prompts are kept within it. It may be left empty."
+      unit="tokens"
+    />
+  );
+}
+
+function Models({ settings }: PanelProps): ReactNode {
+  return (
+    <Loaded query={useQuery('providers.list', {})}>
+      {({ providers, roles }) => (
+        <>
+          {roles && (
+            <Roles settings={settings} roles={roles}>
+              {Object.values(roles).some(({ ref }) => splitRef(ref)?.provider === CLAUDE) && (
+                <ClaudeRow settings={settings} />
+              )}
+            </Roles>
+          )}
+          <ProviderList settings={settings} providers={providers} />
+          {roles && <PrivateMemory settings={settings} roles={roles} />}
+        </>
+      )}
+    </Loaded>
   );
 }
 
@@ -68,7 +58,7 @@ export function BrainPanel({ settings }: PanelProps): ReactNode {
             <OfflineNotice />
             <BrainChooser settings={settings} status={status} />
           </Section>
-          {['claude', 'server'].includes(brainInUse(settings, status)) && <Roles settings={settings} />}
+          <Models settings={settings} />
         </>
       )}
     </Loaded>

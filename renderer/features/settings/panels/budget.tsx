@@ -1,6 +1,15 @@
 import type { ReactNode } from 'react';
 import type { SpendSummary } from '#shared/api/spend.ts';
-import { Card, formatCount, formatMoney, Loaded, Progress, Section, useQuery } from '../../../ui/index.ts';
+import {
+  Card,
+  formatCount,
+  formatMoney,
+  formatNumber,
+  Loaded,
+  Progress,
+  Section,
+  useQuery,
+} from '../../../ui/index.ts';
 import { Row, Rows, TypedRow } from '../controls/rows.tsx';
 import styles from '../settings.module.css';
 import type { PanelProps } from '../use-change.ts';
@@ -21,9 +30,54 @@ function Used({ limitUsd, spentUsd, reached }: SpendSummary['budget']): ReactNod
   );
 }
 
-function Spend({ today, month, byRole }: SpendSummary): ReactNode {
+function Unpriced({ settings, budget, unpriced }: PanelProps & SpendSummary): ReactNode {
+  const { usedTokens, limitTokens, reached } = budget.unpriced;
+  const roles = Object.values(useQuery('providers.list', {}).data?.roles ?? {});
+  if (unpriced.length === 0 && roles.every(({ usdPerMillion }) => usdPerMillion)) return null;
   return (
-    <Section title="Spend" hint="Chat and background work together, worked out from list prices.">
+    <Section
+      title="Models of unknown price"
+      hint="No figure in dollars counts them. Enter a price beside a role in Brain."
+    >
+      <Rows>
+        <TypedRow
+          settings={settings}
+          name="dailyTokens"
+          label="Daily limit"
+          hint="For background work on them."
+          unit="tokens"
+        />
+        <Row
+          title={`${formatNumber(usedTokens)} of ${formatCount(limitTokens, 'token')} used today`}
+          hint={reached ? 'Background work on them is paused until tomorrow.' : 'It starts afresh at midnight.'}
+        >
+          <Progress
+            className={styles.wide}
+            label="Daily tokens used"
+            share={reached ? 1 : usedTokens / limitTokens}
+            colour={reached ? 'var(--warning)' : undefined}
+          />
+        </Row>
+        {unpriced.map(({ model, calls, tokens }) => (
+          <Row
+            key={model}
+            title={model}
+            hint={`${formatCount(calls, 'call')} and ${formatCount(tokens, 'token')} this month`}
+          >
+            Cost unknown
+          </Row>
+        ))}
+      </Rows>
+    </Section>
+  );
+}
+
+function Spend({ today, month, byRole, unpriced }: SpendSummary): ReactNode {
+  return (
+    <Section
+      title="Spend"
+      hint={`Chat and background work together, worked out from list prices${unpriced.length > 0 ? ', where those are known' : ''}.`}
+    >
       <div className={styles.figures}>
         {Object.entries({ Today: today, 'This month': month }).map(([period, { costUsd, calls }]) => (
           <Card key={period} role="group" aria-label={period}>
@@ -67,6 +121,7 @@ export function BudgetPanel({ settings }: PanelProps): ReactNode {
               <Used {...spend.budget} />
             </Rows>
           </Section>
+          <Unpriced settings={settings} {...spend} />
           <Spend {...spend} />
         </>
       )}

@@ -1,0 +1,10 @@
+import type { ModelCard } from '#shared/api/providers.ts';
+
+const dollars = (usd: number): string => `$${usd.toLocaleString('en-US', { maximumFractionDigits: 3 })}`;
+
+export function describePrice({ usdPerMillion: price }: ModelCard): string {
+  if (!price) return 'Price unknown';
+  return price.input + price.output === 0
+    ? 'Free'
+    : `${dollars(price.input)} in, ${dollars(price.output)} out a million tokens`;
+}
