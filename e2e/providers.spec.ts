@@ -24,7 +24,7 @@ test('a newcomer with only a local server chats, adds a service, switches half-w
   await expect(page.getByLabel('Server address')).toHaveValue('http://localhost:11434/v1');
   await page.getByLabel('Server address').fill(new URL(ollama.baseUrl).host);
   await press('Connect');
-  await expect(page.getByText('Ollama is connected, with 1 chat model.')).toBeVisible();
+  await expect(page.getByText('Ollama is set up, with 1 chat model.')).toBeVisible();
   await expect(page.getByRole('combobox', { name: 'Model for every role' })).toHaveText(CHAT_MODEL);
   await app.client.call('settings.set', { welcomed: true });
 
@@ -52,7 +52,7 @@ test('a newcomer with only a local server chats, adds a service, switches half-w
   await page.getByLabel('Input price').fill('0,5');
   await page.getByLabel('Output price').fill('$2');
   await press('Save');
-  await expect(page.getByText(/work · \$0.5 in, \$2 out/)).toBeVisible();
+  await expect(page.getByText(/work · \$0.50 in, \$2 out/)).toBeVisible();
   await page.getByRole('switch', { name: 'Keep it to models on this machine' }).click();
   await expectAccessible(page);
 

@@ -156,9 +156,11 @@ export function keepsTheContract(open: () => Promise<Subject>, lacks: Lacks = {}
       'Half \ud83d',
     );
     const reply = await subject.model.generate(
-      ask([attached, ...switched('on', ...theirs)], { tools: [LIGHT, DESCRIBED] }),
+      ask([attached, ...switched('on', ...theirs), user('What is the capital of France?')], {
+        tools: [LIGHT, DESCRIBED],
+      }),
     );
-    expect(reply.content).not.toEqual([]);
+    expect(reply.content, JSON.stringify(reply)).not.toEqual([]);
     // Only the service can tell whose thinking it is given, and it is asked again without.
     const stale = subject.refusals?.findIndex((why) => /signature.*thinking|thinking.*signature/i.test(why)) ?? -1;
     if (stale !== -1) subject.refusals?.splice(stale, 1);

@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { ReverieError } from '#shared/errors.ts';
 import { estimateTokens } from '../../engine/kernel/index.ts';
+import { estimatePrompt } from '../../engine/models/index.ts';
 import type {
   ModelReply,
   ModelRequest,
@@ -37,8 +38,7 @@ function toCalls(calls: StreamedCall[], { messages }: ModelRequest): ToolCallPar
 
 /** A server that reports none is still counted, or no cap would ever stop it. */
 function usageOf({ usage, text, calls }: Streamed, request: ModelRequest, { info }: Target): Usage {
-  const said = (key: string, value: unknown): unknown => (key === 'base64' ? '' : value);
-  const inputTokens = usage?.prompt_tokens ?? estimateTokens(request.system + JSON.stringify(request.messages, said));
+  const inputTokens = usage?.prompt_tokens ?? estimatePrompt(request);
   const written = usage?.completion_tokens ?? estimateTokens(text + calls.map(({ json }) => json).join(''));
   // Gemini counts its thinking only in the total.
   const outputTokens = Math.max(written, (usage?.total_tokens ?? 0) - inputTokens);

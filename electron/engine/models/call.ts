@@ -5,6 +5,7 @@ import { ANY_JOB, BOOKKEEPING, countSeenAmong, insertCall, nextCount, readMark, 
 import { type Context, estimateTokens } from '../kernel/index.ts';
 import type { GenerateOptions, ModelInfo, ModelReply, ModelRequest, Usage } from '../ports/language-model.ts';
 import { languageModelFor } from './choice.ts';
+import { estimatePrompt } from './estimate.ts';
 import { assertMayRead } from './private.ts';
 import { watchCall } from './silence.ts';
 import { budgetToday } from './spend.ts';
@@ -53,7 +54,7 @@ export function overBudget(ctx: Context, role: ModelRequest['role']): boolean {
 
 /** A stream that breaks off reports no usage, but what it used is still charged. */
 function usageOfBrokenCall(info: ModelInfo, request: ModelRequest, streamed: string): Usage {
-  const inputTokens = streamed ? estimateTokens(request.system + JSON.stringify(request.messages)) : 0;
+  const inputTokens = streamed ? estimatePrompt(request) : 0;
   const outputTokens = estimateTokens(streamed);
   const costUsd = (inputTokens * info.usdPerMillion.input + outputTokens * info.usdPerMillion.output) / 1e6;
   return { inputTokens, cachedTokens: 0, outputTokens, costUsd };

@@ -1,8 +1,9 @@
 import type { Activity } from '#shared/api/chat.ts';
 import { ReverieError } from '#shared/errors.ts';
 import { MINUTE, SECOND } from '#shared/time.ts';
-import { type Context, estimateTokens, perEngine } from '../kernel/index.ts';
+import { type Context, perEngine } from '../kernel/index.ts';
 import type { ModelInfo, ModelRequest } from '../ports/language-model.ts';
+import { estimatePrompt } from './estimate.ts';
 
 const PATIENCE_MS = MINUTE;
 /** A small model on a laptop's processor, which may have to be loaded first. */
@@ -50,10 +51,10 @@ function givenUp(call: Watched): ReverieError {
 
 export function watchCall(
   ctx: Context,
-  { system, messages }: ModelRequest,
+  request: ModelRequest,
   about: Pick<Watched, 'threadId' | 'info' | 'onTick'>,
 ): Watch {
-  const tokens = about.info.local ? estimateTokens(system + JSON.stringify(messages)) : 0;
+  const tokens = about.info.local ? estimatePrompt(request) : 0;
   const readingMs = Math.min(READING.leastMs + tokens * READING.msPerToken, READING.mostMs);
   const call: Watched = { ...about, stage: 'sent', silentMs: 0, readingMs, abort: new AbortController() };
   watched(ctx).add(call);

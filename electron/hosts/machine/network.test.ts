@@ -3,6 +3,7 @@ import { asClient } from '#shared/protocol.ts';
 import { proxyVariables } from '../../adapters/system/network.ts';
 import { startCompanyNetwork } from '../../testing/company-network.ts';
 import { startFakeAnthropic } from '../../testing/fake-anthropic/index.ts';
+import { CHAT_MODEL, startFakeCompletions } from '../../testing/fake-completions/index.ts';
 import { scratchUser } from '../../testing/scratch-user.ts';
 import { superviseEngine } from '../worker/supervisor.ts';
 
@@ -44,6 +45,18 @@ describe.runIf(process.platform === 'linux')('behind a company’s proxy and aut
       proxy: `ok: Requests to other machines go through ${company.proxy}.`,
       key: expect.stringMatching(/^failed: .*add it to the system's certificates/),
     });
+  });
+
+  test('so does a Chat Completions service, once its authority is trusted', async () => {
+    const service = await startFakeCompletions('vllm');
+    const network = await startCompanyNetwork(service.baseUrl);
+    onTestFinished(() => (network.close(), service.close()));
+    const user = scratchUser();
+    user.env.HTTPS_PROXY = `ana:s3cret@${network.proxy}`;
+    const added = await user.reverie(['providers', 'add', 'work', '--base-url', network.url]);
+    expect(added.stderr).toContain("add it to the system's certificates");
+    user.env.SSL_CERT_FILE = network.authorityFile;
+    expect((await user.reverie(['ask', 'Hello', '--model', `work/${CHAT_MODEL}`])).stdout).toContain('Noted.');
   });
 
   test('a proxy that wants a password is explained', async () => {

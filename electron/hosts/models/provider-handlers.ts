@@ -203,7 +203,7 @@ export function providerHandlers(
         throw new ReverieError('invalid-input', 'The local model is free, and its file says the rest.');
       const { modelDetails } = file.get();
       const given = Object.entries(changes).filter(([, value]: [string, unknown]) => value !== undefined);
-      const merged = Object.entries({ ...modelDetails[ref], ...Object.fromEntries(given) }).filter(
+      const merged = Object.entries<unknown>({ ...modelDetails[ref], ...Object.fromEntries(given) }).filter(
         ([, value]) => value !== null,
       );
       const own = merged.length > 0 && { [ref]: ModelDetails.parse(Object.fromEntries(merged)) };

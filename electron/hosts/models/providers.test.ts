@@ -277,12 +277,14 @@ test('an address is read as people paste it, and judged by how far it is', () =>
 });
 
 test('the command line adds a provider, takes its key from standard input, and asks its model', async () => {
-  const [{ reverie }, fake] = [scratchUser(), await fakeOf('other')];
-  const added = await reverie(
+  const [user, fake] = [scratchUser(), await fakeOf('other')];
+  const added = await user.reverie(
     ['providers', 'add', 'work', '--api', 'openai', '--base-url', fake.baseUrl, '--key-stdin'],
     `${fake.apiKey}\r\n`,
   );
   expect(added.stdout).toMatch(/work\/talker +price unknown/);
-  expect((await reverie(['ask', 'Hello', '--model', 'work/talker'])).stdout).toContain('Noted.');
-  expect((await reverie(['ask', 'Hello', '--model', 'wrok/talker'])).stderr).toContain('There is no provider "wrok"');
+  expect((await user.reverie(['ask', 'Hello', '--model', 'work/talker'])).stdout).toContain('Noted.');
+  expect((await user.reverie(['ask', 'Hello', '--model', 'wrok/talker'])).stderr).toContain(
+    'There is no provider "wrok"',
+  );
 });

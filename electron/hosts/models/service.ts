@@ -2,7 +2,7 @@ import type { ModelDetails, AddedProvider, PresetName } from '#shared/providers.
 import { isSelfHosted, PRESETS } from '#shared/providers.ts';
 import { createClaude, hasKnownPrice, listClaudeModels, newServerNotes } from '../../adapters/anthropic/index.ts';
 import { LOCAL_WINDOW, localWindow, type Served, type ServedModel } from '../../adapters/model-servers/index.ts';
-import { createChatCompletions, listChatCompletions, type Quirk } from '../../adapters/openai/index.ts';
+import type * as ChatCompletions from '../../adapters/openai/index.ts';
 import type { LanguageModel, ModelInfo, ModelReply } from '../../engine/ports/language-model.ts';
 import { ReverieError, toFailure } from '#shared/errors.ts';
 import { distanceTo } from './addresses.ts';
@@ -15,6 +15,9 @@ export interface ServiceConfig extends AddedProvider {
   workspaceId?: string;
   contextTokens?: number;
 }
+
+/** Its SDK takes as long to load as the rest of a command, so only those who use it wait for it. */
+const chatCompletions = (): Promise<typeof ChatCompletions> => import('../../adapters/openai/index.ts');
 
 const FREE = { input: 0, output: 0 };
 /** Low, so that a prompt fits. The user can say that it is more. */
@@ -30,7 +33,7 @@ export class Service {
   readonly key: SavedKey;
   readonly #listings: Listings;
   readonly #notes = newServerNotes();
-  readonly #quirks = new Map<string, Set<Quirk>>();
+  readonly #quirks = new Map<string, Set<ChatCompletions.Quirk>>();
 
   constructor(config: ServiceConfig, key: SavedKey, listings: Listings) {
     this.config = config;
@@ -52,7 +55,9 @@ export class Service {
     if (newKey === undefined) await this.key.unlocked();
     const { api, baseUrl, preset } = this.config;
     const connection = { ...this.config, apiKey: newKey === undefined ? this.key.value() : newKey };
-    const served = await (api === 'openai' ? listChatCompletions(connection) : listClaudeModels(connection, preset));
+    const served = await (api === 'openai'
+      ? (await chatCompletions()).listChatCompletions(connection)
+      : listClaudeModels(connection, preset));
     this.#listings.keep(baseUrl, served);
     return served;
   }
@@ -83,10 +88,16 @@ export class Service {
     const served = this.#listings.find(baseUrl, model);
     const contextTokens = details.contextTokens ?? this.config.contextTokens;
     if (api === 'openai') {
-      const quirks = this.#quirks.get(model) ?? new Set<Quirk>(served?.tools === false ? ['no-tools'] : []);
+      const quirks =
+        this.#quirks.get(model) ?? new Set<ChatCompletions.Quirk>(served?.tools === false ? ['no-tools'] : []);
       this.#quirks.set(model, quirks);
       const info = { ...this.#facts(model, served, false), ...details };
-      return createChatCompletions({ ...this.config, apiKey, preset: this.preset(), info }, quirks);
+      const target = { ...this.config, apiKey, preset: this.preset(), info };
+      return {
+        describe: () => info,
+        generate: async (request, options) =>
+          (await chatCompletions()).createChatCompletions(target, quirks).generate(request, options),
+      };
     }
     const models = { chat: model, consolidation: model, dream: model };
     const images = details.images ?? served?.images;

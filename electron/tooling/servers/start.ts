@@ -87,7 +87,8 @@ export async function startOllama(): Promise<RealServer> {
     OLLAMA_NO_CLOUD: '1',
     OLLAMA_CONTEXT_LENGTH: String(WINDOW),
   };
-  const chat = `FROM ${await testChatModelFile()}\nPARAMETER temperature 0\nPARAMETER num_thread 1`;
+  // Its Chat Completions page overrules a model's temperature, so the choice of words is narrowed instead.
+  const chat = `FROM ${await testChatModelFile()}\nPARAMETER top_k 1\nPARAMETER num_thread 1`;
   const models = {
     [MODEL]: `${chat}\nTEMPLATE """${GO_TEMPLATE}"""`,
     plain: chat,

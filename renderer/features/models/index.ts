@@ -1,3 +1,4 @@
 export { ModelLine } from './model-line.tsx';
 export { ModelSelect } from './model-select.tsx';
+export { useChatModel } from './use-chat-model.ts';
 export { describePrice } from './words.ts';

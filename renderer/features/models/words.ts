@@ -1,6 +1,7 @@
 import type { ModelCard } from '#shared/api/providers.ts';
 
-const dollars = (usd: number): string => `$${usd.toLocaleString('en-US', { maximumFractionDigits: 3 })}`;
+const dollars = (usd: number): string =>
+  `$${usd.toLocaleString('en-US', { minimumFractionDigits: usd % 1 === 0 ? 0 : 2, maximumFractionDigits: 3 })}`;
 
 export function describePrice({ usdPerMillion: price }: ModelCard): string {
   if (!price) return 'Price unknown';

@@ -19,6 +19,7 @@ export function ProviderBrain({ settings, kind }: PanelProps & { kind: ProviderK
   const providers = listed.providers.filter(({ name }) => names.includes(name));
   const [first] = providers;
   const chat = listed.roles?.chat;
+  const isMixed = Object.values(listed.roles ?? {}).some(({ ref }) => ref !== chat?.ref);
   const inUse = chat && names.includes(splitRef(chat.ref)?.provider ?? '') ? chat : undefined;
   const count = providers.reduce((sum, { models }) => sum + models.length, 0);
 
@@ -53,7 +54,7 @@ export function ProviderBrain({ settings, kind }: PanelProps & { kind: ProviderK
         </Callout>
       ) : (
         <Callout tone="success">
-          {providers.map(({ title }) => title).join(' and ')} {providers.length > 1 ? 'are' : 'is'} connected, with{' '}
+          {providers.map(({ title }) => title).join(' and ')} {providers.length > 1 ? 'are' : 'is'} set up, with{' '}
           {formatCount(count, 'chat model')}.
         </Callout>
       )}
@@ -67,8 +68,8 @@ export function ProviderBrain({ settings, kind }: PanelProps & { kind: ProviderK
             className={styles.wider}
             label="Model for every role"
             only={names}
-            value={inUse?.ref ?? null}
-            shown={inUse?.name ?? 'Choose a model'}
+            value={inUse && !isMixed ? inUse.ref : null}
+            shown={inUse ? (isMixed ? 'Differs by role' : inUse.name) : 'Choose a model'}
             onChange={(model) => void use.run({ model })}
           />
         </Field>
