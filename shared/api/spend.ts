@@ -17,13 +17,9 @@ export interface SpendSummary {
   byDay: (SpendTotal & { day: string })[];
   /** This month's calls to models whose price was not known. No cost above counts them. */
   unpriced: { model: string; calls: number; tokens: number }[];
-  budget: {
-    limitUsd: number;
-    spentUsd: number;
-    reached: boolean;
-    /** For background work on those models. */
-    unpriced: { limitTokens: number; usedTokens: number; reached: boolean };
-  };
+  budget: { limitUsd: number; spentUsd: number; reached: boolean };
+  /** For background work on those models. */
+  tokenBudget: { limitTokens: number; usedTokens: number; reached: boolean };
 }
 
 export const spendMethods = {

@@ -1,3 +1,3 @@
 export { DEFAULT_MODELS, hasKnownPrice } from './catalogue.ts';
-export { createClaude, newServerNotes, type ServerNotes } from './claude.ts';
+export { createClaude, newServerNotes } from './claude.ts';
 export { listClaudeModels } from './models.ts';

@@ -38,7 +38,7 @@ export function onlyHeaders(offered: RequestInit['headers'], needed: readonly st
   return headers;
 }
 
-export function retryAfterMs(headers: Headers | undefined, now: number): number | undefined {
+function retryAfterMs(headers: Headers | undefined, now: number): number | undefined {
   const after = headers?.get('retry-after') ?? '';
   const readings = [
     Number.parseFloat(headers?.get('retry-after-ms') ?? ''),

@@ -8,7 +8,7 @@ import { languageModelFor } from './choice.ts';
 import { estimatePrompt } from './estimate.ts';
 import { assertMayRead } from './private.ts';
 import { watchCall } from './silence.ts';
-import { budgetToday } from './spend.ts';
+import { budgetToday, tokensToday } from './spend.ts';
 
 /** A `Run` is one. A job's calls count against the daily budget. */
 export interface CallOptions extends Pick<GenerateOptions, 'signal' | 'onText'> {
@@ -39,11 +39,12 @@ export function answeredSince(ctx: Context, ticket: number): boolean {
 /** Why background work may not use this model today; null if it may. A free model is never held back. */
 function limitReached(ctx: Context, { usdPerMillion, priceUnknown, model }: ModelInfo): string | null {
   if (!priceUnknown && usdPerMillion.input + usdPerMillion.output === 0) return null;
-  const { limitUsd, reached, unpriced } = budgetToday(ctx);
+  const { limitUsd, reached } = budgetToday(ctx);
   if (reached)
     return `Background work has used today's $${limitUsd.toFixed(2)}. It goes on tomorrow, or when you raise the budget.`;
-  if (!priceUnknown || !unpriced.reached) return null;
-  return `The price of ${model} is not known, and background work has used today's ${unpriced.limitTokens.toLocaleString('en')} tokens. It goes on tomorrow, or when you enter the price or raise the limit.`;
+  const tokens = priceUnknown ? tokensToday(ctx) : null;
+  if (!tokens?.reached) return null;
+  return `The price of ${model} is not known, and background work has used today's ${tokens.limitTokens.toLocaleString('en')} tokens. It goes on tomorrow, or when you enter the price or raise the limit.`;
 }
 
 /** Whether the daily budget holds back background calls in this role. */

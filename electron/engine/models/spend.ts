@@ -6,12 +6,16 @@ import type { Context } from '../kernel/index.ts';
 const NOTHING: SpendTotal = { calls: 0, inputTokens: 0, outputTokens: 0, costUsd: 0 };
 
 export function budgetToday(ctx: Context): SpendSummary['budget'] {
-  const { dailyBudget: limitUsd, dailyTokens: limitTokens } = ctx.settings.get();
-  const today = [startOfLocalDay(ctx.clock.now()), ctx.clock.now() + DAY] as const;
-  const spentUsd = backgroundCostIn(ctx, ...today);
-  const usedTokens = unpricedIn(ctx, ...today).reduce((sum, { backgroundTokens }) => sum + backgroundTokens, 0);
-  const unpriced = { limitTokens, usedTokens, reached: usedTokens >= limitTokens };
-  return { limitUsd, spentUsd, reached: spentUsd >= limitUsd, unpriced };
+  const limitUsd = ctx.settings.get().dailyBudget;
+  const spentUsd = backgroundCostIn(ctx, startOfLocalDay(ctx.clock.now()), ctx.clock.now() + DAY);
+  return { limitUsd, spentUsd, reached: spentUsd >= limitUsd };
+}
+
+export function tokensToday(ctx: Context): SpendSummary['tokenBudget'] {
+  const limitTokens = ctx.settings.get().dailyTokens;
+  const models = unpricedIn(ctx, startOfLocalDay(ctx.clock.now()), ctx.clock.now() + DAY);
+  const usedTokens = models.reduce((sum, { backgroundTokens }) => sum + backgroundTokens, 0);
+  return { limitTokens, usedTokens, reached: usedTokens >= limitTokens };
 }
 
 export function summariseSpend(ctx: Context): SpendSummary {
@@ -25,11 +29,11 @@ export function summariseSpend(ctx: Context): SpendSummary {
     byDay: spendByDay(ctx, today - 29 * DAY, until),
     unpriced: unpricedIn(ctx, month, until).map(({ model, calls, tokens }) => ({ model, calls, tokens })),
     budget: budgetToday(ctx),
+    tokenBudget: tokensToday(ctx),
   };
 }
 
 /** Whether neither of the day's limits holds any work back. */
 export function withinBudget(ctx: Context): boolean {
-  const { reached, unpriced } = budgetToday(ctx);
-  return !reached && !unpriced.reached;
+  return !budgetToday(ctx).reached && !tokensToday(ctx).reached;
 }

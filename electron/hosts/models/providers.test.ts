@@ -168,7 +168,8 @@ test('background work at an unknown price stops at its tokens, chat does not, an
   expect(await call('spend.summary', {})).toMatchObject({
     today: { costUsd: 0 },
     unpriced: [{ model: CHAT_MODEL, calls: 3 }],
-    budget: { reached: false, unpriced: { reached: true } },
+    budget: { reached: false },
+    tokenBudget: { reached: true },
   });
   const findings = await checkProviders(call, await call('settings.get', {}));
   expect(findings.map(({ name, state }) => `${state} ${name}`)).toEqual(['ok provider', 'warning prices']);

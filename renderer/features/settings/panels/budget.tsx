@@ -14,24 +14,34 @@ import { Row, Rows, TypedRow } from '../controls/rows.tsx';
 import styles from '../settings.module.css';
 import type { PanelProps } from '../use-change.ts';
 
-function Used({ limitUsd, spentUsd, reached }: SpendSummary['budget']): ReactNode {
+interface UsedProps {
+  label: string;
+  /** So much of so much. */
+  amount: string;
+  share: number;
+  reached: boolean;
+  /** What stops at the limit. */
+  work: string;
+}
+
+function Used({ label, amount, share, reached, work }: UsedProps): ReactNode {
   return (
     <Row
-      title={`${formatMoney(spentUsd)} of ${formatMoney(limitUsd)} used today`}
-      hint={reached ? 'Paid background work is paused until tomorrow.' : 'It starts afresh at midnight.'}
+      title={`${amount} used today`}
+      hint={reached ? `${work} is paused until tomorrow.` : 'It starts afresh at midnight.'}
     >
       <Progress
         className={styles.wide}
-        label="Daily budget used"
-        share={reached ? 1 : spentUsd / limitUsd}
+        label={label}
+        share={reached ? 1 : share}
         colour={reached ? 'var(--warning)' : undefined}
       />
     </Row>
   );
 }
 
-function Unpriced({ settings, budget, unpriced }: PanelProps & SpendSummary): ReactNode {
-  const { usedTokens, limitTokens, reached } = budget.unpriced;
+function Unpriced({ settings, tokenBudget, unpriced }: PanelProps & SpendSummary): ReactNode {
+  const { usedTokens, limitTokens, reached } = tokenBudget;
   const roles = Object.values(useQuery('providers.list', {}).data?.roles ?? {});
   if (unpriced.length === 0 && roles.every(({ usdPerMillion }) => usdPerMillion)) return null;
   return (
@@ -47,17 +57,13 @@ function Unpriced({ settings, budget, unpriced }: PanelProps & SpendSummary): Re
           hint="For background work on them."
           unit="tokens"
         />
-        <Row
-          title={`${formatNumber(usedTokens)} of ${formatCount(limitTokens, 'token')} used today`}
-          hint={reached ? 'Background work on them is paused until tomorrow.' : 'It starts afresh at midnight.'}
-        >
-          <Progress
-            className={styles.wide}
-            label="Daily tokens used"
-            share={reached ? 1 : usedTokens / limitTokens}
-            colour={reached ? 'var(--warning)' : undefined}
-          />
-        </Row>
+        <Used
+          label="Daily tokens used"
+          amount={`${formatNumber(usedTokens)} of ${formatCount(limitTokens, 'token')}`}
+          share={usedTokens / limitTokens}
+          reached={reached}
+          work="Background work on them"
+        />
         {unpriced.map(({ model, calls, tokens }) => (
           <Row
             key={model}
@@ -118,7 +124,13 @@ export function BudgetPanel({ settings }: PanelProps): ReactNode {
                 hint="For consolidation, capture and dreams."
                 unit="dollars"
               />
-              <Used {...spend.budget} />
+              <Used
+                label="Daily budget used"
+                amount={`${formatMoney(spend.budget.spentUsd)} of ${formatMoney(spend.budget.limitUsd)}`}
+                share={spend.budget.spentUsd / spend.budget.limitUsd}
+                reached={spend.budget.reached}
+                work="Paid background work"
+              />
             </Rows>
           </Section>
           <Unpriced settings={settings} {...spend} />
