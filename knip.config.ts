@@ -13,6 +13,7 @@ export default {
     'electron/tooling/bench/{backlog,graph,hook,imports,languages,long-work,recall-quality,relevance,search,threads,turn}.ts',
     'electron/tooling/soak/soak-victim.ts',
     'electron/tooling/clients/trial.ts',
+    'electron/tooling/servers/{trial,vitest.config}.ts',
     'electron/testing/fixtures/make-store.ts',
     'electron/tooling/checks/{changed,scratch-home}.ts',
     'electron/tooling/pack/{installers,prove-installs}.ts',
@@ -25,7 +26,7 @@ export default {
     'oxlint-tsgolint',
     'typescript-native',
   ],
-  ignoreBinaries: ['openssl', 'unshare'],
+  ignoreBinaries: ['micromamba', 'openssl', 'unshare'],
   ignoreExportsUsedInFile: { interface: true, type: true },
   compilers: { css: (text: string): string => text.match(/(?<=@)import '[^']+';/g)?.join('\n') ?? '' },
 } satisfies KnipConfig;

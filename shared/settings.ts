@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { LIMITS } from './limits.ts';
+import { AddedProvider, ModelDetails, ModelRef, ProviderName } from './providers.ts';
 
 export const CaptureMode = z.enum(['manual', 'per-turn', 'background']);
 export type CaptureMode = z.infer<typeof CaptureMode>;
@@ -29,6 +30,12 @@ export const Settings = z.object({
   chatModel: modelName.default('claude-sonnet-5-6').describe('The model that chats.'),
   consolidationModel: modelName.default('claude-haiku-5-5').describe('The cheap model that summarises and extracts.'),
   dreamModel: modelName.default('claude-fable-5-2').describe('The strong model that dreams.'),
+  providers: z
+    .record(ProviderName, AddedProvider)
+    .default({})
+    .describe('Other providers. A role names a model of theirs as PROVIDER/MODEL.'),
+  modelDetails: z.record(ModelRef, ModelDetails).default({}).describe('The prices and windows that you have entered.'),
+  privateStaysLocal: z.boolean().default(false).describe('Whether private memory goes only to models on this machine.'),
   localModel: modelName
     .nullable()
     .default(null)
@@ -40,6 +47,7 @@ export const Settings = z.object({
   capture: CaptureMode.default('background').describe('When memories are proposed.'),
   review: ReviewPolicy.default('assisted').describe('Who decides on proposals.'),
   dailyBudget: z.number().min(0).default(1).describe('Dollars a day that background work may spend.'),
+  dailyTokens: z.int().min(0).default(200_000).describe('Tokens a day for background work on models of unknown price.'),
   instructions: z.string().trim().max(LIMITS.memoryChars).default('').describe('Your own instructions for every chat.'),
   standingTokens: z.int().min(100).max(100_000).default(4000).describe('Tokens of memory that every chat is given.'),
   contextTokens: z.int().min(100).max(100_000).default(2000).describe('Tokens of recalled memory in each turn.'),

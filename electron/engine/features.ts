@@ -12,7 +12,7 @@ import { importsFeature } from './imports/index.ts';
 import { type Context, type Feature, parseInput } from './kernel/index.ts';
 import { maintenanceFeature } from './maintenance/index.ts';
 import { memoryFeature } from './memory/index.ts';
-import { spendFeature } from './models/index.ts';
+import { modelsFeature } from './models/index.ts';
 import { privacyFeature } from './privacy/index.ts';
 import { projectsFeature } from './projects/index.ts';
 import { recallFeature } from './recall/index.ts';
@@ -35,7 +35,7 @@ const settingsFeature: Feature<typeof settingsMethods> = {
 
 export const FEATURES: readonly AnyFeature[] = [
   settingsFeature,
-  spendFeature,
+  modelsFeature,
   memoryFeature,
   recallFeature,
   reviewFeature,

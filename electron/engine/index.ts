@@ -10,6 +10,7 @@ import { clientOver, createDispatch, type Dispatch } from './dispatch.ts';
 import { type AnyFeature, FEATURES } from './features.ts';
 import { type Context, newId, StoreHeld } from './kernel/index.ts';
 import { maintainerOf, openStore } from './maintenance/index.ts';
+import { hidesPrivateFrom } from './models/index.ts';
 import type { Ports } from './ports/index.ts';
 import { createScheduler, runChoreIfDue } from './threads/index.ts';
 
@@ -55,6 +56,7 @@ export function createEngine(
     wake: () => features.forEach((feature) => guarded(() => feature.wake?.(ctx))),
     maintain: (task, input, signal) => maintainer.maintain(task, input, signal),
     writable: () => maintainer.writable(),
+    hidesPrivateFrom: (audience) => hidesPrivateFrom(ctx, audience),
   };
   const maintainer = maintainerOf(ctx);
   const jobs = Object.fromEntries(features.flatMap((feature) => Object.entries(feature.jobs ?? {})));

@@ -25,6 +25,12 @@ test('a key is there at the next start, until it is removed', async () => {
   expect([await keys?.read(), keyFiles()]).toEqual([null, []]);
 });
 
+test('each provider’s key is encrypted apart', async () => {
+  const keys = openKeychain(paths);
+  await keys?.write('a-key', 'work');
+  expect([await keys?.read('work'), await keys?.read(), keyFiles()]).toEqual(['a-key', null, ['key.encrypted.work']]);
+});
+
 test('with no key saved, the keychain is never asked, and so cannot prompt', async () => {
   expect([await openKeychain(paths)?.read(), world.keychainRequests]).toEqual([null, 0]);
 });

@@ -6,7 +6,7 @@ import pRetry from 'p-retry';
 import writeFileAtomic from 'write-file-atomic';
 import { ReverieError, toFailure } from '#shared/errors.ts';
 import { troubleNoter } from '../hosts/machine/troubles.ts';
-import { keyFile, type KeyStore } from '../hosts/wiring/keys.ts';
+import { fileOfSlot, keyFile, type KeyStore } from '../hosts/wiring/keys.ts';
 import type { Paths } from '../hosts/wiring/paths.ts';
 
 /** As a keyring is just after logging in. */
@@ -19,7 +19,15 @@ const PASSING = /temporarily unavailable/i;
 export function openKeychain(paths: Pick<Paths, 'home' | 'keyFile'>): KeyStore | undefined {
   // That backend's password is the same on every machine.
   if (process.platform === 'linux' && safeStorage.getSelectedStorageBackend() === 'basic_text') return undefined;
-  const file = join(paths.home, 'key.encrypted');
+  const inSlot = (slot?: string): KeyStore =>
+    openKey(
+      { ...paths, keyFile: fileOfSlot(paths.keyFile, slot) },
+      fileOfSlot(join(paths.home, 'key.encrypted'), slot),
+    );
+  return { read: (slot) => inSlot(slot).read(), write: (key, slot) => inSlot(slot).write(key) };
+}
+
+function openKey(paths: Pick<Paths, 'home' | 'keyFile'>, file: string): KeyStore {
   const plain = keyFile(paths.keyFile);
   const note = troubleNoter(paths.home);
 

@@ -2,6 +2,7 @@ export { AreaChart, BarChart } from './charts/marks.tsx';
 export { Button, CopyButton, IconButton } from './controls/button.tsx';
 export { type Option, Segmented, Select, Tabs } from './controls/choice.tsx';
 export { Field, Input, SearchField, Textarea } from './controls/field.tsx';
+export { Picker } from './controls/picker.tsx';
 export { Checkbox, Slider, Switch } from './controls/toggles.tsx';
 export { Badge, Kbd, type Tone } from './display/badge.tsx';
 export { LevelBadge, LevelIcon, LEVELS, TIER_LABELS } from './display/level.tsx';

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { LIMITS } from '../limits.ts';
 import { type Block, type BlockPreview, Id, Name } from '../memory.ts';
 import type { Proposal } from '../proposal.ts';
+import { ModelRef } from '../providers.ts';
 import { CaptureMode } from '../settings.ts';
 import type { Thread } from '../thread.ts';
 import type { ForgetTarget } from './forget.ts';
@@ -95,6 +96,8 @@ const Send = z.object({
   /** A conversation's id, or `new`. With neither, the message is routed. */
   threadId: Id.optional(),
   scope: Name.optional(),
+  /** Becomes the conversation's own. Such a message is not routed, which would show it to another model. */
+  model: ModelRef.optional(),
 });
 
 const Options = z.object({

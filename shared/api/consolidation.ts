@@ -26,6 +26,10 @@ export interface Estimate {
   all: Workload;
   recent: Workload;
   dailyBudgetUsd: number;
+  /** The provider that they would be sent to, if that is elsewhere. */
+  leavesFor: string | null;
+  /** The cap that stands in for the budget, if the model's price is not known. */
+  dailyTokens: number | null;
 }
 
 export interface Setback {

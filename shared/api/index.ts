@@ -13,6 +13,7 @@ import type { OutputOf, Topic } from './method.ts';
 import { type ModelsEvent, modelsMethods } from './models.ts';
 import { privacyMethods } from './privacy.ts';
 import { projectsMethods } from './projects.ts';
+import { chatModelMethods, providersMethods } from './providers.ts';
 import { type RecallEvent, recallMethods } from './recall.ts';
 import { reviewMethods } from './review.ts';
 import { settingsMethods } from './settings.ts';
@@ -36,6 +37,8 @@ export const api = {
   ...modelsMethods,
   ...privacyMethods,
   ...projectsMethods,
+  ...providersMethods,
+  ...chatModelMethods,
   ...recallMethods,
   ...reviewMethods,
   ...settingsMethods,

@@ -21,6 +21,7 @@ import {
 } from '../data/index.ts';
 import type { Context } from '../kernel/index.ts';
 import { appendMessage, cite } from '../memory/index.ts';
+import { modelOf } from '../models/index.ts';
 import { safeToStore } from '../secrets/index.ts';
 import { keepRequest } from '../standing/index.ts';
 import { reportOf, reportText } from './forks/news.ts';
@@ -120,7 +121,7 @@ export function keepCutShort(
     .map((fork) => reportOf(ctx, fork));
   const text = [words, ...results.map(reportText)].join('\n\n');
   const givenIds = [...turn.givenIds, ...results.flatMap((result) => result.citedIds)];
-  const madeBy = ctx.models.languageModel()?.describe('chat').model ?? null;
+  const madeBy = modelOf(ctx, { id: threadId })?.model ?? null;
   writeAnswer(ctx, threadId, { ...turn, text, givenIds }, { ending, madeBy });
   return true;
 }

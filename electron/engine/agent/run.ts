@@ -28,7 +28,7 @@ import {
   StoreHeld,
 } from '../kernel/index.ts';
 import { takeNote } from '../memory/index.ts';
-import { addResult, addUserTurn, runToolLoop } from '../models/index.ts';
+import { addResult, addUserTurn, modelOf, runToolLoop } from '../models/index.ts';
 import type { ModelInfo, ModelReply } from '../ports/language-model.ts';
 import { isUnfinished } from '../threads/index.ts';
 import { keepCutShort, storeAnswer } from './answer.ts';
@@ -202,7 +202,7 @@ async function nextTurn(ctx: Context, run: Run, model: ModelInfo): Promise<Turn 
 export const runAgent: Runner = async (ctx, run) => {
   const { id, kind } = run.thread;
   keepBrokenOff(ctx, run);
-  const model = ctx.models.languageModel()?.describe('chat');
+  const model = modelOf(ctx, run.thread);
   if (!model) return answerWithoutModel(ctx, run).then(() => 'done');
   for (let turn; (turn = await nextTurn(ctx, run, model));) {
     const pause = await continueTurn(ctx, run, turn, model).finally(() => endStream(ctx, id));

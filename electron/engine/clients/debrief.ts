@@ -27,7 +27,7 @@ import {
   type Runner,
   section,
 } from '../kernel/index.ts';
-import { askModel } from '../models/index.ts';
+import { askModel, isKeptFrom } from '../models/index.ts';
 import { type NewProposal, propose, screen } from '../review/index.ts';
 import { safeToStore } from '../secrets/index.ts';
 import { queueJob } from '../threads/index.ts';
@@ -62,6 +62,7 @@ const Debrief = z.object({
 
 function isWanted(ctx: Context, thread: Thread | undefined): thread is Thread {
   if (!thread || thread.scope === null || !ctx.models.languageModel()) return false;
+  if (isKeptFrom(ctx, 'consolidation', thread.id)) return false;
   return (thread.capture ?? ctx.settings.get().capture) !== 'manual';
 }
 
@@ -97,7 +98,7 @@ function findingsIn(
 /** Reads one stretch. False when nothing is left. */
 async function debriefStretch(ctx: Context, run: Run, thread: Thread): Promise<boolean> {
   const { id: threadId, scope } = thread;
-  const audience = { ...ANY_JOB, scope };
+  const audience = { ...ANY_JOB, scope, role: 'consolidation' } as const;
   const earlier = handoverOf(ctx, BOOKKEEPING, threadId);
   if (!earlier || earlier.debriefedEnd >= endOf(ctx, threadId)) return false;
   const window = ctx.models.languageModel()?.describe('consolidation').contextTokens ?? 0;

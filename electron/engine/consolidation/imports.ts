@@ -86,6 +86,8 @@ export function estimateImport(ctx: Context, { importId }: { importId: string })
   const recent = sizes.filter(({ updatedAt }) => updatedAt >= since);
   return {
     model: model?.model ?? null,
+    leavesFor: model && !model.onMachine ? (model.source?.title ?? null) : null,
+    dailyTokens: model?.priceUnknown ? ctx.settings.get().dailyTokens : null,
     choice: importChoice(ctx, importId, hasModel(ctx)),
     all: workloadOf(sizes, model, capture !== 'manual'),
     recent: workloadOf(recent, model, capture !== 'manual'),

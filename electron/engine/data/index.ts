@@ -40,6 +40,7 @@ export * from './sessions.ts';
 export * from './spend.ts';
 export * from './standing.ts';
 export type { Store, WithStore } from './store.ts';
+export * from './thread-models.ts';
 export * from './threads.ts';
 export * from './vectors.ts';
 export * from './verdicts.ts';

@@ -43,7 +43,8 @@ function define<Result>(
   const texts = new Map<Filter['narrow'], string>();
   const topics = topicsWrittenBy(sql);
   return (ctx, ...args) => {
-    const filter = hasAudience ? filterFor(args.shift() as Audience) : null;
+    const audience = hasAudience ? (args.shift() as Audience) : null;
+    const filter = audience && filterFor(audience, ctx.hidesPrivateFrom?.(audience));
     if (filter && !texts.has(filter.narrow)) texts.set(filter.narrow, filter.narrow(sql));
     const connection = connectionOf(ctx);
     const statement = prepared(connection, (filter && texts.get(filter.narrow)) ?? sql);

@@ -106,6 +106,7 @@ export const TABLES: Readonly<Record<string, Table>> = {
       failure: failureIn('failure'),
     },
   },
+  thread_model: { ...OF_THREAD, ids: 'threadId', plain: 'model' },
   thread_run: { ...OF_THREAD, ids: 'id threadId', plain: 'startedAt endedAt' },
   turn: { ...OF_THREAD, forget: 'planned', ids: 'threadId', text: { state: 'whole' } },
   turn_words: { ...OF_THREAD, topic: null, ids: 'threadId', text: { text: 'whole' } },
@@ -193,7 +194,7 @@ export const TABLES: Readonly<Record<string, Table>> = {
     topic: 'spend',
     incognito: { unlink: 'threadId' },
     ids: 'id threadId',
-    plain: 'at role purpose model background inputTokens cachedTokens outputTokens costUsd ending',
+    plain: 'at role purpose model background inputTokens cachedTokens outputTokens costUsd ending unpriced',
   },
 
   memory_block: {

@@ -12,6 +12,7 @@ interface ModelCall extends Usage {
   background: boolean;
   /** How it stopped, or the code of its failure. */
   ending: string;
+  unpriced?: boolean;
 }
 
 const TOTALS =
@@ -33,4 +34,9 @@ export const spendByRole = rows<SpendSummary['byRole'][number], Span>(
 );
 export const spendByDay = rows<SpendSummary['byDay'][number], Span>(
   `SELECT date(at / 1000, 'unixepoch', 'localtime') AS day, ${TOTALS} FROM model_call WHERE ${IN_SPAN} GROUP BY day ORDER BY day`,
+);
+export const unpricedIn = rows<SpendSummary['unpriced'][number] & { backgroundTokens: number }, Span>(
+  `SELECT model, count(*) AS calls, total(inputTokens + outputTokens) AS tokens,
+     total((inputTokens + outputTokens) * background) AS backgroundTokens
+   FROM model_call WHERE ${IN_SPAN} AND unpriced GROUP BY model`,
 );

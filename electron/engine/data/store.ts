@@ -1,5 +1,6 @@
 import type { Database, Statement } from 'better-sqlite3';
 import type { Topic } from '#shared/api/method.ts';
+import type { Audience } from './visibility.ts';
 
 /** All that a feature can do with the store, beside calling this folder's queries. None of these may await. */
 export interface Store {
@@ -16,6 +17,8 @@ export interface Store {
 /** A `Context` is one. */
 export interface WithStore {
   store: Store;
+  /** Whether what is read for this audience may go to a model that must have nothing private. */
+  hidesPrivateFrom?(audience: Audience): boolean;
 }
 
 export interface Watcher {

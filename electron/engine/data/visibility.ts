@@ -1,6 +1,7 @@
 import type { Grant } from '#shared/api/clients.ts';
 import { ReverieError } from '#shared/errors.ts';
 import type { Block } from '#shared/memory.ts';
+import type { Role } from '#shared/providers.ts';
 import type { Thread } from '#shared/thread.ts';
 
 /** Who a read is for. */
@@ -15,6 +16,8 @@ export interface Audience {
   client?: { id: string; grant: Grant; roams: boolean };
   /** Leaves out each import that the user has not let a model read, but for its own thread. */
   needsConsent?: boolean;
+  /** Of a job that uses only this role's model. */
+  role?: Role;
 }
 
 export const THE_USER: Audience = { kind: 'user', scope: null, threadId: null };
@@ -29,7 +32,7 @@ export function chatIn({ id, scope }: Pick<Thread, 'id' | 'scope'>): Audience {
 }
 
 export function jobIn({ id, scope }: Pick<Thread, 'id' | 'scope'>): Audience {
-  return { kind: 'job', scope, threadId: id, needsConsent: true };
+  return { kind: 'job', scope, threadId: id, needsConsent: true, role: 'consolidation' };
 }
 
 export function clientIn(client: NonNullable<Audience['client']>, scope: string | null): Audience {
@@ -84,6 +87,20 @@ const WITH_CONSENT = ruleOf(`(${IN_REVERIE} AND ${CONSENTED})`, {
 });
 
 export const isPrivate = (id: string): string => `EXISTS (SELECT 1 FROM private WHERE private.id = ${id})`;
+
+/** For a model elsewhere. Its own thread stays whole, and `callModel` refuses it that if any of it is private. */
+function withoutPrivate(rule: Rule): Rule {
+  const open = (id: string, thread: string): string =>
+    `(NOT ${isPrivate(id)} OR coalesce(${thread} = @seenThread, FALSE))`;
+  const also = ruleOf(open('seen.id', 'seen.threadId'), { proposal: open('whole.id', 'whole.threadId') });
+  return {
+    ...rule,
+    memory_block: `${rule.memory_block} AND ${also.memory_block}`,
+    edge: `${rule.edge} AND ${also.edge} AND NOT ${isPrivate('whole.proposalId')}`,
+    proposal: `${rule.proposal} AND ${also.proposal}`,
+    thread: `${rule.thread} AND ${open(`'in:' || whole.id`, 'whole.id')}`,
+  };
+}
 
 /** Every client's rule is made here, so a condition that is added to `seen` holds for all of them, on every table. */
 function forClient(granted: string, { proposal, ...rest }: Pick<Rule, 'proposal' | 'block_version' | 'thread'>): Rule {
@@ -150,16 +167,22 @@ const NARROW = {
   everything: narrowing(GRANTED.everything),
 };
 
+const NARROW_PUBLIC = {
+  ...NARROW,
+  inReverie: narrowing(withoutPrivate(ruleOf(IN_REVERIE))),
+  consented: narrowing(withoutPrivate(WITH_CONSENT)),
+};
+
 export function readsEveryProject({ scope, client }: Audience): boolean {
   return scope === null && (client?.roams ?? true);
 }
 
 /** The one rule for who sees what. */
-export function filterFor(audience: Audience): Filter {
+export function filterFor(audience: Audience, hidesPrivate = false): Filter {
   const { kind, scope, threadId, client, needsConsent } = audience;
   if (scope === null && (kind === 'user' || kind === 'bookkeeping')) return { narrow: NARROW.not, params: null };
   return {
-    narrow: NARROW[client?.grant ?? (needsConsent ? 'consented' : 'inReverie')],
+    narrow: (hidesPrivate ? NARROW_PUBLIC : NARROW)[client?.grant ?? (needsConsent ? 'consented' : 'inReverie')],
     params: {
       seenScope: scope,
       seenThread: threadId,

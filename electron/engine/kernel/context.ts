@@ -4,12 +4,11 @@ import type { Caller, Method, OutputOf, Topic } from '#shared/api/method.ts';
 import { ReverieError } from '#shared/errors.ts';
 import type { Thread } from '#shared/thread.ts';
 import type { Instant } from '#shared/time.ts';
-import type { Audience, Store } from '../data/index.ts';
+import type { Audience, WithStore } from '../data/index.ts';
 import type { Ports } from '../ports/index.ts';
 
 /** What every function of the engine is given. */
-export interface Context extends Ports {
-  store: Store;
+export interface Context extends Ports, WithStore {
   /** Names this engine among those that have the store open. */
   hostId: string;
   emit: (event: EngineEvent) => void;

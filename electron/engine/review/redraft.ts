@@ -33,28 +33,29 @@ interface Redrafting {
   sources: readonly Source[];
   instruction: string;
   purpose: string;
+  proposalId?: string;
 }
 
 /** The user is waiting for it, so it goes to the chat model. Only the wording and the type can change. */
 export async function redraft(
   ctx: Context,
-  { drafts, sources, instruction, purpose }: Redrafting,
+  { drafts, sources, instruction, purpose, proposalId }: Redrafting,
   signal: AbortSignal,
 ): Promise<{ drafts: Draft[]; model: string }> {
-  const conversations = passagesOf(ctx, sources, TURNS_AROUND)
-    .slice(0, PASSAGES_GIVEN)
-    .map(({ turns }) =>
-      section(
-        'conversation',
-        turns.map(({ role, level, speaker, createdAt, utcOffset, text }) =>
-          element(
-            'turn',
-            { by: role ?? level, name: speaker, date: isoDay(createdAt, utcOffset) },
-            clipToTokens(text, DRAFT_TOKENS),
-          ),
+  const passages = passagesOf(ctx, sources, TURNS_AROUND).slice(0, PASSAGES_GIVEN);
+  const sends = passages.flatMap(({ turns }) => turns.map(({ id }) => id)).concat(proposalId ?? []);
+  const conversations = passages.map(({ turns }) =>
+    section(
+      'conversation',
+      turns.map(({ role, level, speaker, createdAt, utcOffset, text }) =>
+        element(
+          'turn',
+          { by: role ?? level, name: speaker, date: isoDay(createdAt, utcOffset) },
+          clipToTokens(text, DRAFT_TOKENS),
         ),
       ),
-    );
+    ),
+  );
   const prompt = [
     ...conversations,
     ...drafts.map(({ type, text }) => element('draft', { type }, clipToTokens(text, DRAFT_TOKENS))),
@@ -63,7 +64,7 @@ export async function redraft(
   const { value, model } = await askModel(
     ctx,
     { role: 'chat', purpose, system: SYSTEM, prompt, schema: Reply, maxTokens: 2000, effort: 'low' },
-    { signal },
+    { signal, sends },
   );
   return { drafts: value.memories.map((memory, index) => ({ ...(drafts[index] ?? drafts[0]), ...memory })), model };
 }
@@ -82,6 +83,7 @@ export async function rewrite(
       sources: proposal.sources,
       instruction,
       purpose: 'rewrite',
+      proposalId: id,
     },
     signal,
   );

@@ -3,7 +3,7 @@ import type { Thread } from '#shared/thread.ts';
 import { DAY } from '#shared/time.ts';
 import { familyOf, findJobThread, getThread, jobsSetBack, unholdFor } from '../data/index.ts';
 import { type Context, perEngine } from '../kernel/index.ts';
-import { answeredSince, budgetToday } from '../models/index.ts';
+import { answeredSince, withinBudget } from '../models/index.ts';
 import { createThread, isUnfinished, wakeThread } from './lifecycle.ts';
 import { isPause } from './plan.ts';
 
@@ -42,7 +42,7 @@ export function queueJob(ctx: Context, request: JobRequest): Thread {
 /** Lets paused jobs go on as soon as their cause may have passed, without sitting out their wait. */
 export function resumePaused(ctx: Context, settingsChanged: boolean): void {
   for (const { id, code, ticket } of jobsSetBack(ctx)) {
-    const mended = (): boolean => (code === 'over-budget' ? !budgetToday(ctx).reached : answeredSince(ctx, ticket));
+    const mended = (): boolean => (code === 'over-budget' ? withinBudget(ctx) : answeredSince(ctx, ticket));
     if (isPause(code) && (settingsChanged || mended()))
       ctx.store.transaction(() => {
         wakeThread(ctx, id, 'anywhere');

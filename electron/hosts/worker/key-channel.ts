@@ -5,13 +5,16 @@ import { openSession } from '#shared/session.ts';
 import type { KeyStore } from '../wiring/index.ts';
 
 const Key = z.string().nullable();
-const Write = z.object({ key: Key });
+const Asked = z.object({ key: Key.default(null), slot: z.string().optional() });
 
 /** Lends a key store to another thread: only Electron's main thread may use the keychain. */
 export function lendKeys(keys: KeyStore, port: MessagePort): void {
   const session = openSession(
     {
-      call: (name, input) => (name === 'read' ? keys.read() : keys.write(Write.parse(input).key)),
+      call(name, input) {
+        const { key, slot } = Asked.parse(input);
+        return name === 'read' ? keys.read(slot) : keys.write(key, slot);
+      },
       subscribe: () => () => undefined,
     },
     (line) => port.postMessage(line),
@@ -23,9 +26,9 @@ export function borrowKeys(port: MessagePort): KeyStore {
   const remote = createRemote((line) => port.postMessage(line));
   port.on('message', remote.receive);
   return {
-    read: async () => Key.parse(await remote.call('read', {})),
-    async write(key) {
-      await remote.call('write', { key });
+    read: async (slot) => Key.parse(await remote.call('read', { slot })),
+    async write(key, slot) {
+      await remote.call('write', { key, slot });
     },
   };
 }

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { ROOT } from '../launcher/places.js';
 
 const PERSONAL =
-  /^(ANTHROPIC_|CLAUDE_|CODEX_HOME$|FORCE_COLOR$|XDG_(CONFIG|DATA|STATE)_HOME$|REVERIE_(HOME|MEMORY_DB|MODELS)$)/;
+  /^(ANTHROPIC_|CLAUDE_|OPENAI_|(GEMINI|OPENROUTER)_API_KEY$|CODEX_HOME$|FORCE_COLOR$|XDG_(CONFIG|DATA|STATE)_HOME$|REVERIE_(HOME|MEMORY_DB|MODELS)$)/;
 
 /** Tests start many processes and threads from the sources, and each would strip and compile them all again. */
 const NODE_COMPILE_CACHE = join(ROOT, 'node_modules', '.cache', 'compiled');

@@ -16,6 +16,7 @@ import {
   useClient,
 } from '../../ui/index.ts';
 import { WakeDigest } from '../dreams/index.ts';
+import { ModelLine } from '../models/index.ts';
 import { StateBadge } from '../threads/index.ts';
 import { PrivateButton } from '../privacy/index.ts';
 import { Composer } from './composer/composer.tsx';
@@ -127,6 +128,7 @@ function Reply({ thread, onSent }: { thread: Thread; onSent: () => void }): Reac
         />
         {!incognito && <PrivateButton id={id} />}
       </Composer>
+      <ModelLine threadId={id} />
     </div>
   );
 }

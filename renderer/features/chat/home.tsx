@@ -4,6 +4,7 @@ import { Link } from 'wouter';
 import { CaptureMode } from '#shared/settings.ts';
 import { formatCount, Logo, PageHeader, Segmented, useClient, useQuery } from '../../ui/index.ts';
 import { WakeDigest } from '../dreams/index.ts';
+import { ModelLine } from '../models/index.ts';
 import { PrivateToggle } from '../privacy/index.ts';
 import { Composer } from './composer/composer.tsx';
 import { setDraft, useDraft } from './composer/drafts.ts';
@@ -87,19 +88,23 @@ export function Home({ start }: { start: Start }): ReactNode {
   const isPrivate = useDraft(`${draftKey}:private`) !== '';
   const setPrivate = (on: boolean): void =>
     setDraft(client, `${draftKey}:private`, on ? 'on' : '', { secret: incognito });
+  const model = useDraft(`${draftKey}:model`) || undefined;
+  const setModel = (ref: string | null): void =>
+    setDraft(client, `${draftKey}:model`, ref ?? '', { secret: incognito });
   // These belong to one conversation, so a message that has them cannot be routed into another.
   const needsItsOwn = incognito || isPrivate || options.capture !== null || options.folder !== null;
-  const { title, note } = WORDS[start === 'routed' && needsItsOwn ? 'new' : start];
+  const { title, note } = WORDS[start === 'routed' && (needsItsOwn || model) ? 'new' : start];
 
   async function send(text: string): Promise<string> {
     const own = needsItsOwn
       ? await client.call('conversations.create', { ...options, incognito, private: isPrivate })
       : null;
     const threadId = own?.id ?? (start === 'new' ? 'new' : undefined);
-    const sent = await client.call('chat.send', { text, threadId, scope: options.scope ?? undefined });
-    await follow(threadId === undefined ? sent : { ...sent, route: 'named' });
+    const sent = await client.call('chat.send', { text, threadId, model, scope: options.scope ?? undefined });
+    await follow(threadId === undefined && !model ? sent : { ...sent, route: 'named' });
     changeOptions(NO_OPTIONS);
     setPrivate(false);
+    setModel(null);
     return sent.threadId;
   }
 
@@ -137,6 +142,7 @@ export function Home({ start }: { start: Start }): ReactNode {
             <OptionControls options={options} incognito={incognito} onChange={changeOptions} />
             {!incognito && <PrivateToggle on={isPrivate} onChange={setPrivate} />}
           </Composer>
+          <ModelLine model={model} private={isPrivate} incognito={incognito} onChange={setModel} />
           {!incognito && <Suggestions draftKey={draftKey} start={start} />}
         </div>
       </div>

@@ -3,7 +3,8 @@ import { type Estimate, type ImportChoice, RECENT_DAYS, type Workload } from '#s
 import { formatCount, formatMoney, formatNumber, Loaded, useAction, useQuery } from '../../ui/index.ts';
 import styles from './consolidation.module.css';
 
-function describeCost({ calls, costUsd }: Workload, { dailyBudgetUsd }: Estimate): string {
+function describeCost({ calls, tokens, costUsd }: Workload, { dailyBudgetUsd, dailyTokens }: Estimate): string {
+  if (dailyTokens !== null && calls > 0) return `Price unknown, about ${formatCount(tokens, 'token')}`;
   if (costUsd === 0) return calls === 0 ? 'No cost' : `No cost, ${formatCount(calls, 'call')}`;
   const price = costUsd < 0.01 ? 'Under $0.01' : `About ${formatMoney(costUsd)}`;
   return costUsd > dailyBudgetUsd && dailyBudgetUsd > 0
@@ -11,14 +12,16 @@ function describeCost({ calls, costUsd }: Workload, { dailyBudgetUsd }: Estimate
     : price;
 }
 
-function explain({ model, choice, all, recent, dailyBudgetUsd }: Estimate): string {
+function explain({ model, choice, all, recent, dailyBudgetUsd, dailyTokens, leavesFor }: Estimate): string {
   if (choice === 'none') return 'These stay searchable, and nothing is learnt from them. You can change your mind.';
   if (choice === 'recent' && recent.conversations === 0) return 'The recent ones are done. The rest stay searchable.';
   if (choice !== null) return 'This goes on in the background. What is learnt comes to Review.';
   if (model === null)
     return 'With no chat model, Reverie only makes extracts. It asks again, with a price, once you have one.';
   const limit = all.costUsd > 0 ? ` It spends at most ${formatMoney(dailyBudgetUsd)} a day.` : '';
-  return `${model} would summarise them and propose memories for you to review.${limit}`;
+  const cap = dailyTokens === null ? limit : ` It uses at most ${formatCount(dailyTokens, 'token')} a day.`;
+  const where = leavesFor === null ? '' : ` They would be sent to ${leavesFor}.`;
+  return `${model} would summarise them and propose memories for you to review.${cap}${where}`;
 }
 
 function Choices({ importId, estimate }: { importId: string; estimate: Estimate }): ReactNode {

@@ -1,6 +1,7 @@
 import type { Thread } from '#shared/thread.ts';
 import { dropTurn, familyOf, getThread, markAnswered } from '../../data/index.ts';
 import type { Context } from '../../kernel/index.ts';
+import { modelOf } from '../../models/index.ts';
 import { cancelThread, isUnfinished, moveThread, wakeThread } from '../../threads/index.ts';
 import { keepCutShort, keepForks, storeAnswer } from '../answer.ts';
 import { takeReport, unreportedForks } from '../forks/news.ts';
@@ -45,7 +46,7 @@ export function stop(ctx: Context, threadId: string): void {
     else
       storeAnswer(ctx, thread, turn, {
         ending: 'stopped',
-        madeBy: ctx.models.languageModel()?.describe('chat').model ?? null,
+        madeBy: modelOf(ctx, thread)?.model ?? null,
       });
     moveThread(ctx, threadId, 'done');
     const news = unreportedForks(ctx, threadId).some((fork) => !isUnfinished(fork));

@@ -2,10 +2,10 @@ import { z } from 'zod';
 import { toFailure } from '#shared/errors.ts';
 import type { Thread } from '#shared/thread.ts';
 import { DAY, MINUTE, SECOND } from '#shared/time.ts';
-import { chatIn, messagesBefore, recentChats } from '../../data/index.ts';
+import { chatIn, chosenModelOf, messagesBefore, recentChats } from '../../data/index.ts';
 import { clipToTokens, type Context, element, preview, section } from '../../kernel/index.ts';
 import { previewOf } from '../../memory/index.ts';
-import { askModel } from '../../models/index.ts';
+import { askModel, isKeptFrom } from '../../models/index.ts';
 
 const CANDIDATES = 8;
 const CANDIDATE_AGE_MS = 7 * DAY;
@@ -42,7 +42,12 @@ export async function route(
   scope: string | null,
   signal: AbortSignal,
 ): Promise<Thread | undefined> {
-  const candidates = recentChats(ctx, { since: ctx.clock.now() - CANDIDATE_AGE_MS, scope, limit: CANDIDATES });
+  const candidates = recentChats(ctx, { since: ctx.clock.now() - CANDIDATE_AGE_MS, scope, limit: CANDIDATES })
+    // The composer showed the chat role's model, so the message goes to no other.
+    .filter(
+      ({ id }) =>
+        chosenModelOf(ctx, id) === null && !isKeptFrom(ctx, 'consolidation', id) && !isKeptFrom(ctx, 'chat', id),
+    );
   if (candidates.length === 0 || !ctx.models.languageModel()) return routeByRule(ctx, text, candidates);
   const prompt = [
     ...candidates.map((thread, index) => describe(ctx, thread, index)),

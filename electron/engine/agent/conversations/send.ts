@@ -16,6 +16,7 @@ import {
 } from '../../data/index.ts';
 import { type Context, preview } from '../../kernel/index.ts';
 import { appendMessage } from '../../memory/index.ts';
+import { chooseModel } from '../../models/index.ts';
 import { maskAndTell } from '../../secrets/index.ts';
 import { createThread, hurryThread, isUnfinished, updateThread, waitUntil } from '../../threads/index.ts';
 import { moveToProject } from '../projects.ts';
@@ -66,10 +67,11 @@ export function takeUp(ctx: Context, thread: Thread, message: Block): Omit<Sent,
   return { threadId: thread.id, messageId: message.id };
 }
 
-function post(ctx: Context, threadId: string, text: string, scope: string | undefined): Omit<Sent, 'route'> {
+function post(ctx: Context, threadId: string, text: string, { scope, model }: Sending): Omit<Sent, 'route'> {
   return ctx.store.transaction(() => {
     const thread = openConversation(ctx, threadId, scope ?? null);
     if (scope !== undefined) moveToProject(ctx, thread, scope);
+    if (model !== undefined) chooseModel(ctx, thread.id, model);
     return takeUp(ctx, thread, appendMessage(ctx, { threadId: thread.id, role: 'user', origin: 'chat', text }));
   });
 }
@@ -78,12 +80,14 @@ interface Sending {
   text: string;
   threadId?: string;
   scope?: string;
+  model?: string;
 }
 
-export async function send(ctx: Context, { text, threadId, scope }: Sending, signal: AbortSignal): Promise<Sent> {
+export async function send(ctx: Context, sending: Sending, signal: AbortSignal): Promise<Sent> {
+  const { text, scope, model, threadId = model && NEW } = sending;
   const masked = maskAndTell(ctx, text);
   const continued = threadId === undefined ? await route(ctx, masked, scope ?? null, signal) : undefined;
-  const posted = post(ctx, threadId ?? continued?.id ?? NEW, masked, scope);
+  const posted = post(ctx, threadId ?? continued?.id ?? NEW, masked, sending);
   ctx.wake();
   return { ...posted, route: threadId === undefined ? (continued ? 'continued' : 'new') : 'named' };
 }

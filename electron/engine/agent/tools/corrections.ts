@@ -6,6 +6,7 @@ import { type Block, Id, MemoryText } from '#shared/memory.ts';
 import { type Change, type Draft, draftOf, draftsOf, type Proposal } from '#shared/proposal.ts';
 import type { Instant } from '#shared/time.ts';
 import { findBlock, getBlock, insertCorrectedWords, memoriesDrawnFrom, proposalRow } from '../../data/index.ts';
+import { modelOf } from '../../models/index.ts';
 import { draftFrom, findProposals, linkProposals, propose, withdraw } from '../../review/index.ts';
 import { safeToStore } from '../../secrets/index.ts';
 import { findQuote } from '../../text/index.ts';
@@ -120,7 +121,7 @@ export const correctTool = defineTool({
     const proposed = propose(ctx, {
       change: plan.change,
       origin: 'asked',
-      madeBy: ctx.models.languageModel()?.describe('chat').model ?? '',
+      madeBy: modelOf(ctx, thread)?.model ?? '',
       threadId: thread.id,
       sources: [quotedSource(call, correction.quote)],
       reason: REASONS[correction.was],

@@ -4,6 +4,7 @@ import { KnowledgeType, MemoryText, NoteType, type Source } from '#shared/memory
 import { type Change, type Draft, draftOf } from '#shared/proposal.ts';
 import { getBlock, messagesBefore } from '../../data/index.ts';
 import { takeNote } from '../../memory/index.ts';
+import { modelOf } from '../../models/index.ts';
 import { propose, screen } from '../../review/index.ts';
 import { findQuote } from '../../text/index.ts';
 import { belongingOf, fitsOneProject } from '../projects.ts';
@@ -56,7 +57,7 @@ export const proposeTool = defineTool({
     const { ctx, thread, turn } = call;
     const draft = draftOf({ text, type, scope: everywhere ? null : thread.scope, validUntil: dayEdge(until, 'end') });
     const change = changeFor(call, draft, replaces);
-    const madeBy = ctx.models.languageModel()?.describe('chat').model ?? '';
+    const madeBy = modelOf(ctx, thread)?.model ?? '';
     const screened = await screen(ctx, [
       {
         change,

@@ -13,6 +13,7 @@ import {
   spokenFrom,
 } from '../../data/index.ts';
 import { clipToTokens, type Context, element, estimateTokens, type Run, section } from '../../kernel/index.ts';
+import { isKeptFrom } from '../../models/index.ts';
 import { extractorExamples, screenImported } from '../../review/index.ts';
 import { consolidate, fitting, hasModel, type Room, roomFor, showMessage, type Step, wordsOf } from '../consolidate.ts';
 import { episodesCovering } from '../episodes/covering.ts';
@@ -182,6 +183,7 @@ export async function extractFromThread(ctx: Context, run: Run, threadId: string
     const thread = findThread(ctx, threadId);
     const from = progressOf(ctx, threadId);
     if (thread?.kind !== 'conversation' || from.extractedEnd >= endOf(ctx, threadId) || !hasModel(ctx)) return;
+    if (isKeptFrom(ctx, 'consolidation', threadId)) return;
 
     const room = roomFor(ctx, EXTRACT_SYSTEM);
     const stretch = nextStretch(ctx, thread, from, room);

@@ -11,6 +11,7 @@ interface AskOptions {
   thread?: string;
   new?: boolean;
   scope?: string;
+  model?: string;
 }
 
 const PREVIEW_CHARS = 80;
@@ -71,6 +72,7 @@ async function ask(cli: Cli, text: string, options: AskOptions): Promise<void> {
     text,
     threadId: options.new ? 'new' : options.thread,
     scope: options.scope,
+    model: options.model,
   });
   const { threadId } = sent;
   if (!cli.json()) followed.add(threadId);
@@ -96,5 +98,6 @@ export function addAsk(program: Command, cli: Cli): void {
     .addOption(new Option('--thread <id>', 'continue this conversation').conflicts('new'))
     .option('--new', 'start a new conversation; with neither flag, the message is routed')
     .option('--scope <project>', 'put the conversation in a project')
+    .option('--model <provider/model>', 'another model for this conversation, which is new unless --thread names one')
     .action((words: string[], options: AskOptions) => ask(cli, words.join(' '), options));
 }

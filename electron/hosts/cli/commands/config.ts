@@ -24,6 +24,9 @@ function valueFor(key: SettingKey, text: string): unknown {
   return Settings.shape[key].safeParse(reading).success || !takesText ? reading : text;
 }
 
+const shown = (value: Settings[SettingKey]): string =>
+  typeof value === 'object' ? JSON.stringify(value) : String(value);
+
 export function addConfig(program: Command, cli: Cli): void {
   const config = program.command('config').description('read and change the settings');
   config
@@ -32,7 +35,7 @@ export function addConfig(program: Command, cli: Cli): void {
     .action(async () => {
       const settings = await cli.call('settings.get', {});
       cli.print(settings, () =>
-        table(SettingKey.options.map((key) => [key, String(settings[key]), Settings.shape[key].description ?? ''])),
+        table(SettingKey.options.map((key) => [key, shown(settings[key]), Settings.shape[key].description ?? ''])),
       );
     });
   config
@@ -41,7 +44,7 @@ export function addConfig(program: Command, cli: Cli): void {
     .action(async (name: string) => {
       const key = settingNamed(name);
       const value = (await cli.call('settings.get', {}))[key];
-      cli.print({ key, value }, () => String(value));
+      cli.print({ key, value }, () => shown(value));
     });
   config
     .command('set <key> <value>')
@@ -49,6 +52,6 @@ export function addConfig(program: Command, cli: Cli): void {
     .action(async (name: string, text: string) => {
       const key = settingNamed(name);
       const value = (await cli.call('settings.set', { [key]: valueFor(key, text) }))[key];
-      cli.print({ key, value }, () => `${key} is now ${String(value)}.`);
+      cli.print({ key, value }, () => `${key} is now ${shown(value)}.`);
     });
 }

@@ -15,6 +15,7 @@ import { addInspect } from './inspect.ts';
 import { addPrivate } from './private.ts';
 import { addProjects } from './projects.ts';
 import { addProposals } from './proposals.ts';
+import { addProviders } from './providers.ts';
 import { addRecall } from './recall.ts';
 import { addRemember } from './remember.ts';
 import { addServe } from './serve.ts';
@@ -26,6 +27,6 @@ export function addCommands(program: Command, cli: Cli): void {
   for (const add of [addApp, addServe, addAsk, addRemember, addPrivate, addImport, addConsolidate]) add(program, cli);
   const memory = program.command('memory').description('search, inspect and correct the memory');
   for (const add of [addInit, addRecall, addStanding, addInspect, addExplore, addChange, addForget]) add(memory, cli);
-  for (const add of [addProposals, addDream, addThreads, addClients, addProjects, addUpkeep, addConfig])
+  for (const add of [addProposals, addDream, addThreads, addClients, addProjects, addProviders, addUpkeep, addConfig])
     add(program, cli);
 }

@@ -16,6 +16,10 @@ const cue = (w: World, dice: Dice): string => textOf(dice.recent(wordsIn([...w.v
 const OTHER_STEPS: Steps = {
   'consolidation.run': { weight: 2, run: (w) => w.call('consolidation.run', {}) },
   'consolidation.retry': { run: (w) => w.call('consolidation.retry', {}) },
+  'chatModel.choose': {
+    run: (w, dice) =>
+      w.call('chatModel.choose', { threadId: dice.recent(conversations(w)), model: dice.of([null, 'local/other']) }),
+  },
   'dream.run': { run: (w) => w.call('dream.run', {}) },
   'dream.start': { run: (w) => w.call('dream.start', {}) },
   'dream.review': { run: (w) => w.call('dream.review', {}) },
@@ -120,6 +124,7 @@ export const ONLY_READS: { [Name in MethodName]?: (w: World, dice: Dice) => Inpu
   'proposals.similar': proposalId,
   'recall.status': nothing,
   'settings.get': nothing,
+  'chatModel.get': nothing,
   'spend.summary': nothing,
   'threads.overview': nothing,
   'threads.readFile': (w, dice) => ({ ...threadId(w, dice), name: 'plan.md' }),
@@ -141,5 +146,12 @@ export const OF_THE_MACHINE: Partial<Record<MethodName, string>> = {
   'models.list': 'calls the model’s service',
   'models.offers': 'measures the machine',
   'models.setKey': 'writes the key’s file or the keychain',
+  'providers.add': 'calls the model’s service',
+  'providers.describe': 'is answered by the host',
+  'providers.list': 'is answered by the host',
+  'providers.refresh': 'calls the model’s service',
+  'providers.remove': 'writes the key’s file or the keychain',
+  'providers.setKey': 'writes the key’s file or the keychain',
+  'providers.use': 'is answered by the host',
   'models.status': 'reads the models’ folder',
 };
