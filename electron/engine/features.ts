@@ -13,7 +13,7 @@ import { importsFeature } from './imports/index.ts';
 import { type Context, type Feature, parseInput } from './kernel/index.ts';
 import { maintenanceFeature } from './maintenance/index.ts';
 import { memoryFeature } from './memory/index.ts';
-import { spendFeature } from './models/index.ts';
+import { modelsFeature } from './models/index.ts';
 import { pagesFeature } from './pages/index.ts';
 import { privacyFeature } from './privacy/index.ts';
 import { projectsFeature } from './projects/index.ts';
@@ -39,7 +39,7 @@ const settingsFeature: Feature<typeof settingsMethods> = {
 
 export const FEATURES: readonly AnyFeature[] = [
   settingsFeature,
-  spendFeature,
+  modelsFeature,
   memoryFeature,
   recallFeature,
   reviewFeature,

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Attachment, SentFile, Sight } from '../attachment.ts';
+import type { Attachment, SentFile } from '../attachment.ts';
 import { LIMITS } from '../limits.ts';
 import { Id, Name } from '../memory.ts';
 import { method, USER } from './method.ts';
@@ -26,10 +26,6 @@ export const attachmentsMethods = {
   ).returns<HeldFile>(),
   /** Lets go of files that will not be sent. */
   'attachments.discard': method(USER, z.object({ ids: z.array(Id).max(LIMITS.idsPerCall) })).returns(),
-  /** Of the model that would answer in a conversation, or in a new one. */
-  'attachments.sight': method(USER, z.object({ threadId: Id.optional() }))
-    .reads('settings', 'machine', 'threads')
-    .returns<Sight>(),
   /** The file that a block is a passage of, if it is one. */
   'attachments.holding': method(USER, z.object({ blockId: Id }))
     .reads('memory')

@@ -3,6 +3,7 @@ import type { Attachment } from '../attachment.ts';
 import { LIMITS } from '../limits.ts';
 import { type Block, type BlockPreview, Id, Name } from '../memory.ts';
 import type { Proposal } from '../proposal.ts';
+import { ModelRef } from '../providers.ts';
 import { CaptureMode } from '../settings.ts';
 import type { Thread } from '../thread.ts';
 import type { ForgetTarget } from './forget.ts';
@@ -131,6 +132,8 @@ const Send = z
     /** A conversation's id, or `new`. With neither, the message is routed. */
     threadId: Id.optional(),
     scope: Name.optional(),
+    /** Becomes the conversation's own. Such a message is not routed, which would show it to another model. */
+    model: ModelRef.optional(),
   })
   .refine(({ text, attachmentIds = [] }) => /\S/.test(text) || attachmentIds.length > 0, {
     path: ['text'],

@@ -15,6 +15,7 @@ import { type ModelsEvent, modelsMethods } from './models.ts';
 import { pagesMethods } from './pages.ts';
 import { privacyMethods } from './privacy.ts';
 import { projectsMethods } from './projects.ts';
+import { chatModelMethods, providersMethods } from './providers.ts';
 import { type RecallEvent, recallMethods } from './recall.ts';
 import { reviewMethods } from './review.ts';
 import { settingsMethods } from './settings.ts';
@@ -42,6 +43,8 @@ export const api = {
   ...pagesMethods,
   ...privacyMethods,
   ...projectsMethods,
+  ...providersMethods,
+  ...chatModelMethods,
   ...recallMethods,
   ...reviewMethods,
   ...settingsMethods,

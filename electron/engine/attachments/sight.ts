@@ -1,8 +1,8 @@
 import type { Sight } from '#shared/attachment.ts';
 import type { Context } from '../kernel/index.ts';
+import { modelOf } from '../models/index.ts';
 
-/** The one place that asks what a thread's model can see. With no thread, it is the model of a new conversation. */
-export function sightIn(ctx: Context, _threadId?: string): Sight {
-  const info = ctx.models.languageModel()?.describe('chat');
+export function sightIn(ctx: Context, threadId: string): Sight {
+  const info = modelOf(ctx, { id: threadId });
   return { model: info?.model ?? null, images: info?.images ?? false, pdfs: info?.pdfs ?? false };
 }

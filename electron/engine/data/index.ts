@@ -46,6 +46,7 @@ export * from './sessions.ts';
 export * from './spend.ts';
 export * from './standing.ts';
 export type { Store, WithStore } from './store.ts';
+export * from './thread-models.ts';
 export * from './threads.ts';
 export * from './today.ts';
 export * from './tool-calls.ts';

@@ -13,7 +13,7 @@ interface Entry {
 
 export const privacyOf = row<{ markedBy: Marker | null }, [id: string]>('SELECT markedBy FROM private WHERE id = ?');
 export const hasAnythingPrivate = exists('SELECT 1 FROM private');
-export const isAnyPrivate = exists<[ids: IdList]>(`SELECT 1 FROM private WHERE id ${among()}`);
+export const anyPrivateAmong = exists<[ids: IdList]>(`SELECT 1 FROM private WHERE id ${among()}`);
 export const allMarks = rows<{ id: string; markedBy: Marker }>(
   'SELECT id, markedBy FROM private WHERE markedBy IS NOT NULL ORDER BY id',
 );

@@ -3,7 +3,7 @@ import { ReverieError } from '#shared/errors.ts';
 import { MINUTE, SECOND } from '#shared/time.ts';
 import { type Context, perEngine } from '../kernel/index.ts';
 import type { ModelInfo, ModelRequest } from '../ports/language-model.ts';
-import { estimatePrompt } from './prompt-size.ts';
+import { estimatePrompt } from './estimate.ts';
 
 const PATIENCE_MS = MINUTE;
 /** A small model on a laptop's processor, which may have to be loaded first. */
@@ -51,10 +51,10 @@ function givenUp(call: Watched): ReverieError {
 
 export function watchCall(
   ctx: Context,
-  { system, messages }: ModelRequest,
+  request: ModelRequest,
   about: Pick<Watched, 'threadId' | 'info' | 'onTick'>,
 ): Watch {
-  const tokens = about.info.local ? estimatePrompt({ system, messages }) : 0;
+  const tokens = about.info.local ? estimatePrompt(request) : 0;
   const readingMs = Math.min(READING.leastMs + tokens * READING.msPerToken, READING.mostMs);
   const call: Watched = { ...about, stage: 'sent', silentMs: 0, readingMs, abort: new AbortController() };
   watched(ctx).add(call);

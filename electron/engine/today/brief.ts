@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Brief } from '#shared/api/today.ts';
 import { ReverieError } from '#shared/errors.ts';
-import { ANY_JOB, briefOf, isAnyPrivate, replaceBrief, THE_USER } from '../data/index.ts';
+import { ANY_JOB, briefOf, anyPrivateAmong, replaceBrief, THE_USER } from '../data/index.ts';
 import { type Context, element, preview, type Runner, section } from '../kernel/index.ts';
 import { askModel, overBudget } from '../models/index.ts';
 import { safeToStore } from '../secrets/index.ts';
@@ -51,7 +51,7 @@ function subjectsOf(ctx: Context, here: Here): Subject[] {
     marks: [id],
     facts: { type: 'fact', until: dayInWords(dayOf(validUntil, here)) },
   }));
-  return [...items, ...lapsing].filter(({ marks }) => !isAnyPrivate(ctx, marks)).slice(0, MOST.subjects);
+  return [...items, ...lapsing].filter(({ marks }) => !anyPrivateAmong(ctx, marks)).slice(0, MOST.subjects);
 }
 
 function isWorthWriting(ctx: Context, here: Here): boolean {
@@ -68,7 +68,7 @@ export function isBriefWanted(ctx: Context, here: Here): boolean {
 /** Today's, without the lines whose every source has been dealt with since. */
 export function briefFor(ctx: Context, here: Here): Brief | null {
   const stored = briefOf(ctx, todayOf(here));
-  if (!stored || isAnyPrivate(ctx, stored.shownIds)) return null;
+  if (!stored || anyPrivateAmong(ctx, stored.shownIds)) return null;
   const open = new Map([
     ...entriesFor(ctx, THE_USER, here).map(({ item }) => [item.id, item.text] as const),
     ...lapsingSoon(ctx, THE_USER).map((memory) => [memory.id, memory.preview] as const),

@@ -32,8 +32,8 @@ const block = z.discriminatedUnion('type', [
     type: z.literal('image'),
     source: z.strictObject({
       type: z.literal('base64'),
-      media_type: z.enum(['image/png', 'image/jpeg']),
-      data: z.string(),
+      media_type: z.enum(['image/jpeg', 'image/png', 'image/gif', 'image/webp']),
+      data: z.base64(),
     }),
     cache_control: mark,
   }),

@@ -29,6 +29,7 @@ import {
   useClient,
 } from '../../ui/index.ts';
 import { WakeDigest } from '../dreams/index.ts';
+import { ModelLine } from '../models/index.ts';
 import { StateBadge } from '../threads/index.ts';
 import { PrivateButton } from '../privacy/index.ts';
 import { FileViewer } from './attachments/viewer.tsx';
@@ -163,6 +164,7 @@ function Reply({ thread, onSent }: { thread: Thread; onSent: () => void }): Reac
         />
         {!incognito && <PrivateButton id={id} />}
       </Composer>
+      <ModelLine threadId={id} />
     </div>
   );
 }

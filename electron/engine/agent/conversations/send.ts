@@ -18,6 +18,7 @@ import {
 } from '../../data/index.ts';
 import type { Context } from '../../kernel/index.ts';
 import { appendMessage } from '../../memory/index.ts';
+import { chooseModel } from '../../models/index.ts';
 import { maskAndTell } from '../../secrets/index.ts';
 import { createThread, hurryThread, isUnfinished, waitUntil } from '../../threads/index.ts';
 import { moveToProject } from '../projects.ts';
@@ -74,12 +75,13 @@ function post(
   ctx: Context,
   threadId: string,
   text: string,
-  scope: string | undefined,
+  { scope, model }: Sending,
   files: Held[],
 ): Omit<Sent, 'route'> {
   return ctx.store.transaction(() => {
     const thread = openConversation(ctx, threadId, scope ?? null);
     if (scope !== undefined) moveToProject(ctx, thread, scope);
+    if (model !== undefined) chooseModel(ctx, thread.id, model);
     assertSeen(ctx, thread.id, files);
     const message = appendMessage(ctx, { threadId: thread.id, role: 'user', origin: 'chat', text });
     keepFiles(ctx, message, files);
@@ -91,15 +93,16 @@ interface Sending {
   text: string;
   threadId?: string;
   scope?: string;
+  model?: string;
   attachmentIds?: string[];
 }
 
 export async function send(ctx: Context, sending: Sending, signal: AbortSignal): Promise<Sent> {
-  const { text, threadId, scope, attachmentIds = [] } = sending;
+  const { text, scope, model, threadId = model && NEW, attachmentIds = [] } = sending;
   const files = heldFiles(ctx, attachmentIds);
   const masked = text.trim() === '' ? wordsForFiles(files) : maskAndTell(ctx, text);
   const continued = threadId === undefined ? await route(ctx, masked, scope ?? null, signal) : undefined;
-  const posted = post(ctx, threadId ?? continued?.id ?? NEW, masked, scope, files);
+  const posted = post(ctx, threadId ?? continued?.id ?? NEW, masked, sending, files);
   release(ctx, attachmentIds);
   ctx.wake();
   return { ...posted, route: threadId === undefined ? (continued ? 'continued' : 'new') : 'named' };

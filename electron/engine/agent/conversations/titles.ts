@@ -4,7 +4,7 @@ import type { Block } from '#shared/memory.ts';
 import type { Thread } from '#shared/thread.ts';
 import { BOOKKEEPING, findOwnTitle, findThread, firstAskedIn, setOwnTitle } from '../../data/index.ts';
 import { clipToTokens, type Context, element, type Job, preview, type Run } from '../../kernel/index.ts';
-import { askModel, overBudget } from '../../models/index.ts';
+import { askModel, isKeptFrom, overBudget } from '../../models/index.ts';
 import { queueJob, updateThread } from '../../threads/index.ts';
 
 // A conversation is called by its opening words until the cheap model has named it. The model reads only what the user
@@ -48,6 +48,7 @@ function wantsTitle(ctx: Context, thread: Thread | undefined): thread is Thread 
     (findOwnTitle(ctx, thread.id)?.triesLeft ?? 0) > 0 &&
     ctx.settings.get().modelTitles &&
     ctx.models.languageModel() !== null &&
+    !isKeptFrom(ctx, 'consolidation', thread.id) &&
     !overBudget(ctx, 'consolidation')
   );
 }

@@ -11,7 +11,7 @@ import {
   findToolCall,
   getThread,
   insertToolCall,
-  isAnyPrivate,
+  anyPrivateAmong,
   lastMessageBy,
   ranUnseen,
   setCallState,
@@ -55,7 +55,7 @@ function cautionFor(ctx: Context, thread: Thread, turn: Turn, { name }: OutsideT
   if (ranUnseen(ctx, turn.askedIds, name)) return 'repeat';
   if (thread.incognito) return 'incognito';
   const threadIds = [thread, ...ancestorsOf(ctx, thread)].flatMap(({ id }) => [id, `in:${id}`]);
-  return isAnyPrivate(ctx, [...threadIds, ...turn.givenIds]) ? 'private' : null;
+  return anyPrivateAmong(ctx, [...threadIds, ...turn.givenIds]) ? 'private' : null;
 }
 
 /** The one way in which a call gets a row: `allowed` if its tool always is, and otherwise `asked`. */

@@ -4,6 +4,7 @@ import { KnowledgeType, MemoryText, NoteType, type Source } from '#shared/memory
 import { type Change, type Draft, draftOf } from '#shared/proposal.ts';
 import { getBlock, messagesBefore } from '../../data/index.ts';
 import { takeNote } from '../../memory/index.ts';
+import { modelOf } from '../../models/index.ts';
 import { type NewProposal, propose, screen } from '../../review/index.ts';
 import { findQuote } from '../../text/index.ts';
 import { belongingOf, fitsOneProject } from '../projects.ts';
@@ -30,7 +31,7 @@ export function quotedSource({ ctx, audience, thread }: ToolCall, quote: string)
 export function askedFor(call: ToolCall, quote: string): Omit<NewProposal, 'change'> {
   return {
     origin: 'asked',
-    madeBy: call.ctx.models.languageModel()?.describe('chat').model ?? '',
+    madeBy: modelOf(call.ctx, call.thread)?.model ?? '',
     threadId: call.thread.id,
     sources: [quotedSource(call, quote)],
     inView: call.turn.givenIds,

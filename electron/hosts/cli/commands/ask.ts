@@ -19,6 +19,7 @@ interface AskOptions {
   new?: boolean;
   scope?: string;
   attach?: string[];
+  model?: string;
 }
 
 const PREVIEW_CHARS = 80;
@@ -101,6 +102,7 @@ async function ask(cli: Cli, text: string, options: AskOptions): Promise<void> {
     threadId: options.new ? 'new' : options.thread,
     scope: options.scope,
     attachmentIds,
+    model: options.model,
   });
   const { threadId } = sent;
   if (!cli.json()) followed.add(threadId);
@@ -131,5 +133,6 @@ export function addAsk(program: Command, cli: Cli): void {
       'send an image, a PDF, a Word document or a text file with it; can be repeated',
       (file, earlier: string[] | undefined) => [...(earlier ?? []), file],
     )
+    .option('--model <provider/model>', 'another model for this conversation, which is new unless --thread names one')
     .action((words: string[], options: AskOptions) => ask(cli, words.join(' '), options));
 }

@@ -17,6 +17,7 @@ import { addPages } from './pages.ts';
 import { addPrivate } from './private.ts';
 import { addProjects } from './projects.ts';
 import { addProposals } from './proposals.ts';
+import { addProviders } from './providers.ts';
 import { addRecall } from './recall.ts';
 import { addRemember } from './remember.ts';
 import { addRemind } from './remind.ts';
@@ -40,6 +41,7 @@ export function addCommands(program: Command, cli: Cli): void {
     addTools,
     addClients,
     addProjects,
+    addProviders,
     addUpkeep,
     addConfig,
   ])

@@ -24,7 +24,6 @@ const fileId = (w: World, dice: Dice): { id: string } => ({
 });
 
 export const ATTACHMENT_READS = {
-  'attachments.sight': () => ({}),
   'attachments.holding': (w: World, dice: Dice) => ({ blockId: fileId(w, dice).id }),
   'attachments.thumbnail': fileId,
   'attachments.passages': fileId,

@@ -14,6 +14,8 @@ interface ComposerProps {
   draftKey: string;
   /** None for a first message. */
   threadId?: string;
+  /** The one that was chosen for a first message. */
+  model?: string;
   placeholder: string;
   incognito: boolean;
   /** Gives the conversation that took it, where the typing goes on. The draft is cleared only then. */
@@ -30,7 +32,7 @@ export function Composer(props: ComposerProps): ReactNode {
   const draft = useDraft(draftKey);
   const moveDraft = useMoveDraft();
   const files = useDraftFiles(draftKey);
-  const unseen = useUnseen(props.threadId, files);
+  const unseen = useUnseen({ threadId: props.threadId, model: props.model }, files);
   const [refusals, setRefusals] = useState<string[]>([]);
   const [sending, setSending] = useState(false);
   const [problem, setProblem] = useState<string | null>(null);

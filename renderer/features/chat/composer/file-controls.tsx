@@ -1,16 +1,17 @@
 import { Paperclip, X } from 'lucide-react';
 import { type ReactNode, useRef } from 'react';
 import { whyUnseen } from '#shared/attachment.ts';
-import { IconButton, useClient, useQuery } from '../../../ui/index.ts';
+import { IconButton, useClient } from '../../../ui/index.ts';
+import { type ChatAbout, useChatModel } from '../../models/index.ts';
 import { FileCard } from '../attachments/file-card.tsx';
 import styles from './composer.module.css';
 import { type DraftFile, removeFiles } from './files.ts';
 
-/** The one place that asks what the model can see. Gives why it would not see one of these files, or null. */
-export function useUnseen(threadId: string | undefined, files: readonly DraftFile[]): string | null {
-  const sight = useQuery('attachments.sight', { threadId }, { enabled: files.length > 0 }).data;
+/** Why the model that would answer could not see one of these files, or null. */
+export function useUnseen(about: ChatAbout, files: readonly DraftFile[]): string | null {
+  const chat = useChatModel(about);
   const held = files.flatMap((file) => file.held ?? []);
-  return sight ? whyUnseen(sight, held) : null;
+  return chat ? whyUnseen({ ...chat, model: chat.model?.name ?? null }, held) : null;
 }
 
 export function AttachButton({ onChosen }: { onChosen: (files: File[]) => void }): ReactNode {

@@ -1,29 +1,89 @@
 import type { ReactNode } from 'react';
 import type { SpendSummary } from '#shared/api/spend.ts';
-import { Card, formatCount, formatMoney, Loaded, Progress, Section, useQuery } from '../../../ui/index.ts';
+import {
+  Card,
+  formatCount,
+  formatMoney,
+  formatNumber,
+  Loaded,
+  Progress,
+  Section,
+  useQuery,
+} from '../../../ui/index.ts';
 import { Row, Rows, SwitchRow, TypedRow } from '../controls/rows.tsx';
 import styles from '../settings.module.css';
 import type { PanelProps } from '../use-change.ts';
 
-function Used({ limitUsd, spentUsd, reached }: SpendSummary['budget']): ReactNode {
+interface UsedProps {
+  label: string;
+  /** So much of so much. */
+  amount: string;
+  share: number;
+  reached: boolean;
+  /** What stops at the limit. */
+  work: string;
+}
+
+function Used({ label, amount, share, reached, work }: UsedProps): ReactNode {
   return (
     <Row
-      title={`${formatMoney(spentUsd)} of ${formatMoney(limitUsd)} used today`}
-      hint={reached ? 'Paid background work is paused until tomorrow.' : 'It starts afresh at midnight.'}
+      title={`${amount} used today`}
+      hint={reached ? `${work} is paused until tomorrow.` : 'It starts afresh at midnight.'}
     >
       <Progress
         className={styles.wide}
-        label="Daily budget used"
-        share={reached ? 1 : spentUsd / limitUsd}
+        label={label}
+        share={reached ? 1 : share}
         colour={reached ? 'var(--warning)' : undefined}
       />
     </Row>
   );
 }
 
-function Spend({ today, month, byRole }: SpendSummary): ReactNode {
+function Unpriced({ settings, tokenBudget, unpriced }: PanelProps & SpendSummary): ReactNode {
+  const { usedTokens, limitTokens, reached } = tokenBudget;
+  const roles = Object.values(useQuery('providers.list', {}).data?.roles ?? {});
+  if (unpriced.length === 0 && roles.every(({ usdPerMillion }) => usdPerMillion)) return null;
   return (
-    <Section title="Spend" hint="Chat and background work together, worked out from list prices.">
+    <Section
+      title="Models of unknown price"
+      hint="No figure in dollars counts them. Enter a price beside a role in Brain."
+    >
+      <Rows>
+        <TypedRow
+          settings={settings}
+          name="dailyTokens"
+          label="Daily limit"
+          hint="For background work on them."
+          unit="tokens"
+        />
+        <Used
+          label="Daily tokens used"
+          amount={`${formatNumber(usedTokens)} of ${formatCount(limitTokens, 'token')}`}
+          share={usedTokens / limitTokens}
+          reached={reached}
+          work="Background work on them"
+        />
+        {unpriced.map(({ model, calls, tokens }) => (
+          <Row
+            key={model}
+            title={model}
+            hint={`${formatCount(calls, 'call')} and ${formatCount(tokens, 'token')} this month`}
+          >
+            Cost unknown
+          </Row>
+        ))}
+      </Rows>
+    </Section>
+  );
+}
+
+function Spend({ today, month, byRole, unpriced }: SpendSummary): ReactNode {
+  return (
+    <Section
+      title="Spend"
+      hint={`Chat and background work together, worked out from list prices${unpriced.length > 0 ? ', where those are known' : ''}.`}
+    >
       <div className={styles.figures}>
         {Object.entries({ Today: today, 'This month': month }).map(([period, { costUsd, calls }]) => (
           <Card key={period} role="group" aria-label={period}>
@@ -64,7 +124,13 @@ export function BudgetPanel({ settings }: PanelProps): ReactNode {
                 hint="For consolidation, capture and dreams."
                 unit="dollars"
               />
-              <Used {...spend.budget} />
+              <Used
+                label="Daily budget used"
+                amount={`${formatMoney(spend.budget.spentUsd)} of ${formatMoney(spend.budget.limitUsd)}`}
+                share={spend.budget.spentUsd / spend.budget.limitUsd}
+                reached={spend.budget.reached}
+                work="Paid background work"
+              />
               <SwitchRow
                 settings={settings}
                 name="modelTitles"
@@ -73,6 +139,7 @@ export function BudgetPanel({ settings }: PanelProps): ReactNode {
               />
             </Rows>
           </Section>
+          <Unpriced settings={settings} {...spend} />
           <Spend {...spend} />
         </>
       )}
