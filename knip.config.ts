@@ -24,6 +24,7 @@ export default {
     // The types of secretlint's rules import it, without depending on it.
     '@secretlint/types',
     // The checks start these by their paths.
+    'oxlint',
     'oxlint-tsgolint',
     'typescript-native',
   ],

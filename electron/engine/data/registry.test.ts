@@ -11,7 +11,7 @@ import { familyOf } from './threads.ts';
 const namesIn = (list = '') => list.split(/\s+/).filter(Boolean);
 
 test('the registry names every table and every column, once', () => {
-  const inStore = sqlOn(testEngine().ctx).column(
+  const inStore = sqlOn(testEngine().ctx).column<string>(
     `SELECT list.name || '.' || info.name FROM pragma_table_list AS list, pragma_table_info(list.name) AS info
      WHERE list.type = 'table' AND list.name NOT LIKE 'sqlite%'`,
   );

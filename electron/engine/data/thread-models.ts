@@ -1,4 +1,4 @@
-import { among, exists, type IdList, value, write } from './query.ts';
+import { value, write } from './query.ts';
 
 /** A fork has its conversation's. */
 export const chosenModelOf = value<string, [threadId: string]>(
@@ -9,4 +9,3 @@ export const setChosenModel = write<[threadId: string, model: string]>(
   'INSERT OR REPLACE INTO thread_model VALUES (?, ?)',
 );
 export const dropChosenModel = write<[threadId: string]>('DELETE FROM thread_model WHERE threadId = ?');
-

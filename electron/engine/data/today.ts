@@ -2,7 +2,7 @@ import type { ItemSource, ItemState } from '#shared/api/today.ts';
 import type { Block } from '#shared/memory.ts';
 import type { Instant } from '#shared/time.ts';
 import { BLOCKS, MEMORY } from './conditions.ts';
-import { among, exists, type IdList, row, rows, write } from './query.ts';
+import { exists, type IdList, row, rows, write } from './query.ts';
 import type { WithStore } from './store.ts';
 import type { Audience } from './visibility.ts';
 

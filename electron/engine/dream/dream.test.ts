@@ -312,7 +312,7 @@ describe('the wake review', () => {
     expect(
       model.requests
         .map(({ purpose, tools }) => [purpose, tools.some(({ name }) => name === 'dream_bucket_verdict')])
-        .sort(),
+        .sort((one, other) => String(one).localeCompare(String(other))),
     ).toEqual([
       ['chat', false],
       ['wake-review', true],

@@ -100,7 +100,13 @@ export function Home({ start }: { start: Start }): ReactNode {
       ? await client.call('conversations.create', { ...options, incognito, private: isPrivate })
       : null;
     const threadId = own?.id ?? (start === 'new' ? 'new' : undefined);
-    const sent = await client.call('chat.send', { text, attachmentIds, threadId, model, scope: options.scope ?? undefined });
+    const sent = await client.call('chat.send', {
+      text,
+      attachmentIds,
+      threadId,
+      model,
+      scope: options.scope ?? undefined,
+    });
     await follow(threadId === undefined && !model ? sent : { ...sent, route: 'named' });
     changeOptions(NO_OPTIONS);
     setPrivate(false);

@@ -230,7 +230,7 @@ test(
       expect(await t.call('consolidation.run', {})).toMatchObject({ failures: [], pending: 0 });
       expect(messagesUnderRoot(t, id)).toEqual(listed(t, id));
       expect(episodesOf(t, id).filter(({ madeBy }) => madeBy === MADE_WITHOUT_MODEL)).toEqual([]);
-      expect(sqlOn(t.ctx).column('SELECT blockId FROM proposal_source').sort()).toEqual(listed(t, id).sort());
+      expect(sqlOn(t.ctx).column<string>('SELECT blockId FROM proposal_source').sort()).toEqual(listed(t, id).sort());
     });
     await fc.assert(property, { seed: 4, numRuns: 10 });
   },

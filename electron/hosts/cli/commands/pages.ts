@@ -108,6 +108,8 @@ export function addPages(program: Command, cli: Cli): void {
     .command('pages')
     .description('memory by person, project, place and subject')
     // With no app running, nothing has read the newest messages for names.
-    .hook('preAction', async () => void (await cli.call('pages.catchUp', {})));
+    .hook('preAction', async () => {
+      await cli.call('pages.catchUp', {});
+    });
   for (const add of [addReading, addEditing]) add(pages, cli);
 }

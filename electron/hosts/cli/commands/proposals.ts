@@ -124,7 +124,8 @@ function addReading(proposals: Command, cli: Cli): void {
       if (byPage) {
         await cli.call('pages.catchUp', {});
         const review = await cli.call('pages.review', { kind, origin, search, lines: limit });
-        return cli.print(review, () => groupsText(review.groups) || 'Nothing to review.');
+        cli.print(review, () => groupsText(review.groups) || 'Nothing to review.');
+        return;
       }
       const list = await cli.call('proposals.list', { kind, origin, search, state, limit });
       cli.print(list, () => queueText(list.proposals) || 'Nothing to review.');

@@ -20,7 +20,7 @@ function roomOf({ core, room }: PlanNode): number {
 
 function springsBetween(plan: Plan, radii: Map<string, number>): Spring[] {
   const groups = new Map(plan.nodes.map((node) => [node.id, groupOf(node)]));
-  const pairs = plan.links.map(({ fromId, toId }) => [groups.get(fromId), groups.get(toId)].sort());
+  const pairs = plan.links.map(({ fromId, toId }) => [fromId, toId].map((id) => groups.get(id) ?? '').sort());
   return [...Map.groupBy(pairs, (pair) => JSON.stringify(pair)).values()].flatMap((same) => {
     const [source, target] = same[0] ?? [];
     if (source === undefined || target === undefined || source === target) return [];

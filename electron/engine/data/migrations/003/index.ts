@@ -6,7 +6,14 @@ import { chooseModels } from './providers.ts';
 import { keepToday } from './today.ts';
 import { keepToolCalls } from './tool-calls.ts';
 
-const STEPS: readonly ((db: Database) => void)[] = [keepAttachments, keepConversationsInOrder, keepPages, chooseModels, keepToday, keepToolCalls];
+const STEPS: readonly ((db: Database) => void)[] = [
+  keepAttachments,
+  keepConversationsInOrder,
+  keepPages,
+  chooseModels,
+  keepToday,
+  keepToolCalls,
+];
 
 export function toThirdFormat(db: Database): void {
   for (const step of STEPS) step(db);
