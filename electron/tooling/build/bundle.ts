@@ -23,6 +23,9 @@ const ENTRIES = {
 const EXTERNAL =
   /^(electron|better-sqlite3|sqlite-vec|node-llama-cpp|open|quickjs-emscripten|@imagemagick\/magick-wasm)(\/|$)/;
 
+/** The other build of jsonc-parser hides its imports from a bundler. */
+export const MODULES_FIRST = { mainFields: ['module', 'main'] };
+
 /** A `.precomputed.ts` file is run now, and only the values that it exports are bundled. They must be JSON. */
 const PRECOMPUTE: Plugin = {
   name: 'precompute',
@@ -48,8 +51,7 @@ export async function bundleNode(folder: string): Promise<void> {
     preserveEntrySignatures: 'strict',
     external: EXTERNAL,
     plugins: [PRECOMPUTE],
-    // The other build of jsonc-parser hides its imports from a bundler.
-    resolve: { mainFields: ['module', 'main'] },
+    resolve: MODULES_FIRST,
     onLog(level, log, handle) {
       handle(log.code === 'UNRESOLVED_IMPORT' ? 'error' : level, log);
     },

@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { build } from 'rolldown';
 import { seededRandom } from '../../engine/kernel/index.ts';
+import { MODULES_FIRST } from '../build/bundle.ts';
 import { ROOT } from '../launcher/places.js';
 import { SCENARIOS } from './scenarios.ts';
 
@@ -33,6 +34,7 @@ async function bundleVictim(folder: string): Promise<string> {
     input: join(import.meta.dirname, 'soak-victim.ts'),
     platform: 'node',
     external: /^(better-sqlite3|sqlite-vec)$/,
+    resolve: MODULES_FIRST,
     output: { file, format: 'esm', codeSplitting: false },
   });
   return file;
