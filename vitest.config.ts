@@ -9,6 +9,9 @@ const NEED_A_PROCESS = [
   'electron/engine/data/border.test.ts',
 ];
 
+/** These run in the soak, and by `npm test -- slow`. */
+const SLOW = ['electron/**/*.slow.test.ts'];
+
 export default defineConfig({
   test: {
     setupFiles: ['electron/tooling/checks/scratch-home.ts'],
@@ -20,14 +23,15 @@ export default defineConfig({
     hookTimeout: 300_000,
     expect: { poll: { timeout: 30_000 } },
     projects: [
-      { extends: true, test: { name: 'apart', include: NEED_A_PROCESS } },
+      { extends: true, test: { name: 'slow', include: SLOW } },
+      { extends: true, test: { name: 'apart', include: NEED_A_PROCESS, exclude: SLOW } },
       // Loading the engine again for each file would take longer than most files do.
       {
         extends: true,
         test: {
           name: 'together',
           include: ['{electron,shared}/**/*.test.ts'],
-          exclude: NEED_A_PROCESS,
+          exclude: [...NEED_A_PROCESS, ...SLOW],
           isolate: false,
         },
       },

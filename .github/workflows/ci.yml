@@ -46,6 +46,9 @@ jobs:
       - name: Test
         if: runner.os != 'Linux'
         run: npm test
+      - name: Run the slow checks
+        if: runner.os == 'Linux'
+        run: npm test -- slow
       - name: Install from a tarball and from git
         if: runner.os == 'Linux'
         run: npm run test:install

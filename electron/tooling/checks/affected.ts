@@ -22,7 +22,7 @@ export function projectsOf(changed: string[]): string[] {
  * would give nearly every test, since each opens a whole engine.
  */
 export function testsBeside(changed: string[], allFiles: string[]): string[] {
-  const tests = allFiles.filter((file) => TEST.test(file));
+  const tests = allFiles.filter((file) => TEST.test(file) && !file.endsWith('.slow.test.ts'));
   function nearest(folder: string): string[] {
     const here = tests.filter((test) => posix.dirname(test) === folder);
     return here.length > 0 || folder === '.' ? here : nearest(posix.dirname(folder));

@@ -1,4 +1,4 @@
-// `npm test` runs every check. `npm test -- lint unit` runs those whose names start so.
+// `npm test` runs every check but the slow ones. `npm test -- lint slow` runs those whose names start so.
 import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -6,6 +6,7 @@ import { z } from 'zod';
 import { runnableElectron } from '../../hosts/desktop/binary.ts';
 import { putThisNodeFirst, ROOT } from '../launcher/places.js';
 import { ensureChromium } from './chromium.ts';
+import { SLOW } from './slow-steps.ts';
 import { format, imports, lint, types } from './static-steps.ts';
 import { runSideBySide, runStep, type Step } from './steps.ts';
 
@@ -26,7 +27,15 @@ const STATIC: Step[] = [
 
 const UNIT: Step = {
   name: 'unit',
-  command: ['vitest', 'vitest', 'run', '--reporter=default', '--reporter=json', `--outputFile.json=${unitReport}`],
+  command: [
+    'vitest',
+    'vitest',
+    'run',
+    '--project=!slow',
+    '--reporter=default',
+    '--reporter=json',
+    `--outputFile.json=${unitReport}`,
+  ],
 };
 
 const E2E: Step = {
@@ -55,7 +64,7 @@ async function runE2e(): Promise<boolean> {
 
 const asked = process.argv.slice(2);
 const isAsked = ({ name }: Step): boolean => asked.length === 0 || asked.some((start) => name.startsWith(start));
-const names = [...STATIC, UNIT, E2E].map(({ name }) => name);
+const names = [...STATIC, UNIT, E2E, ...SLOW].map(({ name }) => name);
 if (asked.some((start) => !names.some((name) => name.startsWith(start)))) {
   console.error(`The checks are: ${names.join(', ')}.`);
   process.exit(2);
@@ -68,6 +77,7 @@ process.once('exit', () => rmSync(reports, { recursive: true, force: true }));
 const failed = await runSideBySide(STATIC.filter(isAsked), availableParallelism());
 if (isAsked(UNIT) && !(await runStep(UNIT, 'live'))) failed.push(UNIT.name);
 if (isAsked(E2E) && !(await runE2e())) failed.push(E2E.name);
+if (asked.length > 0) failed.push(...(await runSideBySide(SLOW.filter(isAsked), availableParallelism())));
 
 const counts = [...countsIn(unitReport, UnitCounts), ...countsIn(e2eReport, E2eCounts)];
 const total = (kind: keyof Counts): number => counts.reduce((sum, each) => sum + each[kind], 0);

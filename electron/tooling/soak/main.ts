@@ -1,14 +1,12 @@
 import { parseArgs } from 'node:util';
 import { z } from 'zod';
 import { table } from '../../hosts/cli/terminal.ts';
-import { runStep, type Step } from '../checks/steps.ts';
+import { SLOW } from '../checks/slow-steps.ts';
+import { runStep } from '../checks/steps.ts';
 import { explore, play } from './sequences/play.ts';
 import { type Round, soak } from './soak.ts';
 
 const SEQUENCES_A_LINE = 50;
-
-/** For the rules that the quick linter of `npm test` lacks. */
-const EVERY_LINT_RULE: Step = { name: 'ESLint', command: ['eslint', 'eslint', '--max-warnings=0', '.'] };
 
 const { values, positionals } = parseArgs({
   options: {
@@ -16,7 +14,7 @@ const { values, positionals } = parseArgs({
     rounds: { type: 'string', default: '2000' },
     seed: { type: 'string', default: String(Date.now() % 1e6) },
     replay: { type: 'string' },
-    lint: { type: 'boolean', default: true },
+    slow: { type: 'boolean', default: true },
   },
   allowPositionals: true,
   allowNegative: true,
@@ -62,7 +60,7 @@ if (values.replay === undefined) {
   const { sequences, rounds, seed } = options;
   console.log(`${sequences} sequences and ${rounds} kills, from seed ${seed}`);
   const passed = [await sequencesPass(sequences, seed), await killsPass(rounds, seed)];
-  if (values.lint) passed.push(await runStep(EVERY_LINT_RULE, 'live'));
+  if (values.slow) for (const step of SLOW) passed.push(await runStep(step, 'live'));
   process.exitCode = passed.every(Boolean) ? 0 : 1;
 } else {
   const [moves] = Counterexample.parse(JSON.parse(values.replay));
