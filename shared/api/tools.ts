@@ -30,6 +30,8 @@ export const CommandServer = z.object({
 export const UrlServer = z.object({
   url: Word.trim().regex(/^(https?:\/\/\S|\$\{)/i, 'It must begin with https:// or http://.'),
   headers: z.record(z.string().regex(/^[\w-]+$/), Value, 'Each needs a name such as Authorization.').default({}),
+  /** It speaks the older transport, of server-sent events. */
+  sse: z.boolean().default(false),
   timeoutSeconds: TimeoutSeconds,
 });
 

@@ -15,7 +15,12 @@ function namedValues(definition: ServerDefinition): [name: string, value: string
     const [, flag, value = definition.args[index + 1] ?? ''] = /^(-[^=]+)(?:=(.*))?$/s.exec(arg) ?? [];
     return flag && (SECRET_NAME.test(flag) || flag === '--header') ? [[flag, value]] : [];
   });
-  return [...Object.entries(definition.env), ...flags];
+  // As in `docker run -e API_KEY=…`, and `mcp-remote --header "Authorization: …"`.
+  const pairs = definition.args.flatMap((arg): [string, string][] => {
+    const [, name = '', value = ''] = /^(\w[\w-]*)[=:] *(.+)$/s.exec(arg) ?? [];
+    return SECRET_NAME.test(name) ? [[name, value]] : [];
+  });
+  return [...Object.entries(definition.env), ...flags, ...pairs];
 }
 
 /** For all that a server says: some repeat their environment, or quote a key that they refuse. */

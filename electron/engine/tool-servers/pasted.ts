@@ -13,6 +13,14 @@ export interface NewServer {
 const Fields = z.record(z.string(), z.unknown());
 const EXAMPLE = '{"mcpServers": {"NAME": {"command": "…", "args": […]}}}';
 
+const PROMPTED = /\$\{input:[\w.-]{1,80}\}/;
+
+/** Cursor names no transport, and goes by the address. */
+function speaksSse({ type, transport, transportType }: Record<string, unknown>, url: unknown): boolean {
+  const named = type ?? transport ?? transportType;
+  return named === undefined ? typeof url === 'string' && /\/sse\/?(\?|$)/.test(url) : named === 'sse';
+}
+
 /** One server as Claude's apps, Cursor, VS Code or Windsurf write it. */
 export function serverFrom(name: string, given: unknown): NewServer {
   try {
@@ -20,9 +28,16 @@ export function serverFrom(name: string, given: unknown): NewServer {
     const url = fields.url ?? fields.serverUrl ?? fields.httpUrl;
     if ((url === undefined) === (fields.command === undefined))
       throw new ReverieError('invalid-input', 'It needs either a "command" or a "url".');
+    if (fields.envFile !== undefined)
+      throw new ReverieError('invalid-input', '"envFile" is not read. Put its variables under "env".');
+    const [prompted] = PROMPTED.exec(JSON.stringify(fields)) ?? [];
+    if (prompted) throw new ReverieError('invalid-input', `Only VS Code asks for ${prompted}. Put the value there.`);
     const definition =
-      url === undefined ? parseInput(CommandServer, fields) : parseInput(UrlServer, { ...fields, url });
-    return { name: parseInput(ServerName, name), definition, enabled: fields.disabled !== true };
+      url === undefined
+        ? parseInput(CommandServer, fields)
+        : parseInput(UrlServer, { ...fields, url, sse: speaksSse(fields, url) });
+    const enabled = fields.disabled !== true && fields.enabled !== false;
+    return { name: parseInput(ServerName, name), definition, enabled };
   } catch (error) {
     throw new ReverieError('invalid-input', `In "${name.slice(0, 80)}": ${toFailure(error).message}`);
   }
@@ -31,7 +46,7 @@ export function serverFrom(name: string, given: unknown): NewServer {
 /** With comments and trailing commas, and without the outer braces, as a piece of a larger file is copied. */
 function parseLoosely(pasted: string): unknown {
   const text = pasted.replace(/^\uFEFF/, '').replace(/^\s*```\w*|```\s*$/g, '');
-  const whole = /^\s*"/.test(text) ? `{${text}\n}` : text;
+  const whole = /^\s*(\/\/.*\r?\n\s*)*"/.test(text) ? `{${text}\n}` : text;
   const errors: ParseError[] = [];
   const value: unknown = parse(whole, errors, { allowTrailingComma: true });
   const [fault] = errors;

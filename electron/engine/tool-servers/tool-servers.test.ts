@@ -77,9 +77,14 @@ test('a server that never answers, and never stops talking, is given up on and k
   await expect.poll(() => isAlive(pid)).toBe(false);
 });
 
-test('a server at an address gets its headers, and a refusal says what to do', async () => {
+test.each(['mcp', 'sse'])('a server at /%s gets its headers, and a refusal says what to do', async (path) => {
+  let stream;
   const web = createServer((request, response) => {
     if (request.headers.authorization !== `Bearer ${TOKEN}`) return response.writeHead(401).end();
+    if (request.url === '/sse') {
+      stream = response.writeHead(200, { 'content-type': 'text/event-stream' });
+      return stream.write('event: endpoint\ndata: /messages\n\n');
+    }
     if (request.method !== 'POST') return response.writeHead(405).end();
     return void json(request).then(({ id, method, params }) => {
       const result = {
@@ -87,13 +92,16 @@ test('a server at an address gets its headers, and a refusal says what to do', a
         'tools/list': { tools: [{ name: 'who', inputSchema: { type: 'object' } }] },
         'tools/call': { content: [{ type: 'text', text: `You hold ${TOKEN}` }] },
       }[method];
-      response.writeHead(result ? 200 : 202, { 'content-type': 'application/json' });
-      response.end(result && JSON.stringify({ jsonrpc: '2.0', id, result }));
+      const reply = result && JSON.stringify({ jsonrpc: '2.0', id, result });
+      if (stream && params?.arguments?.hangUp) stream.end();
+      else if (stream && reply) stream.write(`data: ${reply}\n\n`);
+      if (stream || !reply) response.writeHead(202).end();
+      else response.writeHead(200, { 'content-type': 'application/json' }).end(reply);
     });
   });
   await new Promise((resolve) => web.listen(0, '127.0.0.1', resolve));
   onTestFinished(() => void web.close());
-  const url = `http://127.0.0.1:${web.address().port}/mcp`;
+  const url = `http://127.0.0.1:${web.address().port}/${path}`;
   const { t, use } = withModel();
 
   expect(await t.call('tools.add', { name: 'web', server: { url } })).toMatchObject([
@@ -103,11 +111,15 @@ test('a server at an address gets its headers, and a refusal says what to do', a
   await expect(t.call('tools.add', { name: 'web', server })).rejects.toThrow(/already have "web"/);
   await t.call('tools.add', { name: 'web', server, replace: true });
   expect(await use('web', 'who')).toContain('You hold [masked]');
+  if (!stream) return;
+  expect(await use('web', 'who', { hangUp: true })).toContain('may or may not');
+  expect(await use('web', 'who')).toContain('You hold');
 });
 
 test.each([
   ['\uFEFF{\r\n "mcpServers": { // mine\r\n "a": {"command": "x", "env": {"PORT": 80}, "disabled": true,},}}', 'x'],
   ['"a": {"command": "x", "args": ["--api-key", "sunflower"], "disabled": true},', 'x --api-key [masked]'],
+  ['// Mine\n"a": {"command": "x", "args": ["-e", "DB_PASS=sunflower"], "enabled": false}', 'x -e DB_PASS=[masked]'],
   [
     '```json\n{"servers": {"a": {"url": "https://a.test/mcp?key=sunflower", "disabled": true}}}\n```',
     'https://a.test/mcp?key=[masked]',
@@ -122,6 +134,8 @@ test('what cannot be added says why and adds nothing, and a damaged list does no
     '{"mcpServers": {\n"a": {"env": {"KEY": sunflower}}}}': /^That is not JSON: invalid symbol on line 2\./,
     '{"mcpServers": {"a": {"command": "x"}, "b": {}}}': /In "b": It needs either/,
     '{"a": {"url": "ftp://a.test"}}': /must begin with https/,
+    '{"a": {"command": "x", "env": {"KEY": "${input:api-key}"}}}': /Only VS Code asks for \$\{input:api-key\}/,
+    '{"a": {"command": "x", "envFile": ".env"}}': /"envFile" is not read/,
     '{"command": "x"}': /has no name/,
     '{}': /no server in that/,
   };
@@ -129,10 +143,15 @@ test('what cannot be added says why and adds nothing, and a damaged list does no
     await expect(t.call('tools.paste', { text })).rejects.toThrow(why);
   expect(await t.call('tools.list', {})).toEqual([]);
 
-  const text = '{"a": {"command": "no-such-program"}, "b": {"command": "x", "args": ["${REVERIE_UNSET}"]}}';
+  const text = JSON.stringify({
+    a: { command: 'no-such-program' },
+    b: { command: 'x', args: ['${REVERIE_UNSET}'] },
+    c: { command: 'no-such-program -y files' },
+  });
   expect((await t.call('tools.paste', { text })).map(({ problem }) => problem)).toEqual([
     expect.stringContaining('There is no program "no-such-program"'),
     expect.stringContaining('REVERIE_UNSET, which is not set'),
+    expect.stringContaining('Put the rest under "args"'),
   ]);
 
   writeFileSync(join(t.home, 'tool-servers.json'), '{');
