@@ -21,6 +21,7 @@ type Files = Record<string, Buffer | string>;
 
 const SEES = { images: true, pdfs: true };
 const LEASE = { 'lease.pdf': pdfOf(['The tenant is Zorbatron Quillfeather', 'The deposit is 4200 crowns']) };
+const LEASE_TEXT = Buffer.from('The tenant is Zorbatron Quillfeather\n\nThe deposit is 4200 crowns');
 const ICON = { 'tray.png': readFileSync(join(import.meta.dirname, '../../../resources/icons/tray.png')) };
 const LONG = { 'log.txt': Array.from({ length: 3000 }, (_, line) => `Line ${line} of the harbour log.\n`).join('') };
 
@@ -128,7 +129,7 @@ describe('what the model is given', () => {
     const read = lastTurnOf(model.requests.findLast(({ purpose }) => purpose === 'fork'));
     expect([read.includes('4200 crowns'), read.includes('Zorbatron')]).toEqual([true, false]);
     expect(filesOf(t.ctx, familyOf(t.ctx, threadId).find(({ kind }) => kind === 'fork').id)).toEqual([
-      { name: 'lease.pdf', bytes: LEASE['lease.pdf'] },
+      { name: 'lease.pdf', bytes: LEASE_TEXT },
       { name: 'sums.csv', bytes: Buffer.from('é,1\n') },
     ]);
   });
@@ -177,7 +178,7 @@ describe('in memory', () => {
     const edited = appendMessage(t.ctx, { threadId, role: 'user', origin: 'chat', text: 'Keep that' });
     copyAttachments(t.ctx, messageId, edited.id);
     expect(await recalled(t, 'deposit')).toMatchObject([{ speaker: 'lease.pdf, page 2' }]);
-    expect(filesOf(t.ctx, threadId)).toEqual([{ name: 'lease.pdf', bytes: LEASE['lease.pdf'] }]);
+    expect(filesOf(t.ctx, threadId)).toEqual([{ name: 'lease.pdf', bytes: LEASE_TEXT }]);
   });
 
   test.each(['threadId', 'messageId'] as const)('a private mark on its %s keeps it from clients', async (marked) => {
@@ -200,7 +201,8 @@ describe('in the store', () => {
     await t.call(method, { file });
     await other.call('upkeep.restore', { file });
     expect(await sentIn(other, threadId)).toEqual(await sentIn(t, threadId));
-    expect(filesOf(other.ctx, threadId)).toEqual([{ name: 'lease.pdf', bytes: LEASE['lease.pdf'] }]);
+    const [{ id }] = await sentIn(other, threadId);
+    expect(await other.call('attachments.bytes', { id })).toEqual({ base64: LEASE['lease.pdf'].toString('base64') });
     expect(await recalled(other, 'deposit')).toHaveLength(1);
   });
 

@@ -97,15 +97,14 @@ export function attachmentsSeenBy(ctx: Context, threadId: string): SentFile[] {
   return attachmentsInThreads(ctx, BOOKKEEPING, [threadId, ...above]);
 }
 
-/** For code to read, so text is UTF-8 however it was saved. Of two with one name, the newer. */
+/** For code to read: the text of each that has any, as UTF-8 however it was saved. Of two with one name, the newer. */
 export function filesOf(ctx: Context, threadId: string): { name: string; bytes: Uint8Array }[] {
   const newest = new Map(attachmentsSeenBy(ctx, threadId).map((file) => [file.name, file]));
   const textOf = (id: string): string =>
     passagesOf(ctx, BOOKKEEPING, id)
-      .map(({ text }) => text)
+      .map(({ text, page }, index, all) => (index > 0 && page !== all[index - 1]?.page ? `\n\n${text}` : text))
       .join('');
-  return Array.from(newest.values(), ({ id, name, kind, pages }) => ({
-    name,
-    bytes: kind === 'text' && pages === null ? Buffer.from(textOf(id)) : bytesOf(ctx, id),
-  }));
+  return [...newest.values()].flatMap(({ id, name, hasText }) =>
+    hasText ? { name, bytes: Buffer.from(textOf(id)) } : [],
+  );
 }

@@ -44,6 +44,22 @@ test('a CSV is totalled by month, and the file that is written can be saved, unt
   expect(existsSync(join(t.home, 'scratch', id))).toBe(false);
 });
 
+test.each(['chat', 'fork'])('an attached CSV of many passages is totalled in a %s', async (where) => {
+  const model = scriptedModel((request) => {
+    if (request.messages.length > 1) return lastTurnOf(request);
+    const forking = [toolCall('fork', { title: 'Sum', task: 'Sum', wait: true })];
+    return request.purpose === where ? [toolCall('run_code', { code: TOTAL })] : forking;
+  });
+  const t = testEngine({ model, settings: { capture: 'manual' } });
+  const csv = `\uFEFFday;amount\r\n${'2026-01-03;2\r\n2026-02-01;3\r\n'.repeat(500)}`;
+  const file = await t.call('attachments.add', { name: 'sales.csv', base64: Buffer.from(csv).toString('base64') });
+  const { threadId, answer } = await t.call('chat.ask', { text: 'Total this CSV by month', attachmentIds: [file.id] });
+  expect(answer).toContain('{"2026-01":1000,"2026-02":1500}');
+  const [fork] = (await t.call('conversations.messages', { id: threadId })).messages.at(-1).forks;
+  const { base64 } = await t.call('threads.download', { id: fork?.id ?? threadId, name: 'totals.csv' });
+  expect(atob(base64)).toBe('2026-01,1000\n2026-02,1500');
+});
+
 test.each([
   ['[typeof fetch, typeof process, typeof require, typeof std, typeof os].join()', /^(undefined,?){5}\n$/],
   ['await import("node:fs")', /could not load module/],

@@ -8,7 +8,7 @@ import { folderFor } from './files.ts';
 import { defineTool, type ToolCall } from './tool.ts';
 
 const DESCRIPTION = `Run JavaScript, for any sum, date or table that should be computed and not guessed. You get what it logs, and the value of its last expression. It has ${SANDBOX_CAPS.seconds} s, and no network, imports, timers or Intl.
-It sees only this thread's files and attachments: listFiles(), readFile(name), readCsv(name) for arrays of strings, header row included, and writeFile(name, text), which the user can then save. Only files last between runs. Look at a file's first and last rows before you rely on its layout or its way of writing numbers and dates.`;
+It sees only this thread's files and the text of its attachments: listFiles(), readFile(name), readCsv(name) for arrays of strings, header row included, and writeFile(name, text), which the user can then save. Only files last between runs. Look at a file's first and last rows before you rely on its layout or its way of writing numbers and dates.`;
 
 /** All that a program can read: the thread's own files, its attachments, and those that it names in the attached folder. */
 async function inputFiles(call: ToolCall, attached: readonly string[]): Promise<InputFile[]> {
