@@ -78,9 +78,15 @@ export interface ConversationList {
   archived: number;
 }
 
+export interface FoundInFile {
+  id: string;
+  /** The first that holds the words, and how often the whole file does. Null if only its name does. */
+  passage: { id: string; page: number | null; excerpt: string; times: number } | null;
+}
+
 export interface Found {
-  /** Oldest first, each with how often it holds the words. */
-  messages: { id: string; count: number }[];
+  /** Oldest first, each with how often it holds the words. One of its files counts once, in an entry of its own. */
+  messages: { id: string; count: number; file?: FoundInFile }[];
   /** The ways in which they are written there, in lower case. */
   spellings: string[];
 }

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { ReverieError } from '#shared/errors.ts';
 import { testEngine } from '../../../testing/engine.ts';
+import { pdfOf } from '../../../testing/import-files.ts';
 import { promptOf, scriptedModel } from '../../../testing/scripted-model.ts';
 
 const named = (title) => JSON.stringify({ title });
@@ -117,6 +118,19 @@ test('finding goes by how words read, takes any sign as text, and passes over ve
   expect((await find('very  good')).messages).toHaveLength(2);
   expect((await find('% (s')).messages).toHaveLength(1);
   for (const text of ['', ' ', '.*', '\u0301']) expect((await find(text)).messages).toEqual([]);
+});
+
+test('finding looks in the names and the text of attached files', async () => {
+  const { t } = open(undefined, { modelTitles: false }, 'Noted.');
+  const base64 = pdfOf(['The tenant is Ana', 'The DEPOT is held. One depot only']).toString('base64');
+  const file = await t.call('attachments.add', { name: 'lease.pdf', base64 });
+  const { threadId: id, messageId } = await t.call('chat.ask', { text: '', threadId: 'new', attachmentIds: [file.id] });
+  const find = async (text) => (await t.call('conversations.find', { id, text })).messages;
+
+  const passage = { page: 2, times: 2, excerpt: 'The DEPOT is held. One depot only' };
+  expect(await find('depot')).toMatchObject([{ id: messageId, count: 1, file: { passage } }]);
+  expect(await find('LEASE')).toMatchObject([{ id: messageId, count: 1, file: { passage: null } }]);
+  expect(await find('Attached')).toEqual([]);
 });
 
 test('as Markdown it is the line as it stands, and neither a title nor an open block of code spoils what follows', async () => {

@@ -36,13 +36,14 @@ export function useHighlights(
   { spellings, match }: Pick<Find, 'spellings' | 'match'>,
   reveal: (target: Range | Element) => void,
 ): void {
-  const { messageId, nth = 0, visit } = match ?? {};
+  const { nth = 0, visit } = match ?? {};
+  const wordsId = match?.file?.id ?? match?.messageId;
   const visited = useRef<string>(undefined);
   const show = useEffectEvent(reveal);
 
   useEffect(() => {
     const root = scroller.current;
-    if (!root || !spellings || messageId === undefined) {
+    if (!root || !spellings || wordsId === undefined) {
       visited.current = undefined;
       return;
     }
@@ -52,7 +53,7 @@ export function useHighlights(
         words,
         ranges: rangesIn(words, pattern),
       }));
-      const own = drawn.find(({ words }) => words.dataset.words === messageId);
+      const own = drawn.find(({ words }) => words.dataset.words === wordsId);
       // What the engine found may not be drawn as words: in a link's address, say, or a formula.
       const sought = own?.ranges[nth] ?? own?.ranges.at(-1);
       const found = new Highlight();
@@ -70,5 +71,5 @@ export function useHighlights(
       CSS.highlights.delete('found');
       CSS.highlights.delete('sought');
     };
-  }, [scroller, spellings, messageId, nth, visit]);
+  }, [scroller, spellings, wordsId, nth, visit]);
 }

@@ -1,5 +1,5 @@
 import { useState } from 'react';
-import type { Found } from '#shared/api/chat.ts';
+import type { Found, FoundInFile } from '#shared/api/chat.ts';
 import { useDebounced, useHotkeys, useQuery } from '../../../ui/index.ts';
 
 export const FIND_KEYS = '$mod+f';
@@ -8,6 +8,8 @@ export const FIND_KEYS = '$mod+f';
 export interface Match {
   messageId: string;
   nth: number;
+  /** Set if it is in one of the message's files. */
+  file?: FoundInFile;
   /** Changes each time that it should be brought into sight. */
   visit: string;
 }
@@ -30,8 +32,8 @@ export interface Find {
 
 function matchAt({ messages }: Found, index: number, visit: string): Match | undefined {
   let nth = index;
-  for (const { id, count } of messages) {
-    if (nth < count) return { messageId: id, nth, visit };
+  for (const { id, count, file } of messages) {
+    if (nth < count) return { messageId: id, nth, file, visit };
     nth -= count;
   }
   return undefined;

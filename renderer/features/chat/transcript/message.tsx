@@ -1,11 +1,12 @@
 import { ChevronLeft, ChevronRight } from 'lucide-react';
 import { memo, type ReactNode, use, useState } from 'react';
-import type { Answer, ChatMessage } from '#shared/api/chat.ts';
+import type { Answer, ChatMessage, FoundInFile } from '#shared/api/chat.ts';
 import { wordsForFiles } from '#shared/attachment.ts';
 import { replaceCitations } from '#shared/citations.ts';
 import { Badge, Button, formatCount, IconButton, Markdown, useAction } from '../../../ui/index.ts';
 import { ProposalCard, Revisions } from '../../review/index.ts';
 import { SentFiles } from '../attachments/sent-files.tsx';
+import { FileMatch } from '../find/found-in-file.tsx';
 import { CitedText } from './citation.tsx';
 import { EditMessage, useEdit } from './edit-message.tsx';
 import fold from './fold.module.css';
@@ -94,6 +95,7 @@ interface MessageProps extends MessageActionsProps {
   highlighted: boolean;
   /** It holds the match that the user has stepped to, so none of it is folded away. */
   sought: boolean;
+  foundInFile: FoundInFile | undefined;
   /** It ends a conversation that is at rest. */
   newest: boolean;
   /** A new version of it is being written. */
@@ -105,6 +107,7 @@ interface MessageProps extends MessageActionsProps {
 export const Message = memo(function Message({
   highlighted,
   sought,
+  foundInFile,
   newest,
   replaced,
   locked,
@@ -153,6 +156,7 @@ export const Message = memo(function Message({
       onFocus={() => setApproached(true)}
     >
       <SentFiles files={message.attachments} />
+      {foundInFile && <FileMatch found={foundInFile} files={message.attachments} />}
       {body()}
       {mine && versions}
       <Forks forks={message.forks} />

@@ -1,6 +1,7 @@
 import { ArrowDown } from 'lucide-react';
 import { Fragment, type ReactNode, useEffect, useEffectEvent, useMemo, useState } from 'react';
 import type { MessagePage } from '#shared/api/chat.ts';
+import { AWAITING_VERDICT } from '#shared/api/tools.ts';
 import { startOfLocalDay } from '#shared/time.ts';
 import { UNFINISHED_STATES } from '#shared/thread.ts';
 import { Button, formatDate } from '../../../ui/index.ts';
@@ -46,6 +47,8 @@ export function Transcript({ page: fetched, messages, highlightedId, find }: Tra
   const [forgettingId, setForgettingId] = useState<string | null>(null);
   const newest = hasLater ? undefined : page.messages.at(-1);
   const busy = UNFINISHED_STATES.includes(thread.state);
+  // A reply that only waits for a tool's approval can be left for another version.
+  const working = busy && page.inProgress?.activity.words !== AWAITING_VERDICT;
   const isConversation = thread.kind === 'conversation';
   const days = page.messages.map(({ createdAt }) => startOfLocalDay(createdAt));
   const lastAnswerId = page.messages.findLast(({ answer }) => answer !== null)?.id;
@@ -74,11 +77,12 @@ export function Transcript({ page: fetched, messages, highlightedId, find }: Tra
                     message={message}
                     highlighted={message.id === highlightedId}
                     replaced={message.id === page.inProgress?.replacesId}
-                    locked={busy && message.versions.length > 0}
-                    sought={message.id === match?.messageId}
+                    locked={working && message.versions.length > 0}
+                    sought={message.id === match?.messageId && !match.file}
+                    foundInFile={message.id === match?.messageId ? match.file : undefined}
                     newest={!busy && isConversation && message === newest}
                     editable={isConversation && message.role === 'user' && message.origin === 'chat'}
-                    retryIn={!busy && isConversation && message.answer ? thread.id : undefined}
+                    retryIn={!working && isConversation && message.answer ? thread.id : undefined}
                     onForget={setForgettingId}
                   />
                 </Fragment>
