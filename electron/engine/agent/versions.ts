@@ -12,6 +12,7 @@ import {
   type LeftMessage,
   markAnswered,
   messagesAfter,
+  pendingOnBlocks,
   pendingFromSource,
   placeMessage,
   progressOf,
@@ -23,6 +24,7 @@ import {
 import type { Context } from '../kernel/index.ts';
 import { findProposals, withdraw } from '../review/index.ts';
 import { mendTitle } from './conversations/titles.ts';
+import { leaveReminders, restoreReminders } from './left-reminders.ts';
 import { relist } from './projects.ts';
 
 // A conversation is one line of messages. A message of any role can be taken out of it with those that follow, as a
@@ -67,6 +69,7 @@ export function leave(ctx: Context, threadId: string, branch: readonly Block[], 
   const { extractedEnd } = progressOf(ctx, threadId);
   const ids = new Set(branch.map(({ id }) => id));
   const isLeft: IdTest = (id) => ids.has(id) || findLeft(ctx, id) !== undefined;
+  const reminderIds = leaveReminders(ctx, branch);
   for (const message of branch) {
     const { id, role, status } = message;
     insertLeft(ctx, {
@@ -77,10 +80,12 @@ export function leave(ctx: Context, threadId: string, branch: readonly Block[], 
       position: positionOf(message),
       status,
       unread: role === 'user' && positionOf(message) >= extractedEnd,
-      withdrawnIds: withdrawProposals(ctx, id, isLeft, keptIds),
+      withdrawnIds: [...withdrawProposals(ctx, id, isLeft, keptIds), ...(message === first ? reminderIds : [])],
     });
     placeMessage(ctx, { id, position: null, status: 'unlisted' });
   }
+  // A dream's links to them, which it can find again if they return.
+  for (const id of pendingOnBlocks(ctx, BOOKKEEPING, ids)) withdraw(ctx, id);
   markAnswered(ctx, ids);
   unlistLeftNotes(ctx, ids);
   // Now, while their places are empty, so that the summaries which were written with them in view go too.
@@ -124,6 +129,7 @@ export function restore(ctx: Context, threadId: string, branch: number): void {
     const shared = findAnswer(ctx, messageId)?.proposalIds.filter((id) => withdrawn.has(id)) ?? [];
     for (const { id, state } of findProposals(ctx, BOOKKEEPING, [...withdrawnIds, ...shared]))
       if (state === 'withdrawn') setProposalState(ctx, 'pending', null, id);
+    restoreReminders(ctx, withdrawnIds);
     if (unread) readAgainFrom(ctx, threadId, position);
   }
   relistNotes(

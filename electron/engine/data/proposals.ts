@@ -95,6 +95,9 @@ export const shownInThread = column<string, [Audience, answered: IdList, threadI
 export const pendingFromSource = column<string, [Audience, blockId: string]>(
   `${IDS} WHERE +state = 'pending' AND id IN (SELECT proposalId FROM proposal_source WHERE blockId = ?)`,
 );
+export const pendingOnBlocks = column<string, [Audience, blockIds: IdList]>(
+  `${IDS} WHERE +state = 'pending' AND id IN (SELECT proposalId FROM proposal_target WHERE blockId ${among()})`,
+);
 export const pendingForCore = column<string, [Audience]>(
   `${IDS} WHERE state = 'pending' AND change ->> '$.draft.level' = 'core'`,
 );

@@ -16,7 +16,7 @@ export { openItemsFrom } from './agenda.ts';
 export { hereAndNow } from './calendar.ts';
 export { LOOP_FIELDS, LOOPS_INSTRUCTIONS, readingLoops } from './extraction.ts';
 export { agendaForChat, dueForTurn, dueToBringUp } from './in-chat.ts';
-export { remindersNow, setReminder } from './reminders.ts';
+export { findReminder, remindersNow, setReminder } from './reminders.ts';
 export { NO_TIME, readLine, readSchedule } from './time-words.ts';
 
 function readWhole(line: string, here: Here): Schedule & { text: string } {

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { ReverieError } from '#shared/errors.ts';
 import { consolidationReply } from '../../../testing/consolidator.ts';
+import { dreamReply } from '../../../testing/dreamer.ts';
 import { testEngine } from '../../../testing/engine.ts';
 import { lastTurnOf, promptOf, scriptedModel, toolCall } from '../../../testing/scripted-model.ts';
 import { checkIndexes } from '../../../testing/sql.ts';
@@ -106,6 +107,22 @@ describe('editing a message', () => {
     expect((await t.call('proposals.list', {})).proposals).toMatchObject([{ edits: [{ text: 'I grow two quinces' }] }]);
   });
 
+  test('calls off the reminder that it asked for until it is stepped back to, and says that a later one stays', async () => {
+    const { t, id, edit, step } = await chat([]);
+    t.models.model = null;
+    for (const text of ['Remind me on Monday at 9am to call Ana', 'Remind me on Sunday at 9am to buy oats'])
+      await t.call('chat.ask', { text, threadId: id });
+    const set = async () => (await t.call('reminders.list', {})).reminders.map(({ text }) => text).toSorted();
+    await edit(0, 'Remind me on Tuesday at 9am to call Bo');
+    expect(await set()).toMatchObject([expect.stringMatching(/oats/), expect.stringMatching(/Bo/)]);
+    expect(t.events.filter(({ type }) => type === 'notice')).toMatchObject([
+      { title: 'Reminder called off', body: expect.stringContaining('Ana') },
+      { title: 'Reminder still set', body: expect.stringContaining('oats') },
+    ]);
+    await step(0, 0);
+    expect(await set()).toMatchObject([expect.stringMatching(/oats/), expect.stringMatching(/Ana/)]);
+  });
+
   test('that is private gives one that is private', async () => {
     const { t, at, edit } = await chat(['apples']);
     await t.call('privacy.set', { id: (await at(0)).id, private: true });
@@ -154,6 +171,43 @@ describe('learning', () => {
     resolve(null);
     await t.idle();
     expect(await pending()).toEqual(['Grows pears']);
+  });
+});
+
+describe('a dream', () => {
+  const SAID = ['Had a coffee at nine and barely slept.', 'Late coffee again, awake until three.'];
+
+  async function dreaming(script) {
+    const { t, model, at, pending } = await chat(SAID.slice(0, 1));
+    for (const text of [SAID[1], 'More coffee after dinner, and no sleep.'])
+      await t.call('chat.ask', { text, threadId: 'new' });
+    const messageId = (await at(0)).id;
+    const edit = () => t.call('chat.edit', { messageId, text: 'Hello' });
+    model.script = async (request) => (request.purpose === 'chat' ? 'Hello.' : script(request, edit));
+    await t.call('dream.run', {});
+    return { edit, pending };
+  }
+
+  test.each(['reflect', 'edge-propose'])('proposes nothing from a message that is left during %s', async (stage) => {
+    let edited = false;
+    const { pending } = await dreaming(async (request, edit) => {
+      if (request.purpose === stage) edited = Boolean(await edit());
+      return dreamReply(
+        request,
+        request.purpose === 'reflect' && stage !== 'reflect' ? /tea/ : /coffee/,
+        'Sleeps badly.',
+      );
+    });
+    expect([edited, (await pending()).join()]).toEqual([true, expect.not.stringMatching(/badly|at nine/)]);
+  });
+
+  test('has its links to a message withdrawn when that is left', async () => {
+    const { edit, pending } = await dreaming((request) =>
+      dreamReply(request, request.purpose === 'reflect' ? /tea/ : /coffee/, 'Sleeps badly.'),
+    );
+    expect((await pending()).join()).toContain('at nine');
+    await edit();
+    expect((await pending()).join()).not.toContain('at nine');
   });
 });
 

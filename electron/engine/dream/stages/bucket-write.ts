@@ -1,7 +1,7 @@
 import type { Finding, Staging } from '#shared/api/dream.ts';
 import type { Block } from '#shared/memory.ts';
 import { type Change, draftOf } from '#shared/proposal.ts';
-import { BOOKKEEPING, hasBlock, sourceBlocksOf, wasDreamt } from '../../data/index.ts';
+import { BOOKKEEPING, findBlock, sourceBlocksOf, wasDreamt } from '../../data/index.ts';
 import type { Context } from '../../kernel/index.ts';
 import { type NewProposal, propose, screen } from '../../review/index.ts';
 import { findQuote } from '../../text/index.ts';
@@ -68,14 +68,14 @@ function candidateFor(input: StageInput, finding: Finding): NewProposal | null {
   return { change, sources, inView, origin: 'dream', madeBy: dream.madeBy, batchId: dream.id, reason: finding.reason };
 }
 
-/** Proposes, unless something that it rests on has been forgotten since it was read. */
+/** Proposes, unless something that it rests on has been forgotten, or left by an edit, since it was read. */
 export function stageProposal(
   ctx: Context,
   candidate: NewProposal | null | undefined,
   blockIds: readonly string[],
 ): { outcome: Staging; proposalId: string | null } {
-  if (!candidate || blockIds.some((id) => !hasBlock(ctx, BOOKKEEPING, id)))
-    return { outcome: 'unsupported', proposalId: null };
+  const isGone = (id: string): boolean => (findBlock(ctx, BOOKKEEPING, id)?.status ?? 'unlisted') === 'unlisted';
+  if (!candidate || blockIds.some(isGone)) return { outcome: 'unsupported', proposalId: null };
   const proposed = propose(ctx, candidate);
   return { outcome: proposed.outcome, proposalId: proposed.outcome === 'proposed' ? proposed.id : null };
 }
