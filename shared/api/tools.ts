@@ -57,11 +57,12 @@ export interface ToolServer {
 }
 
 /** Why a call asks even if its tool is always allowed. */
-export type Caution = 'incognito' | 'private' | 'repeat';
+export type Caution = 'incognito' | 'private' | 'borrowed' | 'repeat';
 
-export const CAUTIONS: Record<Caution, string> = {
+const CAUTIONS: Record<Caution, string> = {
   incognito: 'This chat is incognito, but the server may keep what it is sent.',
-  private: 'This chat has something private in view. Check that none of it is in what would be sent.',
+  private: 'This chat is private, but the server may keep what it is sent.',
+  borrowed: 'This would send words from something that you keep private',
   repeat: 'This tool has been run for this message already, so this may do the same thing twice.',
 };
 
@@ -80,7 +81,18 @@ export interface Approval {
   /** Exactly what would be sent. */
   arguments: Record<string, unknown>;
   caution: Caution | null;
+  /** The words that a `borrowed` caution is about. */
+  privateWords: string[];
   askedAt: Instant;
+}
+
+const WORDS_NAMED = 8;
+
+export function cautionInWords({ caution, privateWords }: Approval): string | null {
+  if (caution !== 'borrowed') return caution && CAUTIONS[caution];
+  const named = privateWords.slice(0, WORDS_NAMED).map((word) => `“${word}”`);
+  if (privateWords.length > WORDS_NAMED) named.push('and more');
+  return `${CAUTIONS.borrowed}${named.length > 0 ? `: ${named.join(', ')}` : ''}.`;
 }
 
 export const AWAITING_VERDICT = 'Waiting for your answer';

@@ -36,7 +36,6 @@ import { absorb, askForReply } from './model-step.ts';
 import { holdForApproval, tellIfAsking } from './outside/approvals.ts';
 import { asAgentTool } from './outside/call.ts';
 import { showPictures } from './outside/media.ts';
-import { outsideToolsNamed } from './outside/offer.ts';
 import { toolResultTokens } from './prompt/budget.ts';
 import { spoken } from './prompt/history.ts';
 import { openTurn } from './prompt/open-turn.ts';
@@ -181,7 +180,6 @@ async function nextTurn(ctx: Context, run: Run, model: ModelInfo): Promise<Turn 
   if (asked.length === 0) return undefined;
   const ended = unreportedForks(ctx, thread.id).filter((fork) => !isUnfinished(fork));
   const turn = await openTurn(ctx, run, asked, model);
-  turn.outside = outsideToolsNamed(ctx, turn.tools, model.contextTokens);
   turn.givenIds.push(...asked.filter(({ role }) => role === 'system').flatMap(({ text }) => citedIds(text)));
   commit(() => {
     // The results of the forks that it inherits are in its prompt already.

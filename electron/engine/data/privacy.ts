@@ -21,6 +21,18 @@ export const shownIn = column<string, [threadId: string | null]>('SELECT shownId
 export const saidIn = column<string, [Audience, threadId: string | null]>(
   `SELECT id FROM visible(memory_block) WHERE threadId = ? AND level = 'message' AND role = 'user'`,
 );
+export const privateDocumentsIn = column<string, [Audience, threadId: string]>(
+  `SELECT id FROM visible(memory_block) AS block
+   WHERE threadId = ? AND level = 'message' AND +role = 'document' AND ${isPrivate('block.id')}`,
+);
+/** Whether a word is in something private, other than what a model wrote in an open thread with that in view. */
+export const privateOriginHolds = exists<[Audience, { term: string }]>(
+  `SELECT 1 FROM visible(memory_block) AS block CROSS JOIN private AS mark ON mark.id = block.id
+   WHERE seq IN (SELECT rowid FROM term_index WHERE term_index MATCH '"' || @term || '"'
+       UNION SELECT seq FROM term_tail CROSS JOIN block_terms USING (seq) WHERE instr(terms, ' ' || @term || ' '))
+     AND (markedBy IS NOT NULL OR ${isPrivate('block.threadId')}
+       OR +level != 'episode' AND coalesce(role, '') NOT IN ('assistant', 'system'))`,
+);
 /** Those that were made in a thread, oldest first, each with the newest block that it cites. */
 export const openProposalsOfThreads = rows<
   Pick<Proposal, 'id' | 'change' | 'threadId'> & { upToSeq: number },

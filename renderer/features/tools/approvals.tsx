@@ -1,11 +1,12 @@
 import { Wrench } from 'lucide-react';
 import { Fragment, type ReactNode } from 'react';
-import { type Approval, argumentsInWords, CAUTIONS, type Verdict } from '#shared/api/tools.ts';
+import { type Approval, argumentsInWords, cautionInWords, type Verdict } from '#shared/api/tools.ts';
 import { Badge, Button, Callout, useAction, useQuery } from '../../ui/index.ts';
 import styles from './approvals.module.css';
 
 function ApprovalCard({ approval, inThread }: { approval: Approval; inThread: string }): ReactNode {
-  const { id, threadId, threadTitle, server, tool, caution } = approval;
+  const { id, threadId, threadTitle, server, tool } = approval;
+  const caution = cautionInWords(approval);
   const answer = useAction('tools.answer');
   const given = argumentsInWords(approval.arguments);
   const says = (verdict: Verdict): { size: 'sm'; disabled: boolean; onClick: () => void } => ({
@@ -37,7 +38,7 @@ function ApprovalCard({ approval, inThread }: { approval: Approval; inThread: st
           ))}
         </dl>
       )}
-      {caution && <Callout tone="warning">{CAUTIONS[caution]}</Callout>}
+      {caution && <Callout tone="warning">{caution}</Callout>}
       <div className={styles.actions}>
         <Button variant="primary" {...says('once')}>
           Allow once

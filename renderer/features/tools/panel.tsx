@@ -23,7 +23,7 @@ import styles from './panel.module.css';
 
 const PERMISSIONS: Option<Permission>[] = [
   { value: 'ask', label: 'Ask', hint: 'Each call shows its arguments and waits for you' },
-  { value: 'always', label: 'Always', hint: 'It runs unasked, unless something private is in view' },
+  { value: 'always', label: 'Always', hint: 'It runs unasked, unless the chat or its arguments are private' },
   { value: 'off', label: 'Off', hint: 'The model is not told of it' },
 ];
 

@@ -21,9 +21,10 @@ import { maskAndTell } from '../../secrets/index.ts';
 import { isUnfinished } from '../../threads/index.ts';
 import { storeAnswer } from '../answer.ts';
 import { takeReport, unreportedForks } from '../forks/news.ts';
+import { isAtWork } from '../outside/approvals.ts';
 import { nothingGathered } from '../turn.ts';
 import { leave, positionOf, putInPlace } from '../versions.ts';
-import { stop } from './interrupt.ts';
+import { cancel, stop } from './interrupt.ts';
 import { retry, stillAtWork } from './redo.ts';
 import { getConversation, giveUpFailed, resume, takeUp } from './send.ts';
 
@@ -38,17 +39,18 @@ function getInLine(ctx: Context, messageId: string): { message: Block; thread: T
   return { message, thread: getConversation(ctx, message.threadId) };
 }
 
-/** Leaves a message with all that follows it. A reply in the making is stopped, and stays with the branch. */
+/** Leaves a message with all that follows it. A reply in the making is stopped, and stays with the branch; a tool's question goes. */
 function leaveFrom(ctx: Context, { id }: Thread, from: number, inheritedIds: readonly string[] = []): void {
   const earlier = answersIn(ctx, THE_USER, [id]).filter(({ position }) => position !== null && position < from);
   const staying = new Set([...inheritedIds, ...earlier.flatMap(({ forkIds }) => forkIds)]);
   const going = unreportedForks(ctx, id).filter((fork) => fork.callId === null && !staying.has(fork.id));
-  const busy = going.find(isUnfinished);
+  const busy = going.find((fork) => isAtWork(ctx, fork));
   if (busy) throw stillAtWork(busy);
   // Or their results would be announced in the new branch.
   for (const fork of going) takeReport(ctx, fork);
   stop(ctx, id);
   giveUpFailed(ctx, getThread(ctx, id));
+  for (const fork of going.filter(isUnfinished)) cancel(ctx, fork.id);
   leave(ctx, id, messagesAfter(ctx, THE_USER, id, -1, from - 1));
 }
 
@@ -95,10 +97,10 @@ export function answerAgain(ctx: Context, threadId: string, answerId: string): v
     position === null ? [] : id,
   );
   if (askedIds.length === 0) throw new ReverieError('invalid-input', 'There is no message to answer.');
-  if (isUnfinished(thread)) throw stillAtWork(thread);
+  if (isAtWork(ctx, thread)) throw stillAtWork(thread);
   leaveFrom(ctx, thread, from, answer.forkIds);
   const held = { ...nothingGathered(askedIds), forkIds: answer.forkIds };
   putInPlace(ctx, threadId, storeAnswer(ctx, thread, held, { ending: 'interrupted', madeBy: null }), from);
   for (const id of askedIds) awaitAnswer(ctx, id);
-  resume(ctx, thread);
+  resume(ctx, getThread(ctx, threadId));
 }

@@ -20,9 +20,11 @@ import {
 } from '../../data/index.ts';
 import type { Context } from '../../kernel/index.ts';
 import { isUnfinished, moveThread, wakeThread } from '../../threads/index.ts';
-import { unreportedForks } from '../forks/news.ts';
+import { takeReport, unreportedForks } from '../forks/news.ts';
+import { isAtWork } from '../outside/approvals.ts';
 import { loadTurn, saveTurn, unansweredIds } from '../turn.ts';
 import { answerOf, leave, mendVersions, messagesOf, passOverRead, positionOf, restore } from '../versions.ts';
+import { cancel, stop } from './interrupt.ts';
 import { giveUpFailed, resume } from './send.ts';
 import { requestTitle } from './titles.ts';
 
@@ -72,9 +74,12 @@ export function stillAtWork({ title }: Thread): ReverieError {
   return new ReverieError('conflict', `"${title}" is still at work on this version. Wait for it, or stop it.`);
 }
 
-/** The one in its place is left in turn, with all that followed it. */
+/** The one in its place is left in turn, with all that followed it. A tool's question goes with it. */
 function stepTo(ctx: Context, chosen: LeftMessage): void {
-  const thread = getThread(ctx, chosen.threadId);
+  const before = getThread(ctx, chosen.threadId);
+  if (isAtWork(ctx, before)) throw stillAtWork(before);
+  stop(ctx, before.id);
+  const thread = getThread(ctx, before.id);
   const going = messagesAfter(ctx, THE_USER, thread.id, -1, chosen.branchAt - 1);
   if (!going[0] || positionOf(going[0]) !== chosen.branchAt)
     throw new ReverieError('conflict', 'That follows a version which was left. Go back to that one first.');
@@ -83,10 +88,11 @@ function stepTo(ctx: Context, chosen: LeftMessage): void {
   const forks = forksOf(going.map(({ id }) => id)).flatMap((id) =>
     staying.includes(id) ? [] : (findThread(ctx, id) ?? []),
   );
-  const busy = [thread, ...forks].find(isUnfinished);
+  const busy = [thread, ...forks].find((each) => isAtWork(ctx, each));
   if (busy) throw stillAtWork(busy);
   giveUpFailed(ctx, thread);
   if (thread.state === 'failed' && thread.kind === 'conversation') moveThread(ctx, thread.id, 'done');
+  for (const fork of forks.filter(isUnfinished)) takeReport(ctx, cancel(ctx, fork.id));
   // A blank that only held the place for an answer is no version.
   if (going.length === 1 && going[0].text === '' && forks.length === 0) deleteBlock(ctx, going[0].id);
   else leave(ctx, thread.id, going);

@@ -13,6 +13,7 @@ import {
   insertToolCall,
   anyPrivateAmong,
   lastMessageBy,
+  privacyOf,
   ranUnseen,
   setCallState,
   type StoredCall,
@@ -20,6 +21,7 @@ import {
 } from '../../data/index.ts';
 import { type Context, newId } from '../../kernel/index.ts';
 import type { ToolCallPart } from '../../ports/language-model.ts';
+import { privateWordsIn } from '../../privacy/index.ts';
 import { isUnfinished, wakeThread } from '../../threads/index.ts';
 import { loadTurn, type Turn } from '../turn.ts';
 import { type OutsideTool, permissionOf } from './offer.ts';
@@ -51,16 +53,28 @@ function conversationOf(ctx: Context, thread: Thread): Thread {
   return ancestorsOf(ctx, thread).at(-1) ?? thread;
 }
 
-function cautionFor(ctx: Context, thread: Thread, turn: Turn, { name }: OutsideTool): Caution | null {
-  if (ranUnseen(ctx, turn.askedIds, name)) return 'repeat';
+function textOf(value: unknown): string {
+  if (typeof value !== 'object' || value === null) return String(value);
+  return (Array.isArray(value) ? value : Object.entries(value).flat()).map(textOf).join('\n');
+}
+
+/** The names of the arguments are the server's own. */
+function privateWordsOf(ctx: Context, thread: Thread, { input }: OutsideCall): string[] {
+  return privateWordsIn(ctx, thread.id, textOf(Object.values(input)));
+}
+
+function cautionFor(ctx: Context, thread: Thread, turn: Turn, call: OutsideCall): Caution | null {
+  if (ranUnseen(ctx, turn.askedIds, call.tool.name)) return 'repeat';
   if (thread.incognito) return 'incognito';
-  const threadIds = [thread, ...ancestorsOf(ctx, thread)].flatMap(({ id }) => [id, `in:${id}`]);
-  return anyPrivateAmong(ctx, [...threadIds, ...turn.givenIds]) ? 'private' : null;
+  if (privacyOf(ctx, thread.id)) return 'private';
+  const hasPrivateInView = anyPrivateAmong(ctx, [`in:${thread.id}`, ...turn.givenIds]);
+  return hasPrivateInView && privateWordsOf(ctx, thread, call).length > 0 ? 'borrowed' : null;
 }
 
 /** The one way in which a call gets a row: `allowed` if its tool always is, and otherwise `asked`. */
-function admit(ctx: Context, thread: Thread, turn: Turn, { callId, tool }: OutsideCall): StoredCall {
-  const caution = cautionFor(ctx, thread, turn, tool);
+function admit(ctx: Context, thread: Thread, turn: Turn, open: OutsideCall): StoredCall {
+  const { callId, tool } = open;
+  const caution = cautionFor(ctx, thread, turn, open);
   const permission = permissionOf(ctx, tool);
   const call: StoredCall = {
     id: newId(ctx.random, 'ask'),
@@ -97,7 +111,8 @@ function approvalOf(ctx: Context, { id, turnId, callId, caution, askedAt }: Stor
   const { server, tool } = call.tool;
   const conversationId = conversationOf(ctx, thread).id;
   const from = { threadId: thread.id, threadTitle: thread.title, conversationId };
-  return { id, ...from, server, tool, arguments: call.input, caution, askedAt };
+  const privateWords = caution === 'borrowed' ? privateWordsOf(ctx, thread, call) : [];
+  return { id, ...from, server, tool, arguments: call.input, caution, privateWords, askedAt };
 }
 
 export function listApprovals(ctx: Context, threadId: string | undefined): { approvals: Approval[]; atRest: boolean } {
@@ -107,6 +122,13 @@ export function listApprovals(ctx: Context, threadId: string | undefined): { app
     .flatMap((call) => approvalOf(ctx, call) ?? []);
   const threads = family ?? approvals.flatMap(({ conversationId }) => familyOf(ctx, conversationId));
   return { approvals, atRest: threads.filter(isUnfinished).every(({ state }) => state === 'waiting') };
+}
+
+/** It is unfinished, and would not only wait until the user has answered a question. */
+export function isAtWork(ctx: Context, thread: Thread): boolean {
+  if (!isUnfinished(thread)) return false;
+  const { approvals, atRest } = listApprovals(ctx, thread.id);
+  return approvals.length === 0 || !atRest;
 }
 
 export function answerApproval(

@@ -1,7 +1,9 @@
 import { createHash } from 'node:crypto';
 import type { Permission } from '#shared/api/tools.ts';
 import { hasCode } from '#shared/errors.ts';
+import type { Thread } from '#shared/thread.ts';
 import { type Context, escapeTags, estimateTokens, perEngine } from '../../kernel/index.ts';
+import type { ModelInfo } from '../../ports/language-model.ts';
 import type { KnownServer } from '../../ports/tool-servers.ts';
 
 /** Another program's tool, as a turn was offered it. It is frozen with the turn, whatever its server says later. */
@@ -16,7 +18,6 @@ export interface OutsideTool {
 
 /** The longest name, and with Reverie's own the most tools, that every model's service takes. */
 const MOST = { nameChars: 64, tools: 100 } as const;
-const WINDOW_SHARE = 0.15;
 const DIGEST_CHARS = 8;
 
 /** A name that had to be changed to fit gets a digest, so that no two tools share one. */
@@ -30,9 +31,9 @@ function nameFor(server: string, tool: string): string {
 
 const told = perEngine(() => new Set<string>());
 
-function tellOnce(ctx: Context, title: string, body: string): void {
-  if (!told(ctx).has(body)) ctx.emit({ type: 'notice', title, body });
-  told(ctx).add(body);
+function tellOnce(ctx: Context, title: string, body: string, inThread = ''): void {
+  if (!told(ctx).has(inThread + body)) ctx.emit({ type: 'notice', title, body });
+  told(ctx).add(inThread + body);
 }
 
 /** A damaged list of servers costs a chat its tools, and not its answer. */
@@ -66,16 +67,32 @@ export function outsideTools(ctx: Context): OutsideTool[] {
   );
 }
 
-/** Those of the named tools that a model's window has room for. */
-export function outsideToolsNamed(ctx: Context, names: readonly string[], windowTokens: number): OutsideTool[] {
+/** Those of the named tools that a model's window has room for, with the tokens that they take. */
+export function outsideToolsWithin(
+  ctx: Context,
+  thread: Thread,
+  names: readonly string[],
+  { model, contextTokens }: ModelInfo,
+  room: number,
+): { tools: OutsideTool[]; tokens: number } {
   const wanted = outsideTools(ctx).filter(({ name }) => names.includes(name));
-  let left = windowTokens * WINDOW_SHARE;
-  const fitting = wanted.filter((tool) => (left -= estimateTokens(JSON.stringify(tool))) >= 0).slice(0, MOST.tools);
-  if (fitting.length < wanted.length)
-    tellOnce(
-      ctx,
-      'Not all of your tools are offered',
-      `This model has room for ${fitting.length} of ${wanted.length}. Switch off those that you do not need, in Settings under Tools.`,
-    );
-  return fitting;
+  const tools: OutsideTool[] = [];
+  let tokens = 0;
+  for (const tool of wanted) {
+    const size = estimateTokens(JSON.stringify([tool.name, tool.description, tool.jsonSchema]));
+    if (tokens + size > room || tools.length === MOST.tools) continue;
+    tools.push(tool);
+    tokens += size;
+  }
+  const left = wanted.filter((tool) => !tools.includes(tool));
+  if (left.length > 0 && thread.kind === 'conversation') {
+    const servers = [...new Set(left.map(({ server }) => server))].join(', ');
+    const why =
+      tools.length === MOST.tools
+        ? `A model can be offered ${MOST.tools}`
+        : `${model} has a window of ${contextTokens.toLocaleString('en')} tokens, with room for ${tools.length}`;
+    const body = `${why} of your ${wanted.length} tools, so ${left.length} from ${servers} are left out. Switch off those that you do not need, in Settings under Tools, or choose a larger model.`;
+    tellOnce(ctx, 'Not all of your tools are offered', body, thread.id);
+  }
+  return { tools, tokens };
 }

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { CommandServer } from '#shared/api/tools.ts';
+import { cautionInWords, CommandServer } from '#shared/api/tools.ts';
 import { changeServers } from '../../../adapters/mcp-client/servers-file.ts';
 import { testEngine } from '../../../testing/engine.ts';
-import { lastTurnOf, scriptedModel, toolCall } from '../../../testing/scripted-model.ts';
+import { lastTurnOf, promptOf, scriptedModel, toolCall } from '../../../testing/scripted-model.ts';
 
 const SEND = 'mcp__mail__send';
 const NEVER = new Promise<never>(() => undefined);
@@ -14,9 +14,9 @@ const calling = (calls) => (request) => (hasResults(request) ? lastTurnOf(reques
 
 /** An engine with a server "mail" that is not a process. `sent` has what reached it. */
 function withMail({ script = calling(() => [send()]), permission = 'ask', reply = () => 'Sent.', ...more } = {}) {
-  const model = scriptedModel(script);
+  const model = scriptedModel(script, more.info);
   const t = testEngine({ model, ...more, settings: { capture: 'manual', ...more.settings } });
-  const tools = [{ name: 'send', description: 'Sends.', inputSchema: { type: 'object' }, permission }];
+  const tools = more.tools ?? [{ name: 'send', description: 'Sends.', inputSchema: { type: 'object' }, permission }];
   const definition = CommandServer.parse({ command: 'mail' });
   if (!more.home)
     changeServers(join(t.home, 'tool-servers.json'), () => [
@@ -173,7 +173,7 @@ test('Stop withdraws a question, and cancels a call without hiding that it was s
   expect(signals[0].aborted).toBe(true);
 });
 
-test('an incognito chat, or one with a private memory in view, asks every time', async () => {
+test('an incognito chat, or a private one, asks every time', async () => {
   const { t, sent, say, answer, waiting } = withMail({ permission: 'always' });
   const { id } = await t.call('conversations.create', { incognito: true });
   await say(id);
@@ -182,9 +182,86 @@ test('an incognito chat, or one with a private memory in view, asks every time',
   expect(t.events.filter(({ type }) => type === 'notice')).toEqual([]);
   await t.call('conversations.close', { id });
 
-  await t.call('memory.remember', { text: 'I take warfarin', private: true });
-  await say();
+  await say((await t.call('conversations.create', { private: true })).id);
   expect([await waiting(), sent]).toMatchObject([[{ caution: 'private' }], []]);
+});
+
+test('with a private memory in view, "always" asks only for arguments that have its words, and names them', async () => {
+  const { t, model, sent, say, waiting, answer } = withMail({
+    permission: 'always',
+    script: () => 'Write to Ottoline.',
+  });
+  await t.call('memory.remember', { text: 'Ana is my sister' });
+  await t.call('memory.remember', { text: 'Ana takes warfarin', private: true });
+  // Its answer is private, having had that in view, but the name in it is no secret.
+  const { threadId } = await say();
+  await t.idle();
+  model.script = calling(() => [send('Ana'), send('Ottoline')]);
+  await say();
+  expect([await waiting(), sent]).toEqual([[], ['Ana', 'Ottoline']]);
+  expect(promptOf(model.requests.at(-1))).toContain('Write to Ottoline');
+
+  const telling = () => [toolCall(SEND, { to: 'Ana', lines: [{ text: 'Hello.\nWarfarin is ready.' }] })];
+  const forking = () => [toolCall('fork', { title: 'Mail', task: 'Mail', wait: true })];
+  for (const script of [telling, (request) => (request.purpose === 'fork' ? telling() : forking())]) {
+    model.script = calling(script);
+    await say(threadId);
+    expect((await waiting()).map(cautionInWords)).toEqual([expect.stringContaining('keep private: “Warfarin”.')]);
+    await answer('no');
+    await t.idle();
+  }
+  expect(sent).toHaveLength(2);
+});
+
+test.each(['the reply', 'a fork'])('a question of %s goes with a version that is left', async (asker) => {
+  const asking = calling(({ purpose }) =>
+    asker === 'a fork' && purpose === 'chat' ? [toolCall('fork', { title: 'Mail', task: 'Mail' })] : [send()],
+  );
+  const { t, model, sent, say, waiting } = withMail({ script: () => 'Hello.' });
+  const { threadId } = await say();
+  const messages = () => t.idle().then(async () => (await t.call('conversations.messages', { id: threadId })).messages);
+  const ways = [
+    ([first]) => t.call('chat.edit', { messageId: first.id, text: 'Hi' }),
+    ([first]) => t.call('chat.chooseVersion', { messageId: first.versions[0] }),
+    ([, reply]) => t.call('chat.retry', { threadId, answerId: reply.id }),
+  ];
+  for (const leave of ways) {
+    await t.idle();
+    model.script = asking;
+    await say(threadId);
+    const [{ id }] = await waiting();
+    model.script = () => 'Hello.';
+    await leave(await messages());
+    expect(await waiting()).toEqual([]);
+    expect((await messages()).map(({ role }) => role).join()).toMatch(/^(user,assistant,?)+$/);
+    await expect(t.call('tools.answer', { id, verdict: 'once' })).rejects.toThrow(/not waiting/);
+  }
+  expect(sent).toEqual([]);
+});
+
+test("the user's tools take their room from the conversation, and those that do not fit are told of", async () => {
+  const description = 'Sends a letter. '.repeat(100);
+  const tools = Array.from({ length: 12 }, (_, n) => ({
+    name: `s${n}`,
+    description,
+    inputSchema: {},
+    permission: 'ask',
+  }));
+  async function sentWith(offered, contextTokens) {
+    const { t, model } = withMail({ tools: offered, script: () => 'Fine.', info: { contextTokens } });
+    await t.call('chat.ask', { text: 'word '.repeat(5000), threadId: 'new' });
+    const [request] = model.requests;
+    const notices = t.events.flatMap((event) => (event.type === 'notice' ? event.body : []));
+    return {
+      chars: promptOf(request).length,
+      offered: request.tools.filter((tool) => tool.jsonSchema).length,
+      notices,
+    };
+  }
+  const [without, some] = [await sentWith([], 16_000), await sentWith(tools, 16_000)];
+  expect(some.chars).toBeLessThan(without.chars - 1000);
+  expect(some.notices).toEqual([expect.stringContaining(`16,000 tokens, with room for ${some.offered} of your 12`)]);
+  expect(await sentWith(tools, 4096)).toMatchObject({ offered: 0, notices: [expect.stringContaining('room for 0')] });
 });
 
 test('a result is data: it stays in its tag, cannot be quoted into memory, leaves no note, and can be forgotten', async () => {

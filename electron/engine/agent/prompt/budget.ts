@@ -2,6 +2,8 @@
 const USABLE_SHARE = 0.65;
 const TOOL_LIST_TOKENS = 1600;
 const LEAST_ROOM = 400;
+/** The most that the user's own tools may take: of the window, and of what it has left for the conversation. */
+const OUTSIDE_TOOLS = { ofWindow: 0.15, ofRoom: 0.5 } as const;
 /** However large the window, a turn's cost stays bounded. */
 const MOST = { reply: 8000, newest: 50_000, history: 60_000, attached: 120_000, toolResult: 6000 } as const;
 /** The room for files moves in so many steps, so that most turns cut a long one where the last did, and it caches. */
@@ -26,8 +28,18 @@ export function toolResultTokens(window: number): number {
   return Math.min(MOST.toolResult, Math.floor(window / 16));
 }
 
-export function shareWindow(window: number, systemTokens: number, recalledSetting: number): Budget {
-  const room = Math.max(LEAST_ROOM, window * USABLE_SHARE - systemTokens - TOOL_LIST_TOKENS);
+function roomIn(window: number, fixedTokens: number): number {
+  return Math.max(LEAST_ROOM, window * USABLE_SHARE - fixedTokens - TOOL_LIST_TOKENS);
+}
+
+export function outsideToolTokens(window: number, systemTokens: number): number {
+  const spare = roomIn(window, systemTokens) - LEAST_ROOM;
+  return Math.min(window * OUTSIDE_TOOLS.ofWindow, spare * OUTSIDE_TOOLS.ofRoom);
+}
+
+/** `fixedTokens` are those of the system prompt and of the user's own tools. */
+export function shareWindow(window: number, fixedTokens: number, recalledSetting: number): Budget {
+  const room = roomIn(window, fixedTokens);
   const share = (part: number, most: number): number => Math.min(most, Math.floor(room * part));
   const shares = {
     recalled: share(0.26, recalledSetting),

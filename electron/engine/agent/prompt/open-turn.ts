@@ -12,10 +12,11 @@ import { isUnfinished } from '../../threads/index.ts';
 import { dueForTurn } from '../../today/index.ts';
 import { reportOf, reportText } from '../forks/news.ts';
 import { forksToInherit } from '../forks/start.ts';
+import { outsideToolsWithin } from '../outside/offer.ts';
 import { toolNamesFor, WEB } from '../tools/index.ts';
 import { nothingGathered, type Turn } from '../turn.ts';
 import { answerOf } from '../versions.ts';
-import { shareWindow } from './budget.ts';
+import { outsideToolTokens, shareWindow } from './budget.ts';
 import { historyOf, spoken } from './history.ts';
 import { type Abilities, systemPrompt } from './instructions.ts';
 
@@ -85,7 +86,9 @@ export async function openTurn(ctx: Context, run: Run, asked: readonly Block[], 
   const system = systemPrompt(thread, abilitiesOf(ctx, thread, model), standing);
   // Choosing may have waited for the embedder, and reading the history may queue its summaries.
   await ctx.writable();
-  const budget = shareWindow(model.contextTokens, estimateTokens(system), ctx.settings.get().contextTokens);
+  const [tools, systemTokens] = [toolNamesFor(ctx, thread), estimateTokens(system)];
+  const outside = outsideToolsWithin(ctx, thread, tools, model, outsideToolTokens(model.contextTokens, systemTokens));
+  const budget = shareWindow(model.contextTokens, systemTokens + outside.tokens, ctx.settings.get().contextTokens);
   const askedIds = asked.map((message) => message.id);
   const old = answerOf(ctx, thread.id, askedIds);
   const forks = forksToInherit(ctx, thread, old);
@@ -122,7 +125,6 @@ export async function openTurn(ctx: Context, run: Run, asked: readonly Block[], 
     ...news.map((text) => element('notification', {}, clipToTokens(text, share))),
     ...asked.map((message) => spoken(message, share)),
   ];
-  const tools = toolNamesFor(ctx, thread);
   return {
     ...nothingGathered(askedIds),
     givenIds: [
@@ -138,6 +140,7 @@ export async function openTurn(ctx: Context, run: Run, asked: readonly Block[], 
     lexicalOnly: recalled.lexicalOnly,
     system,
     tools,
+    outside: outside.tools,
     web: model.web && tools.includes(WEB),
     messages: [
       ...history.messages,

@@ -1,14 +1,15 @@
 import { createInterface } from 'node:readline/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Answered, Sent } from '#shared/api/chat.ts';
-import { type Approval, argumentsInWords, CAUTIONS, type Verdict } from '#shared/api/tools.ts';
+import { type Approval, argumentsInWords, cautionInWords, type Verdict } from '#shared/api/tools.ts';
 import { hasCode, ReverieError } from '#shared/errors.ts';
 import type { Cli } from '../cli.ts';
 
 const LOOK_EVERY_MS = 200;
 
 export function describeApproval(approval: Approval): string {
-  const { threadId, threadTitle, conversationId, server, tool, caution } = approval;
+  const { threadId, threadTitle, conversationId, server, tool } = approval;
+  const caution = cautionInWords(approval);
   const who = threadId === conversationId ? 'Reverie' : `The fork "${threadTitle}"`;
   return [
     `${who} wants to use ${tool} from ${server}.`,
@@ -16,7 +17,7 @@ export function describeApproval(approval: Approval): string {
     ...argumentsInWords(approval.arguments).map(
       ([name, value]) => `  ${`${name}: ${value}`.replaceAll('\n', '\n  │ ')}`,
     ),
-    ...(caution ? [CAUTIONS[caution]] : []),
+    ...(caution ? [caution] : []),
   ].join('\n');
 }
 
