@@ -24,19 +24,23 @@ const NO_NAME = setOf(`${MONTHS.join(' ')} ${WEEKDAYS.join(' ')} ${WEEKDAYS.map(
   user assistant im ive true false none null error note mom mum dad mama papa grandma grandpa sir
   english french german spanish italian portuguese dutch russian chinese japanese korean indian thai greek turkish arabic
   polish swedish danish norwegian finnish irish scottish welsh british american canadian mexican brazilian australian
-  european asian african latin vietnamese swiss hebrew hindi mediterranean christian jewish muslim`);
+  european asian african latin vietnamese swiss hebrew hindi mediterranean christian jewish muslim celsius fahrenheit`);
+/** They say nothing alone, and begin many names. */
+const LEADS = setOf('new great little good north south east west');
 /** They are part of a name only between two of its words. */
 const PARTICLES = setOf('of de da do dos del van von der la le di bin al');
 const HONORIFICS = setOf('dr mr mrs ms miss prof aunt uncle frau herr tante onkel');
 /** Only somebody is greeted, or met. */
-const BEFORE_PERSON = setOf('met told invited hi hey hello dear thanks bye hallo liebe lieber danke');
+const BEFORE_PERSON = setOf(
+  'met told invited asked asking emailed texted hi hey hello dear thanks bye hallo liebe lieber danke',
+);
 const KIN =
   setOf(`friend sister brother wife husband partner son daughter mother father cousin niece nephew colleague boss
   neighbour neighbor landlady landlord mentor manager coach therapist
   freund freundin schwester bruder sohn tochter kollege kollegin chef chefin nachbar nachbarin`);
 /** What only somebody does. */
 const DEEDS = setOf(`said says told tells asked thinks likes loves hates prefers wants lives works teaches moved married
-  suggested recommended invited agreed mentioned offered advised promised
+  suggested recommended invited agreed mentioned offered advised promised shared emailed texted
   sagt sagte meint meinte wohnt arbeitet mag denkt fragt erzählt`);
 const VISITING = setOf('near visit visited visiting');
 /** "In" alone says little: much is done in Python, or in Celsius. */
@@ -46,8 +50,10 @@ const DWELLING = setOf(
 const GERMAN_TOWARDS = setOf('in nach aus');
 const GERMAN_BEFORE_PLACE = /^(?:wohn|leb|fahr|fuhr|flieg|flog|zieh|zog|reis|komm)\p{L}*$/u;
 const MOVING = setOf('moved moving move trip went go going flew flying back travelled traveled been');
-const FIRM = /\b(?:inc|ltd|llc|gmbh|corp|university|college|school|institute|bank|club|foundation|society|hospital)\b/;
-const LAND = /\b(?:street|road|avenue|park|lake|river|island|city|bay|beach|canyon|mountains?|valley)$/;
+const FIRM =
+  /\b(?:inc|ltd|llc|gmbh|corp|university|college|school|institute|bank|club|foundation|society|hospital|association|council|company|agency)\b/;
+const LAND =
+  /^(?:port|fort|mount|lake|cape|san) |\b(?:street|road|avenue|park|lake|river|island|city|bay|beach|canyon|mountains?|valley)$/;
 /** A German noun shows itself by what it follows. */
 const ARTICLE =
   /^(?:de[rnms]|die|das|[ia]m|ins|zu[mr]|vom|beim|viel|(?:k?ein|mein|dein|sein|ihr|unser|dies|jed)(?:e[rnms]?)?)$/;
@@ -57,6 +63,8 @@ const CODE = /```[^]*?(?:```|$)|`[^`\n]*`|https?:\/\/\S+|^#+ .*|^\s*\|.*|^(?: {4
 const VERB = /^(?:is|has|had|was|will|can|[a-z]{2,}(?:s|ed))$/;
 const LONG_ADVERB = /^[a-z]{7,}ly$/;
 const OWNERS = setOf('my our who');
+/** A clause begins after them, so "… and I" there is the other half of its subject. */
+const JOINERS = setOf('if when that since because so');
 const MOST_WORDS = 4;
 
 /** A text's words, and what is known of its language. */
@@ -82,6 +90,13 @@ export const proseOf = (text: string): Passage => passageOf(text.replace(ENTITY,
 
 const follows = (word: Written | undefined): word is Written => word?.gap === ' ';
 
+/** Whether the words after a name say who that is: "Alan, who…", "Alan, a 41-year-old…", "Alan, my new neighbour". */
+function isIntroduced([first, ...rest]: readonly Written[]): boolean {
+  if (first?.gap !== ', ') return false;
+  if (first.key === 'my' || first.key === 'our') return rest.some(({ key, gap }) => gap === ' ' && KIN.has(key));
+  return first.key === 'who' || (/^an?$/.test(first.key) && /^\d\d-year-old$/.test(rest[0]?.key ?? ''));
+}
+
 /** What the words around a name say that it is. */
 function hintAt({ words, isGerman }: Passage, from: number, to: number): PageKind | null {
   const [first, next] = [words[from], words[to]];
@@ -90,8 +105,11 @@ function hintAt({ words, isGerman }: Passage, from: number, to: number): PageKin
     return 'person';
   if (follows(next) && DEEDS.has(next.key) && !(isGerman && ARTICLE.test(before))) return 'person';
   if (isGerman) return GERMAN_TOWARDS.has(before) && GERMAN_BEFORE_PLACE.test(earlier) ? 'place' : null;
-  // Somebody who is spoken to: "That's great, Mel!"
-  if (first?.gap === ', ' && !words[from - 1]?.isCapital && /^[!?.]/.test(next?.gap ?? '.')) return 'person';
+  // Somebody who is spoken to, as in "That's great, Mel!", and not in "My favourite, Lisbon!"
+  const standsApart = first?.gap === ', ' && !words[from - 1]?.isCapital && /^[!?.]/.test(next?.gap ?? '.');
+  if (standsApart && to - from === 1 && !OWNERS.has(earlier)) return 'person';
+  if (isIntroduced(words.slice(to, to + 5))) return 'person';
+  if (next?.key === 'and' && words[to + 1]?.key === 'i' && (first?.opens || JOINERS.has(before))) return 'person';
   const leads = before === 'in' ? DWELLING : before === 'to' || before === 'from' ? MOVING : null;
   return VISITING.has(before) || leads?.has(earlier) ? 'place' : null;
 }
@@ -116,6 +134,8 @@ function isSubject(passage: Passage, from: number, to: number): boolean {
   const { words } = passage;
   const next = words[to];
   if (LONG_ADVERB.test(words[from]?.key ?? '')) return false;
+  // A title in quotation marks.
+  if (/["“]$/.test(words[from]?.gap ?? '') && /^[.,]?["”]/.test(next?.gap ?? '"')) return true;
   if (words[to - 1]?.isPossessive || (next?.gap === ', ' && OWNERS.has(next.key))) return true;
   return (follows(next) && VERB.test(next.key)) || hintAt(passage, from, to) === 'person';
 }
@@ -126,8 +146,9 @@ export function sightingsIn(passage: Passage, isMemory: boolean): string[] {
   const found = new Set<string>();
   for (let from = 0; from < words.length; from++) {
     const word = words[from];
-    if (!word || !isNameLike(word) || isPlain(word) || HONORIFICS.has(word.key) || KIN.has(word.key)) continue;
+    if (!word || !isNameLike(word) || HONORIFICS.has(word.key) || KIN.has(word.key)) continue;
     const to = endOfRun(passage, from);
+    if (LEADS.has(word.key) ? to - from === 1 : isPlain(word)) continue;
     if (word.opens && to - from > 1 && !isSubject(passage, from, to)) continue;
     const run = words.slice(from, to);
     // Where grammar explains the capital, the words around it must vouch for it. A memory often opens with a name.
@@ -158,6 +179,22 @@ export function kindByName(name: string): PageKind {
   return atlas.has(nameKey(name)) ? 'place' : 'subject';
 }
 
+/** As "York" does in "New York". A name of that alone needs some use of its own. */
+function endsLongerName({ words, isPlain, isGerman }: Passage, from: number): boolean {
+  const last = words[from - 1];
+  if (isGerman || !last?.isCapital || last.isPossessive || !follows(words[from])) return false;
+  const isTitle = [HONORIFICS, KIN, BEFORE_PERSON].some((titles) => titles.has(last.key));
+  return last.key === 'new' || !(last.opens || isTitle || isPlain(last));
+}
+
+/** "Jamaican" and "Nepalese" are of a place, and are not one. */
+function isOfPlace(key: string): boolean {
+  const stems = ['n', 'an', 'ian', 'ese'].flatMap((ending) =>
+    key.endsWith(ending) ? key.slice(0, -ending.length) : [],
+  );
+  return stems.some((stem) => [stem, `${stem}a`].some((name) => kindByName(name) === 'place'));
+}
+
 /** Weighs all the uses of a sighted name. Null if it is also written as an everyday word is. */
 export function kindByUses(key: string, passages: readonly Passage[]): PageKind | null {
   const parts = key.split(' ');
@@ -169,6 +206,7 @@ export function kindByUses(key: string, passages: readonly Passage[]): PageKind 
       const hint = hintAt(passage, from, from + parts.length);
       const isNoun = passage.isGerman && !word.opens && ARTICLE.test(words[from - 1]?.key ?? '');
       if (!word.isCapital || !words[from + parts.length - 1]?.isCapital || isNoun) asWord++;
+      else if (endsLongerName(passage, from)) return;
       else if (!word.opens || hint !== null || (parts.length > 1 && isSubject(passage, from, from + parts.length)))
         asName++;
       if (hint === 'person' || hint === 'place') hints[hint]++;
@@ -177,7 +215,9 @@ export function kindByUses(key: string, passages: readonly Passage[]): PageKind 
   if (asName === 0 || asWord * 3 > asName) return null;
   if (FIRM.test(key)) return 'organisation';
   if (LAND.test(key) || hints.place > Math.max(hints.person, asName / 10)) return 'place';
-  return hints.person > asName / 15 ? 'person' : kindByName(key);
+  if (hints.person > asName / 15 && (parts.length === 1 || couldBeFullName(key))) return 'person';
+  const kind = kindByName(key);
+  return kind === 'subject' && isOfPlace(key) ? null : kind;
 }
 
 /** Whether a name of several words could be somebody's in full. */
