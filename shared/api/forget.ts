@@ -61,6 +61,8 @@ export interface UndoPreview {
   messages: Listed;
   memories: Listed;
   conversations: number;
+  /** Loops and reminders that are still open. */
+  openItems: number;
   /** Memories that it revised or superseded, which go back to what they were. */
   restored: Listed;
   /** Memories that came of it and stay: the user has worked on them, or they have another source. */

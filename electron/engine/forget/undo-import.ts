@@ -19,6 +19,7 @@ import {
 import type { Context } from '../kernel/index.ts';
 import type { Removal } from '../maintenance/index.ts';
 import { findProposals, statementOf, touchedBy } from '../review/index.ts';
+import { openItemsFrom } from '../today/index.ts';
 import { namedBy } from './named.ts';
 import { listed } from './plan.ts';
 import { retractedBy } from './reach.ts';
@@ -136,6 +137,7 @@ export function describeUndo(ctx: Context, { removal, restoredIds, keptIds, edit
     messages: listed(ctx, removal.blockIds, ['message']),
     memories: listed(ctx, removal.blockIds, memories),
     conversations: removal.threadIds.filter((id) => findThread(ctx, id)?.kind === 'conversation').length,
+    openItems: openItemsFrom(ctx, new Set([...removal.blockIds, ...removal.proposalIds])),
     restored: listed(ctx, restoredIds, memories),
     keptMemories: listed(ctx, keptIds, memories),
     keptMessages: listed(ctx, [...new Set(added).difference(new Set(removal.blockIds))], ['message']),

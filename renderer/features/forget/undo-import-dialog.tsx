@@ -13,7 +13,11 @@ interface UndoImportDialogProps {
 }
 
 function Outcome({ plan }: { plan: UndoPreview }): ReactNode {
-  const { conversations, keptProposals } = plan;
+  const { conversations, openItems, keptProposals } = plan;
+  const also = [
+    conversations > 0 && formatCount(conversations, 'conversation'),
+    openItems > 0 && `${formatCount(openItems, 'open item')} in Today`,
+  ].filter(Boolean);
   return (
     <>
       <div role="group" aria-label="What goes and what stays" tabIndex={0} className={styles.groups}>
@@ -24,7 +28,7 @@ function Outcome({ plan }: { plan: UndoPreview }): ReactNode {
         <Group title="Goes: its messages and notes" listed={plan.messages} />
       </div>
       <p className={styles.note}>
-        Also removed: {conversations > 0 && `${formatCount(conversations, 'conversation')}, and `}its proposals
+        Also removed: {also.length > 0 && `${also.join(', ')}, and `}its proposals
         {keptProposals > 0 && `, but for the ${keptProposals} that you have edited`}.
       </p>
     </>

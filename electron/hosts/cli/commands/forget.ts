@@ -72,7 +72,11 @@ function resultText({ named, derived, answers, sources, proposals, traces }: For
 }
 
 export function undoPreviewText(plan: UndoPreview): string {
-  const going = counts({ conversation: plan.conversations, message: plan.messages.count });
+  const going = counts({
+    conversation: plan.conversations,
+    message: plan.messages.count,
+    'open Today item': plan.openItems,
+  });
   return [
     `To be removed: ${going || 'no messages'}, and the proposals that came of them.`,
     ...listing('Memories that rest on it alone, and go:', plan.memories),
