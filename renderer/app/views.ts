@@ -48,7 +48,7 @@ export const VIEWS: readonly View[] = [
     component: ChatView,
   },
   { name: 'Review', icon: Inbox, path: '/review', params: '/:id?', keys: '$mod+2', component: ReviewView },
-  { name: 'Pages', icon: BookUser, path: '/pages', params: '/:id?', keys: '$mod+p', component: PagesView },
+  { name: 'Pages', icon: BookUser, path: '/pages', params: '/:id?', keys: '$mod+b', component: PagesView },
   { name: 'Memory', icon: Library, path: '/memory', params: '/*?', keys: '$mod+3', component: LibraryView },
   { name: 'Graph', icon: Waypoints, path: '/graph', params: '/*?', keys: '$mod+4', component: GraphView },
   { name: 'Dreams', icon: MoonStar, path: '/dreams', params: '/:id?', keys: '$mod+5', component: DreamsView },
