@@ -28,7 +28,7 @@ const BRIEF = [
   },
   { text: 'Rui’s present has to be in the post within two days.', on: ['Post Rui'] },
   {
-    text: 'The pool at the gym opens again soon, and Marta still owes you the alto scores.',
+    text: 'The pool at the gym opens again soon, and Teresa still owes you the alto scores.',
     on: ['pool', 'alto scores'],
   },
 ];
@@ -49,10 +49,10 @@ function exchanges(today: Instant): Exchange[] {
     gist: string,
     ...replies: Exchange['turns'][number]['replies']
   ): Exchange['turns'][number] => ({ user, gist, replies });
-  const abstract = `I promised Inês the abstract for my trade fair talk by ${weekday(-1)}`;
+  const abstract = `I promised Marta the abstract for my trade fair talk by ${weekday(-1)}`;
   const check = `I'll add a migration check to the release script by ${weekday(0)}`;
   const present = `I have to post Rui's present by ${weekday(2)}`;
-  const scores = `Marta said she'd send me the alto scores by ${weekday(4)}`;
+  const scores = `Teresa said she'd send me the alto scores by ${weekday(4)}`;
   const passport = `my passport has to be renewed by ${date(24)}`;
   const tablet = 'Remind me every evening at seven to give Biscuit his kidney tablet';
   return [
@@ -66,7 +66,9 @@ function exchanges(today: Instant): Exchange[] {
           'Try **One table is enough**, with "a queue in Postgres" as the subtitle.',
         ),
       ],
-      loops: [{ quote: abstract, text: 'Send Inês the abstract for the trade fair talk', type: 'commitment', due: -1 }],
+      loops: [
+        { quote: abstract, text: 'Send Marta the abstract for the trade fair talk', type: 'commitment', due: -1 },
+      ],
     },
     {
       daysAgo: 4,
@@ -108,7 +110,7 @@ function exchanges(today: Instant): Exchange[] {
         { quote: present, text: 'Post Rui’s present', type: 'commitment', due: 2 },
         { quote: passport, text: 'Renew the passport', type: 'deadline', due: 24 },
         { quote: 'I must give Teresa her spare key back', text: SPARE_KEY, type: 'commitment' },
-        { quote: scores, text: 'The alto scores from Marta', type: 'awaited', due: 4 },
+        { quote: scores, text: 'The alto scores from Teresa', type: 'awaited', due: 4 },
       ],
     },
     {
