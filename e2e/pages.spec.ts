@@ -1,4 +1,5 @@
 import type { Page } from '@playwright/test';
+import { draftOf } from '#shared/proposal.ts';
 import { pastConversation } from '../electron/testing/builders.ts';
 import { creating, queued } from '../electron/testing/proposals.ts';
 import { openRig } from '../electron/testing/rig.ts';
@@ -24,6 +25,8 @@ const seed: AppOptions['seed'] = async ({ env }) => {
   pastConversation(t.ctx, turns, { title: 'The house' });
   await t.call('pages.catchUp', {});
   await t.call('memory.remember', { text: 'The garden is kept by Marsh.' });
+  const draft = draftOf({ text: 'Give Ottoline the meter reading' });
+  await t.call('proposals.approve', { id: queued(t.ctx, { kind: 'loop', type: 'commitment', draft }) });
   for (const text of ABOUT_OTTOLINE) queued(t.ctx, creating(text));
   const secret = queued(t.ctx, creating('The loan came from Ottoline.'));
   await t.call('privacy.set', { id: secret, private: true });
@@ -72,6 +75,12 @@ test('a page is reviewed as a profile, read, corrected, reshaped and found again
     await expect(page.getByRole('option', { selected: true })).toHaveText(/^Ottoline/);
     await keyboard.press('Enter');
     await expect(beliefs).toHaveCount(4);
+    await expect(sheet).toContainText('1 proposal about this waits for you.');
+    const loops = sheet.getByRole('region', { name: 'Open loops' });
+    await loops.getByRole('checkbox', { name: 'Give Ottoline the meter reading' }).click();
+    await expect(loops).toHaveCount(0);
+    await undo(page, 'Done');
+    await expect(loops).toBeVisible();
     const rent = beliefs.filter({ hasText: 'Fridays' });
     await rent.getByRole('button', { name: /^1 source/ }).click();
     await expect(page.getByRole('dialog', { name: 'Sources' })).toContainText('on Mondays');
@@ -110,6 +119,9 @@ test('a page is reviewed as a profile, read, corrected, reshaped and found again
     await page.getByRole('textbox', { name: 'Name' }).fill('Mrs Quill');
     await keyboard.press('Enter');
     await expect(sheet).toHaveAccessibleName('Mrs Quill');
+    await page.getByRole('button', { name: 'Change this page' }).click();
+    await expect(page.getByRole('menuitem', { name: /^Forget/ })).toHaveText([/Mrs Quill/, /Ottoline/, /Marsh/]);
+    await keyboard.press('Escape');
     await undo(page, 'Renamed');
     await expect(sheet).toHaveAccessibleName('Ottoline');
 

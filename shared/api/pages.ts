@@ -1,11 +1,12 @@
 import { z } from 'zod';
 import { LIMITS } from '../limits.ts';
-import { type Block, Id, Name, type Source } from '../memory.ts';
+import { type Block, Id, MemoryText, Name, type Source } from '../memory.ts';
 import { PageKind, type Proposal } from '../proposal.ts';
 import type { Instant } from '../time.ts';
 import { type Graph, GRAPH_NODES, SEARCH_CHARS } from './explore.ts';
 import { ANYONE, method, USER } from './method.ts';
 import { type Changed, QueueFilter } from './review.ts';
+import type { Item } from './today.ts';
 
 /** Messages that name a page are counted up to this many. */
 export const MOST_MENTIONS = 1000;
@@ -67,6 +68,8 @@ export interface PageConversation {
 export interface Page extends PageSummary {
   /** Core memories first, then the newest. There are `memories` in all. */
   lines: PageLine[];
+  /** The open ones that name it, or are in its project. Soonest first. */
+  loops: Item[];
   /** Newest first, as are the conversations. */
   changes: PageChange[];
   /** `shared` counts the memories and messages that name both. */
@@ -138,7 +141,7 @@ export const pagesMethods = {
     ANYONE,
     z.object({ page: Name, scope: Name.optional(), limit: z.int().min(1).max(GRAPH_NODES.most).default(100) }),
   )
-    .reads(...RESTS_ON)
+    .reads(...RESTS_ON, 'today')
     .returns<Page>(),
   /** The pages that a memory or a message is on. */
   'pages.of': method(USER, z.object({ blockId: Id }))
@@ -172,6 +175,8 @@ export const pagesMethods = {
   /** Reads what is unread now, and waits for it. An app that is running does so by itself. */
   'pages.catchUp': method(ANYONE, z.object({})).returns(),
 
+  /** Remembers a line, and puts it on this page even if another has the same name. It gives the memory's id. */
+  'pages.write': method(USER, OnPage.extend({ text: MemoryText, private: z.boolean().optional() })).returns<Changed>(),
   /** `id` becomes part of `intoId`, which keeps its name. */
   'pages.join': method(USER, OnPage.extend({ intoId: Id })).returns<Changed>(),
   /** Makes a new page of some of its memories, and of some of its names with all that was filed under them. */

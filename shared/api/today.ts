@@ -102,10 +102,8 @@ export const todayMethods = {
   /** For a loop or a reminder. Being done with a repeating one leaves its next time; `undo` takes back the last action. */
   'today.change': method(USER, z.object({ id: Id, action: ItemAction, until: TimeText.optional() })).returns<Item>(),
 
-  /** With `mentioning`, those whose wording or quote holds any of these names. With `all`, the closed ones too. */
-  'loops.list': method(USER, Listing.extend({ mentioning: z.array(Name).max(1000).optional() }))
-    .reads('today', 'memory', 'proposals')
-    .returns<{ loops: Item[] }>(),
+  /** With `all`, the closed ones too. */
+  'loops.list': method(USER, Listing).reads('today', 'memory', 'proposals').returns<{ loops: Item[] }>(),
 
   'reminders.list': method(USER, Listing).reads('today', 'memory').returns<{ reminders: Item[] }>(),
   /** What a line such as "call the vet tomorrow at nine" would set. It sets nothing. */

@@ -120,8 +120,10 @@ export interface Queued extends Pick<Proposal, 'id' | 'kind' | 'laterAt'> {
   file: string | null;
 }
 
+const WORDING = `substr(coalesce(edits ->> '$[0].text', change ->> '$.draft.text'), 1, 400)`;
+
 export const queuedAmong = rows<Queued, [Audience, ids: IdList]>(
-  `SELECT proposal.id, kind, laterAt, substr(coalesce(edits ->> '$[0].text', change ->> '$.draft.text'), 1, 400) AS text,
+  `SELECT proposal.id, kind, laterAt, ${WORDING} AS text,
      change ->> '$.draft.type' AS type, change ->> '$.draft.scope' AS scope, coalesce(standing, FALSE) AS standing,
      iif(origin = 'import' AND reason GLOB 'From *', substr(reason, 6), NULL) AS file
    FROM json_each(?) AS each CROSS JOIN visible(proposal) AS proposal ON proposal.id = each.value
@@ -131,11 +133,23 @@ export const queuedAmong = rows<Queued, [Audience, ids: IdList]>(
 export const linksAmong = rows<{ fromId: string; toId: string }, [ids: IdList]>(
   `SELECT fromId, toId FROM proposal_link WHERE fromId ${among()} AND type = 'related'`,
 );
-export const pendingOnNames = column<string, [Audience, { nameIds: readonly number[]; blockIds: IdList }]>(
+/** Those with any of these letters in their wording or their project's name. */
+export const pendingHolding = rows<
+  { id: string; text: string; scope: string | null },
+  [Audience, { words: readonly string[]; most: number }]
+>(
+  `SELECT id, text, scope FROM (SELECT id, seq, ${WORDING} AS text, change ->> '$.draft.scope' AS scope
+     FROM visible(proposal) WHERE state = 'pending')
+   WHERE EXISTS (SELECT 1 FROM json_each(@words) WHERE instr(lower(text || ' ' || coalesce(scope, '')), lower(value)))
+   ORDER BY seq LIMIT @most`,
+);
+/** Those that are tagged with these names or change these memories, and those with these ids. */
+export const pendingOnNames = column<string, [Audience, { nameIds: readonly number[]; blockIds: IdList; ids: IdList }]>(
   `SELECT id FROM visible(proposal) WHERE +state = 'pending' AND id IN (
      SELECT proposalId FROM page_tag WHERE nameId ${among('@nameIds')}
      UNION SELECT proposalId FROM ${MENTIONS} CROSS JOIN proposal_source ON blockId = block.id
        WHERE nameId ${among('@nameIds')} AND how != 'text' AND how = 'title'
+     UNION SELECT value FROM json_each(@ids)
      UNION SELECT proposalId FROM proposal_target WHERE blockId ${among('@blockIds')} AND NOT displaced) ORDER BY +seq`,
 );
 

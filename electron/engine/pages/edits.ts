@@ -1,10 +1,11 @@
 import type { Changed } from '#shared/api/review.ts';
 import { ReverieError } from '#shared/errors.ts';
-import type { PageEdit, PageKind } from '#shared/proposal.ts';
-import { pendingJoins, THE_USER } from '../data/index.ts';
+import { draftOf, type PageEdit, type PageKind } from '#shared/proposal.ts';
+import { findVerdict, namingsIn, pendingJoins, setTag, THE_USER } from '../data/index.ts';
 import { type Context, newId } from '../kernel/index.ts';
-import { arrangementOf, descriptionKey, type Reader, readerOf, type Sheet } from '../names/index.ts';
-import { changeAsUser, decide, withdraw } from '../review/index.ts';
+import { arrangementOf, descriptionKey, fileMemoriesOf, type Reader, readerOf, type Sheet } from '../names/index.ts';
+import { markedIf } from '../privacy/index.ts';
+import { changeAsUser, decide, remembering, withdraw } from '../review/index.ts';
 import { safeToStore } from '../secrets/index.ts';
 import { nameKey } from '../text/index.ts';
 import { getSheet } from './finding.ts';
@@ -26,6 +27,32 @@ function edit(ctx: Context, page: string, make: (sheet: Sheet, reader: Reader) =
     const made = make(getSheet(reader, page), reader);
     const { verdictId } = changeAsUser(ctx, () => ({ kind: 'page', edit: made }));
     return { id: 'intoId' in made ? made.intoId : made.pageId, verdictId };
+  });
+}
+
+/** A page that was split off with no name of its own has its memories under another's. */
+function filingOf({ ctx, audience }: Reader, { names: [own], memories }: Sheet): { nameId: number; pageId: string } {
+  if (own) return { nameId: own.id, pageId: own.pageId };
+  const [filed] = memories.values();
+  const borrowed = filed && namingsIn(ctx, audience, [filed.seq]).find(({ nameId }) => nameId === filed.nameId);
+  if (!borrowed) throw new TypeError('A page has a name or a memory.');
+  return borrowed;
+}
+
+export function writeOnPage(ctx: Context, input: { id: string; text: string; private?: boolean }): Changed {
+  return markedIf(ctx, input.private, () => {
+    const reader = readerOf(ctx, THE_USER);
+    const sheet = getSheet(reader, input.id);
+    const { nameId, pageId } = filingOf(reader, sheet);
+    const made = changeAsUser(ctx, () => remembering(ctx, draftOf({ text: input.text })));
+    const proposalId = findVerdict(ctx, THE_USER, made.verdictId)?.proposalId;
+    if (!proposalId) throw new TypeError('A verdict has its proposal.');
+    setTag(ctx, { proposalId, nameId, grounds: false, inText: false, place: 0 });
+    fileMemoriesOf(ctx, made.verdictId);
+    const landedOn = reader.arrangement.pageOf({ pageId, id: nameId, blockId: made.id });
+    const move = { pageId: landedOn, intoId: sheet.id, text: sheet.name, memoryIds: [made.id], nameIds: [] };
+    if (landedOn !== sheet.id) changeAsUser(ctx, () => ({ kind: 'page', edit: { do: 'split', ...move } }));
+    return made;
   });
 }
 

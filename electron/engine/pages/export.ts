@@ -1,4 +1,5 @@
 import type { Page, PageChange, PageFile, PageLine, PageLink } from '#shared/api/pages.ts';
+import type { Item } from '#shared/api/today.ts';
 import { factDay, isoDay } from '#shared/time.ts';
 import { clientIn, THE_USER } from '../data/index.ts';
 import { type Context, preview } from '../kernel/index.ts';
@@ -61,6 +62,11 @@ function lineText({ text, validUntil, sources: [source] }: PageLine, page: Page,
   return `${item}\n  - ${quote}${inline(source.title ?? 'from memory')}, ${isoDay(source.createdAt)}`;
 }
 
+function loopText({ text, type, day }: Item, page: Page, stems: Stems): string {
+  const notes = [type === 'awaited' && 'awaited', day !== null && `due ${day}`].filter(Boolean).join(', ');
+  return `- [ ] ${linked(inline(text), page, stems)}${notes && ` (${notes})`}`;
+}
+
 function changeText({ at, how, before, after }: PageChange): string {
   return `- ${isoDay(at)}, ${how}: ~~${inline(before)}~~${after === null ? '' : ` → ${inline(after)}`}`;
 }
@@ -76,6 +82,10 @@ function markdownOf(page: Page, stems: Stems): string {
     ...part(
       'Believed now',
       page.lines.map((line) => lineText(line, page, stems)),
+    ),
+    ...part(
+      'Open loops',
+      page.loops.map((loop) => loopText(loop, page, stems)),
     ),
     ...part('How it changed', page.changes.map(changeText)),
     ...part(

@@ -3,7 +3,7 @@ import { MINUTE } from '#shared/time.ts';
 import { THE_USER } from '../data/index.ts';
 import type { Feature } from '../kernel/index.ts';
 import { readerOf } from '../names/index.ts';
-import { hidePage, joinPages, renamePage, splitPage } from './edits.ts';
+import { hidePage, joinPages, renamePage, splitPage, writeOnPage } from './edits.ts';
 import { exportPages } from './export.ts';
 import { getSheet, pagesOfBlock } from './finding.ts';
 import { listPages, mapOfPages, memoriesOfPage } from './listing.ts';
@@ -27,6 +27,7 @@ export const pagesFeature: Feature<typeof pagesMethods> = {
     'pages.review': (ctx, { lines, ...filter }) => reviewByPage(readerOf(ctx, THE_USER), filter, lines),
     'pages.export': exportPages,
     'pages.catchUp': (ctx, _, { signal }) => catchUp(ctx, signal),
+    'pages.write': writeOnPage,
     'pages.join': joinPages,
     'pages.split': splitPage,
     'pages.rename': renamePage,

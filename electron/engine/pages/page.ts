@@ -1,20 +1,13 @@
 import type { LineSource, Page, PageConversation, PageLine, PageLink } from '#shared/api/pages.ts';
 import type { Block } from '#shared/memory.ts';
-import {
-  findBlocks,
-  lineSources,
-  messagesFiled,
-  namingsIn,
-  pendingOnNames,
-  privacyOf,
-  titlesOfThreads,
-} from '../data/index.ts';
+import { findBlocks, lineSources, messagesFiled, namingsIn, privacyOf, titlesOfThreads } from '../data/index.ts';
 import { preview } from '../kernel/index.ts';
 import { holdingOn, linkTo, type Reader, type Sheet, sheetsCalled, sheetsFor } from '../names/index.ts';
 import { splitAtPhrase } from '../text/index.ts';
 import { changesOn } from './changes.ts';
 import { pagesByBlock } from './finding.ts';
 import { summariesOf } from './listing.ts';
+import { loopsOn, pendingOn } from './open.ts';
 
 const MOST = { sources: 3, related: 12, conversations: 20 } as const;
 /** Related pages and conversations are found among so many of the newest memories, and of each name's messages. */
@@ -115,9 +108,11 @@ export function pageOf(reader: Reader, sheet: Sheet, limit: number): Page {
   const messages = nameIds.flatMap((nameId) => messagesFiled(ctx, audience, nameId, NEWEST));
   const [summary] = summariesOf(reader, [sheet]);
   if (!summary) throw new TypeError('Each sheet has a summary.');
+  const loops = loopsOn(reader, sheet);
   return {
     ...summary,
     lines: linesOf(reader, blockIds.slice(0, limit)),
+    loops,
     changes: changesOn(reader, sheet),
     related: relatedTo(
       reader,
@@ -126,6 +121,6 @@ export function pageOf(reader: Reader, sheet: Sheet, limit: number): Page {
     ),
     conversations: conversationsOf(reader, sheet, messages),
     namesakes: namesakesOf(reader, sheet),
-    pendingIds: audience.kind === 'user' ? pendingOnNames(ctx, audience, { nameIds, blockIds }) : [],
+    pendingIds: audience.kind === 'user' ? pendingOn(reader, sheet, loops) : [],
   };
 }

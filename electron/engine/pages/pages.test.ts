@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { draftOf } from '#shared/proposal.ts';
 import { DAY, MINUTE } from '#shared/time.ts';
 import { pastConversation } from '../../testing/builders.ts';
 import { consolidator, type Planted } from '../../testing/consolidator.ts';
@@ -69,6 +70,30 @@ describe('with no model', () => {
     expect((await show(t, 'Quentin')).related.map(({ name }) => name)).toEqual(['Bodil', 'Arvid']);
   });
 
+  test('a name is taken whole, and the words around it say whether it is somebody', async () => {
+    const t = quiet();
+    const said = [
+      'Here is my favourite, Lord of the Rings!',
+      'The best of all, Lord of the Rings.',
+      'I am a fan of Lord of the Rings.',
+      ...['bought', 'read', 'lent'].map((did) => `I ${did} "Dragon Sleeps" in New York, and had Kenyan tea.`),
+      ...['Wendel, who is 36', 'Wendel', 'Wendel again'].map((whom) => `I had lunch with ${whom}.`),
+      ...['What if Alaric and I swap', 'Is it for Alaric', 'Or from Alaric'].map((asked) => `${asked}?`),
+    ];
+    pastConversation(
+      t.ctx,
+      said.map((text) => ({ role: 'user', text })),
+    );
+    await t.call('pages.catchUp', {});
+    expect((await t.call('pages.list', { sort: 'name' })).pages.map(({ name, kind }) => `${name}: ${kind}`)).toEqual([
+      'Alaric: person',
+      'Dragon Sleeps: subject',
+      'Lord of the Rings: subject',
+      'New York: place',
+      'Wendel: person',
+    ]);
+  });
+
   test('a store that was never read gets its pages in the background, and a kill on the way loses nothing', async () => {
     const first = testEngine();
     pastConversation(
@@ -109,6 +134,7 @@ describe('with no model', () => {
     expect([join.text, others]).toEqual(['Join the page "Mel" to "Melanie"', []]);
     expect((await t.client('client').call('proposals.list', {})).total).toBe(0);
 
+    expect(await show(t, 'Mel')).toMatchObject({ pendingIds: [join.id] });
     await t.call('proposals.approve', { id: join.id });
     expect(await show(t, 'Mel')).toMatchObject({ name: 'Melanie', otherNames: ['Mel'] });
     await t.call('proposals.undo', { id: join.id });
@@ -235,6 +261,77 @@ test('join, split, rename and hide are each undone, and outlive an export and it
   expect(await other.call('pages.list', {})).toEqual(await t.call('pages.list', {}));
   expect(await linesOn(other, 'Quentin')).toEqual(['I lent Quentin a saw.']);
   expect(await show(other, 'Zelda')).toMatchObject({ name: 'Zee' });
+});
+
+async function withTwoSams() {
+  const t = quiet();
+  await learn(t, 'My brother Sam is coeliac.', [person('Sam', { which: 'my brother' })]);
+  await learn(t, 'My manager Sam wants reports.', [person('Sam', { which: 'my manager' })]);
+  return t;
+}
+
+test('a line that is written on a page is on it, under a shared name, a new name, or one that was split off', async () => {
+  const t = await withTwoSams();
+  const [chess] = await remember(t, 'I play chess with Quentin.', 'I lent Quentin a saw.');
+  await t.call('pages.split', { id: 'Quentin', name: 'The champion', memoryIds: [chess.id] });
+  await t.call('pages.rename', { id: 'Quentin', name: 'Tintin' });
+  const lines = { 'my brother': 'Sam rows.', Tintin: 'Tintin sings.', 'The champion': 'The champion is left-handed.' };
+  for (const [id, text] of Object.entries(lines)) {
+    const made = await t.call('pages.write', { id, text });
+    await t.call('memory.edit', { id: made.id, text: `${text} Truly.` });
+    expect(await t.call('pages.of', { blockId: made.id })).toMatchObject([{ id: (await show(t, id)).id }]);
+  }
+});
+
+describe('what is still open', () => {
+  const loop = (text: string, scope = null) => ({ kind: 'loop', type: 'commitment', draft: draftOf({ text, scope }) });
+
+  test('a page has the loops that name it or are in its project, and never those of a namesake', async () => {
+    const t = await withTwoSams();
+    await t.call('memory.remember', { text: 'Tests run nightly.', scope: 'oven' });
+    const [brother, , , build, secret] = [
+      queued(t.ctx, loop('Ring my brother Sam')),
+      queued(t.ctx, loop('Ring Sam')),
+      queued(t.ctx, loop('Thank her brother')),
+      queued(t.ctx, loop('Mend the build', 'oven')),
+      queued(t.ctx, loop('Repay my brother'), { private: true }),
+    ];
+    await t.call('proposals.decideMany', { ids: await t.call('proposals.ids', {}), decision: 'approve' });
+    expect(await show(t, 'my brother')).toMatchObject({ loops: [{ id: brother }, { id: secret }] });
+    expect(await show(t, 'my manager')).toMatchObject({ loops: [] });
+    expect(await show(t, 'oven')).toMatchObject({ loops: [{ id: build }] });
+
+    const exported = JSON.stringify(await t.call('pages.export', {}));
+    expect(exported).toContain('- [ ] Ring my brother Sam');
+    expect(exported).not.toContain('Repay');
+    const client = t.client({ client: 'cursor', connected: true });
+    const given = async () => (await client.call('pages.show', { page: 'my brother' })).loops;
+    expect(await given()).toEqual([]);
+    await t.call('clients.grant', { client: 'cursor', grant: 'everything' });
+    expect(await given()).toMatchObject([{ id: brother }]);
+    expect(JSON.stringify(await t.call('clients.log', {}))).toContain(brother);
+  });
+
+  test('a page counts what waits with no tag, and loops are reviewed apart from its facts', async () => {
+    const t = quiet();
+    await remember(t, 'I row with Quentin.', 'I lent Quentin a saw.');
+    const saw = queued(t.ctx, loop('Get the saw back from Quentin'));
+    await t.call('proposals.approve', { id: saw });
+    const fact = queued(t.ctx, creating('On Sundays Quentin bakes.'));
+    const other = queued(t.ctx, creating('The film is by Quentin Tarantino.'));
+    const opening = queued(t.ctx, loop('Ring Quentin'));
+    const closing = queued(t.ctx, { kind: 'close-loop', loopId: saw, outcome: 'done' });
+
+    expect((await show(t, 'Quentin')).pendingIds).toEqual([fact, opening, closing]);
+    const { groups } = await t.call('pages.review', {});
+    expect(groups.map(({ title, proposals }) => [title, ...proposals.map(({ id }) => id)])).toEqual([
+      ['Open loops', opening, closing],
+      ['Quentin', fact],
+      ['Other things', other],
+    ]);
+    await t.call('proposals.decideMany', { ids: [opening, closing], decision: 'approve' });
+    expect(await show(t, 'Quentin')).toMatchObject({ loops: [{ id: opening }], pendingIds: [fact] });
+  });
 });
 
 describe('what is apart stays apart', () => {

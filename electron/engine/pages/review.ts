@@ -17,15 +17,17 @@ type Home = Pick<ReviewGroup, 'key' | 'title' | 'page'> & { worth: number };
 
 const fixed = (key: string, title: string, worth: number): Home => ({ key, title, page: null, worth });
 const YOU = fixed('you', 'About you', 3);
+const LOOPS = fixed('loops', 'Open loops', 2.5);
 const JOINS = fixed('joins', 'Pages that may be one', 0.9);
 const REST = fixed('rest', 'Other things', -1);
 const TIDYING = fixed('tidying', 'Links and tidying', -2);
 const LATER = fixed('later', 'Put off', -3);
 const WORTH: Record<PageKind, number> = { person: 2, project: 1.5, organisation: 1.2, place: 1.2, subject: 1 };
 
-/** One key approves a group, so a join, a link or a removal is never among a page's facts. */
+/** One key approves a group, so a loop, a join, a link or a removal is never among a page's facts. */
 function keptApart({ kind, laterAt, text }: Queued): Home | null {
   if (laterAt !== null) return LATER;
+  if (kind === 'loop' || kind === 'close-loop') return LOOPS;
   return kind === 'page' ? JOINS : text === null ? TIDYING : null;
 }
 

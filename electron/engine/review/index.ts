@@ -7,7 +7,7 @@ export { reviewFeature } from './handlers.ts';
 export { extractorExamples } from './history.ts';
 export { isLink, statementOf, targetsOf, touchedBy } from './kinds.ts';
 export { withdrawClosings } from './loop-kinds.ts';
-export { changeAsUser } from './own-changes.ts';
+export { changeAsUser, remembering } from './own-changes.ts';
 export { findProposals, getProposal } from './proposals.ts';
 export { amend, linkProposals, type NewProposal, propose, type Proposed, withdraw } from './propose.ts';
 export { redraft } from './redraft.ts';

@@ -16,6 +16,7 @@ export { openItemsFrom } from './agenda.ts';
 export { hereAndNow } from './calendar.ts';
 export { LOOP_FIELDS, LOOPS_INSTRUCTIONS, readingLoops } from './extraction.ts';
 export { agendaForChat, dueForTurn, dueToBringUp } from './in-chat.ts';
+export { listLoops } from './loops.ts';
 export { findReminder, remindersNow, setReminder } from './reminders.ts';
 export { NO_TIME, readLine, readSchedule } from './time-words.ts';
 
@@ -56,7 +57,7 @@ export const todayFeature: Feature<typeof todayMethods> = {
     'today.brief': (ctx, { wait }, { signal }) => askForBrief(ctx, wait, signal),
     'today.change': changeItem,
 
-    'loops.list': (ctx, wanted, { audience }) => ({ loops: listLoops(ctx, audience, wanted) }),
+    'loops.list': (ctx, { all }, { audience }) => ({ loops: listLoops(ctx, audience, all) }),
 
     'reminders.list'(ctx, { all }, { audience }) {
       const here = hereAndNow(ctx);

@@ -112,11 +112,11 @@ describe('closing', () => {
 });
 
 describe('across the other features', () => {
-  test('it is found by a whole name, and stays in its project, under any name', async () => {
+  test('it stays in its project, under any name', async () => {
     const { t, model, says, open } = await withLoop({ scope: 'book' });
-    expect([await open({ mentioning: ['Otto'] }), await open({ scope: 'crumb' })]).toEqual([[], []]);
+    expect(await open({ scope: 'crumb' })).toEqual([]);
     await t.call('projects.rename', { from: 'book', to: 'novel' });
-    expect(await open({ mentioning: ['Rui', 'ottoline'], scope: 'novel' })).toMatchObject([{ scope: 'novel' }]);
+    expect(await open({ scope: 'novel' })).toMatchObject([{ scope: 'novel' }]);
     model.requests.length = 0;
     expect(await says('It went off', { closedLoops: [SENT] }, { scope: 'crumb' })).toEqual([]);
     expect(model.requests.map(promptOf).join()).not.toContain('Ottoline');
@@ -172,6 +172,7 @@ describe('across the other features', () => {
     expect(await t.call('proposals.count', {})).toEqual({ pending: 1 });
     await t.call('imports.approve', { id });
     expect(await open()).toHaveLength(1);
+    expect(await t.call('imports.previewUndo', { id })).toMatchObject({ openItems: 1 });
     await t.call('imports.undo', { id });
     expect(await open({ all: true })).toEqual([]);
   });

@@ -1,7 +1,6 @@
 import type { Item } from '#shared/api/today.ts';
 import { type Audience, CLOSED, type LoopRow, loopRows } from '../data/index.ts';
 import type { Context } from '../kernel/index.ts';
-import { phraseTest } from '../text/index.ts';
 import { dayInWords, dayOf, type Here, hereAndNow, todayOf } from './calendar.ts';
 
 /** A loop has a day and no time, so it is due from the start of that day wherever the user is. */
@@ -40,19 +39,11 @@ export function inOrder(items: readonly Item[], here: Here): Item[] {
     .map(({ item }) => item);
 }
 
-/** The loops that an audience may see. With `mentioning`, those whose wording or quote holds any of those names. */
-export function listLoops(
-  ctx: Context,
-  audience: Audience,
-  { mentioning, all = false }: { mentioning?: readonly string[]; all?: boolean } = {},
-): Item[] {
+/** The open loops that an audience may see, or `all` that it may. */
+export function listLoops(ctx: Context, audience: Audience, all = false): Item[] {
   const here = hereAndNow(ctx);
-  const tests = mentioning?.map((text) => phraseTest({ text, wholeWords: true }));
-  const rows = loopRows(ctx, audience, all ? CLOSED.all : CLOSED.none).filter(
-    ({ text, source }) => tests?.some((holds) => holds(text) || holds(source?.quote ?? '')) ?? true,
-  );
   return inOrder(
-    rows.map((row) => loopItem(row, here)),
+    loopRows(ctx, audience, all ? CLOSED.all : CLOSED.none).map((row) => loopItem(row, here)),
     here,
   );
 }

@@ -73,6 +73,7 @@ describe.each([
     expect(await tool('page', { name: 'oven', scope: '' })).toMatchObject({
       kind: 'project',
       lines: [{ id: blockIds[0] }],
+      loops: [],
     });
     expect(await client.callTool({ name: 'inspect', arguments: { id: 'nothing' } })).toMatchObject({ isError: true });
 

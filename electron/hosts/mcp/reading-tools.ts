@@ -11,7 +11,16 @@ import { result } from './results.ts';
 
 const READS = { readOnlyHint: true, openWorldHint: false } as const;
 /** Claude Code warns at 10,000 tokens of output. */
-const MOST = { hits: 50, textTokens: 5000, nodes: 50, proposals: 50, lines: 30, changes: 8, conversations: 5 } as const;
+const MOST = {
+  hits: 50,
+  textTokens: 5000,
+  nodes: 50,
+  proposals: 50,
+  lines: 30,
+  loops: 10,
+  changes: 8,
+  conversations: 5,
+} as const;
 
 const ById = z.object({ id: Id.describe('As recall gave it') });
 
@@ -29,6 +38,7 @@ function brief({
   otherNames,
   memories,
   lines,
+  loops,
   changes,
   related,
   conversations,
@@ -44,6 +54,7 @@ function brief({
       validUntil,
       createdAt,
     })),
+    loops: loops.slice(0, MOST.loops).map(({ id, type, text, day }) => ({ id, type, text: preview(text), day })),
     changes: changes
       .slice(0, MOST.changes)
       .map(({ how, before, after, at }) => ({ how, before: preview(before), after: after && preview(after), at })),
@@ -79,7 +90,7 @@ export function addReadingTools(server: McpServer, reach: Reach): void {
     'page',
     {
       description:
-        "All that is approved about one person, project, place or subject in the user's life: what holds now, how that changed, related pages, and where it came up.",
+        "All that is approved about one person, project, place or subject in the user's life: what holds now, open loops, how that changed, related pages, and where it came up.",
       inputSchema: lenient(
         z.object({ name: Name.describe('Any of its names, or its id'), scope: RecallQuery.shape.scope }),
       ),

@@ -40,6 +40,7 @@ test("the sample gives every view something true to show, with no key, and never
   expect(await call('pages.show', { page: 'my brother' })).toMatchObject({
     name: 'Rui',
     lines: { length: 3 },
+    loops: [{ text: 'Post Rui’s present' }],
     changes: [{ how: 'replaced', after: expect.stringContaining('Braga') }],
   });
   expect(existsSync(locate(env).storeFile)).toBe(false);

@@ -5,6 +5,7 @@ import { IconButton, Menu, MenuItem, MenuSeparator, navigate, useHotkeys } from 
 import { ForgetDialog } from '../forget/index.ts';
 import { graphPath, useChanges } from '../memory/index.ts';
 import { JoinDialog, RenameDialog, SplitDialog } from './dialogs.tsx';
+import { namesOf } from './mentions.ts';
 
 /** Hides a page, or shows a hidden one again. */
 export function useHide({ id, name, hidden }: Page): () => void {
@@ -17,7 +18,7 @@ export function useHide({ id, name, hidden }: Page): () => void {
 }
 
 export function PageActions({ page }: { page: Page }): ReactNode {
-  const [doing, setDoing] = useState<'rename' | 'join' | 'split' | 'forget' | null>(null);
+  const [doing, setDoing] = useState<'rename' | 'join' | 'split' | { forget: string } | null>(null);
   const stop = (): void => setDoing(null);
   const hide = useHide(page);
   const showInGraph = (): void => navigate(graphPath('page', page.id));
@@ -46,14 +47,19 @@ export function PageActions({ page }: { page: Page }): ReactNode {
         <MenuItem icon={page.hidden ? Eye : EyeOff} keys="h" onSelect={hide}>
           {page.hidden ? 'Show it again' : 'Hide'}
         </MenuItem>
-        <MenuItem icon={Eraser} danger onSelect={() => setDoing('forget')}>
-          Forget this name…
-        </MenuItem>
+        {/* Forgetting goes by words, so a full name does not take the first name with it. */}
+        {namesOf(page).map((name, _, { length }) => (
+          <MenuItem key={name} icon={Eraser} danger onSelect={() => setDoing({ forget: name })}>
+            Forget {length > 1 ? `“${name}”` : 'this name'}…
+          </MenuItem>
+        ))}
       </Menu>
       {doing === 'rename' && <RenameDialog page={page} onClose={stop} />}
       {doing === 'join' && <JoinDialog page={page} onClose={stop} />}
       {doing === 'split' && <SplitDialog page={page} onClose={stop} />}
-      {doing === 'forget' && <ForgetDialog target={{ kind: 'phrase', text: page.name }} onClose={stop} />}
+      {typeof doing === 'object' && doing && (
+        <ForgetDialog target={{ kind: 'phrase', text: doing.forget }} onClose={stop} />
+      )}
     </>
   );
 }

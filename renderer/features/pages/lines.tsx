@@ -93,7 +93,7 @@ function Line({ line, page }: { line: PageLine; page: Page }): ReactNode {
             )}{' '}
             <span className={styles.notes}>
               {line.private && <Lock size={11} role="img" aria-label="Private" />}
-              {scope !== null && scope !== page.name && <Badge>In {scope}</Badge>}
+              {scope !== null && scope.toLowerCase() !== page.name.toLowerCase() && <Badge>In {scope}</Badge>}
               {validUntil !== null && <Badge>Until {formatFactDay(validUntil)}</Badge>}
               <Sources line={line} />
             </span>
@@ -121,14 +121,14 @@ function NewLine({ page }: { page: Page }): ReactNode {
   useHotkeys({ n: () => setAdding(true) });
 
   function save(typed: string): Promise<boolean> {
-    // A memory is on the pages that it names.
+    // It must say whom it is about wherever it is recalled.
     const names = namesOf(page).map((name) => ({ name }));
     const text = mentionsIn(typed, names).some((part) => part.page) ? typed : `${page.name}: ${typed}`;
     // One open line would tell clients of a page that they knew nothing of.
     const isPrivate = page.lines.length > 0 && page.lines.every((line) => line.private);
     return change(
       () => (isPrivate ? 'Remembered, as private' : 'Remembered'),
-      [(client) => client.call('memory.remember', { text, private: isPrivate || undefined })],
+      [(client) => client.call('pages.write', { id: page.id, text, private: isPrivate || undefined })],
     );
   }
 

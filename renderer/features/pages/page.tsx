@@ -25,7 +25,6 @@ import { groupPath } from '../review/index.ts';
 import { OpenLoops } from '../today/index.ts';
 import { PageActions, useHide } from './actions.tsx';
 import { Lines } from './lines.tsx';
-import { namesOf } from './mentions.ts';
 import styles from './page.module.css';
 import { Changes, Conversations } from './past.tsx';
 
@@ -110,7 +109,7 @@ function Sheet({ page, onMore }: { page: Page; onMore: (() => void) | undefined 
           <Notices page={page} />
         </div>
         <Lines page={page} onMore={onMore} />
-        <OpenLoops names={namesOf(page)} />
+        <OpenLoops loops={page.loops} />
         <Changes changes={page.changes} />
         {page.related.length > 0 && (
           <Section title="Related pages">

@@ -1,12 +1,11 @@
 import type { ReactNode } from 'react';
+import type { Item } from '#shared/api/today.ts';
 import { isoDay } from '#shared/time.ts';
-import { Section, useNow, useQuery } from '../../ui/index.ts';
+import { Section, useNow } from '../../ui/index.ts';
 import { itemRows } from './group.tsx';
-import { REFRESH } from './use-items.ts';
 
-/** The open loops whose wording or quote holds any of these names. With none, it is not there at all. */
-export function OpenLoops({ names }: { names: string[] }): ReactNode {
-  const loops = useQuery('loops.list', { mentioning: names }, REFRESH).data?.loops ?? [];
+/** A page's loops, with the actions that they have in Today. With none, it is not there at all. */
+export function OpenLoops({ loops }: { loops: readonly Item[] }): ReactNode {
   const here = { day: isoDay(useNow()) };
   return (
     loops.length > 0 && (

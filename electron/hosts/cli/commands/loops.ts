@@ -2,12 +2,6 @@ import type { Command } from 'commander';
 import type { Cli } from '../cli.ts';
 import { addActions, itemsText } from './today.ts';
 
-interface ListOptions {
-  all?: boolean;
-  scope?: string;
-  mentioning?: string[];
-}
-
 export function addLoops(program: Command, cli: Cli): void {
   const loops = program.command('loops').description('what you have promised, must do by a day, or are waiting for');
   loops
@@ -15,8 +9,7 @@ export function addLoops(program: Command, cli: Cli): void {
     .description('the loops that are open, soonest first')
     .option('--all', 'with those that are closed or dropped')
     .option('--scope <project>', 'only that project, and what holds everywhere')
-    .option('--mentioning <name...>', 'only those that hold one of these names')
-    .action(async (options: ListOptions) => {
+    .action(async (options: { all?: boolean; scope?: string }) => {
       const listed = await cli.call('loops.list', options);
       cli.print(listed, () => itemsText(listed.loops) || 'There are no open loops.');
     });

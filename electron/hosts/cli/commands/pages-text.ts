@@ -1,6 +1,7 @@
 import { MOST_MENTIONS, type Page, type PageLine, type PageLink, type PageSummary } from '#shared/api/pages.ts';
 import { factDay, isoDay } from '#shared/time.ts';
 import { counted, table } from '../terminal.ts';
+import { itemsText } from './today.ts';
 
 const calledBy = ({ name, which }: PageLink): string => (which === null ? name : `${name} (${which})`);
 
@@ -35,6 +36,7 @@ export function pageText(page: Page): string {
     hidden,
     memories,
     lines,
+    loops,
     changes,
     related,
     conversations,
@@ -50,6 +52,7 @@ export function pageText(page: Page): string {
     ].join('\n'),
     part('Believed now', lines.map(lineText)) || 'No approved memory is about it yet.',
     memories > lines.length && `And ${memories - lines.length} more: raise --limit to see them.`,
+    loops.length > 0 && `Open loops\n${itemsText(loops)}`,
     pendingIds.length > 0 &&
       `Waiting for review: ${counted(pendingIds.length, 'proposal')}. See "reverie proposals list --by-page".`,
     part(

@@ -2,6 +2,7 @@ import { appendFileSync, readdirSync, readFileSync, writeFileSync } from 'node:f
 import { join } from 'node:path';
 import { Command } from 'commander';
 import { expect, test } from 'vitest';
+import { draftOf } from '#shared/proposal.ts';
 import { testEngine } from '../../../testing/engine.ts';
 import { folderOf } from '../../../testing/import-files.ts';
 import { creating, queued } from '../../../testing/proposals.ts';
@@ -37,6 +38,14 @@ test('pages are listed and shown with no app running, and a group of the queue i
   expect(await run(t, 'proposals', 'show', id)).toContain('Private:');
   expect(await run(t, 'proposals', 'approve', '--all', '--page', 'zelda')).toBe('Approved 1.');
   expect(await run(t, 'pages', 'show', 'zelda')).toMatch(/Zelda bakes.\n.*private[^]*Related: Quentin/);
+  queued(t.ctx, { kind: 'loop', type: 'commitment', draft: draftOf({ text: 'Ring Zelda' }) });
+  expect(await run(t, 'proposals', 'approve', '--all', '--page', 'loops')).toBe('Approved 1.');
+  expect(await run(t, 'pages', 'show', 'zelda')).toMatch(/Open loops\n.*Ring Zelda/);
+});
+
+test('a reminder may be asked for as it is said', async () => {
+  const t = testEngine({ lifetime: 'short' });
+  expect(await run(t, ...'remind me to call Bo tomorrow at 5'.split(' '))).toMatch(/17:00: Call Bo \(/);
 });
 
 test('an export links its files, replaces only its own, and leaves no file of a page that has gone', async () => {

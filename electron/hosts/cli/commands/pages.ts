@@ -9,6 +9,7 @@ import { exportToFolder } from './pages-folder.ts';
 import { listText, pageText } from './pages-text.ts';
 
 const PAGE = ['<page>', 'its id, or any of its names'] as const;
+const NONE_YET = 'There are no pages yet. Each person, project and place that you talk about or import gets one.';
 const kindOption = (description: string): Option => new Option('--kind <kind>', description).choices(PageKind.options);
 
 interface Listing {
@@ -32,14 +33,15 @@ function addReading(pages: Command, cli: Cli): void {
     .option('--limit <count>', 'at most this many', wholeNumber)
     .action(async (listing: Listing) => {
       const list = await cli.call('pages.list', listing);
-      cli.print(list, () => listText(list.pages) || 'There are no such pages.');
+      const isNarrowed = [listing.search, listing.kind, listing.hidden].some(Boolean);
+      cli.print(list, () => listText(list.pages) || (isNarrowed ? 'There are no such pages.' : NONE_YET));
       if (list.total > list.pages.length)
         cli.warn(`These are ${list.pages.length} of ${list.total}. Raise --limit for more.`);
     });
 
   pages
     .command('show')
-    .description('what is believed of one, how that changed, and where it came up')
+    .description('what is believed of one, its open loops, how that changed, and where it came up')
     .argument('<page...>', PAGE[1])
     .option('--scope <project>', 'as a chat in this project knows it')
     .option('--limit <count>', 'at most this many memories', wholeNumber)

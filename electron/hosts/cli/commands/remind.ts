@@ -10,6 +10,9 @@ interface RemindOptions {
   private?: boolean;
 }
 
+/** What the shell leaves of "reverie remind me to…". */
+const ME = /^me (?:to )?/;
+
 export function addRemind(program: Command, cli: Cli): void {
   const remind = program
     .command('remind')
@@ -26,7 +29,8 @@ export function addRemind(program: Command, cli: Cli): void {
     .option('--private', 'keep any answer that mentions it from every client')
     .action(async (words: string[], { at, every, ...fields }: RemindOptions) => {
       const when = every === undefined ? at : `every ${every} ${at ?? ''}`;
-      const item = await cli.call('reminders.set', { text: words.join(' '), when, ...fields });
+      const text = words.join(' ').replace(ME, '');
+      const item = await cli.call('reminders.set', { text, when, ...fields });
       const passed = item.due ? ', which has passed, so it is due now' : '';
       cli.print(item, () => `Set for ${timeAndRepeat(item)}${passed}: ${item.text} (${item.id})`);
     });

@@ -28,5 +28,8 @@ export const PAGE_STEPS: Steps = {
     },
   },
   'pages.rename': { run: async (w, dice) => w.call('pages.rename', { id: dice.of(await listed(w)).id, name: 'New' }) },
+  'pages.write': {
+    run: async (w, dice) => w.call('pages.write', { id: dice.of(await listed(w)).id, text: 'A line.' }),
+  },
   'pages.hide': { run: async (w, dice) => w.call('pages.hide', { id: dice.of(await listed(w)).id }) },
 };

@@ -3,6 +3,7 @@ import { type ReactNode, type Ref, useEffect, useImperativeHandle, useRef, useSt
 import { draftOf, type Proposal, staysBeside } from '#shared/proposal.ts';
 import { Badge, formatFactDay, IconButton, navigate, useHotkeys, useQuery, WordDiff } from '../../../ui/index.ts';
 import { Joining } from '../detail/joining.tsx';
+import { AdviceNotice } from '../detail/notices.tsx';
 import { DraftEditor } from '../editor/draft-editor.tsx';
 import { type Drafts, useDrafts } from '../editor/drafts.ts';
 import { KINDS } from '../labels.ts';
@@ -36,7 +37,11 @@ function Words({ proposal, drafts }: { proposal: Proposal; drafts: Drafts['draft
           {kind !== 'create' && kind !== 'page' && <Badge tone="accent">{KINDS[kind].label}</Badge>}
           {level === 'core' && <Badge>Core</Badge>}
           {scope !== null && <Badge>In {scope}</Badge>}
-          {validUntil !== null && <Badge>Until {formatFactDay(validUntil)}</Badge>}
+          {validUntil !== null && (
+            <Badge>
+              {kind === 'loop' ? 'Due' : 'Until'} {formatFactDay(validUntil)}
+            </Badge>
+          )}
           <Marks proposal={proposal} />
         </span>
       </div>
@@ -122,6 +127,9 @@ export function Line({ ref, proposal, sifting, active, onActivate }: LineProps):
         )}
         {change.kind === 'page' && <Joining edit={change.edit} />}
         {advice && advice.decision !== 'approve' && fate !== 'struck' && <small dir="auto">{advice.reason}</small>}
+        {advice?.edit && fate === 'kept' && !editing.edited && (
+          <AdviceNotice {...{ advice, editing }} appliesAt={null} />
+        )}
         {stale && <small>It is out of date, so it cannot be approved here. Open it, or strike it out.</small>}
         {!open && editing.problem !== null && <small role="alert">{editing.problem}</small>}
         {!editing.conflict && <Refused seen={sifting.refused.get(id)} proposal={proposal} />}
