@@ -13,7 +13,8 @@ export interface Files {
   written(): Computed['written'];
 }
 
-const DELIMITERS = [',', ';', '\t', '|'];
+/** Of two that fit as well, the earlier: a comma in every row may be a decimal one. */
+const DELIMITERS = ['\t', ';', '|', ','];
 const SAMPLE_ROWS = 50;
 /** Excel's way of naming the delimiter, on a first line of its own. */
 const NAMED_DELIMITER = /^"?sep=(.)"?\r?\n/i;
@@ -23,7 +24,7 @@ function delimiterOf(text: string): string {
   const fit = (delimiter: string): number => {
     const { data } = Papa.parse<string[]>(text, { delimiter, preview: SAMPLE_ROWS, skipEmptyLines: 'greedy' });
     const byWidth = Map.groupBy(data, (row) => row.length);
-    return Math.max(0, ...Array.from(byWidth, ([width, rows]) => (width > 1 ? rows.length + width / 1000 : 0)));
+    return Math.max(0, ...Array.from(byWidth, ([width, rows]) => (width > 1 ? rows.length : 0)));
   };
   return DELIMITERS.reduce((best, next) => (fit(next) > fit(best) ? next : best));
 }
@@ -52,7 +53,7 @@ export function openFiles(given: readonly InputFile[]): Files {
         `There is no ${name} here, only ${JSON.stringify(list())}. A file in the attached folder must be named in "attached".`,
       );
     const text = decodeText(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
-    if (text.includes('\0')) throw new Error(`${name} is not a text file.`);
+    if (text.includes('\0')) throw new Error(`${name} is not a text file: it holds NUL bytes.`);
     // Masked on the way in, since a program could disguise a secret on its way out.
     return safeToStore(text);
   }

@@ -111,7 +111,7 @@ test.each(['mcp', 'sse'])('a server at /%s gets its headers, and a refusal says 
   await expect(t.call('tools.add', { name: 'web', server })).rejects.toThrow(/already have "web"/);
   await t.call('tools.add', { name: 'web', server, replace: true });
   expect(await use('web', 'who')).toContain('You hold [masked]');
-  if (!stream) return;
+  if (path !== 'sse') return;
   expect(await use('web', 'who', { hangUp: true })).toContain('may or may not');
   expect(await use('web', 'who')).toContain('You hold');
 });

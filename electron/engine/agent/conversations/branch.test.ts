@@ -183,7 +183,7 @@ describe('a dream', () => {
       await t.call('chat.ask', { text, threadId: 'new' });
     const messageId = (await at(0)).id;
     const edit = () => t.call('chat.edit', { messageId, text: 'Hello' });
-    model.script = async (request) => (request.purpose === 'chat' ? 'Hello.' : script(request, edit));
+    model.script = (request) => (request.purpose === 'chat' ? 'Hello.' : script(request, edit));
     await t.call('dream.run', {});
     return { edit, pending };
   }

@@ -99,3 +99,12 @@ test.each([
     ['1 März', '1,5'],
   ]);
 });
+
+test('a decimal comma in every row is not taken for the delimiter', () => {
+  const bytes = Buffer.from('Sales, 2026\nday;sum\n1 März;1,5\n2 März;2,5');
+  expect(
+    openFiles([{ name: 'a.csv', bytes }])
+      .readCsv('a.csv', '')
+      .at(-1),
+  ).toEqual(['2 März', '2,5']);
+});
