@@ -18,6 +18,10 @@ const SCENES: Record<string, (page: Page) => Promise<void>> = {
     await openView(page, 'Today');
     await page.getByRole('region', { name: 'Brief' }).waitFor();
   },
+  async pages(page) {
+    await openView(page, 'Pages');
+    await page.getByRole('main').getByRole('link').first().click();
+  },
   async review(page) {
     await openView(page, 'Review');
     await page.getByText('Where it came from').waitFor();
