@@ -52,6 +52,7 @@ export async function modelAt(
 }
 
 const PIXEL = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==';
+const PICTURE: Part = { type: 'image', mediaType: 'image/png', base64: PIXEL };
 const Switch = z.object({ state: z.enum(['on', 'off']) });
 const LIGHT: ToolSpec = { name: 'light', description: 'Switches the light.', input: Switch };
 const DESCRIBED: ToolSpec = {
@@ -150,11 +151,7 @@ export function keepsTheContract(open: () => Promise<Subject>, lacks: Lacks = {}
       { type: 'thinking', thinking: 'Hm.', signature: 'of-another-model' },
       { type: 'chat-completion', from: 'elsewhere', reasoningDetails: [{ data: 'x' }], extras: {} },
     ].map((payload): Part => ({ type: 'opaque', payload }));
-    const attached = user(
-      { type: 'image', mediaType: 'image/png', base64: PIXEL },
-      { type: 'pdf', title: 'A', base64: PIXEL },
-      'Half \ud83d',
-    );
+    const attached = user(PICTURE, { type: 'pdf', title: 'A', base64: PIXEL }, 'Half \ud83d');
     const reply = await subject.model.generate(
       ask([attached, ...switched('on', ...theirs), user('What is the capital of France?')], {
         tools: [LIGHT, DESCRIBED],
@@ -164,6 +161,24 @@ export function keepsTheContract(open: () => Promise<Subject>, lacks: Lacks = {}
     // Only the service can tell whose thinking it is given, and it is asked again without.
     const stale = subject.refusals?.findIndex((why) => /signature.*thinking|thinking.*signature/i.test(why)) ?? -1;
     if (stale !== -1) subject.refusals?.splice(stale, 1);
+  });
+
+  async function tokensRead(messages: ModelMessage[], tool: ToolSpec): Promise<number> {
+    subject.will?.({ text: 'It is on.' });
+    return (await subject.model.generate(ask(messages, { tools: [tool], maxTokens: 8 }))).usage.inputTokens;
+  }
+
+  test('the model reads the schema that another program gave for its tool', async () => {
+    const properties = { text: { type: 'string', description: 'What to write in it. '.repeat(10) } };
+    const bare = await tokensRead([user('Hello.')], DESCRIBED);
+    expect(await tokensRead([user('Hello.')], { ...DESCRIBED, jsonSchema: { properties } })).toBeGreaterThan(bare + 20);
+  });
+
+  test('a picture may follow the result of a tool, and reaches the model, or word of it does', async () => {
+    const messages = switched('on');
+    const bare = await tokensRead(messages, LIGHT);
+    messages.at(-1)?.content.push(PICTURE);
+    expect(await tokensRead(messages, LIGHT)).toBeGreaterThan(bare);
   });
 
   test('a reply that is cut off says so, and has no call to run', async () => {

@@ -5,7 +5,7 @@ import { tinyQwen3 } from '../../testing/gguf.ts';
 import { testChatModelFile } from '../../testing/models.ts';
 import { inspectGguf } from '../hub/index.ts';
 import { toHistory } from './chat-model.ts';
-import { dropPlaceholders } from './grammar-schema.ts';
+import { dropPlaceholders, toGrammarSchema } from './grammar-schema.ts';
 import { ModelSupervisor, openChatModel } from './index.ts';
 
 const supervisor = new ModelSupervisor({ backends: ['cpu'], threads: 1 });
@@ -95,4 +95,11 @@ test('a null stands for an optional field, in any branch of a union, and stays w
   ]);
   const written = ['a', 'b'].map((kind) => ({ kind, when: null }));
   expect(dropPlaceholders(written, z.array(item))).toStrictEqual([{ kind: 'a', when: null }, { kind: 'b' }]);
+});
+
+test('a tool’s schema may name its parts, and even itself', () => {
+  const Place = { type: 'object', properties: { town: { type: 'string' }, near: { $ref: '#/$defs/Place' } } };
+  const schema = { type: 'object', properties: { to: { $ref: '#/$defs/Place' } }, required: ['to'], $defs: { Place } };
+  expect(toGrammarSchema(schema)).toMatchObject({ properties: { to: { type: 'object', properties: { town: {} } } } });
+  expect(dropPlaceholders({ to: { town: 'Porto', near: null } }, schema)).toStrictEqual({ to: { town: 'Porto' } });
 });

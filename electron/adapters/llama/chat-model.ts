@@ -12,7 +12,7 @@ import type {
   ToolSpec,
 } from '../../engine/ports/language-model.ts';
 import type { GgufFile } from '../hub/index.ts';
-import { readableBy } from '../model-servers/index.ts';
+import { parametersOf, readableBy } from '../model-servers/index.ts';
 import { dropPlaceholders, type Shape, tidyJson, toGrammarSchema } from './grammar-schema.ts';
 import type { Generated, Generation } from './protocol.ts';
 import { isGpuOnly } from './recommend.ts';
@@ -93,8 +93,8 @@ function toResponse(part: Part, results: ReadonlyMap<string, ToolResultPart>): C
   return [{ type: 'functionCall', name: part.name, params: part.input, result: isError ? { error: text } : text }];
 }
 
-function shapeOf({ input, jsonSchema }: ToolSpec): Shape {
-  return jsonSchema ?? input;
+function shapeOf(tool: ToolSpec): Shape {
+  return tool.jsonSchema ? parametersOf(tool) : tool.input;
 }
 
 function toFunctions(tools: readonly ToolSpec[]): ChatModelFunctions {

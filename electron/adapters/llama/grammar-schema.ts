@@ -7,6 +7,8 @@ export type Shape = z.ZodType | Record<string, unknown>;
 
 /** A bound becomes that many copies of a rule, and llama.cpp refuses a grammar with too many. */
 const MAX_REPEATS = 500;
+/** A schema that refers to itself would never end. */
+const MAX_REFS_DEEP = 4;
 const ANYTHING: GbnfJsonSchema = { type: ['string', 'number', 'boolean', 'null'] };
 
 /**
@@ -33,7 +35,23 @@ export function tidyJson(text: string, schema: z.ZodType): string {
 }
 
 function toJsonSchema(schema: Shape): unknown {
-  return schema instanceof z.ZodType ? z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' }) : schema;
+  return schema instanceof z.ZodType
+    ? z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' })
+    : inlined(schema, schema, 0);
+}
+
+/** Tools that are written in Python name each nested object by a `$ref`. */
+function inlined(node: unknown, root: JsonSchema, depth: number): unknown {
+  if (Array.isArray(node)) return node.map((item) => inlined(item, root, depth));
+  if (!isSchema(node)) return node;
+  const { $ref, ...own } = node;
+  if (typeof $ref !== 'string')
+    return Object.fromEntries(Object.entries(node).map(([key, value]) => [key, inlined(value, root, depth)]));
+  const named = $ref
+    .split('/')
+    .slice(1)
+    .reduce<unknown>((at, key) => (isSchema(at) ? at[key] : undefined), root);
+  return isSchema(named) && depth < MAX_REFS_DEEP ? inlined({ ...named, ...own }, root, depth + 1) : own;
 }
 
 function convert(node: unknown): GbnfJsonSchema {
@@ -69,9 +87,15 @@ function objectShape(node: JsonSchema): GbnfJsonSchema {
   if (!node.properties) return { type: 'object', additionalProperties: convert(node.additionalProperties) };
   const properties = Object.entries(node.properties).map(([name, property]): [string, GbnfJsonSchema] => [
     name,
-    node.required?.includes(name) ? convert(property) : { oneOf: [convert(property), { type: 'null' }] },
+    node.required?.includes(name) ? convert(property) : orNull(property),
   ]);
   return { type: 'object', properties: Object.fromEntries(properties) };
+}
+
+/** The model is shown a property's own description, and not that of one of its choices. */
+function orNull(node: unknown): GbnfJsonSchema {
+  if (!isSchema(node)) return ANYTHING;
+  return convert({ anyOf: [{ ...node, description: undefined }, { type: 'null' }], description: node.description });
 }
 
 function bound(count: number | undefined): number | undefined {

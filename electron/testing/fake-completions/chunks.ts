@@ -59,7 +59,7 @@ export function chunksOf(said: Said, body: Body, dialect: Dialect): [head: objec
   const words = (said.text?.match(/\s*\S+/g) ?? []).map((content) => chunk({ content }));
   const { finish = said.calls && dialect !== 'gemini' ? 'tool_calls' : 'stop' } = said;
   const usage = {
-    prompt_tokens: Math.ceil(JSON.stringify(body.messages).length / 4),
+    prompt_tokens: Math.ceil(JSON.stringify([body.tools, body.messages]).length / 4),
     completion_tokens: finish === 'length' ? (body.max_tokens ?? body.max_completion_tokens) : words.length + 5,
     prompt_tokens_details: { cached_tokens: 2 },
     ...(dialect === 'openrouter' && { cost: 0.0042 }),
