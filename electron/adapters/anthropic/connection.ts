@@ -1,6 +1,14 @@
 import { Anthropic } from '@anthropic-ai/sdk';
 import { ReverieError } from '#shared/errors.ts';
-import { checkedUrl, keyOf, onlyHeaders, RETRIES, type Server, withoutLongWaits } from '../model-servers/index.ts';
+import {
+  checkedUrl,
+  fetchFromOneServer,
+  keyOf,
+  onlyHeaders,
+  RETRIES,
+  type Server,
+  withoutLongWaits,
+} from '../model-servers/index.ts';
 
 export interface Connection extends Server {
   /** Needed only by a key that spans several workspaces. */
@@ -53,7 +61,9 @@ export function connect(connection: Connection, onBytes?: () => void): Anthropic
     maxRetries: RETRIES,
     fetch: async (input, init) =>
       tapped(
-        withoutLongWaits(await fetch(input, { ...init, headers: onlyNeededHeaders(init?.headers, connection) })),
+        withoutLongWaits(
+          await fetchFromOneServer(input, { ...init, headers: onlyNeededHeaders(init?.headers, connection) }),
+        ),
         onBytes,
       ),
   });

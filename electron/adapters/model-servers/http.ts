@@ -11,6 +11,7 @@ export interface Server {
 
 export const RETRIES = 2;
 const LONGEST_QUIET_WAIT_MS = 5000;
+const MOST_REDIRECTS = 5;
 const LONGEST_QUOTE = 300;
 const FITS_A_HEADER = /^[\x21-\x7e]+$/;
 
@@ -36,6 +37,22 @@ export function onlyHeaders(offered: RequestInit['headers'], needed: readonly st
   const headers = new Headers([...new Headers(offered)].filter(([name]) => needed.includes(name)));
   if (key !== null) headers.set('authorization', `Bearer ${key}`);
   return headers;
+}
+
+/** Follows a redirect only on the same server: the user chose no other to be sent the key or the prompt. */
+export async function fetchFromOneServer(input: string | URL | Request, init: RequestInit): Promise<Response> {
+  let url = new URL(input instanceof Request ? input.url : input);
+  for (let left = MOST_REDIRECTS; ; left--) {
+    const response = await fetch(url, { ...init, redirect: 'manual' });
+    const next = isRedirect(response.status) && URL.parse(response.headers.get('location') ?? '', url.href);
+    if (!next || next.origin !== url.origin || left === 0) return response;
+    await response.body?.cancel();
+    url = next;
+  }
+}
+
+function isRedirect(status: number): boolean {
+  return [301, 302, 303, 307, 308].includes(status);
 }
 
 function retryAfterMs(headers: Headers | undefined, now: number): number | undefined {
@@ -91,6 +108,13 @@ export function saysTooLong(words: string): boolean {
 /** What a status means with any API, once the key and the account's money are ruled out. */
 export function refusal(status: number, said: string, headers: Headers | undefined, server: Server): ReverieError {
   const wait = { retryAfterMs: retryAfterMs(headers, Date.now()) };
+  if (isRedirect(status)) {
+    const to = URL.parse(headers?.get('location') ?? '', server.baseUrl)?.origin;
+    return new ReverieError(
+      'bad-config',
+      `${server.baseUrl} redirects to ${to ?? 'another address'}, where nothing was sent. If you trust that address, use it as the base URL.`,
+    );
+  }
   if (status === 429)
     return new ReverieError('rate-limited', 'The account has reached its rate limit. Try again shortly.', wait);
   if (status === 413 || saysTooLong(said))

@@ -1,7 +1,15 @@
 import { OpenAI } from 'openai';
 import { ReverieError } from '#shared/errors.ts';
 import { type PresetName, PRESETS } from '#shared/providers.ts';
-import { checkedUrl, keyOf, onlyHeaders, RETRIES, type Server, withoutLongWaits } from '../model-servers/index.ts';
+import {
+  checkedUrl,
+  fetchFromOneServer,
+  keyOf,
+  onlyHeaders,
+  RETRIES,
+  type Server,
+  withoutLongWaits,
+} from '../model-servers/index.ts';
 
 export interface Connection extends Server {
   /** What the user calls it. */
@@ -29,7 +37,7 @@ export function connect(connection: Connection): OpenAI {
     maxRetries: RETRIES,
     fetch: async (input, init) =>
       withoutLongWaits(
-        await fetch(input, { ...init, headers: onlyHeaders(init?.headers, NEEDED_HEADERS, connection) }),
+        await fetchFromOneServer(input, { ...init, headers: onlyHeaders(init?.headers, NEEDED_HEADERS, connection) }),
       ),
   });
 }
