@@ -76,9 +76,20 @@ test('with no model that sees, an image is held back, and the rest is sent once 
   const { page } = app;
   const files = [write(app, 'moon.png', PICTURE), write(app, 'plan.md', 'Meet at noon.')];
   await page.locator('input[type=file]').setInputFiles(files);
+  await expect(page.getByText('Text · 13 B')).toBeVisible();
+  await page.reload();
   await expect(page.getByText('There is no chat model to see images')).toBeVisible();
   await expect(page.getByRole('button', { name: 'Send' })).toBeDisabled();
   await page.getByRole('button', { name: 'Remove moon.png' }).click();
   await page.getByRole('button', { name: 'Send' }).click();
   await expect(page.getByRole('article', { name: 'You' })).toHaveText(/^plan\.mdText · 13 B/);
+
+  await page.locator('input[type=file]').setInputFiles(files);
+  await expect(page.getByRole('list', { name: 'Files to send' })).toContainText('13 B');
+  const { pathname } = new URL(page.url());
+  await app.restart();
+  await expect(app.page.getByText('What’s on your mind?')).toBeVisible();
+  await expect(app.page.getByText('Not attached.')).toBeHidden();
+  await app.goto(pathname);
+  await expect(app.page.getByText(/This draft had 2 files/)).toBeVisible();
 });

@@ -24,6 +24,8 @@ export const attachmentsMethods = {
     USER,
     z.object({ name: Name, base64: z.string().max(LIMITS.requestBytes) }),
   ).returns<HeldFile>(),
+  /** Those of these files that are still held, for a window that was reloaded. */
+  'attachments.held': method(USER, z.object({ ids: z.array(Id).max(LIMITS.idsPerCall) })).returns<HeldFile[]>(),
   /** Lets go of files that will not be sent. */
   'attachments.discard': method(USER, z.object({ ids: z.array(Id).max(LIMITS.idsPerCall) })).returns(),
   /** The file that a block is a passage of, if it is one. */

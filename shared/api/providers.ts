@@ -58,6 +58,8 @@ export interface ChatModel {
   chosen: boolean;
   /** The providers elsewhere that background work will send its words to. */
   laterReadBy: string[];
+  /** Its model may search the web and fetch pages, with words of its own choosing. */
+  searchesWeb: boolean;
   /** `withheld`: its model is given nothing private. `blocked`: it holds something private, so its model is refused. */
   privateMemory: 'given' | 'withheld' | 'blocked';
 }

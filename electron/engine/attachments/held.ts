@@ -7,13 +7,13 @@ import type { GivenFile, ReadFile } from '../ports/attachment-reader.ts';
 import { maskingNotice, safeToStore } from '../secrets/index.ts';
 import { sightIn } from './sight.ts';
 
-/** A window that is closed or reloaded never says that it is done with its files. */
+/** A window that is closed never says that it is done with its files. */
 const HELD_FOR_MS = DAY;
 
-export type Held = Attachment & Pick<ReadFile, 'bytes' | 'thumbnail' | 'passages'> & { heldAt: Instant };
+export type Held = Attachment & Pick<ReadFile, 'bytes' | 'thumbnail' | 'passages'>;
 
 /** In memory, so that a file which is taken back, or was meant for an incognito chat, never touches the disk. */
-const heldBy = perEngine(() => new Map<string, Held>());
+const heldBy = perEngine(() => new Map<string, { held: Held; shown: HeldFile; heldAt: Instant }>());
 
 export function thumbnailUrl(jpeg: Uint8Array | null): string | null {
   return jpeg && `data:image/jpeg;base64,${Buffer.from(jpeg).toString('base64')}`;
@@ -28,11 +28,16 @@ export async function hold(ctx: Context, { name, base64 }: GivenFile, signal: Ab
   };
   const { bytes, thumbnail, passages, masked, ...facts } = await ctx.readAttachment(given, signal);
   const file = { ...facts, id: newId(ctx.random, 'held'), size: bytes.length, hasText: passages.length > 0 };
-  heldBy(ctx).set(file.id, { ...file, bytes, thumbnail, passages, heldAt: ctx.clock.now() });
+  const shown = { ...file, thumbnail: thumbnailUrl(thumbnail) };
+  heldBy(ctx).set(file.id, { held: { ...file, bytes, thumbnail, passages }, shown, heldAt: ctx.clock.now() });
   const body = maskingNotice(masked);
   if (body !== null)
     ctx.emit({ type: 'notice', title: `A secret was masked in ${given.name}`, body: `${body} Only its text is kept.` });
-  return { ...file, thumbnail: thumbnailUrl(thumbnail) };
+  return shown;
+}
+
+export function stillHeld(ctx: Context, ids: readonly string[]): HeldFile[] {
+  return ids.flatMap((id) => heldBy(ctx).get(id)?.shown ?? []);
 }
 
 export function release(ctx: Context, ids: readonly string[]): null {
@@ -46,7 +51,7 @@ export function releaseOld(ctx: Context): void {
 
 export function heldFiles(ctx: Context, ids: readonly string[]): Held[] {
   const files = Array.from(new Set(ids), (id) => {
-    const file = heldBy(ctx).get(id);
+    const file = heldBy(ctx).get(id)?.held;
     if (file) return file;
     throw new ReverieError('not-found', 'A file is no longer held, as after a restart. Remove it and attach it again.');
   });

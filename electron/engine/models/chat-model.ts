@@ -23,6 +23,7 @@ export function describeChatModel(ctx: Context, { threadId, ...options }: Asked)
     model: info ? cardOf(info) : null,
     chosen: chosen !== null,
     laterReadBy: [...new Set(readers.map((reader) => cardOf(reader).provider))],
+    searchesWeb: info?.web === true && ctx.settings.get().web,
     privateMemory: isBarred(ctx, info) ? (isPrivate ? 'blocked' : 'withheld') : 'given',
   };
 }

@@ -1,10 +1,10 @@
-import { Cloud, Cpu, Laptop, Lock, type LucideIcon } from 'lucide-react';
+import { Cloud, Cpu, Laptop, Lock } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import type { ChatModel } from '#shared/api/providers.ts';
 import { Callout, useAction, useQuery } from '../../ui/index.ts';
 import styles from './model-line.module.css';
 import { ModelSelect } from './model-select.tsx';
+import { reachOf } from './reach.ts';
 import { type ChatAbout, useChatModel } from './use-chat-model.ts';
 
 /** No model's name is empty. */
@@ -12,17 +12,7 @@ const USUAL = '';
 const RECALLED =
   'Another conversation can recall it, and so send it to its own model, unless it is incognito, or private and kept to this machine.';
 
-function reachOf({ model, laterReadBy, privateMemory }: ChatModel): [LucideIcon, string] {
-  if (model && !model.onMachine) {
-    if (privateMemory === 'blocked') return [Lock, 'Nothing is sent'];
-    return [
-      Cloud,
-      `Leaves this machine for ${model.provider}${privateMemory === 'withheld' ? ', without private memory' : ''}`,
-    ];
-  }
-  if (laterReadBy.length === 0) return [Laptop, 'Stays on this machine'];
-  return [Cloud, `Answered here, but background work sends it to ${laterReadBy.join(' and ')}`];
-}
+const ICONS = { nothing: Lock, stays: Laptop, leaves: Cloud } as const;
 
 interface Props extends ChatAbout {
   /** For a conversation that is yet to be started. */
@@ -33,10 +23,12 @@ interface Props extends ChatAbout {
 export function ModelLine({ onChange, ...about }: Props): ReactNode {
   const chat = useChatModel(about);
   const listed = useQuery('providers.list', {}).data;
+  const servers = useQuery('tools.list', {}).data ?? [];
   const choose = useAction('chatModel.choose');
   if (!chat || !listed) return <div className={styles.line} />;
   const { model, chosen, privateMemory } = chat;
-  const [Reach, reach] = reachOf(chat);
+  const { how, words: reach } = reachOf(chat, servers);
+  const Reach = ICONS[how];
 
   function change(value: string): void {
     const ref = value === USUAL ? null : value;

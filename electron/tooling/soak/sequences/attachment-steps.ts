@@ -16,6 +16,7 @@ export const ATTACHMENT_STEPS: Steps = {
       w.owe('message', word);
     },
   },
+  'attachments.held': { run: async (w) => w.call('attachments.held', { ids: [await add(w, 'Not sent yet.')] }) },
   'attachments.discard': { run: async (w) => w.call('attachments.discard', { ids: [await add(w, 'Not sent.')] }) },
 };
 

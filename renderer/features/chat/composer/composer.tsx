@@ -2,13 +2,13 @@ import { clsx } from 'clsx';
 import { ArrowUp, EyeOff, Square, X } from 'lucide-react';
 import { type ClipboardEvent, type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from 'react';
 import { toFailure } from '#shared/errors.ts';
-import { Callout, IconButton, useClient } from '../../../ui/index.ts';
+import { Callout, IconButton, toastError, useClient } from '../../../ui/index.ts';
 import { useComposeRequests } from '../start.ts';
 import styles from './composer.module.css';
 import { dropSent, setDraft, useDraft, useMoveDraft } from './drafts.ts';
 import { DropVeil } from './drop-veil.tsx';
 import { AttachButton, FileTray, useUnseen } from './file-controls.tsx';
-import { addFiles, clearFiles, pastedFiles, removeFiles, useDraftFiles } from './files.ts';
+import { addFiles, clearFiles, pastedFiles, removeFiles, restoreFiles, useDraftFiles } from './files.ts';
 
 interface ComposerProps {
   draftKey: string;
@@ -45,6 +45,10 @@ export function Composer(props: ComposerProps): ReactNode {
     field.current?.focus();
     field.current?.setSelectionRange(field.current.value.length, field.current.value.length);
   }, [requests, draftKey]);
+
+  useEffect(() => {
+    restoreFiles(client, draftKey).then((lost) => setRefusals((earlier) => [...earlier, ...lost]), toastError);
+  }, [client, draftKey]);
 
   useEffect(() => (incognito ? () => clearFiles(client, draftKey) : undefined), [client, draftKey, incognito]);
 

@@ -3,7 +3,7 @@ import type { HeldFile } from '#shared/api/attachments.ts';
 import type { Client } from '#shared/api/index.ts';
 import { checkFileSize, checkLoad } from '#shared/attachment.ts';
 import { hasCode, ReverieError, toFailure } from '#shared/errors.ts';
-import { toastError } from '../../../ui/index.ts';
+import { formatCount, toastError } from '../../../ui/index.ts';
 
 /** A file in a composer. */
 export interface DraftFile {
@@ -15,11 +15,39 @@ export interface DraftFile {
   reading: AbortController;
 }
 
-/** They last as long as the window: the engine stores none of them until it is sent. */
+/** The engine stores none of them until it is sent, so they last through a reload, and not through a restart. */
 const useAll = create<DraftFile[]>(() => []);
 let lastKey = 0;
 
 const filesIn = (draftKey: string): DraftFile[] => useAll.getState().filter((file) => file.draftKey === draftKey);
+
+const placeOf = (draftKey: string): string => `reverie.files.${draftKey}`;
+const idsOf = (files: readonly DraftFile[], draftKey: string): string =>
+  files.flatMap((file) => (file.draftKey === draftKey ? (file.held?.id ?? []) : [])).join(' ');
+
+// Only ids are noted, since forgetting cannot reach the window's storage.
+useAll.subscribe((now, before) => {
+  for (const draftKey of new Set([...now, ...before].map((file) => file.draftKey))) {
+    const ids = idsOf(now, draftKey);
+    if (ids === '') localStorage.removeItem(placeOf(draftKey));
+    else localStorage.setItem(placeOf(draftKey), ids);
+  }
+});
+
+/** Brings back the files that were here before a reload. Gives a word on any that are gone. */
+export async function restoreFiles(client: Client, draftKey: string): Promise<string[]> {
+  const ids = localStorage.getItem(placeOf(draftKey))?.split(' ');
+  if (!ids || filesIn(draftKey).length > 0) return [];
+  const held = await client.call('attachments.held', { ids });
+  const entries = held
+    .filter(({ id }) => !useAll.getState().some((file) => file.held?.id === id))
+    .map((file) => ({ key: ++lastKey, draftKey, name: file.name, held: file, reading: new AbortController() }));
+  localStorage.removeItem(placeOf(draftKey));
+  useAll.setState((all) => [...entries, ...all], true);
+  const lost = ids.length - held.length;
+  if (lost === 0) return [];
+  return [`This draft had ${formatCount(lost, 'file')}, but unsent files last only a day, and not through a restart.`];
+}
 
 function change(isIt: (file: DraftFile) => boolean, changes: Partial<DraftFile>): void {
   useAll.setState((all) => all.map((file) => (isIt(file) ? { ...file, ...changes } : file)), true);
