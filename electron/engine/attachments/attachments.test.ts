@@ -10,12 +10,10 @@ import { pdfOf } from '../../testing/import-files.ts';
 import type { Rig } from '../../testing/rig.ts';
 import { lastTurnOf, promptOf, scriptedModel, toolCall } from '../../testing/scripted-model.ts';
 import { sqlOn } from '../../testing/sql.ts';
-import { leave } from '../agent/versions.ts';
-import { BOOKKEEPING, familyOf, getBlock } from '../data/index.ts';
+import { familyOf } from '../data/index.ts';
 import { estimateTokens } from '../kernel/index.ts';
-import { appendMessage } from '../memory/index.ts';
 import type { ModelRequest } from '../ports/language-model.ts';
-import { copyAttachments, filesOf } from './index.ts';
+import { filesOf } from './index.ts';
 
 type Files = Record<string, Buffer | string>;
 
@@ -117,6 +115,15 @@ describe('what the model is given', () => {
     expect(promptOf(model.requests[0]).match(/<\/(passage|document)>/g)).toEqual(['</passage>', '</document>']);
   });
 
+  test('a program reads an attached table', async () => {
+    const code = `readCsv('sums.csv').slice(1).reduce((sum, [, amount]) => sum + Number(amount), 0)`;
+    const model = scriptedModel((request) =>
+      request.messages.length > 1 ? 'Done.' : [toolCall('run_code', { code })],
+    );
+    await ask(testEngine({ model }), 'Total it', { 'sums.csv': 'day,amount\r\n1,40\r\n2,2.5\r\n' });
+    expect(lastTurnOf(model.requests[1])).toContain('42.5');
+  });
+
   test('a fork can read the files of its conversation, and code gets text as UTF-8', async () => {
     const model = scriptedModel((request) => {
       if (request.messages.length > 1) return 'Done.';
@@ -170,15 +177,17 @@ describe('in memory', () => {
     expect(await recalled(t, 'deposit', 'work')).toEqual([]);
   });
 
-  test('a version that was left is not recalled, and a copy of its files is', async () => {
+  test('an edited message keeps its files, which are recalled once, and named in the export', async () => {
     const t = testEngine();
     const { threadId, messageId } = await ask(t, 'Keep this', LEASE);
-    t.ctx.store.transaction(() => leave(t.ctx, threadId, [getBlock(t.ctx, BOOKKEEPING, messageId)]));
-    expect([await recalled(t, 'deposit'), filesOf(t.ctx, threadId)]).toEqual([[], []]);
-    const edited = appendMessage(t.ctx, { threadId, role: 'user', origin: 'chat', text: 'Keep that' });
-    copyAttachments(t.ctx, messageId, edited.id);
+    await t.call('chat.answer', await t.call('chat.edit', { messageId, text: 'Keep that' }));
     expect(await recalled(t, 'deposit')).toMatchObject([{ speaker: 'lease.pdf, page 2' }]);
     expect(filesOf(t.ctx, threadId)).toEqual([{ name: 'lease.pdf', bytes: LEASE_TEXT }]);
+    const { markdown } = await t.call('conversations.markdown', { id: threadId });
+    expect(markdown).toContain('_Attached: lease.pdf_\n\nKeep that');
+    await t.call('chat.chooseVersion', { messageId });
+    expect(await sentIn(t, threadId)).toMatchObject([{ messageId }]);
+    expect(await recalled(t, 'deposit')).toHaveLength(1);
   });
 
   test.each(['threadId', 'messageId'] as const)('a private mark on its %s keeps it from clients', async (marked) => {
@@ -252,6 +261,18 @@ describe('in the store', () => {
     expect([await recalled(t, 'deposit'), (await sentIn(t, id)).length]).toEqual([[], 1]);
     await t.call('conversations.close', { id });
     expect(filesHolding(t.home, 'Zorbatron')).toEqual([]);
+  });
+
+  test('a file is forgotten in every version of its message, and one version can be forgotten without it', async () => {
+    const t = testEngine();
+    const { threadId, messageId } = await ask(t, 'Keep this', LEASE);
+    const edited = await t.call('chat.edit', { messageId, text: 'Hold that' });
+    await t.call('chat.answer', edited);
+    await t.call('chat.answer', await t.call('chat.edit', { messageId: edited.messageId, text: 'Store it' }));
+    await t.call('forget.apply', { target: { kind: 'block', id: messageId } });
+    const [file] = await sentIn(t, threadId);
+    await t.call('forget.apply', { target: { kind: 'block', id: file.id } });
+    expect(filesHolding(t.home, '%PDF-1.4')).toEqual([]);
   });
 
   test('a file that is never sent is let go, and a message carries only so many', async () => {

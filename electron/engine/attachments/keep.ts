@@ -4,6 +4,7 @@ import type { Block } from '#shared/memory.ts';
 import {
   addSources,
   ancestorsOf,
+  anyPrivateAmong,
   attachmentBytes,
   attachmentsInThreads,
   attachmentsOf,
@@ -13,6 +14,7 @@ import {
   getThread,
   insertAttachment,
   insertPassage,
+  markPrivate,
   passagesOf,
 } from '../data/index.ts';
 import type { Context } from '../kernel/index.ts';
@@ -62,10 +64,15 @@ function keepFile(ctx: Context, message: Block, file: WholeFile): void {
         thumbnail,
         bytes,
       });
+    // By these, a private mark on the message spreads to its files, and one on a file to all of its passages.
+    const sourceIds = attachmentId === undefined ? [messageId] : [messageId, attachmentId];
+    addSources(
+      ctx,
+      id,
+      sourceIds.map((blockId) => ({ blockId, quote: null })),
+    );
     attachmentId ??= id;
     insertPassage(ctx, { blockId: id, attachmentId, page });
-    // By this, a private mark on the message spreads to its files.
-    addSources(ctx, id, [{ blockId: messageId, quote: null }]);
   }
 }
 
@@ -88,7 +95,13 @@ export function copyAttachments(ctx: Context, fromMessageId: string, toMessageId
     thumbnail: attachmentThumbnail(ctx, file.id),
     passages: passagesOf(ctx, BOOKKEEPING, file.id),
   }));
-  ctx.store.transaction(() => keepFiles(ctx, getBlock(ctx, BOOKKEEPING, toMessageId), files));
+  ctx.store.transaction(() => {
+    keepFiles(ctx, getBlock(ctx, BOOKKEEPING, toMessageId), files);
+    for (const [index, { id }] of attachmentsOf(ctx, [toMessageId]).entries()) {
+      const copied = files[index]?.passages.map((passage) => passage.id) ?? [];
+      if (anyPrivateAmong(ctx, copied) && !anyPrivateAmong(ctx, [id])) markPrivate(ctx, id, 'user');
+    }
+  });
 }
 
 /** A thread's own, and for a fork those of the threads above it. Oldest first. */

@@ -44,6 +44,13 @@ export const passagesGoingWith = column<string, [{ ids: IdList }]>(
      SELECT id FROM attachment WHERE messageId ${among('@ids')}
      UNION SELECT attachmentId FROM passage WHERE blockId ${among('@ids')})`,
 );
+/** The same file in its conversation's other messages, as an edit leaves it. */
+export const copiesOfFilesAmong = column<string, [Audience, { ids: IdList }]>(
+  `SELECT copy.id FROM attachment AS file CROSS JOIN visible(memory_block) AS own ON own.id = file.id
+   CROSS JOIN visible(memory_block) AS other ON other.threadId = own.threadId AND other.level = 'message'
+   CROSS JOIN attachment AS copy ON copy.id = other.id AND copy.size = file.size AND copy.bytes = file.bytes
+   WHERE file.id IN (SELECT attachmentId FROM passage WHERE blockId ${among('@ids')})`,
+);
 export const messagesCarrying = column<string, [attachmentIds: IdList]>(
   `SELECT DISTINCT +messageId FROM attachment WHERE id ${among()}`,
 );

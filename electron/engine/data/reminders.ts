@@ -44,9 +44,10 @@ const selected = rows<ReminderRow, [Audience, { id: string | null; closedSince: 
 /** The open ones, and those closed since then. Its project says who sees one, even if its message is left by an edit. No client does. */
 export function reminderRows(ctx: WithStore, audience: Audience, closedSince: Instant, id?: string): ReminderRow[] {
   if (audience.client) return [];
-  return selected(ctx, BOOKKEEPING, { id: id ?? null, closedSince }).filter(
-    ({ scope }) => readsEveryProject(audience) || scope === null || scope === audience.scope,
-  );
+  const hidesPrivate = ctx.hidesPrivateFrom?.(audience) ?? false;
+  return selected(ctx, BOOKKEEPING, { id: id ?? null, closedSince })
+    .filter(({ scope }) => readsEveryProject(audience) || scope === null || scope === audience.scope)
+    .filter((reminder) => !(hidesPrivate && reminder.private));
 }
 
 export const insertReminder = insert<

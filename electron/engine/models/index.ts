@@ -8,7 +8,7 @@ import { summariseSpend } from './spend.ts';
 export { answeredSince, callModel, overBudget, slowedUntil, textOf } from './call.ts';
 export { cardOf, chooseModel, modelOf } from './choice.ts';
 export { estimatePrompt } from './estimate.ts';
-export { hidesPrivateFrom, isKeptFrom } from './private.ts';
+export { assertMayShare, hidesPrivateFrom, isKeptFrom, isKeptFromChat } from './private.ts';
 export { callActivity, watchCalls } from './silence.ts';
 export { withinBudget } from './spend.ts';
 export { askModel, type Question } from './structured.ts';

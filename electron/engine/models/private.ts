@@ -32,6 +32,20 @@ export function isKeptFrom(ctx: Context, role: ModelRole, threadId: string): boo
   return holdsPrivate(ctx, threadId) && isBarred(ctx, ctx.models.languageModel()?.describe(role));
 }
 
+/** Whether one thread's title and broadcasts must not reach another's model. */
+export function isKeptFromChat(ctx: Context, hearerId: string, threadId: string): boolean {
+  return holdsPrivate(ctx, threadId) && isBarred(ctx, modelOf(ctx, { id: hearerId }));
+}
+
+/** Every thread in a project has its working memory in view, so one private value there would stop all whose model is barred. */
+export function assertMayShare(ctx: Context, threadId: string): void {
+  if (ctx.settings.get().privateStaysLocal && holdsPrivate(ctx, threadId) && !anyPrivateAmong(ctx, [threadId]))
+    throw new ReverieError(
+      'forbidden',
+      'This thread has private memory in view, which other threads may not read. Broadcast it, or put it in your reply.',
+    );
+}
+
 /** `ids` are those of the threads, blocks and proposals whose words a request holds. */
 export function assertMayRead(ctx: Context, info: ModelInfo, ids: readonly string[]): void {
   if (

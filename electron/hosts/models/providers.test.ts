@@ -1,6 +1,9 @@
+import { once } from 'node:events';
 import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { pdfOf } from '../../testing/import-files.ts';
 import { reply, startFakeAnthropic } from '../../testing/fake-anthropic/index.ts';
 import { CHAT_MODEL, EMBEDDING_MODEL, startFakeCompletions } from '../../testing/fake-completions/index.ts';
 import { scratchFolder } from '../../testing/gguf.ts';
@@ -102,6 +105,25 @@ test('a key is kept in a file of its own, and goes only to the address that it w
   await call('settings.set', { providers });
   await call('providers.remove', { name: 'openai' });
   expect(holders()).toEqual([]);
+});
+
+test.each(['openai', 'anthropic'])('by the %s API, a redirect is followed only on the same server', async (api) => {
+  const [{ call, ask }, elsewhere] = [await setUp(), await fakeOf('other')];
+  const paths: string[] = [];
+  const mover = createServer(({ url = '' }, response) => {
+    paths.push(url);
+    response
+      .writeHead(307, { location: url.startsWith('/moved') ? `${elsewhere.baseUrl}/x?k=1` : `/moved${url}` })
+      .end();
+  });
+  await once(mover.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => mover.close().closeAllConnections());
+  const baseUrl = `127.0.0.1:${mover.address().port}`;
+  const { problem } = await call('providers.add', { name: 'old', api, baseUrl, key: 'its-own-key' });
+  expect(problem?.message).toContain(`redirects to ${new URL(elsewhere.baseUrl).origin},`);
+  await expect(ask('Hello.', { model: 'old/talker' })).rejects.toThrow('redirects to');
+  expect(paths.at(-1)).toMatch(/^\/moved\/v1\/(chat|messages)/);
+  expect(elsewhere.headers).toEqual([]);
 });
 
 test('a conversation goes on with another provider in the middle of its tool loop, and its fork follows', async () => {
@@ -246,6 +268,58 @@ describe('with private memory kept to this machine', () => {
     await call('settings.set', { privateStaysLocal: false });
     await ask('And my biopsy?');
     expect(away.heard()).toContain('zorvantic cells');
+  });
+
+  test('a private file reaches no model elsewhere: not in its own conversation, nor by recall, nor after an edit', async () => {
+    const { call, ask, here, away } = await withSecrets();
+    const { id: threadId } = await call('conversations.create', { incognito: false });
+    const base64 = pdfOf(['The lease of a flat', 'The deposit is zorvantic']).toString('base64');
+    const held = await call('attachments.add', { name: 'lease.pdf', base64 });
+    await call('chatModel.choose', { threadId, model: here.ref });
+    await ask('Good morning.', { threadId });
+    const { messageId } = await ask('Keep this.', { threadId, attachmentIds: [held.id] });
+    const { messages } = await call('conversations.messages', { id: threadId });
+    await call('privacy.set', { id: messages[2].attachments[0].id, private: true });
+    await ask('What is the deposit?');
+    await call('chat.answer', await call('chat.edit', { messageId, text: 'Keep that.' }));
+    await ask('What is the deposit?');
+    await expect(ask('Read it.', { threadId, model: away.ref })).rejects.toMatchObject({ code: 'forbidden' });
+    expect(away.heard().match(/.{0,200}zorvantic/g)).toBeNull();
+  });
+
+  test('a private reminder is brought up only by a model here, and holds up no chat elsewhere', async () => {
+    const { call, ask, here, away } = await withSecrets();
+    const when = new Date(Date.now() - 1000).toISOString();
+    await call('reminders.set', { text: 'Ring the zorvantic clinic', when, private: true });
+    for (const text of ['Buy stamps', 'Water the ferns']) await call('reminders.set', { text, when });
+    away.enqueue({ calls: [['agenda', {}]] });
+    await ask('What is due?');
+    await call('today.brief', { wait: true });
+    expect(away.heard()).toContain('Buy stamps');
+    expect(away.heard().match(/.{0,200}zorvantic/g)).toBeNull();
+    await ask('What is due?', { model: here.ref });
+    expect(here.heard()).toContain('zorvantic clinic');
+  });
+
+  test('a chat here with something private in view passes no title, broadcast or shared value to one elsewhere', async () => {
+    const { call, ask, here, away } = await withSecrets();
+    const isAnswering = (fake, count) => expect.poll(() => fake.requests.length).toBe(count);
+    const hang = { text: 'Well then', midway: 'hang' };
+    away.enqueue(hang);
+    const elsewhere = await call('chat.send', { text: 'Plan my week.', threadId: 'new' });
+    await isAnswering(away, 1);
+    const calls = [
+      ['broadcast', { text: 'It is zorvantic.' }],
+      ['write_working_memory', { key: 'cells', value: 'zorvantic' }],
+    ];
+    here.enqueue({ calls }, hang);
+    const { threadId } = await call('chat.send', { text: 'Tell the others.', model: here.ref });
+    await isAnswering(here, 3);
+    await call('conversations.update', { id: threadId, title: 'Zorvantic cells' });
+    await call('chat.stop', elsewhere);
+    await ask('And my month?', { threadId: elsewhere.threadId });
+    await call('chat.stop', { threadId });
+    expect(away.heard().match(/.{0,200}zorvantic/gi)).toBeNull();
   });
 
   test('a private conversation waits to be learnt from until consolidation has a model here', async () => {

@@ -18,6 +18,7 @@ import {
   unheardBy,
 } from '../../data/index.ts';
 import type { Context } from '../../kernel/index.ts';
+import { isKeptFromChat } from '../../models/index.ts';
 import { safeToStore } from '../../secrets/index.ts';
 import { cancelThread, isUnfinished } from '../../threads/index.ts';
 import { notify } from '../turn.ts';
@@ -80,7 +81,7 @@ function hearersOf(ctx: Context, sender: Thread): Set<string> {
   const ancestors = ancestorsOf(ctx, sender);
   const active = sender.incognito
     ? familyOf(ctx, (ancestors.at(-1) ?? sender).id).filter(isUnfinished)
-    : unfinishedPeers(ctx, chatIn(sender));
+    : unfinishedPeers(ctx, chatIn(sender)).filter(({ id }) => !isKeptFromChat(ctx, id, sender.id));
   return new Set([...ancestors, ...active].map((thread) => thread.id).filter((id) => id !== sender.id));
 }
 

@@ -5,6 +5,7 @@ import type { Thread } from '#shared/thread.ts';
 import { type Instant, namedDay } from '#shared/time.ts';
 import { ancestorsOf, chatIn, familyOf, findAnswer, unfinishedPeers, workingMemory } from '../../data/index.ts';
 import { clipToTokens, type Context, element, estimateTokens, preview, type Run, section } from '../../kernel/index.ts';
+import { isKeptFromChat } from '../../models/index.ts';
 import type { ModelInfo } from '../../ports/language-model.ts';
 import { recallContext } from '../../recall/index.ts';
 import { recentConversations, standingMemory, unconfirmed } from '../../standing/index.ts';
@@ -36,7 +37,7 @@ function otherThreads(ctx: Context, thread: Thread): Thread[] {
   );
   const others = new Map([...family, ...strangers].map((other) => [other.id, other]));
   others.delete(thread.id);
-  return [...others.values()].slice(0, MOST_THREADS);
+  return [...others.values()].filter(({ id }) => !isKeptFromChat(ctx, thread.id, id)).slice(0, MOST_THREADS);
 }
 
 /** As `Friday 2026-05-15 14:30, Asia/Kolkata (GMT+05:30)`. */

@@ -4,6 +4,7 @@ import { MemoryText, Name } from '#shared/memory.ts';
 import { DAY } from '#shared/time.ts';
 import { dropWorking, expectReport, insertWorking, readWorking } from '../../data/index.ts';
 import { element } from '../../kernel/index.ts';
+import { assertMayShare } from '../../models/index.ts';
 import { safeToStore } from '../../secrets/index.ts';
 import { isUnfinished } from '../../threads/index.ts';
 import { broadcast } from '../forks/news.ts';
@@ -65,6 +66,7 @@ export const shareTool = defineTool({
   run:
     ({ ctx, audience, thread }, { key, value }) =>
     () => {
+      assertMayShare(ctx, thread.id);
       dropWorking(ctx, safeToStore(key), audience);
       insertWorking(ctx, {
         key: safeToStore(key),
