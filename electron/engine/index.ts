@@ -10,7 +10,7 @@ import { clientOver, createDispatch, type Dispatch } from './dispatch.ts';
 import { type AnyFeature, FEATURES } from './features.ts';
 import { type Context, newId, StoreHeld } from './kernel/index.ts';
 import { maintainerOf, openStore } from './maintenance/index.ts';
-import { hidesPrivateFrom } from './models/index.ts';
+import { hidesLocalImportsFrom, hidesPrivateFrom } from './models/index.ts';
 import type { Ports } from './ports/index.ts';
 import { createScheduler, runChoreIfDue } from './threads/index.ts';
 
@@ -57,6 +57,7 @@ export function createEngine(
     maintain: (task, input, signal) => maintainer.maintain(task, input, signal),
     writable: () => maintainer.writable(),
     hidesPrivateFrom: (audience) => hidesPrivateFrom(ctx, audience),
+    hidesLocalImportsFrom: (audience) => hidesLocalImportsFrom(ctx, audience),
   };
   const maintainer = maintainerOf(ctx);
   const jobs = Object.fromEntries(features.flatMap((feature) => Object.entries(feature.jobs ?? {})));

@@ -3,7 +3,9 @@ import { ReverieError } from '#shared/errors.ts';
 import { DAY, HOUR, MINUTE } from '#shared/time.ts';
 import { pastConversation } from '../../testing/builders.ts';
 import { consolidationReply, consolidator } from '../../testing/consolidator.ts';
+import { dreamReply } from '../../testing/dreamer.ts';
 import { testEngine } from '../../testing/engine.ts';
+import { folderOf, jsonLines } from '../../testing/import-files.ts';
 import type { Rig } from '../../testing/rig.ts';
 import { promptOf, scriptedModel } from '../../testing/scripted-model.ts';
 import { selectProposals, sqlOn } from '../../testing/sql.ts';
@@ -142,6 +144,36 @@ test('a choice made at no cost, with no model, is asked for again before a model
     choice: null,
     all: { conversations: 3, calls: 6 },
   });
+});
+
+test('a choice made for a model on this machine is asked for again before one elsewhere reads the import', async () => {
+  const t = testEngine({ model: consolidator({}, { onMachine: true }), lifetime: 'short' });
+  const said = ['harbour', 'market'].map((place) => ({
+    conversation: place,
+    role: 'user',
+    content: `I keep bees by the ${place}, under the limes.`,
+  }));
+  const { id: importId } = await t.call('imports.run', { paths: [folderOf({ 'said.jsonl': jsonLines(...said) })] });
+  await t.call('consolidation.choose', { importId, choice: 'all' });
+  const model = (t.models.model = scriptedModel((request) =>
+    request.role === 'dream' ? dreamReply(request, /bees/, 'Keeps bees.') : consolidationReply(request),
+  ));
+  const purposes = async () => {
+    await t.call('consolidation.run', {});
+    await t.call('dream.run', {});
+    return model.requests.flatMap((request) => (promptOf(request).includes('bees') ? request.role : []));
+  };
+  expect(await purposes()).toEqual([]);
+  expect(await t.call('consolidation.estimate', { importId })).toMatchObject({ choice: null });
+
+  // Each role is held to where its own model runs.
+  const info = model.describe('dream');
+  model.describe = (role) => ({ ...info, onMachine: role === 'consolidation' });
+  expect(new Set(await purposes())).toEqual(new Set(['consolidation']));
+
+  model.describe = () => info;
+  await t.call('consolidation.choose', { importId, choice: 'all' });
+  expect(await purposes()).toContain('dream');
 });
 
 test(

@@ -10,8 +10,8 @@ import {
   THE_USER,
 } from '../data/index.ts';
 import { type Context, estimateTokens } from '../kernel/index.ts';
+import { readingIn } from '../models/index.ts';
 import type { ModelInfo } from '../ports/language-model.ts';
-import { hasModel } from './consolidate.ts';
 import { LONG_MESSAGE_TOKENS, MERGE_SYSTEM, MOST_READ_TOKENS, PARTS_PER_CALL } from './episodes/merge.ts';
 import { backlog, queueRipe } from './jobs.ts';
 import { MESSAGES_PER_CALL, MOST_CONTEXT_TOKENS } from './knowledge/extract.ts';
@@ -88,7 +88,7 @@ export function estimateImport(ctx: Context, { importId }: { importId: string })
     model: model?.model ?? null,
     leavesFor: model && !model.onMachine ? (model.source?.title ?? null) : null,
     dailyTokens: model?.priceUnknown ? ctx.settings.get().dailyTokens : null,
-    choice: importChoice(ctx, importId, hasModel(ctx)),
+    choice: importChoice(ctx, importId, readingIn(ctx, 'consolidation')),
     all: workloadOf(sizes, model, capture !== 'manual'),
     recent: workloadOf(recent, model, capture !== 'manual'),
     dailyBudgetUsd: dailyBudget,
@@ -98,8 +98,9 @@ export function estimateImport(ctx: Context, { importId }: { importId: string })
 export function chooseForImport(ctx: Context, { importId, choice }: { importId: string; choice: ImportChoice }): null {
   const since = { all: Number.MIN_SAFE_INTEGER, recent: recentSince(ctx, importId), none: null }[choice];
   // Declining costs nothing with any model, so it is not asked about again.
-  const withModel = hasModel(ctx) || choice === 'none';
-  setImportChoice(ctx, importId, choice, since, withModel);
+  const declined = choice === 'none';
+  const { model, elsewhere } = readingIn(ctx, 'consolidation');
+  setImportChoice(ctx, importId, choice, since, model || declined, model && !elsewhere && !declined);
   if (ctx.process.lifetime === 'long') queueRipe(ctx);
   return null;
 }

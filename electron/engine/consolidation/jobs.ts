@@ -11,7 +11,7 @@ import {
   progressOf,
 } from '../data/index.ts';
 import type { Context, Outcome, Run } from '../kernel/index.ts';
-import { isKeptFrom, overBudget } from '../models/index.ts';
+import { isKeptFrom, overBudget, readingIn } from '../models/index.ts';
 import { findJob, isResting, isUnfinished, type JobRequest, queueJob } from '../threads/index.ts';
 import { consolidate, hasModel } from './consolidate.ts';
 import { coreCandidates, worthDistilling } from './core/candidates.ts';
@@ -33,9 +33,10 @@ export const JOBS = [CONVERSATION_JOB, CORE_JOB.job];
 
 /** The conversations with work left, oldest first. */
 export function backlog(ctx: Context): Pending[] {
-  return conversationsBehind(ctx, BOOKKEEPING, { model: hasModel(ctx), capture: ctx.settings.get().capture }).filter(
-    ({ threadId, behind }) => behind > 0 || !isKeptFrom(ctx, 'consolidation', threadId),
-  );
+  return conversationsBehind(ctx, BOOKKEEPING, {
+    ...readingIn(ctx, 'consolidation'),
+    capture: ctx.settings.get().capture,
+  }).filter(({ threadId, behind }) => behind > 0 || !isKeptFrom(ctx, 'consolidation', threadId));
 }
 
 export function jobFor(threadId: string): JobRequest {

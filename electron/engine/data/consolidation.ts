@@ -3,7 +3,7 @@ import { type Block, MADE_WITHOUT_MODEL, type Role } from '#shared/memory.ts';
 import type { CaptureMode } from '#shared/settings.ts';
 import type { Instant } from '#shared/time.ts';
 import { BLOCKS } from './conditions.ts';
-import { column, row, rows, value, write } from './query.ts';
+import { column, exists, row, rows, value, write } from './query.ts';
 import type { WithStore } from './store.ts';
 import type { Audience } from './visibility.ts';
 
@@ -52,11 +52,17 @@ export interface Pending {
   wanted: number;
 }
 
+/** Whether there is a model to consolidate with, and whether what it reads leaves this machine. */
+export type Reading = Record<'model' | 'elsewhere', boolean>;
+
+const CHOICE_STANDS = 'withModel >= @model AND NOT (onlyHere AND @elsewhere)';
+
 /**
  * Oldest first, so that facts are met in the order in which they changed.
  * A choice that was made with no model was made at no cost, so it is asked for again once there is one.
+ * So is one that was made for a model on this machine, once the model is `elsewhere`.
  */
-export const conversationsBehind = rows<Pending, [Audience, { model: boolean; capture: CaptureMode }]>(
+export const conversationsBehind = rows<Pending, [Audience, Reading & { capture: CaptureMode }]>(
   `WITH pending AS MATERIALIZED (
      SELECT id AS threadId, updatedAt, closedAt, nextPosition - coalesce(treeEnd, 0) AS behind,
        (SELECT iif(said.origin = 'chat' AND thread.origin = 'import', NULL, coalesce(said.importId, thread.importId))
@@ -68,7 +74,7 @@ export const conversationsBehind = rows<Pending, [Audience, { model: boolean; ca
          nextPosition > coalesce(extractedEnd, 0) AND coalesce(capture, @capture) != 'manual'
          OR EXISTS (SELECT 1 FROM visible(memory_block) WHERE threadId = thread.id AND ${IS_EXTRACT}))))
    SELECT pending.*, choice, pending.importId IS NULL OR coalesce(updatedAt >= since, 0) AS wanted
-   FROM pending LEFT JOIN import_choice ON import_choice.importId = pending.importId AND withModel >= @model
+   FROM pending LEFT JOIN import_choice ON import_choice.importId = pending.importId AND ${CHOICE_STANDS}
    ORDER BY updatedAt`,
 );
 
@@ -81,12 +87,13 @@ export const importEndsAt = value<Instant, [Audience, { importId: string }]>(
   `SELECT max(updatedAt) FROM thread
    WHERE importId = @importId OR id IN (SELECT threadId FROM visible(memory_block) WHERE importId = @importId)`,
 );
-export const importChoice = value<ImportChoice, [importId: string, withModel: boolean]>(
-  'SELECT choice FROM import_choice WHERE importId = ? AND withModel >= ?',
+export const importChoice = value<ImportChoice, [importId: string, Reading]>(
+  `SELECT choice FROM import_choice WHERE importId = ? AND ${CHOICE_STANDS}`,
 );
+export const hasChoiceOnlyHere = exists('SELECT 1 FROM import_choice WHERE onlyHere');
 export const setImportChoice = write<
-  [importId: string, choice: ImportChoice, since: Instant | null, withModel: boolean]
->('INSERT OR REPLACE INTO import_choice VALUES (?, ?, ?, ?)');
+  [importId: string, choice: ImportChoice, since: Instant | null, withModel: boolean, onlyHere: boolean]
+>('INSERT OR REPLACE INTO import_choice VALUES (?, ?, ?, ?, ?)');
 
 // Episodes
 

@@ -44,7 +44,8 @@ function define<Result>(
   const topics = topicsWrittenBy(sql);
   return (ctx, ...args) => {
     const audience = hasAudience ? (args.shift() as Audience) : null;
-    const filter = audience && filterFor(audience, ctx.hidesPrivateFrom?.(audience));
+    const filter =
+      audience && filterFor(audience, ctx.hidesPrivateFrom?.(audience), ctx.hidesLocalImportsFrom?.(audience));
     if (filter && !texts.has(filter.narrow)) texts.set(filter.narrow, filter.narrow(sql));
     const connection = connectionOf(ctx);
     const statement = prepared(connection, (filter && texts.get(filter.narrow)) ?? sql);

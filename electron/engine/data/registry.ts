@@ -398,7 +398,7 @@ export const TABLES: Readonly<Record<string, Table>> = {
     topic: 'consolidation',
     undo: { import: 'importId' },
     ids: 'importId',
-    plain: 'choice since withModel',
+    plain: 'choice since withModel onlyHere',
   },
   distilled: { ...FOLLOWS, topic: 'consolidation', ids: 'blockId', plain: 'recurred' },
 

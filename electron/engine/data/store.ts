@@ -19,6 +19,8 @@ export interface WithStore {
   store: Store;
   /** Whether what is read for this audience may go to a model that must have nothing private. */
   hidesPrivateFrom?(audience: Audience): boolean;
+  /** Whether what is read for this audience may go to a model elsewhere, while an import is kept to this machine. */
+  hidesLocalImportsFrom?(audience: Audience): boolean;
 }
 
 export interface Watcher {

@@ -79,7 +79,8 @@ const CONSENTED = `((seen.importId IS NULL AND seen.level != 'episode') OR seen.
   OR coalesce(seen.threadId = @seenThread, FALSE) OR coalesce((
     SELECT last.origin = 'chat' OR coalesce(last.importId, imported.importId) IS NULL OR EXISTS (
       SELECT 1 FROM import_choice AS chosen
-      WHERE chosen.importId = coalesce(last.importId, imported.importId) AND withModel AND imported.updatedAt >= since)
+      WHERE chosen.importId = coalesce(last.importId, imported.importId) AND withModel AND imported.updatedAt >= since
+        AND NOT (onlyHere AND @seenElsewhere))
     FROM memory_block AS last CROSS JOIN thread AS imported ON imported.id = last.threadId
     WHERE last.threadId = seen.threadId AND last.level = 'message' ORDER BY last.position DESC LIMIT 1), TRUE))`;
 
@@ -146,7 +147,10 @@ const GRANTED: Record<Grant, Rule> = {
 export interface Filter {
   /** Writes out each `visible(TABLE)` in a query. */
   narrow: (sql: string) => string;
-  params: Record<'seenScope' | 'seenThread' | 'seenClient' | 'seenRoams', string | number | null> | null;
+  params: Record<
+    'seenScope' | 'seenThread' | 'seenClient' | 'seenRoams' | 'seenElsewhere',
+    string | number | null
+  > | null;
 }
 
 const VISIBLE = /\bvisible\((memory_block|block_version|edge|proposal|thread)\)/g;
@@ -179,7 +183,7 @@ export function readsEveryProject({ scope, client }: Audience): boolean {
 }
 
 /** The one rule for who sees what. */
-export function filterFor(audience: Audience, hidesPrivate = false): Filter {
+export function filterFor(audience: Audience, hidesPrivate = false, hidesLocalImports = false): Filter {
   const { kind, scope, threadId, client, needsConsent } = audience;
   if (scope === null && (kind === 'user' || kind === 'bookkeeping')) return { narrow: NARROW.not, params: null };
   return {
@@ -189,6 +193,7 @@ export function filterFor(audience: Audience, hidesPrivate = false): Filter {
       seenThread: threadId,
       seenClient: client?.id ?? null,
       seenRoams: Number(readsEveryProject(audience)),
+      seenElsewhere: Number(hidesLocalImports),
     },
   };
 }

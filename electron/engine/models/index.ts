@@ -7,6 +7,7 @@ import { summariseSpend } from './spend.ts';
 
 export { answeredSince, callModel, overBudget, slowedUntil, textOf } from './call.ts';
 export { cardOf, chooseModel, modelOf } from './choice.ts';
+export { hidesLocalImportsFrom, readingIn } from './consent.ts';
 export { estimatePrompt } from './estimate.ts';
 export { assertMayShare, hidesPrivateFrom, isKeptFrom, isKeptFromChat } from './private.ts';
 export { callActivity, watchCalls } from './silence.ts';

@@ -17,6 +17,7 @@ import {
 } from '../../data/index.ts';
 import { type Context, seededRandom, type Task } from '../../kernel/index.ts';
 import type { Random } from '../../ports/machine.ts';
+import { hidesLocalImportsFrom, hidesPrivateFrom } from '../../models/index.ts';
 import { embedWhatIsUrgent, similarToStored } from '../../recall/index.ts';
 import { fold, keywordsOf } from '../../text/index.ts';
 import type { EventOf } from '../journal.ts';
@@ -42,6 +43,8 @@ function shuffled<Item>(items: readonly Item[], random: Random): Item[] {
 
 interface Drawing extends Pick<DreamRow, 'seed' | 'lastSeq'> {
   audience: Audience;
+  /** Its thread has no models to ask where they run, and what the dream may not read would crowd out the rest. */
+  hides: Record<'private' | 'localImports', boolean>;
   size: number;
   /** Of the model whose vectors are stored, if there is one. */
   fingerprint: string | undefined;
@@ -119,8 +122,9 @@ export function countVisits({ ctx, dream, withModel, entries }: StageInput): voi
 
 export const DRAW: Task<Drawing, { inputs: number; drawn: Map<string, Why> }> = {
   name: 'dream-sample',
-  async run(ctx, drawing, work) {
-    const { size } = drawing;
+  async run(apart, drawing, work) {
+    const { size, hides } = drawing;
+    const ctx = { ...apart, hidesPrivateFrom: () => hides.private, hidesLocalImportsFrom: () => hides.localImports };
     const drawn = new Map<string, Why>();
     const draw = (why: Why, ids: readonly string[], most: number): void =>
       ids
@@ -145,9 +149,11 @@ export const sample: StageWork = async (input) => {
   const window = ctx.models.languageModel()?.describe('dream').contextTokens ?? Infinity;
   const size = Math.min(MOST_ENTRIES, Math.floor(window / WINDOW_TOKENS_PER_ENTRY));
   const fingerprint = await embedWhatIsUrgent(ctx, run.signal);
+  const audience = dreamer(input.withModel);
+  const hides = { private: hidesPrivateFrom(ctx, audience), localImports: hidesLocalImportsFrom(ctx, audience) };
   const { inputs, drawn } = await ctx.maintain(
     DRAW,
-    { audience: dreamer(input.withModel), seed: dream.seed, lastSeq: dream.lastSeq, size, fingerprint },
+    { audience, hides, seed: dream.seed, lastSeq: dream.lastSeq, size, fingerprint },
     run.signal,
   );
   return {

@@ -26,8 +26,11 @@ async function chooseImports(cli: Cli, option: ImportChoice | undefined): Promis
     } else {
       const estimate = await cli.call('consolidation.estimate', { importId });
       const limit = estimate[choice].costUsd > 0 ? ` It stops at ${dollars(estimate.dailyBudgetUsd)} a day.` : '';
-      cli.warn(`Estimate for import ${importId}: ${describeWorkload(estimate[choice], estimate.model)}.${limit}`);
-      const undecided = option === undefined && earlier === null && estimate.all.costUsd > 0;
+      const where = estimate.leavesFor === null ? '' : ` They are sent to ${estimate.leavesFor}.`;
+      cli.warn(
+        `Estimate for import ${importId}: ${describeWorkload(estimate[choice], estimate.model)}.${limit}${where}`,
+      );
+      const undecided = option === undefined && earlier === null && (estimate.all.costUsd > 0 || where !== '');
       if (undecided && process.stdin.isTTY)
         await cli.confirm('Take in all of it? For less, use "--imports recent" or "--imports none".', false);
     }

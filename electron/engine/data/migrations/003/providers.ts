@@ -9,6 +9,9 @@ CREATE TABLE thread_model (
 
 -- Its model's price was not known, so its cost is missing.
 ALTER TABLE model_call ADD COLUMN unpriced INTEGER NOT NULL DEFAULT 0;
+
+-- It was made while the import would have stayed on this machine, so it lets no model elsewhere read it.
+ALTER TABLE import_choice ADD COLUMN onlyHere INTEGER NOT NULL DEFAULT 0;
 `;
 
 export function chooseModels(db: Database): void {
