@@ -111,6 +111,10 @@ export type EdgeType = z.infer<typeof EdgeType>;
 export const EdgeState = z.enum(['proposed', 'approved', 'rejected']);
 export type EdgeState = z.infer<typeof EdgeState>;
 
+export function hasLapsed({ validUntil }: Pick<Block, 'validUntil'>, now: Instant): boolean {
+  return validUntil !== null && validUntil <= now;
+}
+
 export interface Edge {
   id: number;
   fromId: string;

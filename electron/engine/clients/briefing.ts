@@ -1,5 +1,5 @@
 import type { Session } from '#shared/api/clients.ts';
-import type { Block } from '#shared/memory.ts';
+import { type Block, hasLapsed } from '#shared/memory.ts';
 import { HOUR, isoDay, isoInstant } from '#shared/time.ts';
 import {
   answerAfter,
@@ -16,7 +16,7 @@ import {
   titleOf,
 } from '../data/index.ts';
 import { clipToTokens, type Context, element, estimateTokens, section } from '../kernel/index.ts';
-import { hasLapsed, recallContext } from '../recall/index.ts';
+import { recallContext } from '../recall/index.ts';
 
 /** Claude Code swaps anything over 10,000 characters for a preview, and Codex cuts at about 2,500 tokens. */
 const TOKENS = { start: 2150, prompt: 1200, request: 150, answer: 300, account: 120 } as const;

@@ -1,5 +1,5 @@
 import type { CoreMemory, memoryMethods } from '#shared/api/memory.ts';
-import type { Block } from '#shared/memory.ts';
+import { type Block, hasLapsed } from '#shared/memory.ts';
 import { reinforcedWeight } from '#shared/weight.ts';
 import {
   type Audience,
@@ -39,8 +39,7 @@ export function cite(ctx: Context, audience: Audience, ids: readonly string[], a
 
 export function coreMemory(ctx: Context, audience: Audience): CoreMemory {
   // A client takes core as true. The user and the budget need all of it.
-  const holds = ({ id, validUntil }: Block): boolean =>
-    (validUntil ?? Infinity) > ctx.clock.now() && !isInDoubt(ctx, audience, id);
+  const holds = (block: Block): boolean => !hasLapsed(block, ctx.clock.now()) && !isInDoubt(ctx, audience, block.id);
   const blocks = coreBlocks(ctx, audience).filter((block) => audience.kind !== 'client' || holds(block));
   const tokens = blocks.reduce((sum, block) => sum + estimateTokens(block.text), 0);
   return { blocks, tokens, budget: ctx.settings.get().coreTokens };

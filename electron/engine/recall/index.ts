@@ -12,7 +12,7 @@ export { calibrated, isMultilingual, likenessOf, likenessScale } from './calibra
 export { recallContext } from './context/context.ts';
 export { datesOf, entryFor, textOf, withClaimsMarked } from './context/entry.ts';
 export { conversationLines, listBlocks } from './context/listing.ts';
-export { hasLapsed, outdatedIn } from './context/outdated.ts';
+export { outdatedIn } from './context/outdated.ts';
 export { standingLikeness } from './context/preferences.ts';
 export { REBUILD_INDEXES } from './indexes/rebuild.ts';
 export { dot, vectorOf } from './indexes/vectors.ts';

@@ -1,8 +1,9 @@
+import { hasLapsed } from '#shared/memory.ts';
 import type { Thread } from '#shared/thread.ts';
 import { DAY, factDay } from '#shared/time.ts';
 import { type Awaiting, chatIn, statementsAwaiting } from '../data/index.ts';
 import { type Context, element, estimateTokens, preview, section } from '../kernel/index.ts';
-import { conversationLines, hasLapsed } from '../recall/index.ts';
+import { conversationLines } from '../recall/index.ts';
 import { isContentTerm, termsOf } from '../text/index.ts';
 
 /** A part of the newest turn, with the blocks that it lets the model cite. */

@@ -1,4 +1,4 @@
-import type { Block } from '#shared/memory.ts';
+import { type Block, hasLapsed } from '#shared/memory.ts';
 import { type Change, Draft, draftOf } from '#shared/proposal.ts';
 import { factDay, isoDay } from '#shared/time.ts';
 import { ANY_JOB, type CoreCandidate, findBlocks, getBlock, markWeighed, pendingForCore } from '../../data/index.ts';
@@ -12,7 +12,6 @@ import {
   section,
 } from '../../kernel/index.ts';
 import { coreMemory } from '../../memory/index.ts';
-import { hasLapsed } from '../../recall/index.ts';
 import { findProposals, type NewProposal, propose, screen } from '../../review/index.ts';
 import { consolidate, fitting, hasModel, roomFor, type Step } from '../consolidate.ts';
 import { coreCandidates, displacedBy, type Promotion } from './candidates.ts';

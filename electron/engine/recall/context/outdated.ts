@@ -1,6 +1,5 @@
 import { citationMark, citedIds } from '#shared/citations.ts';
-import type { Block } from '#shared/memory.ts';
-import type { Instant } from '#shared/time.ts';
+import { type Block, hasLapsed } from '#shared/memory.ts';
 import {
   type Audience,
   claimsTurnedDown,
@@ -30,10 +29,6 @@ export interface Outdated extends Fate {
 const MOST_SUCCESSIONS = 50;
 const LAST_SENTENCE = /(?:[^.!?。！？\n]|[.!?](?=\S))+[.!?。！？]*\s*$/u;
 const SENTENCE_CHARS = 600;
-
-export function hasLapsed({ validUntil }: Pick<Block, 'validUntil'>, now: Instant): boolean {
-  return validUntil !== null && validUntil <= now;
-}
 
 function heirOf(ctx: Context, audience: Audience, memory: Block): Block | undefined {
   let heir: Block | undefined = memory;
