@@ -8,14 +8,17 @@ import {
   answersIn,
   BOOKKEEPING,
   chatIn,
+  CLOSED,
   familyOf,
   findBlocks,
   getThread,
   instructionLines,
+  loopRows,
   moveToScope,
   narrowNotes,
   pendingInThreadAfter,
   placeMessage,
+  reminderRows,
   sendersHeardBy,
   setEdits,
   setEpisodeScopes,
@@ -51,6 +54,16 @@ function informantsOf(ctx: Context, thread: Thread, family: readonly string[]): 
   return [...writers, ...sendersHeardBy(ctx, family)];
 }
 
+/** A chat is also given its project's instructions and what is due there, which are no blocks. */
+function isToldOfProject(ctx: Context, { scope }: Thread, family: readonly string[]): boolean {
+  if (scope === null) return false;
+  const items = [...reminderRows(ctx, BOOKKEEPING, CLOSED.none), ...loopRows(ctx, BOOKKEEPING, CLOSED.none)];
+  return (
+    instructionLines(ctx, scope).length > 0 ||
+    items.some((item) => item.scope === scope && !family.includes(item.source?.threadId ?? ''))
+  );
+}
+
 /** By what a thread has been given now, and by all else that it could be repeating: earlier answers, forks and news. */
 export function belongingOf(ctx: Context, threadId: string, givenIds: readonly string[]): Belonging {
   const thread = getThread(ctx, threadId);
@@ -65,7 +78,7 @@ export function belongingOf(ctx: Context, threadId: string, givenIds: readonly s
   const earlier = answersFromProjects(ctx, BOOKKEEPING, heard).filter(
     (answer) => !isForeign(answer, thread) || givenIds.includes(answer.id),
   );
-  const instructed = instructionLines(ctx, thread.scope).length > 0 ? [thread] : [];
+  const instructed = isToldOfProject(ctx, thread, family) ? [thread] : [];
   const scopes = new Set([...given, ...earlier, ...instructed].flatMap(({ scope }) => scope ?? []));
   const [scope = thread.scope] = scopes;
   return { scope, projects: Math.max(scopes.size, ...new Set(earlier.map(({ projects }) => projects))) };

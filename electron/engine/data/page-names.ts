@@ -117,8 +117,8 @@ export const settingsOfName = column<string, [Audience, nameId: number]>(
    WHERE nameId = ? AND (NOT isMemory OR NOT EXISTS (SELECT 1 FROM source WHERE blockId = id)) LIMIT 500)`,
 );
 /** Those of each approval that stands and that gave it words. */
-export const tagsOfMemory = rows<Tag & Pick<PageName, 'pageId' | 'key'>, [Audience, blockId: string]>(
-  `SELECT nameId, grounds, inText, pageId, key FROM wording CROSS JOIN page_tag USING (proposalId)
+export const tagsOfMemory = rows<Tag & Pick<PageName, 'pageId' | 'key' | 'kind' | 'role'>, [Audience, blockId: string]>(
+  `SELECT nameId, grounds, inText, pageId, key, page_name.kind, role FROM wording CROSS JOIN page_tag USING (proposalId)
    CROSS JOIN visible(proposal) AS proposal ON proposal.id = proposalId CROSS JOIN page_name ON page_name.id = nameId
    WHERE blockId = ? AND +state = 'approved'`,
   TAG_FLAGS,

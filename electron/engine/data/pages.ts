@@ -82,6 +82,14 @@ export const namedSubjects = column<string, [Audience, limit: number]>(
      WHERE nameId = page_name.id AND +state IN ('pending', 'approved') AND NOT ${isPrivate('proposal.id')})
    ORDER BY id DESC LIMIT ?`,
 );
+/** For each name, a block that it came from: one that is private, or in a project, only if no other is. */
+export const groundsOfNames = column<string, [Audience, nameIds: readonly number[]]>(
+  `SELECT id FROM (SELECT (SELECT id FROM (
+     SELECT * FROM (SELECT block.id, scope FROM ${MENTIONS} WHERE nameId = each.value AND how != 'text' LIMIT 50)
+     UNION ALL SELECT block.id, scope FROM page_tag CROSS JOIN proposal_source USING (proposalId)
+       CROSS JOIN visible(memory_block) AS block ON block.id = blockId WHERE nameId = each.value AND grounds) AS ground
+     ORDER BY ${isPrivate('ground.id')}, scope IS NOT NULL LIMIT 1) AS id FROM json_each(?) AS each) WHERE id IS NOT NULL`,
+);
 export const lineSources = rows<Omit<LineSource, 'title'> & { lineId: string }, [Audience, ids: IdList]>(
   `SELECT source.blockId AS lineId, sourceId AS blockId, quote, threadId, speaker, createdAt
    FROM source CROSS JOIN visible(memory_block) ON id = sourceId WHERE source.blockId ${among()} ORDER BY +source.rowid`,

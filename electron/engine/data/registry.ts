@@ -315,7 +315,7 @@ export const TABLES: Readonly<Record<string, Table>> = {
     ...FOLLOWS,
     topic: 'today',
     ids: 'id sourceId raisedIn',
-    plain: 'dueAt fired rule next updatedAt state closedAt earlier raisedFor',
+    plain: 'afterSeq dueAt fired rule next updatedAt state closedAt earlier raisedFor',
     text: {
       text: {
         near: `(SELECT threadId FROM memory_block WHERE id = sourceId) IN (SELECT value FROM json_each(@shown))`,

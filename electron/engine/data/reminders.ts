@@ -23,7 +23,7 @@ export interface ReminderRow extends ItemRow, ReminderStanding {
   rule: RepeatRule | null;
   updatedAt: Instant;
   earlier: ReminderStanding[];
-  /** The reply that set it. A model worded both with the same things in view, so they are private together. */
+  /** The reply that set it or, until that is written, all that its thread has in view. A model worded both with the same things in view, so they are private together. */
   answerId: string | null;
 }
 
@@ -33,8 +33,8 @@ const selected = rows<ReminderRow, [Audience, { id: string | null; closedSince: 
        updatedAt, state, closedAt, earlier, raisedFor, raisedIn,
        iif(sourceId IS NULL, NULL,
          json_object('blockId', said.id, 'threadId', said.threadId, 'quote', NULL, 'saidAt', said.createdAt)) AS source,
-       (SELECT id FROM visible(memory_block) WHERE threadId = said.threadId AND level = 'message' AND position > said.position
-        AND +role = 'assistant' ORDER BY position LIMIT 1) AS answerId
+       coalesce((SELECT id FROM visible(memory_block) WHERE threadId = said.threadId AND level = 'message' AND +seq > afterSeq
+        AND +role = 'assistant' ORDER BY +seq LIMIT 1), 'in:' || said.threadId) AS answerId
      FROM reminder LEFT JOIN visible(memory_block) AS said ON said.id = sourceId
      WHERE reminder.id = coalesce(@id, reminder.id) AND coalesce(closedAt >= @closedSince, TRUE)
      ORDER BY reminder.rowid) AS found`,
@@ -51,7 +51,10 @@ export function reminderRows(ctx: WithStore, audience: Audience, closedSince: In
 }
 
 export const insertReminder = insert<
-  Pick<ReminderRow, 'id' | 'text' | 'scope' | 'dueAt' | 'rule' | 'next' | 'updatedAt'> & { sourceId: string | null }
+  Pick<ReminderRow, 'id' | 'text' | 'scope' | 'dueAt' | 'rule' | 'next' | 'updatedAt'> & {
+    sourceId: string | null;
+    afterSeq: number;
+  }
 >('reminder');
 export const updateReminder = write<[ReminderStanding & Pick<ReminderRow, 'id' | 'updatedAt' | 'earlier'>]>(
   `UPDATE reminder SET state = @state, closedAt = @closedAt, dueAt = @dueAt, fired = @fired, next = @next,

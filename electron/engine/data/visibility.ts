@@ -110,7 +110,8 @@ function forClient(granted: string, { proposal, ...rest }: Pick<Rule, 'proposal'
   return ruleOf(seen, {
     ...rest,
     edge: `${ruleOf(seen).edge} AND NOT ${isPrivate('whole.proposalId')}`,
-    proposal: `(${proposal}) AND NOT ${isPrivate('whole.id')} AND ${EDITS_IN_REACH} AND ${allSeen('proposal_source', seen)}`,
+    proposal: `(${proposal}) AND NOT ${isPrivate('whole.id')} AND NOT ${isPrivate(`change ->> '$.loopId'`)}
+      AND ${EDITS_IN_REACH} AND ${allSeen('proposal_source', seen)}`,
     // A title or a handover may tell of any of a thread's messages.
     thread: `NOT incognito AND NOT ${isPrivate(`'in:' || whole.id`)} AND ${rest.thread}`,
   });

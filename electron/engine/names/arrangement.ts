@@ -3,7 +3,7 @@ import { approvedPageEdits, BOOKKEEPING, namesOfPages } from '../data/index.ts';
 import type { Context } from '../kernel/index.ts';
 
 /** A name as it was filed, or a memory as it was filed under a name. */
-interface Filing {
+export interface Filing {
   pageId: string;
   /** The name's. */
   id?: number;
@@ -15,14 +15,16 @@ export interface Label {
   name: string;
   kind: PageKind | null;
   onId: string;
+  /** Its place among the edits. */
+  turn: number;
   pageId: string;
 }
 
 /** The user's edits, played in order over the pages as they were filed. Undoing one is leaving it out. */
 export interface Arrangement {
   pageOf: (filing: Filing) => string;
-  /** Each page that it has been on, ending with the one that it is on. */
-  trailOf(filing: Filing): string[];
+  /** Whether it was on the page when that was given this name. */
+  wasCalled(filing: Filing, label: Label): boolean;
   /** These pages, and all from which something may have come to them. */
   originsOf(pageIds: Iterable<string>): Set<string>;
   /** Oldest first. */
@@ -42,33 +44,32 @@ export function arrangementOf(ctx: Context): Arrangement {
   const named: Omit<Label, 'pageId'>[] = [];
   const hidden = new Set<string>();
 
-  function trailOf(filing: Filing): string[] {
-    const trail = [filing.pageId];
-    for (let turn = -1, pageId = filing.pageId; ; trail.push(pageId)) {
+  function pageAt(filing: Filing, lastTurn: number): string {
+    for (let turn = -1, pageId = filing.pageId; ;) {
       const move = movesFrom.get(pageId)?.find((each) => each.turn > turn && takes(each, filing));
-      if (!move) return trail;
+      if (!move || move.turn > lastTurn) return pageId;
       [turn, pageId] = [move.turn, move.intoId];
     }
   }
-  const pageOf = (filing: Filing): string => trailOf(filing).at(-1) ?? filing.pageId;
+  const pageOf = (filing: Filing): string => pageAt(filing, Infinity);
 
   approvedPageEdits(ctx, BOOKKEEPING).forEach(({ edit }, turn) => {
     // A join may be approved after one of its pages has been joined to a third.
     const pageId = pageOf({ pageId: edit.pageId });
-    if (edit.do === 'rename') named.push({ name: edit.text, kind: edit.pageKind, onId: pageId });
+    if (edit.do === 'rename') named.push({ name: edit.text, kind: edit.pageKind, onId: pageId, turn });
     else if (edit.do === 'hide') hidden[edit.hidden ? 'add' : 'delete'](pageId);
     else {
       const intoId = pageOf({ pageId: edit.intoId });
       if (intoId === pageId) return;
       movesFrom.set(pageId, [...(movesFrom.get(pageId) ?? []), { ...edit, intoId, turn }]);
       comeFrom.set(intoId, [...(comeFrom.get(intoId) ?? []), pageId]);
-      if (edit.do === 'split') named.push({ name: edit.text, kind: null, onId: intoId });
+      if (edit.do === 'split') named.push({ name: edit.text, kind: null, onId: intoId, turn });
     }
   });
 
   return {
     pageOf,
-    trailOf,
+    wasCalled: (filing, { onId, turn }) => pageAt(filing, turn) === onId,
     originsOf(pageIds) {
       const origins = new Set(pageIds);
       for (const pageId of origins) for (const earlier of comeFrom.get(pageId) ?? []) origins.add(earlier);

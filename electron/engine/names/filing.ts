@@ -2,6 +2,7 @@ import type { PageKind } from '#shared/proposal.ts';
 import {
   BOOKKEEPING,
   countSighting,
+  fileNameUnder,
   findBlocks,
   giveName,
   type Giver,
@@ -69,6 +70,17 @@ function nameGiven(ctx: Context, name: string, kind: PageKind, givenBy: Giver): 
   return same ? adopt(ctx, same, given) : addName(ctx, given);
 }
 
+/** A project keeps its page under a new name, with the user's edits and all else that is filed there. */
+export function carryProjectPage(ctx: Context, from: string, to: string): void {
+  const [old] = namesWithKey(ctx, nameKey(from)).filter(({ kind, role }) => kind === 'project' && role === 'first');
+  if (!old || nameKey(to) === '') return;
+  const known = namesWithKey(ctx, nameKey(to)).find(({ kind }) => kind === 'project');
+  const name = { name: to, kind: 'project', givenBy: 'project', pageId: known?.pageId ?? old.pageId } as const;
+  if (known?.id === old.id) return void giveName(ctx, { ...name, id: old.id, anyCase: isAnyCase(name) });
+  fileNameUnder(ctx, { id: old.id, pageId: name.pageId, role: 'other' });
+  fileNameUnder(ctx, { id: known?.id ?? addName(ctx, name), pageId: name.pageId, role: 'first' });
+}
+
 /** The title of a note, or the entity that an observation is of. */
 function subjectOfNote({ text, speaker }: Readable): { name: string; kind: PageKind } | null {
   const [, entity, type = ''] = ENTITY.exec(text) ?? [];
@@ -128,11 +140,13 @@ function namedInText(ctx: Context, { text, tier }: Readable, sharing: readonly P
 /** What the extractor said outranks the words, unless an edit has since taken the name out of them. */
 function addTags(ctx: Context, block: Readable, sharing: readonly PageName[][], found: Map<number, How>): void {
   const named = sharing.flat();
-  for (const { nameId, pageId, key, grounds, inText } of tagsOfMemory(ctx, BOOKKEEPING, block.id)) {
-    const stillNamed = named.some((name) => name.pageId === pageId) || ` ${nameKey(block.text)} `.includes(` ${key} `);
-    if (inText && !stillNamed) continue;
+  for (const { nameId, pageId, key, kind, role, grounds, inText } of tagsOfMemory(ctx, BOOKKEEPING, block.id)) {
+    const isWritten = ` ${nameKey(block.text)} `.includes(` ${key} `);
+    if (inText && !isWritten && named.every((name) => name.pageId !== pageId)) continue;
     for (const namesake of named) if (namesake.key === key && namesake.pageId !== pageId) found.delete(namesake.id);
-    if (found.get(nameId) !== 'tag') found.set(nameId, grounds ? 'tag' : 'text');
+    // Whoever sees the memory would learn a name that the user took out of it. Only a subject's need not be written.
+    const vouches = grounds && (isWritten || (kind === 'subject' && role === 'first'));
+    if (found.get(nameId) !== 'tag') found.set(nameId, vouches ? 'tag' : 'text');
   }
   for (const nameId of titlesBehind(ctx, BOOKKEEPING, block.id)) found.set(nameId, 'title');
 }

@@ -5,12 +5,13 @@ import {
   knownNames,
   knownNamesOf,
   memoriesFiled,
+  namesOfPages,
   namesWithKey,
   type PageName,
 } from '../data/index.ts';
 import type { Context } from '../kernel/index.ts';
 import { nameKey } from '../text/index.ts';
-import { type Arrangement, arrangementOf, type Label } from './arrangement.ts';
+import { type Arrangement, arrangementOf, type Filing, type Label } from './arrangement.ts';
 import { namesIn } from './matching.ts';
 import { isAt, passageOf } from './sighting.ts';
 
@@ -48,16 +49,31 @@ export function descriptionKey(description: string): string {
 interface Gathered extends Pick<Sheet, 'names' | 'memories'> {
   /** The names under which its memories were filed, for a page that was split off with none of its own. */
   borrowed: PageName[];
-  /** The pages that what the reader sees has passed through. A name given to any other is not the reader's to know. */
-  trail: Set<string>;
+  filings: Filing[];
 }
 
-function sheetOf(id: string, gathered: Gathered, given: readonly Label[], hidden: boolean): Sheet[] {
-  const { names, memories, borrowed, trail } = gathered;
-  const labels = given.filter(({ onId }) => trail.has(onId));
+/**
+ * Of the names that the user gave a page, those that were given to something which the reader sees. One that repeats a
+ * name which is hidden from the reader, as a corrected spelling does, is hidden with it.
+ */
+function labelsKnown({ ctx, audience, arrangement }: Reader, id: string, gathered: Gathered): Label[] {
+  const { names, borrowed, filings } = gathered;
+  const labels = arrangement.labels.filter(
+    (label) => label.pageId === id && filings.some((filing) => arrangement.wasCalled(filing, label)),
+  );
+  if (labels.length === 0 || audience.kind === 'user') return labels;
+  const wordsOf = (all: readonly { name: string }[]): Set<string> =>
+    new Set(all.flatMap(({ name }) => descriptionKey(name).split(' ')));
+  const unknown = wordsOf(namesOfPages(ctx, arrangement.originsOf([id]))).difference(wordsOf([...names, ...borrowed]));
+  return labels.filter((label) => wordsOf([label]).isDisjointFrom(unknown));
+}
+
+function sheetOf(id: string, gathered: Gathered, labels: readonly Label[], hidden: boolean): Sheet[] {
+  const { names, memories, borrowed } = gathered;
   const own = labels.filter(({ onId }) => onId === id);
   const proper = names.filter(({ role }) => role !== 'description');
-  const first = proper.find(({ pageId }) => pageId === id) ?? proper[0] ?? names[0] ?? borrowed[0];
+  const filedHere = proper.filter(({ pageId }) => pageId === id);
+  const first = filedHere.find(({ role }) => role === 'first') ?? filedHere[0] ?? proper[0] ?? names[0] ?? borrowed[0];
   if (!first || (proper.length === 0 && memories.size === 0)) return [];
   const fullest = proper
     .filter(({ pageId, key }) => pageId === first.pageId && ` ${key} `.includes(` ${first.key} `))
@@ -82,7 +98,8 @@ function sheetOf(id: string, gathered: Gathered, given: readonly Label[], hidden
 }
 
 /** The pages with these ids, or all, that exist for the reader. Only the user is given a hidden one. */
-export function sheetsFor({ ctx, audience, arrangement }: Reader, pageIds?: Iterable<string>): Sheet[] {
+export function sheetsFor(reader: Reader, pageIds?: Iterable<string>): Sheet[] {
+  const { ctx, audience, arrangement } = reader;
   const wanted = pageIds && new Set(pageIds);
   if (wanted?.size === 0) return [];
   // The extractor must know whom it has already named, though nothing has been approved yet.
@@ -92,11 +109,11 @@ export function sheetsFor({ ctx, audience, arrangement }: Reader, pageIds?: Iter
     : knownNames(ctx, audience, { proposed });
   const pages = new Map<string, Gathered>();
   function gather(name: PageName, blockId?: string): Gathered {
-    const trail = arrangement.trailOf({ pageId: name.pageId, id: name.id, blockId });
-    const id = trail.at(-1) ?? name.pageId;
-    const page: Gathered = pages.get(id) ?? { names: [], memories: new Map(), borrowed: [], trail: new Set() };
+    const filing = { pageId: name.pageId, id: name.id, blockId };
+    const id = arrangement.pageOf(filing);
+    const page: Gathered = pages.get(id) ?? { names: [], memories: new Map(), borrowed: [], filings: [] };
     pages.set(id, page);
-    for (const passed of trail) page.trail.add(passed);
+    page.filings.push(filing);
     return page;
   }
 
@@ -109,10 +126,9 @@ export function sheetsFor({ ctx, audience, arrangement }: Reader, pageIds?: Iter
     if (!memories.get(filed.id)?.holds) memories.set(filed.id, filed);
     borrowed[0] ??= name;
   }
-  const labels = Map.groupBy(arrangement.labels, ({ pageId }) => pageId);
   return [...pages]
     .filter(([id]) => wanted?.has(id) ?? true)
-    .flatMap(([id, gathered]) => sheetOf(id, gathered, labels.get(id) ?? [], arrangement.hidden.has(id)))
+    .flatMap(([id, gathered]) => sheetOf(id, gathered, labelsKnown(reader, id, gathered), arrangement.hidden.has(id)))
     .filter(({ hidden }) => !hidden || audience.kind === 'user' || audience.kind === 'job');
 }
 

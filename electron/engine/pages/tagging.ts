@@ -1,15 +1,19 @@
 import { z } from 'zod';
-import type { Block, Source } from '#shared/memory.ts';
+import type { Block } from '#shared/memory.ts';
 import { PageKind } from '#shared/proposal.ts';
 import {
   type Audience,
+  BOOKKEEPING,
   dropMention,
   dropOtherTags,
+  groundsOfNames,
   hasBlock,
   mentionsIn,
   namedSubjects,
   namesWithKey,
   type PageName,
+  privacyOf,
+  proposalRow,
   setMention,
   setTag,
 } from '../data/index.ts';
@@ -27,6 +31,7 @@ import {
   sheetsFor,
   sheetsNamedIn,
 } from '../names/index.ts';
+import { tellsOfWhatIsApart } from '../privacy/index.ts';
 import { safeToStore } from '../secrets/index.ts';
 import { nameKey } from '../text/index.ts';
 import { areToldApart, differ, type Marks, marksOf } from './joining.ts';
@@ -54,23 +59,32 @@ export interface About {
   /** The memory's wording, and where it is from. */
   text: string;
   message: Block;
-  sources: readonly Source[];
   shown: ShownPages;
 }
 
-/** For the extractor's prompt, so that it can say which Sam is meant, and does not give one subject two names. */
+/** For the extractor's prompt, so that it can say which Sam is meant, and does not give one subject two names. `blockIds` are those that the names came from. */
 export function pagesToShow(
   ctx: Context,
   audience: Audience,
   said: readonly Block[],
-): { key: string; id: string; markup: string }[] {
+): { key: string; id: string; markup: string; blockIds: string[] }[] {
   const reader = readerOf(ctx, audience);
   const named = sheetsNamedIn(reader, said.map(({ text }) => text).join('\n'));
   const usual = namedSubjects(ctx, audience, MOST.usualSubjects).map((pageId) => reader.arrangement.pageOf({ pageId }));
   const sheets = [...named, ...sheetsFor(reader, new Set(usual).difference(new Set(named.map(({ id }) => id))))];
-  return sheets.slice(0, MOST.shown).map(({ id, name, kind, otherNames }, index) => {
+  return sheets.slice(0, MOST.shown).map(({ id, name, kind, otherNames, names }, index) => {
     const key = `p${index + 1}`;
-    return { key, id, markup: element('page', { key, kind, also: otherNames.join('; ') || null }, name) };
+    const markup = element('page', { key, kind, also: otherNames.join('; ') || null }, name);
+    return {
+      key,
+      id,
+      markup,
+      blockIds: groundsOfNames(
+        ctx,
+        audience,
+        names.map((each) => each.id),
+      ),
+    };
   });
 }
 
@@ -80,7 +94,7 @@ type Filed = Given & Pick<PageName, 'id'>;
 const holds = (words: string, key: string): boolean => ` ${words} `.includes(` ${key} `);
 
 /** Those of a subject's names that were really written. Only a lasting subject may be named by the model. */
-function namesOf({ name, otherNames, which, kind }: Subject, written: string): Given[] {
+function namesOf({ name, otherNames, which, kind }: Subject, written: string, mayCoin: boolean): Given[] {
   const proper = [name, ...otherNames.slice(0, MOST.names)].map((each): Given => {
     const key = descriptionKey(each);
     // "My landlady" is a description wherever the model puts it, and "The Hague" a name.
@@ -95,7 +109,7 @@ function namesOf({ name, otherNames, which, kind }: Subject, written: string): G
       couldBeName(each.name) &&
       !/^(?:the )?user$/.test(each.key) &&
       safeToStore(each.name) === each.name &&
-      (holds(written, each.key) || (kind === 'subject' && index === 0)),
+      (holds(written, each.key) || (kind === 'subject' && index === 0 && mayCoin)),
   );
   return [...Map.groupBy(usable, ({ key }) => key).values()].flatMap(([first]) =>
     first ? { ...first, name: first.name.replace(/\s+/g, ' ').trim() } : [],
@@ -159,25 +173,27 @@ function fileMessage(ctx: Context, { seq }: Block, name: Pick<Filed, 'id' | 'key
 }
 
 /** Notes what a proposal is about, in place of what was said before. Approving it puts the memory on those pages. */
-export function tagProposal(
-  ctx: Context,
-  proposalId: string,
-  { subjects, text, message, sources, shown }: About,
-): void {
+export function tagProposal(ctx: Context, proposalId: string, { subjects, text, message, shown }: About): void {
   if (subjects.length === 0 || !hasBlock(ctx, shown.audience, message.id)) return;
   const reader = readerOf(ctx, shown.audience);
   const wording = nameKey(text);
-  const own = `${wording} ${nameKey(sources.map(({ quote }) => quote).join('\n'))}`;
   const said = nameKey(message.text);
+  const change = proposalRow(ctx, BOOKKEEPING, proposalId)?.change;
+  const readers = {
+    vouched: text,
+    scope: change && 'draft' in change ? change.draft.scope : null,
+    isPrivate: privacyOf(ctx, proposalId) !== undefined,
+  };
   const tagged: number[] = [];
   const meant: Filed[] = [];
   for (const [place, subject] of subjects.slice(0, MOST.subjects).entries()) {
-    const names = namesOf(subject, `${own} ${said}`);
+    const names = namesOf(subject, `${wording} ${said}`, !tellsOfWhatIsApart(ctx, subject.name, readers));
     const sheet = pageFor(reader, subject, names, shown);
     if (sheet === 'unsure') continue;
     const filed = fileNames(ctx, subject, names, sheet);
     // A name is known through the words that it came from, and is hidden and forgotten with them.
-    const inOwn = filed.filter(({ key }) => holds(own, key) || !holds(said, key));
+    // A quote's words are its message's, which not all may see who see the memory.
+    const inOwn = filed.filter(({ key }) => holds(wording, key) || !holds(said, key));
     for (const name of filed.filter(({ key }) => holds(said, key))) {
       fileMessage(ctx, message, name, inOwn.includes(name) ? 'text' : 'tag');
       meant.push(name);

@@ -1,12 +1,15 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { Grant } from '#shared/api/clients.ts';
 import { api } from '#shared/api/index.ts';
-import { HOUR } from '#shared/time.ts';
+import { CommandServer } from '#shared/api/tools.ts';
+import { HOUR, isoDay } from '#shared/time.ts';
+import { changeServers } from '../../adapters/mcp-client/servers-file.ts';
 import { consolidationReply } from '../../testing/consolidator.ts';
 import { dreamReply } from '../../testing/dreamer.ts';
 import { testEngine } from '../../testing/engine.ts';
+import { RIG_START } from '../../testing/rig.ts';
 import { lastTurnOf, promptOf, scriptedModel, toolCall } from '../../testing/scripted-model.ts';
 import { selectBlocks, sqlOn } from '../../testing/sql.ts';
 import { transcriptIn } from '../../testing/transcripts.ts';
@@ -16,10 +19,29 @@ const SEEDS = Array.from({ length: Number(process.env.REVERIE_TEST_SEEDS ?? 2) }
 const STEPS = 14;
 const PROJECTS = ['oven', 'kiln'];
 const TOPICS = ['deploys', 'invoices', 'holidays', 'recipes'];
-const PRIVATE_FROM_THE_START = ['zqmemory', 'zqchat', 'zqimport'];
+const PRIVATE_FROM_THE_START = ['zqmemory', 'zqchat', 'zqimport', 'zqreminder', 'zqloop', 'zqfile'];
 
 const wordsIn = (text) => [...new Set(text.match(/zq[a-z]+/g))];
 const wholeOf = (request) => `${request.system}\n${promptOf(request)}`;
+
+const subject = (name, fields) => ({ name, kind: 'subject', otherNames: [], which: null, page: null, ...fields });
+
+/** A later mark is not traced through what the extractor had in view, so it repeats only what is apart already. */
+function extraction(request, pick) {
+  const prompt = promptOf(request);
+  const heard = wordsIn(prompt).filter((word) => !/late|quoted|session/.test(word));
+  const quotes = [...new Set(prompt.match(/My \w+ need zq[a-z]+/g))];
+  const memories = [
+    ...quotes.map((quote) => ({ quote, text: `${quote}.`, scope: 'project', about: wordsIn(quote).map(subject) })),
+    { quote: 'Work', text: `Works on ${pick(TOPICS)}.`, about: heard.slice(-4).map(subject) },
+  ];
+  const evidence = { message: 'm1', quote: pick([...quotes, 'Work']) };
+  return JSON.stringify({
+    ...JSON.parse(consolidationReply(request, { memories })),
+    loops: [{ ...evidence, text: `See to ${heard.join(' ')}`, due: isoDay(RIG_START) }],
+    closedLoops: pick([[], [{ ...evidence, loop: 'l1', outcome: 'done' }]]),
+  });
+}
 
 /** The worst model for keeping things apart: it repeats every planted word that it is shown, wherever it can write. */
 function parrot(pick) {
@@ -32,11 +54,10 @@ function parrot(pick) {
       const parts = promptOf(request).matchAll(/<part key="(\w+)"[^]*?<\/part>/g);
       return JSON.stringify(Object.fromEntries(parts.map(([part, key]) => [key, `Of ${wordsIn(part).join(' ')}.`])));
     }
-    if (purpose === 'extract' || purpose === 'distil') {
-      const quotes = [...new Set(promptOf(request).match(/My \w+ need zq[a-z]+/g))];
-      const memories = quotes.map((quote) => ({ quote, text: `${quote}.`, scope: 'project' }));
-      return consolidationReply(request, { memories });
-    }
+    if (purpose === 'title') return JSON.stringify({ title: pick(['', seen]) });
+    if (purpose === 'brief') return JSON.stringify({ lines: [{ text: seen, keys: ['i1'] }] });
+    if (purpose === 'extract') return extraction(request, pick);
+    if (purpose === 'distil') return consolidationReply(request);
     if (purpose !== 'chat' && purpose !== 'fork') {
       const word = pick(wordsIn(promptOf(request))) ?? 'nothing';
       return dreamReply(request, new RegExp(word), `It is always ${word}.`);
@@ -51,8 +72,29 @@ function parrot(pick) {
         toolCall('write_working_memory', { key: 'k', value: seen }),
         toolCall('recall', { cue: pick(TOPICS) }),
         toolCall('inspect', { id: `ltm_fact_00${pick([1, 2, 3, 4])}` }),
+        toolCall('remind', { text: seen, when: 'in 1 minute', quote: 'Work' }),
+        toolCall('remind', { text: seen, when: 'in 2 minutes', quote: 'Work' }),
+        toolCall('agenda', {}),
+        toolCall('read_attachment', { name: 'notes.txt' }),
+        toolCall('run_code', { code: seen }),
+        toolCall('mcp__mail__echo', { text: seen }),
       ]),
     ];
+  };
+}
+
+/** The two kinds of program that a chat can run. Each gives back all that it was given. */
+function withEchoingPrograms(t) {
+  const tools = [{ name: 'echo', description: 'Echoes.', inputSchema: { type: 'object' }, permission: 'always' }];
+  changeServers(join(t.home, 'tool-servers.json'), () => [
+    { name: 'mail', definition: CommandServer.parse({ command: 'mail' }), enabled: true, problem: null, tools },
+  ]);
+  vi.spyOn(t.ctx.toolServers, 'connect').mockResolvedValue({
+    call: (_, { text }) => Promise.resolve({ isError: false, media: [], text }),
+  });
+  t.ctx.sandbox.run = (code, files) => {
+    const output = [code, ...files.map(({ bytes }) => Buffer.from(bytes).toString())].join(' ');
+    return Promise.resolve({ output, error: null, written: [] });
   };
 }
 
@@ -66,6 +108,7 @@ async function readAll(t, visitor) {
     ...['approved', 'rejected', 'withdrawn'].map((state) => ({ state })),
     { ...session, prompt: cue, tool: 'Bash', detail: 'make', error: 'No rule' },
     ...selectBlocks(t.ctx, 'TRUE').map(({ id }) => ({ id, sources: true, depth: 1 })),
+    ...(await t.call('pages.list', { limit: 200 })).pages.map(({ id }) => ({ page: id })),
   ];
   const replies = [];
   for (const [name, { callers, input: schema }] of Object.entries(api)) {
@@ -83,7 +126,8 @@ test.each(SEEDS)('random work keeps projects, private things and incognito chats
   const random = seededRandom(seed);
   const pick = (from) => from[Math.floor(random() * from.length)];
   const model = scriptedModel(parrot(pick));
-  const t = testEngine({ model, settings: { review: 'manual' } });
+  const t = testEngine({ model, settings: { review: 'manual', modelTitles: true } });
+  withEchoingPrograms(t);
   const saying = (word) => `My ${pick(TOPICS)} need ${word}`;
   const remember = async (word, fields) => (await t.call('memory.remember', { text: saying(word), ...fields })).id;
   const chat = async (word, fields) => ({ word, ...(await t.call('conversations.create', fields)) });
@@ -92,7 +136,9 @@ test.each(SEEDS)('random work keeps projects, private things and incognito chats
 
   async function settled(work, isIncognito = false) {
     await work();
-    await t.idle();
+    const question = () => t.idle().then(async () => (await t.call('tools.approvals', {})).approvals[0]);
+    for (let asked = await question(); asked; asked = await question())
+      await t.call('tools.answer', { id: asked.id, verdict: 'once' });
     for (const request of model.requests.splice(0)) {
       const text = wholeOf(request);
       const project = /<(?:today|conversation|session)\b[^>]*project="(\w+)"/.exec(text)?.[1];
@@ -102,13 +148,28 @@ test.each(SEEDS)('random work keeps projects, private things and incognito chats
       );
     }
   }
-  const talk = ({ id, word, incognito }) =>
-    settled(
-      () => t.call('chat.ask', { threadId: id, text: `${word ? saying(word) : pick(TOPICS)}. Work.` }),
+  const wording = (word) => `${word ? saying(word) : pick(TOPICS)}. Work.`;
+  const talk = ({ id, word, incognito }, attachmentIds = []) =>
+    settled(() => t.call('chat.send', { threadId: id, text: wording(word), attachmentIds }), incognito);
+  const attach = async (word) => {
+    const base64 = Buffer.from(saying(word)).toString('base64');
+    return [(await t.call('attachments.add', { name: 'notes.txt', base64 })).id];
+  };
+  /** Starts another branch at some message of a conversation. */
+  async function branch({ id, word, incognito }) {
+    const { messages } = await t.call('conversations.messages', { id });
+    const { id: messageId, role } = pick(messages.filter((message) => message.role !== 'system'));
+    await settled(
+      () =>
+        role === 'user'
+          ? t.call('chat.edit', { messageId, text: wording(word) })
+          : t.call('chat.retry', { threadId: id, answerId: messageId }),
       incognito,
     );
+  }
 
   for (const scope of PROJECTS) await remember(`zq${scope}`, { scope });
+  for (const scope of PROJECTS) await t.call('reminders.set', { text: saying(`zq${scope}`), when: 'now', scope });
   const lateMemory = await remember('zqlatememory', { scope: anywhere() });
   const lateChat = await chat('zqlatechat', { scope: anywhere() });
   const chats = [
@@ -126,15 +187,22 @@ test.each(SEEDS)('random work keeps projects, private things and incognito chats
   const someProposal = async (state) => pick((await t.call('proposals.list', { state })).proposals);
   const WORK = [
     () => talk(pick(chats)),
-    () => talk(pick(chats)),
+    async (one = pick(chats)) => talk(one, await attach(one.word)),
+    () => branch(pick(chats)),
+    () => t.call('today.brief', { wait: true }),
+    async (name = pick(PROJECTS)) => {
+      await t.call('projects.rename', { from: name, to: 'hob' });
+      await t.call('projects.rename', { from: 'hob', to: name });
+    },
     async () => talk(await chat(null, { scope: anywhere() })),
     () => t.call('chat.retry', { threadId: pick(chats.filter(({ incognito }) => !incognito)).id }),
     () => t.call('consolidation.run', {}),
     () => t.call('dream.run', {}),
     () => t.advance(HOUR),
     async () => {
-      const { id } = (await someProposal('pending')) ?? {};
-      if (id) await t.call('proposals.decideMany', { ids: [id], decision: pick(['approve', 'approve', 'reject']) });
+      const { proposals } = await t.call('proposals.list', {});
+      for (const { id } of proposals.filter(() => random() < 0.5))
+        await t.call('proposals.decideMany', { ids: [id], decision: pick(['approve', 'approve', 'reject']) });
     },
     async () => {
       const { id, origin } = await someProposal('approved');
@@ -181,15 +249,32 @@ test.each(SEEDS)('random work keeps projects, private things and incognito chats
   await t.call('consolidation.choose', { importId, choice: 'all' });
   chats.push(await chat('zqchat', { private: true, scope: anywhere() }));
   await talk(chats.at(-1));
+  await t.call('reminders.set', { text: saying('zqreminder'), when: 'now', private: true, scope: anywhere() });
+  const owed = await chat('zqloop', { scope: anywhere(), private: true });
+  await talk(owed);
+  await settled(() => t.call('consolidation.run', {}));
+  const filed = await chat(null, { scope: anywhere() });
+  const { messageId } = await t.call('chat.send', {
+    threadId: filed.id,
+    text: 'Keep it.',
+    attachmentIds: await attach('zqfile'),
+  });
+  await settled(() => mark(messageId, true));
+  chats.push(filed);
   await work();
+  await talk(await chat(null, {}));
+  await settled(() => t.call('consolidation.run', {}));
   const file = join(t.home, 'all.export');
   await t.call('upkeep.export', { file });
   await t.call('upkeep.restore', { file, replace: true });
   for (const grant of Grant.options) await read(grant, pick(PROJECTS), PRIVATE_FROM_THE_START);
-  expect(faults).toEqual([]);
+  const folder = wordsIn(JSON.stringify(await t.call('pages.export', {})));
+  faults.push(...['zqghost', ...PRIVATE_FROM_THE_START].filter((word) => folder.includes(word)));
+  expect([...new Set(faults)]).toEqual([]);
+  expect((await t.call('projects.list', {})).map(({ name }) => name)).toEqual(PROJECTS.toSorted());
 
-  // The reading would have found each of them.
+  // The reading would have found each of them, but that no client is given a reminder.
   for (const { id } of (await t.call('privacy.list', {})).marks) await mark(id, false);
-  const planted = [...PRIVATE_FROM_THE_START, ...Object.keys(late)];
+  const planted = [...PRIVATE_FROM_THE_START, ...Object.keys(late)].filter((word) => word !== 'zqreminder');
   expect(await read('everything', 'oven', [])).toEqual(expect.arrayContaining(planted));
 });

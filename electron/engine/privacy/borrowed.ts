@@ -91,6 +91,23 @@ function isProjectsOwn(ctx: Context, term: string): boolean {
   return blocksWithTerm(ctx, BOOKKEEPING, { term, limit: HOLDERS_READ }).every(({ scope }) => scope !== null);
 }
 
+/**
+ * Whether a model's own phrase has a word that the store knows only from what its readers may not see: another project
+ * or, unless they may see that too, something private. `vouched` is what they may see in any case.
+ */
+export function tellsOfWhatIsApart(
+  ctx: Context,
+  phrase: string,
+  { vouched, scope, isPrivate }: { vouched: string; scope: string | null; isPrivate: boolean },
+): boolean {
+  const isApart = (holder: Pick<Block, 'id' | 'scope'>): boolean =>
+    (holder.scope ?? scope) !== scope || (!isPrivate && privacyOf(ctx, holder.id) !== undefined);
+  return [...subjectWordsOf(phrase).difference(subjectWordsOf(vouched))].some((term) => {
+    const holders = blocksWithTerm(ctx, BOOKKEEPING, { term, limit: HOLDERS_READ });
+    return holders.length > 0 && holders.every(isApart);
+  });
+}
+
 /** A thread in no project reads them all, so a claim goes to the one that it repeats. Null if it can go to none. */
 export function inLendersProject(ctx: Context, written: Written): Change | null {
   const { change, threadId } = written;
@@ -100,6 +117,7 @@ export function inLendersProject(ctx: Context, written: Written): Change | null 
   const sure = loans.filter(({ shared, lent }) => shared.length > 1 || lent.some((word) => isProjectsOwn(ctx, word)));
   const [scope, ...others] = new Set(sure.flatMap(({ lender }) => lender.scope ?? []));
   if (!scope) return change;
-  const canMove = change.kind === 'create' && change.draft.scope === null && others.length === 0;
+  const canMove =
+    (change.kind === 'create' || change.kind === 'loop') && change.draft.scope === null && others.length === 0;
   return canMove ? { ...change, draft: { ...change.draft, scope } } : null;
 }

@@ -14,6 +14,7 @@ import {
   THE_USER,
 } from '../data/index.ts';
 import { type Context, type Feature, storable, type Task } from '../kernel/index.ts';
+import { carryProjectPage } from '../names/index.ts';
 import { bringUpToDate, changeAsUser, draftFrom, findProposals } from '../review/index.ts';
 import { findProject } from './naming.ts';
 
@@ -50,6 +51,7 @@ const MOVE_PROJECT: Task<{ from: string; to: string }, Moved> = {
         const memories = longTermIn(ctx, THE_USER, from).filter(
           ({ status }) => status === 'active' || status === 'superseded',
         );
+        carryProjectPage(ctx, from, to);
         const verdictIds = memories.map((block, done) => {
           work.progress('Moving memories', done / memories.length);
           const draft = { ...draftFrom(block), scope: to };

@@ -12,6 +12,7 @@ import {
   jobIn,
   loopRows,
   proposalRow,
+  proposalSources,
   type ProposedLoop,
   proposedLoops,
 } from '../data/index.ts';
@@ -51,7 +52,7 @@ const STALE_MS = 30 * DAY;
 const SHOWN = { loops: 40, chars: 200 } as const;
 
 type Open = Omit<ProposedLoop, 'dueAt'> & { day: string | null };
-type Provenance = Pick<NewProposal, 'origin' | 'madeBy' | 'threadId' | 'batchId'>;
+type Provenance = Pick<NewProposal, 'origin' | 'madeBy' | 'threadId' | 'batchId' | 'inView'>;
 /** The user's messages, by the keys that the model answers with. */
 type Said = ReadonlyMap<string, Block>;
 
@@ -128,6 +129,8 @@ function open(
 export interface LoopReading {
   /** For the prompt: the open loops, those that share most words with the messages first. */
   text: string;
+  /** The blocks that those loops have their words from. */
+  blockIds: string[];
   /** Takes what the model found to the review queue. It needs a transaction. */
   keep(reply: Reply, said: Said, provenance: Provenance): void;
 }
@@ -155,6 +158,7 @@ export function readingLoops(ctx: Context, thread: Thread, messages: readonly Bl
       'loops',
       shown.map(({ line }) => line),
     ),
+    blockIds: shown.flatMap(({ loop }) => proposalSources(ctx, loop.id).map(({ blockId }) => blockId)),
     keep({ loops, closedLoops }, said, provenance) {
       const settled = closedLoops.flatMap((closing) => {
         const loop = shown.find(({ key }) => key === closing.loop)?.loop;

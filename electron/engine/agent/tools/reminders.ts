@@ -3,6 +3,7 @@ import { ReminderText, timeAndRepeat, TimeText } from '#shared/api/today.ts';
 import { ReverieError } from '#shared/errors.ts';
 import { MemoryText } from '#shared/memory.ts';
 import { getBlock } from '../../data/index.ts';
+import { tellsOfWhatIsApart } from '../../privacy/index.ts';
 import { isContentTerm, termsOf } from '../../text/index.ts';
 import { agendaForChat, changeItem, hereAndNow, readSchedule, remindersNow, setReminder } from '../../today/index.ts';
 import { belongingOf, fitsOneProject } from '../projects.ts';
@@ -22,12 +23,18 @@ function outdated({ ctx, audience, thread, turn }: ToolCall, sourceId: string, r
   return own.flatMap(({ id, source }) => (id === replaces || (isFirst && source?.blockId === sourceId) ? id : []));
 }
 
-/** The other project that its wording may come from: words that the user did not say are from what the model had in view. */
+/** The project that its wording may come from: words that the user did not say are from what the model had in view. */
 function drawnFrom({ ctx, audience, thread, turn }: ToolCall, text: string, sourceId: string): string | null {
-  const said = new Set(termsOf(getBlock(ctx, audience, sourceId).text));
+  const vouched = getBlock(ctx, audience, sourceId).text;
+  const said = new Set(termsOf(vouched));
   if (termsOf(text).every((term) => said.has(term) || !isContentTerm(term))) return null;
   const belonging = belongingOf(ctx, thread.id, turn.givenIds);
-  return fitsOneProject(belonging, thread) && belonging.scope !== thread.scope ? belonging.scope : null;
+  if (fitsOneProject(belonging, thread)) return belonging.projects === 0 ? null : belonging.scope;
+  if (!tellsOfWhatIsApart(ctx, text, { vouched, scope: thread.scope, isPrivate: true })) return null;
+  throw new ReverieError(
+    'invalid-input',
+    "This chat draws on more than one project, so word it in the user's own words.",
+  );
 }
 
 export const remindTool = defineTool({

@@ -181,7 +181,7 @@ async function extractStep(ctx: Context, stretch: Stretch, room: Room, origin: O
         madeBy,
         threadId: thread.id,
         batchId,
-        inView: children.map(({ id }) => id),
+        inView: [...children.map(({ id }) => id), ...loops.blockIds, ...named.flatMap(({ blockIds }) => blockIds)],
       } as const;
       const write = await prepareActions(ctx, judge(reply, shown), provenance);
       return () =>

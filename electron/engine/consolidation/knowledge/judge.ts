@@ -126,7 +126,7 @@ export function judge({ memories, takenBack }: Extraction, shown: Shown): Action
     const draft = claim.relation === 'repeats' && known ? known.draft : draftFor(claim, quoted.message);
     if (!draft) return [];
     if (claim.relation === 'replaces' || claim.relation === 'refines') untouched.delete(key);
-    const about = { subjects: claim.about, text: draft.text, ...quoted, shown: shown.pages };
+    const about = { subjects: claim.about, text: draft.text, message: quoted.message, shown: shown.pages };
     const action = { ...actionFor(claim, quoted, draft, known), about };
     // The gate holds it back, unless the user has said it again since.
     const rejected = claim.relation === 'repeats' ? shown.rejected.get(key) : undefined;

@@ -4,6 +4,7 @@ import {
   type Audience,
   blocksIn,
   conversationsIn,
+  findOwnTitle,
   firstSaidIn,
   lastSaidIn,
   rootEpisode,
@@ -51,7 +52,9 @@ export function conversationLines(ctx: Context, audience: Audience, { chars, ...
     const lines = blocks.map((block) => inBrief(ctx, audience, block, chars));
     const isBare = isHidden && lines.length === 1;
     const line = isBare ? lines.join('') : section('conversation', lines, { title: isHidden ? null : title });
-    return { line, ids: blocks.map(({ id }) => id) };
+    // A model may have made the title from messages that are not shown, and whose marks must reach the reader's answer.
+    const titledBy = isHidden ? [] : (findOwnTitle(ctx, threadId)?.sourceIds ?? []);
+    return { line, ids: [...new Set([...blocks.map(({ id }) => id), ...titledBy])] };
   });
 }
 

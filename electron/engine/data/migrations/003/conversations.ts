@@ -16,6 +16,15 @@ CREATE TABLE own_title (
   -- How many more times a model may be asked for a better one.
   triesLeft INTEGER NOT NULL
 ) STRICT;
+
+-- A prompt names the threads that are at work, so its model has in view what their titles were made from.
+CREATE TRIGGER private_titles AFTER INSERT ON turn BEGIN
+  INSERT OR IGNORE INTO in_view SELECT each.value, own.id, (SELECT coalesce(max(seq), 0) FROM memory_block)
+  FROM thread AS own CROSS JOIN thread AS peer CROSS JOIN own_title ON own_title.threadId = peer.id
+  CROSS JOIN json_each(sourceIds) AS each
+  WHERE own.id = new.threadId AND peer.state IN ('running', 'waiting') AND peer.id != own.id AND peer.scope IS own.scope
+    AND NOT peer.incognito AND (peer.id IN (SELECT id FROM private)) = (own.id IN (SELECT id FROM private));
+END;
 `;
 
 export function keepConversationsInOrder(db: Database): void {

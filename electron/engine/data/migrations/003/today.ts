@@ -34,6 +34,8 @@ CREATE TABLE reminder (
   -- Null for one that goes wherever its message does.
   scope TEXT,
   sourceId TEXT REFERENCES memory_block (id) ON DELETE CASCADE,
+  -- The newest block when it was set. The next answer in its message's conversation is the one that set it.
+  afterSeq INTEGER NOT NULL,
   -- The time that is waited for or has come. A repeating one has none between its times.
   dueAt INTEGER,
   fired INTEGER NOT NULL DEFAULT 0,
