@@ -70,6 +70,7 @@ test('files are pasted, dropped and picked, sent, cited by page, saved and forgo
 
   const asked = await app.cli('ask', QUESTION, '--new', '--attach', join(app.home, 'lease.pdf'));
   expect(asked.stdout).toContain('lease.pdf, page 2: The deposit is 4200 crowns.');
+  expect((await app.cli('memory', 'recall', 'deposit')).stdout).toContain('lease.pdf, page 2: The deposit');
 });
 
 test('with no model that sees, an image is held back, and the rest is sent once it is removed', async ({ app }) => {

@@ -53,6 +53,12 @@ test('a newcomer with only a local server chats, adds a service, switches half-w
   await page.getByLabel('Output price').fill('$2');
   await press('Save');
   await expect(page.getByText(/work · \$0.50 in, \$2 out/)).toBeVisible();
+  await page.getByRole('combobox', { name: 'About a model' }).click();
+  await page.getByRole('option', { name: /\$0.50 in/ }).click();
+  await page.getByRole('switch', { name: 'It sees images' }).click();
+  await press('Save');
+  await expect(page.getByRole('dialog')).toBeHidden();
+  expect((await app.client.call('chatModel.get', { model: `work/${CHAT_MODEL}` })).model?.images).toBe(true);
   await page.getByRole('switch', { name: 'Keep it to models on this machine' }).click();
   await expectAccessible(page);
 

@@ -3,7 +3,7 @@ import { type ComponentProps, type ReactNode, useState } from 'react';
 import type { ModelCard, Provider } from '#shared/api/providers.ts';
 import { LOCAL } from '#shared/providers.ts';
 import { type Option, Picker, useClient, useQuery } from '../../ui/index.ts';
-import { describePrice } from './words.ts';
+import { describePrice, inAList } from './words.ts';
 
 interface Props extends Omit<ComponentProps<typeof Picker>, 'search' | 'onOpen'> {
   /** Above the models. */
@@ -58,7 +58,7 @@ export function ModelSelect({ first, only, note, ...picker }: Props): ReactNode 
     return first && query === '' ? [{ title: '', options: [first] }, ...groups] : groups;
   }
 
-  const trouble = silent.length > 0 && <p>The models of {silent.join(' and ')} cannot be listed now.</p>;
+  const trouble = silent.length > 0 && <p>The models of {inAList(silent)} cannot be listed now.</p>;
   return (
     <Picker
       {...picker}

@@ -69,7 +69,7 @@ function damaged(name: string, cause: unknown): never {
   const reason = cause instanceof Error ? cause.message : String(cause);
   throw new ReverieError(
     'unreadable-file',
-    `${name} cannot be read (${reason}). Check that it opens, and save it again.`,
+    `${name} cannot be read (${reason.replace(/\.$/, '')}). Check that it opens, and save it again.`,
     { cause },
   );
 }

@@ -30,7 +30,12 @@ function caveat({ lexicalOnly, unembedded }: Recalled): string | null {
 
 function describe({ hits }: Recalled): string {
   if (hits.length === 0) return 'Nothing matches.';
-  return table(hits.map((hit) => [hit.score.toFixed(2), hit.tier, hit.type, hit.id, hit.preview]));
+  return table(
+    hits.map(({ score, tier, type, id, preview, role, speaker }) => {
+      const from = role === 'document' && speaker !== null ? `${speaker}: ` : '';
+      return [score.toFixed(2), tier, type, id, from + preview];
+    }),
+  );
 }
 
 async function recallEach(cli: Cli, cue: string, options: RecallOptions): Promise<void> {

@@ -45,10 +45,7 @@ function Unpriced({ settings, tokenBudget, unpriced }: PanelProps & SpendSummary
   const roles = Object.values(useQuery('providers.list', {}).data?.roles ?? {});
   if (unpriced.length === 0 && roles.every(({ usdPerMillion }) => usdPerMillion)) return null;
   return (
-    <Section
-      title="Models of unknown price"
-      hint="No figure in dollars counts them. Enter a price beside a role in Brain."
-    >
+    <Section title="Models of unknown price" hint="No figure in dollars counts them. Enter a price in Brain.">
       <Rows>
         <TypedRow
           settings={settings}

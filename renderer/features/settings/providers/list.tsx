@@ -1,6 +1,6 @@
 import { Cloud, Ellipsis, KeyRound, Plus, RefreshCw, Server, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import type { Provider } from '#shared/api/providers.ts';
+import type { ModelCard, Provider } from '#shared/api/providers.ts';
 import {
   Badge,
   Button,
@@ -18,10 +18,12 @@ import {
   toast,
   useAction,
 } from '../../../ui/index.ts';
+import { ModelSelect } from '../../models/index.ts';
 import { Row, Rows } from '../controls/rows.tsx';
 import styles from '../settings.module.css';
 import { type PanelProps, useChange } from '../use-change.ts';
 import { AddProviderForm } from './add-form.tsx';
+import { DetailsDialog } from './details-dialog.tsx';
 import type { ProviderKind } from './kinds.ts';
 
 const KEYS = { saved: 'key saved', environment: 'key from the environment' };
@@ -80,6 +82,7 @@ function ProviderRow({ settings, provider }: PanelProps & { provider: Provider }
   const setKey = useAction('providers.setKey');
   const remove = useAction('providers.remove');
   const added = settings.providers[name];
+  const listed = models.length > 0 ? formatCount(models.length, 'chat model') : 'no model listed';
 
   async function check(): Promise<void> {
     const found = await refresh.run({ name });
@@ -99,7 +102,7 @@ function ProviderRow({ settings, provider }: PanelProps & { provider: Provider }
           {title} {onMachine && <Badge tone="success">On this machine</Badge>}
         </>
       }
-      hint={[baseUrl, formatCount(models.length, 'chat model'), key && KEYS[key]].filter(Boolean).join(' · ')}
+      hint={[baseUrl, listed, key ? KEYS[key] : !onMachine && 'no key'].filter(Boolean).join(' · ')}
     >
       <Menu trigger={<IconButton variant="ghost" icon={Ellipsis} label={`${title}: actions`} busy={refresh.pending} />}>
         <MenuItem icon={RefreshCw} onSelect={() => void check()}>
@@ -134,6 +137,29 @@ function ProviderRow({ settings, provider }: PanelProps & { provider: Provider }
   );
 }
 
+/** For a model that has no role, and answers only where a conversation chooses it. */
+function DetailsRow({ settings, names }: PanelProps & { names: string[] }): ReactNode {
+  const [described, setDescribed] = useState<ModelCard | null>(null);
+  const find = useAction('chatModel.get');
+  return (
+    <Row title="About a model" hint="Enter its price or its window, or say that it sees images.">
+      <ModelSelect
+        className={styles.wide}
+        label="About a model"
+        only={names}
+        value={null}
+        shown="Choose a model"
+        onChange={(model) => void find.run({ model }).then((found) => setDescribed(found?.model ?? null))}
+      />
+      {described && <DetailsDialog settings={settings} model={described} onClose={() => setDescribed(null)} />}
+    </Row>
+  );
+}
+
+function bringIntoView(element: HTMLElement | null): void {
+  element?.scrollIntoView({ block: 'center' });
+}
+
 /** Those that the user has added. Claude and the local model have their own panels. */
 export function ProviderList({ settings, providers }: PanelProps & { providers: Provider[] }): ReactNode {
   const [adding, setAdding] = useState<ProviderKind | null>(null);
@@ -157,12 +183,15 @@ export function ProviderList({ settings, providers }: PanelProps & { providers: 
             {added.map((provider) => (
               <ProviderRow key={provider.name} settings={settings} provider={provider} />
             ))}
+            <DetailsRow settings={settings} names={added.map(({ name }) => name)} />
           </Rows>
         )}
         {adding && (
-          <Card>
-            <AddProviderForm key={adding} settings={settings} kind={adding} onAdded={done} onCancel={done} />
-          </Card>
+          <div ref={bringIntoView}>
+            <Card>
+              <AddProviderForm key={adding} settings={settings} kind={adding} onAdded={done} onCancel={done} />
+            </Card>
+          </div>
         )}
       </div>
     </Section>

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import type { Provider } from '#shared/api/providers.ts';
 import { splitRef } from '#shared/providers.ts';
 import { Button, Callout, Field, formatCount, useAction, useQuery } from '../../../ui/index.ts';
-import { ModelSelect } from '../../models/index.ts';
+import { inAList, ModelSelect } from '../../models/index.ts';
 import { Rows } from '../controls/rows.tsx';
 import styles from '../settings.module.css';
 import type { PanelProps } from '../use-change.ts';
@@ -54,7 +54,7 @@ export function ProviderBrain({ settings, kind }: PanelProps & { kind: ProviderK
         </Callout>
       ) : (
         <Callout tone="success">
-          {providers.map(({ title }) => title).join(' and ')} {providers.length > 1 ? 'are' : 'is'} set up, with{' '}
+          {inAList(providers.map(({ title }) => title))} {providers.length > 1 ? 'are' : 'is'} set up, with{' '}
           {formatCount(count, 'chat model')}.
         </Callout>
       )}

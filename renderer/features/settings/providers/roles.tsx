@@ -2,7 +2,7 @@ import { SlidersHorizontal } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { ModelCard } from '#shared/api/providers.ts';
 import { LOCAL, Role, splitRef } from '#shared/providers.ts';
-import { Badge, Callout, formatCount, IconButton, Section, useAction } from '../../../ui/index.ts';
+import { Badge, Callout, formatNumber, IconButton, Section, useAction } from '../../../ui/index.ts';
 import { describePrice, ModelSelect } from '../../models/index.ts';
 import { Row, Rows, SwitchRow } from '../controls/rows.tsx';
 import styles from '../settings.module.css';
@@ -20,7 +20,7 @@ const WORDS: Record<Role, { label: string; hint: string }> = {
 function RoleRow({ role, model, onDetails }: { role: Role; model: ModelCard; onDetails: () => void }): ReactNode {
   const use = useAction('providers.use');
   const { label, hint } = WORDS[role];
-  const facts = [model.provider, describePrice(model), `window of ${formatCount(model.contextTokens, 'token')}`];
+  const facts = [model.provider, describePrice(model), `${formatNumber(model.contextTokens)}-token window`];
   return (
     <Row
       title={
