@@ -83,5 +83,10 @@ export function splitRef(ref: string): { provider: string; model: string } | nul
   return provider && model ? { provider: provider.toLowerCase(), model } : null;
 }
 
+export function isSameModel(one: string, other: string): boolean {
+  const plain = (id: string): string => id.toLowerCase().replace(/:latest$|-\d{8}$/, '');
+  return plain(one) === plain(other);
+}
+
 export const Role = z.enum(['chat', 'consolidation', 'dream']);
 export type Role = z.infer<typeof Role>;

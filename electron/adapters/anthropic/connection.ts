@@ -1,5 +1,6 @@
 import { Anthropic } from '@anthropic-ai/sdk';
 import { ReverieError } from '#shared/errors.ts';
+import { CLAUDE } from '#shared/providers.ts';
 import {
   checkedUrl,
   fetchFromOneServer,
@@ -11,6 +12,8 @@ import {
 } from '../model-servers/index.ts';
 
 export interface Connection extends Server {
+  /** Its provider's. */
+  name?: string;
   /** Needed only by a key that spans several workspaces. */
   workspaceId?: string | null;
 }
@@ -22,8 +25,16 @@ export function isAnthropic({ baseUrl }: Connection): boolean {
   return URL.parse(baseUrl)?.hostname === ANTHROPIC_HOST;
 }
 
-export function missingKey(): ReverieError {
-  return new ReverieError('no-key', 'Claude needs an API key. Add one in Settings, or choose another model.');
+/** What an error calls it: a provider that the user added goes by its own name. */
+export function called({ name = CLAUDE }: Connection, builtIn: string): string {
+  return name === CLAUDE ? builtIn : name;
+}
+
+export function missingKey(connection: Connection): ReverieError {
+  return new ReverieError(
+    'no-key',
+    `${called(connection, 'Claude')} needs an API key. Add one in Settings, or choose another model.`,
+  );
 }
 
 function onlyNeededHeaders(offered: RequestInit['headers'], connection: Connection): Headers {
@@ -49,7 +60,7 @@ function tapped(response: Response, onBytes: (() => void) | undefined): Response
 export function connect(connection: Connection, onBytes?: () => void): Anthropic {
   const key = keyOf(connection);
   const url = checkedUrl(connection);
-  if (key === null && isAnthropic(connection)) throw missingKey();
+  if (key === null && isAnthropic(connection)) throw missingKey(connection);
   return new Anthropic({
     // Given no key, the SDK would look for one. The placeholder is never sent.
     apiKey: key ?? 'none',

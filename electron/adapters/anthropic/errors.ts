@@ -2,7 +2,7 @@ import { APIConnectionError, APIError, BadRequestError } from '@anthropic-ai/sdk
 import { z } from 'zod';
 import { ReverieError, toFailure } from '#shared/errors.ts';
 import { keyOf, quote, refusal, saysTooLong, unreachable } from '../model-servers/index.ts';
-import { type Connection, missingKey } from './connection.ts';
+import { called, type Connection, missingKey } from './connection.ts';
 
 const OUT_OF_MONEY = /credit balance|spend(ing)?[ _]limit|usage limit/i;
 const STALE_THINKING = /thinking|signature|bound to a different conversation/i;
@@ -45,13 +45,13 @@ function fromApiError(error: APIError, connection: Connection): ReverieError {
   }
   if (status === 401) {
     return keyOf(connection) === null
-      ? missingKey()
+      ? missingKey(connection)
       : new ReverieError('bad-key', 'The API key was refused. Check it in Settings.');
   }
   if (status === 402 || OUT_OF_MONEY.test(error.errorCode ?? '') || (status === 400 && OUT_OF_MONEY.test(said))) {
     return new ReverieError(
       'no-credit',
-      'The Anthropic account is out of credit or at its spending limit. Add credit or raise the limit, then try again.',
+      `The ${called(connection, 'Anthropic')} account is out of credit or at its spending limit. Add credit or raise the limit, then try again.`,
     );
   }
   return refusal(status, said, error.headers, connection);

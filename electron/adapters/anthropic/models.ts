@@ -1,5 +1,5 @@
-import type { PresetName } from '#shared/providers.ts';
-import { describeServed, isSameModel, type Served } from '../model-servers/index.ts';
+import { isSameModel, type PresetName } from '#shared/providers.ts';
+import { describeServed, type Served } from '../model-servers/index.ts';
 import { connect, type Connection } from './connection.ts';
 import { explain } from './errors.ts';
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { PresetName, Price } from '#shared/providers.ts';
+import { isSameModel, PresetName, Price } from '#shared/providers.ts';
 import { keyOf, type Server } from './http.ts';
 
 /** What a server says of one of its models. What it does not say is left out. */
@@ -127,11 +127,6 @@ const GeminiModels = z.object({
     z.object({ name: z.string(), supportedGenerationMethods: z.array(z.string()), inputTokenLimit: tokens }),
   ),
 });
-
-export function isSameModel(one: string, other: string): boolean {
-  const plain = (id: string): string => id.toLowerCase().replace(/:latest$|-\d{8}$/, '');
-  return plain(one) === plain(other);
-}
 
 /** The window that a local server has given a model, or null. Ollama says only while the model is loaded. */
 export async function localWindow(server: Server, model: string): Promise<number | null> {

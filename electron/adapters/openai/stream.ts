@@ -79,6 +79,7 @@ export async function readStream(
 ): Promise<Streamed> {
   const streamed: Streamed = { text: '', refusal: '', calls: [], reasoningDetails: [], finish: '', usage: null };
   let content = '';
+  let isStream = false;
   function show(complete: boolean): boolean {
     const fresh = withoutThinking(content, complete).slice(streamed.text.length);
     streamed.text += fresh;
@@ -88,6 +89,7 @@ export async function readStream(
 
   for await (const raw of chunks) {
     const { choices, usage } = Chunk.parse(raw);
+    isStream = true;
     const { delta, finish_reason } = choices?.[0] ?? {};
     streamed.usage = usage ?? streamed.usage;
     streamed.finish ||= finish_reason ?? '';
@@ -98,7 +100,8 @@ export async function readStream(
     for (const piece of delta.tool_calls ?? []) addPiece(streamed.calls, piece);
     if (!show(false) && Object.values(delta).some((value) => value?.length)) onWork?.();
   }
-  // The SDK throws nothing for a stream that ends early or is aborted.
+  // The SDK throws nothing for a web page, or for a stream that ends early or is aborted.
+  if (!isStream) throw new SyntaxError('The response held no chunk.');
   if (streamed.finish === '') throw cutShort();
   show(true);
   return streamed;

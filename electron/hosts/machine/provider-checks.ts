@@ -1,9 +1,8 @@
 import type { Client } from '#shared/api/index.ts';
 import type { ModelCard, Provider } from '#shared/api/providers.ts';
 import { toFailure } from '#shared/errors.ts';
-import { CLAUDE, splitRef } from '#shared/providers.ts';
+import { CLAUDE, isSameModel, splitRef } from '#shared/providers.ts';
 import type { Settings } from '#shared/settings.ts';
-import { isSameModel } from '../../adapters/model-servers/index.ts';
 import { type Finding, ok, warning } from './checks.ts';
 
 type Call = Client['call'];

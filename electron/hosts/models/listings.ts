@@ -2,7 +2,8 @@ import { mkdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
-import { isSameModel, Served, type ServedModel } from '../../adapters/model-servers/index.ts';
+import { isSameModel } from '#shared/providers.ts';
+import { Served, type ServedModel } from '../../adapters/model-servers/index.ts';
 
 const ByAddress = z.record(z.string(), Served);
 

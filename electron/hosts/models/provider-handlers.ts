@@ -127,7 +127,8 @@ export function providerHandlers(
     if (problem && adding.mustAnswer) throw fromFailure(problem);
     const preset = trial.preset() ?? PresetName.safeParse(name).data ?? null;
     // Something unknown that wants a key is more likely a gateway than a model of the user's own.
-    const added = { ...given, preset, remote: adding.remote ?? (preset === null && key !== undefined) };
+    const wantsKey = key !== undefined || problem?.code === 'no-key';
+    const added = { ...given, preset, remote: adding.remote ?? (preset === null && wantsKey) };
     if (key !== undefined) await trial.key.write(key);
     assertFree(name);
     const settings = file.get();

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:http';
+import { createServer, type RequestListener } from 'node:http';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { pdfOf } from '../../testing/import-files.ts';
@@ -24,6 +24,13 @@ async function fakeOf(dialect) {
     };
   });
   return { ...fake, heard: () => JSON.stringify(fake.requests) };
+}
+
+async function serving(answer: RequestListener) {
+  const server = createServer(answer);
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => server.close().closeAllConnections());
+  return `127.0.0.1:${server.address().port}`;
 }
 
 async function setUp(env = {}) {
@@ -110,20 +117,35 @@ test('a key is kept in a file of its own, and goes only to the address that it w
 test.each(['openai', 'anthropic'])('by the %s API, a redirect is followed only on the same server', async (api) => {
   const [{ call, ask }, elsewhere] = [await setUp(), await fakeOf('other')];
   const paths: string[] = [];
-  const mover = createServer(({ url = '' }, response) => {
+  const baseUrl = await serving(({ url = '' }, response) => {
     paths.push(url);
     response
       .writeHead(307, { location: url.startsWith('/moved') ? `${elsewhere.baseUrl}/x?k=1` : `/moved${url}` })
       .end();
   });
-  await once(mover.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => mover.close().closeAllConnections());
-  const baseUrl = `127.0.0.1:${mover.address().port}`;
   const { problem } = await call('providers.add', { name: 'old', api, baseUrl, key: 'its-own-key' });
   expect(problem?.message).toContain(`redirects to ${new URL(elsewhere.baseUrl).origin},`);
   await expect(ask('Hello.', { model: 'old/talker' })).rejects.toThrow('redirects to');
   expect(paths.at(-1)).toMatch(/^\/moved\/v1\/(chat|messages)/);
   expect(elsewhere.headers).toEqual([]);
+});
+
+test('a gateway whose key comes later is still taken to be elsewhere, and each error names its own provider', async () => {
+  const [{ call, claude }, gateway] = [await withClaude(), await fakeOf('other')];
+  await call('providers.add', { name: 'work', baseUrl: gateway.baseUrl });
+  await call('providers.setKey', { name: 'work', key: gateway.apiKey });
+  expect((await call('chatModel.get', { model: 'work/talker' })).model).toMatchObject({
+    onMachine: false,
+    usdPerMillion: null,
+  });
+  const { problem } = await call('providers.add', { name: 'gate', api: 'anthropic', baseUrl: claude.baseUrl });
+  expect(problem?.message).toMatch(/^gate needs an API key/);
+});
+
+test('a web page at a provider’s address is not taken for a connection that dropped', async () => {
+  const { call, ask } = await setUp();
+  await call('providers.add', { name: 'site', baseUrl: await serving((_, response) => response.end('<html></html>')) });
+  await expect(ask('Hello.', { model: 'site/talker' })).rejects.toThrow('Check the base URL');
 });
 
 test('a conversation goes on with another provider in the middle of its tool loop, and its fork follows', async () => {
@@ -362,4 +384,5 @@ test('the command line adds a provider, takes its key from standard input, and a
   expect((await user.reverie(['ask', 'Hello', '--model', 'wrok/talker'])).stderr).toContain(
     'There is no provider "wrok"',
   );
+  expect((await user.reverie(['providers', 'use', 'work/tlaker'])).stderr).toContain('does not list "tlaker"');
 });

@@ -5,7 +5,7 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { ModelCard, Provider, Providers } from '#shared/api/providers.ts';
 import { ReverieError } from '#shared/errors.ts';
 import { readNumber } from '#shared/numbers.ts';
-import { PresetName, ProviderApi, Role } from '#shared/providers.ts';
+import { isSameModel, PresetName, ProviderApi, Role, splitRef } from '#shared/providers.ts';
 import type { Cli } from '../cli.ts';
 import { wholeNumber } from '../options.ts';
 import { table } from '../terminal.ts';
@@ -69,6 +69,14 @@ function showProvider({ name, api, baseUrl, key, models }: Provider, most = MODE
 function showRoles({ roles }: Providers): string {
   if (!roles) return 'No model is in use. Choose one: reverie providers use PROVIDER/MODEL';
   return table(Role.options.map((role) => [role, ...modelRow(roles[role])]));
+}
+
+/** No server has to list all that it has, so the name is taken all the same. */
+function warnIfUnlisted(cli: Cli, { providers, roles }: Providers, role: Role): void {
+  const { provider, model = '' } = splitRef(roles?.[role].ref ?? '') ?? {};
+  const { name = '', models = [] } = providers.find((one) => one.name === provider) ?? {};
+  if (models.length > 0 && !models.some(({ ref }) => isSameModel(ref, `${name}/${model}`)))
+    cli.warn(`${name} does not list "${model}". Check the name: reverie providers models ${name}`);
 }
 
 async function add(cli: Cli, name: string, { keyStdin, ...options }: AddOptions): Promise<void> {
@@ -140,6 +148,7 @@ export function addProviders(program: Command, cli: Cli): void {
     .action(async (model: string, { role }: { role?: Role[] }) => {
       const listed = await cli.call('providers.use', { model, roles: role });
       cli.print(listed, () => showRoles(listed));
+      warnIfUnlisted(cli, listed, role?.[0] ?? 'chat');
     });
   providers
     .command('describe <provider/model>')
