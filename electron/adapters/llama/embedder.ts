@@ -62,7 +62,7 @@ export function openEmbedder(supervisor: ModelSupervisor, name: string, file: Gg
 
 const RECALL_TASK = 'Given a question or a remark, retrieve the messages and notes that bear on it';
 
-/** Families that share an architecture, and so are known by name. */
+/** Families that share an architecture, and so are known by name. Only E5's prefixes have been tried on their model. */
 const NAMED: readonly (readonly [RegExp, Convention])[] = [
   [/nomic-embed/i, { queryPrefix: 'search_query: ', documentPrefix: 'search_document: ' }],
   [/embedding-?gemma/i, { queryPrefix: 'task: search result | query: ', documentPrefix: 'title: none | text: ' }],

@@ -6,7 +6,7 @@ import type { ModelInfo, ModelRequest } from '../ports/language-model.ts';
 import { estimatePrompt } from './estimate.ts';
 
 const PATIENCE_MS = MINUTE;
-/** A small model on a laptop's processor, which may have to be loaded first. */
+/** A small model on a laptop's processor, which may have to be loaded first. An estimate, and never measured on one. */
 const READING = { leastMs: 2 * MINUTE, msPerToken: 50, mostMs: 10 * MINUTE } as const;
 /** After this much silence, the user is told what is being waited for. */
 const NOTICED_MS = 4 * SECOND;

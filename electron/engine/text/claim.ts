@@ -16,7 +16,10 @@ export interface Claim {
   tongue: Tongue;
 }
 
-/** The likeness from which two claims that pass every guard are one, where a typical paraphrase has 0.88. */
+/**
+ * The likeness from which two claims that pass every guard are one, where a typical paraphrase has 0.88. It needs the
+ * guards: to `light`, "is vegetarian" is nearer to "is not vegetarian" than to "follows a vegetarian diet".
+ */
 const SAME_FROM = {
   /** Holding back a new fact costs more than asking about a known one again. */
   known: 0.92,

@@ -73,7 +73,7 @@ function powerShellWord(word: string): string {
 
 /**
  * A PowerShell line that runs the program on its own input and output. Unless its output is piped, PowerShell does not
- * wait for a program that has windows; and unless told, it recodes what it pipes.
+ * wait for a program that has windows; and unless told, it recodes what it pipes. It has run only on Linux.
  */
 export function powerShellLine({ command, args, env }: SelfCommand): string {
   return [

@@ -45,6 +45,7 @@ export function packageRoot(from = import.meta.dirname): string {
   return existsSync(join(from, 'package.json')) || from === dirname(from) ? from : packageRoot(dirname(from));
 }
 
+/** `REVERIE_RENDERER` names another build of the window, such as one made by `vite build --outDir`. */
 export function rendererFolder(env: NodeJS.ProcessEnv): string {
   const folder = resolve(env.REVERIE_RENDERER ?? join(packageRoot(), 'dist', 'renderer'));
   if (existsSync(join(folder, 'index.html'))) return folder;

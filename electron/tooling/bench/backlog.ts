@@ -1,3 +1,5 @@
+// The background job's rate beside the bare model's, and how long a query waits meanwhile. With llama.cpp's
+// `llama-embedding` on the PATH, its rate on the same file and texts too.
 import { execFileSync } from 'node:child_process';
 import { readFileSync, rmSync } from 'node:fs';
 import { availableParallelism } from 'node:os';

@@ -1,3 +1,4 @@
+// Opens the map on a generated store and drags it. By then the graph's code has been preloaded, as after any start.
 import { cpSync } from 'node:fs';
 import { loadavg } from 'node:os';
 import { dirname } from 'node:path';

@@ -1,3 +1,5 @@
+// The prompt hook as a whole process, beside `node -e ""`. No model runs, and a Node that starts more quickly makes the
+// ratio worse. A prompt in another language than English costs more, since it loads the calendars.
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';

@@ -1,3 +1,5 @@
+// Imports a generated ChatGPT export of `--megabytes`, embedding aside, and then inserts the same rows into a bare
+// table with FTS5, for the ratio of the two rates.
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';

@@ -1,3 +1,5 @@
+// Growth is each kind of long work's processor time on a large import over that on one a tenth the size. Slowdown is
+// the slowest search while the work runs over the slowest when idle, with a chat message sent meanwhile.
 import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';

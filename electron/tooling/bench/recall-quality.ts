@@ -1,3 +1,5 @@
+// Imports each history into a store of its own. Recall@10 is the share of a question's evidence among the first ten
+// message hits, averaged over questions. A folder with `others.jsonl` also measures what reaches a chat's model.
 import { parseArgs } from 'node:util';
 import type { Hit } from '#shared/api/recall.ts';
 import { THE_USER } from '../../engine/data/index.ts';

@@ -1,3 +1,6 @@
+// Search on stores of a made-up language, taking turns with a textbook hybrid. No model runs, so embedding the cue is
+// left out. `--sizes 10000,100000` picks some: the largest store takes over 2 GB, and its textbook copy 4 GB more. The
+// stores are kept, so delete them after a change of schema.
 import { execFileSync } from 'node:child_process';
 import { parseArgs } from 'node:util';
 import { table } from '../../hosts/cli/terminal.ts';

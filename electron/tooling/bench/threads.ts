@@ -1,3 +1,4 @@
+// How soon a new message reaches a scripted model while forks stream and more are queued. There is no embedder.
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';

@@ -1,3 +1,5 @@
+// From Enter to the request leaving, beside embedding the same kind of cue and searching. `light` embeds the cue, and
+// the store's vectors are made up. A busy machine lengthens the wait for the model in both, which flatters the ratio.
 import { THE_USER } from '../../engine/data/index.ts';
 import { recall } from '../../engine/recall/index.ts';
 import { lightEmbedder } from '../../testing/models.ts';

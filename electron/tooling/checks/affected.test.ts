@@ -12,5 +12,5 @@ test('a change is checked by its own test, or else by those of the nearest folde
 
 test('a change to the contract is type-checked in every runtime, and one to a view only in its own', () => {
   expect(projectsOf(['shared/settings.ts'])).toEqual(['electron', 'renderer', 'electron/preload']);
-  expect(projectsOf(['renderer/app/views.ts', 'docs/install.md'])).toEqual(['renderer']);
+  expect(projectsOf(['renderer/app/views.ts', 'docs/start.md'])).toEqual(['renderer']);
 });

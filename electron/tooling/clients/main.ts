@@ -1,3 +1,5 @@
+// `npm run test:clients [-- FOLDER]` installs Claude Code and Codex, or takes those in FOLDER, and runs them headless
+// against fake APIs: `connect`, injected context, a tool call, the transcript, the handover and a known fix.
 import { execFileSync, spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';

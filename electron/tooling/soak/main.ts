@@ -1,3 +1,9 @@
+// Random sequences of every method against a plain model, then real processes killed at work, then the slow checks.
+//   npm run soak -- --sequences 200 --rounds 0 --seed 7 --no-slow
+//   npm run soak -- --sequences 0 --rounds 40 chat dreams      only kills, in some scenarios
+//   npm run soak -- --replay '[[["chat.stop",0,0,0]]]'         a counterexample, as it was printed
+// The models are scripted, and a sequence has one process, whose steps never overlap. A kill is no power cut: for that
+// the store relies on SQLite's `synchronous = FULL`.
 import { parseArgs } from 'node:util';
 import { z } from 'zod';
 import { table } from '../../hosts/cli/terminal.ts';

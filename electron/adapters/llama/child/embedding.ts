@@ -98,6 +98,7 @@ class Embedding {
     for (const chunk of chunksOf(text, tokenise, chunkTokens)) yield [...tokenise(prefix), ...chunk];
   }
 
+  /** One text at a time, since node-llama-cpp gives the vector of only a batch's first sequence. */
   async #embed(tokens: Token[], rank: number): Promise<Float32Array> {
     const { vector } = await this.#lanes.take(rank, (lane) =>
       lane.getEmbeddingFor([...this.#start, ...tokens, ...this.#end]),

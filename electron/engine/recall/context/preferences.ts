@@ -47,7 +47,8 @@ export function typedPreferences(ctx: Context, audience: Audience, foundNothing:
 
 /**
  * The kinds of memory that matter whatever is being talked about. These are compared by meaning, never by their words,
- * so a multilingual model finds the same kinds in any language.
+ * so a multilingual model finds the same kinds in any language. They were written with the benchmark's plainly worded
+ * preferences at hand, and have been measured only in English.
  */
 const STANDING_KINDS = [
   [

@@ -31,7 +31,7 @@ export function addConfig(program: Command, cli: Cli): void {
   const config = program.command('config').description('read and change the settings');
   config
     .command('list')
-    .description('every setting, with its value')
+    .description('every setting, with its value and its meaning')
     .action(async () => {
       const settings = await cli.call('settings.get', {});
       cli.print(settings, () =>

@@ -1,3 +1,5 @@
+// Dreams must find patterns that are planted among decoys, and that no message states. Apart from that, the wake review
+// is given good and bad candidates, and must keep all the good.
 import { draftOf, type Proposal } from '#shared/proposal.ts';
 import { DAY } from '#shared/time.ts';
 import { getBlock, THE_USER } from '../../../engine/data/index.ts';

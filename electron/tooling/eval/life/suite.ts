@@ -1,3 +1,8 @@
+// Lives through life.json, asks each question of the real chat, and has the dream model mark the answers against the
+// writer's key, beside two baselines: the whole history, and nothing. Secrets are looked for as strings. Tune only on
+// the `tuning` half. Through the relay, whoever answers `chat` and `given-nothing` must not have read other requests.
+// It differs from use in three ways: a chapter's conversations are extracted side by side, so none meets another's
+// proposals; no dream or wake review runs; and each baseline answers all its questions in one request.
 import { cpSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';

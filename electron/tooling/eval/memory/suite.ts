@@ -1,3 +1,6 @@
+// Extraction on stories with planted facts. Precision counts the proposals that state one, in its scope and only once;
+// recall, the facts that are stated. Patterns check key words, language and dates, and not that a whole sentence is
+// true. The extractor's prompt was tuned on these stories, so the figures flatter it.
 import type { SpendTotal } from '#shared/api/spend.ts';
 import type { Proposal } from '#shared/proposal.ts';
 import { HOUR } from '#shared/time.ts';

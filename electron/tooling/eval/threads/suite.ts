@@ -1,3 +1,5 @@
+// A trip must be split among forks that share the day of the flight, no simple question may fork, and messages must be
+// routed to the conversations that they continue. A router's late reply counts as whatever the app then does.
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ReverieError } from '#shared/errors.ts';
