@@ -39,9 +39,11 @@ const KIN =
   neighbour neighbor landlady landlord mentor manager coach therapist
   freund freundin schwester bruder sohn tochter kollege kollegin chef chefin nachbar nachbarin`);
 /** What only somebody does. */
-const DEEDS = setOf(`said says told tells asked thinks likes loves hates prefers wants lives works teaches moved married
+const DEEDS = setOf(`said says told tells asked thinks likes loves hates prefers wants lives teaches married
   suggested recommended invited agreed mentioned offered advised promised shared emailed texted
   sagt sagte meint meinte wohnt arbeitet mag denkt fragt erzählt`);
+/** Things do these too, but not with a name to follow: "Rehearsal moved to Friday", "Rui moved to Braga". */
+const DEEDS_SOMEWHERE = setOf('moved works');
 const VISITING = setOf('near visit visited visiting');
 /** "In" alone says little: much is done in Python, or in Celsius. */
 const DWELLING = setOf(
@@ -98,18 +100,22 @@ function isIntroduced([first, ...rest]: readonly Written[]): boolean {
 }
 
 /** What the words around a name say that it is. */
-function hintAt({ words, isGerman }: Passage, from: number, to: number): PageKind | null {
+function hintAt({ words, isGerman, isPlain }: Passage, from: number, to: number): PageKind | null {
   const [first, next] = [words[from], words[to]];
   const [before = '', earlier = ''] = first?.opens ? [] : [words[from - 1]?.key, words[from - 2]?.key];
   if (BEFORE_PERSON.has(before) || HONORIFICS.has(before) || HONORIFICS.has(first?.key ?? '') || KIN.has(before))
     return 'person';
   if (follows(next) && DEEDS.has(next.key) && !(isGerman && ARTICLE.test(before))) return 'person';
+  const where = words[to + 2];
+  if (follows(next) && DEEDS_SOMEWHERE.has(next.key) && follows(where) && where.isCapital && !isPlain(where))
+    return 'person';
   if (isGerman) return GERMAN_TOWARDS.has(before) && GERMAN_BEFORE_PLACE.test(earlier) ? 'place' : null;
   // Somebody who is spoken to, as in "That's great, Mel!", and not in "My favourite, Lisbon!"
   const standsApart = first?.gap === ', ' && !words[from - 1]?.isCapital && /^[!?.]/.test(next?.gap ?? '.');
   if (standsApart && to - from === 1 && !OWNERS.has(earlier)) return 'person';
   if (isIntroduced(words.slice(to, to + 5))) return 'person';
-  if (next?.key === 'and' && words[to + 1]?.key === 'i' && (first?.opens || JOINERS.has(before))) return 'person';
+  if (follows(next) && next.key === 'and' && words[to + 1]?.key === 'i' && (first?.opens || JOINERS.has(before)))
+    return 'person';
   const leads = before === 'in' ? DWELLING : before === 'to' || before === 'from' ? MOVING : null;
   return VISITING.has(before) || leads?.has(earlier) ? 'place' : null;
 }

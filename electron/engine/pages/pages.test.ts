@@ -77,6 +77,8 @@ describe('with no model', () => {
       'The best of all, Lord of the Rings.',
       'I am a fan of Lord of the Rings.',
       ...['bought', 'read', 'lent'].map((did) => `I ${did} "Dragon Sleeps" in New York, and had Kenyan tea.`),
+      'Now "Dragon Sleeps" and I am done.',
+      ...['Friday', 'Monday', 'noon'].map((time) => `Rehearsal moved to ${time}.`),
       ...['Wendel, who is 36', 'Wendel', 'Wendel again'].map((whom) => `I had lunch with ${whom}.`),
       ...['What if Alaric and I swap', 'Is it for Alaric', 'Or from Alaric'].map((asked) => `${asked}?`),
     ];
@@ -281,6 +283,11 @@ test('a line that is written on a page is on it, under a shared name, a new name
     await t.call('memory.edit', { id: made.id, text: `${text} Truly.` });
     expect(await t.call('pages.of', { blockId: made.id })).toMatchObject([{ id: (await show(t, id)).id }]);
   }
+  const { verdictId } = await t.call('pages.write', { id: 'The champion', text: 'He castles early.' });
+  await t.call('proposals.undo', { id: verdictId });
+  expect(await show(t, 'The champion')).toMatchObject({ memories: 2 });
+  await t.call('forget.apply', { target: { kind: 'phrase', text: 'champion' } });
+  expect(filesHolding(t.home, 'champion')).toEqual([]);
 });
 
 describe('what is still open', () => {
