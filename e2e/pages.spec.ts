@@ -1,5 +1,6 @@
 import type { Page } from '@playwright/test';
 import { draftOf } from '#shared/proposal.ts';
+import { advise } from '../electron/engine/review/index.ts';
 import { pastConversation } from '../electron/testing/builders.ts';
 import { creating, queued } from '../electron/testing/proposals.ts';
 import { openRig } from '../electron/testing/rig.ts';
@@ -27,7 +28,10 @@ const seed: AppOptions['seed'] = async ({ env }) => {
   await t.call('memory.remember', { text: 'The garden is kept by Marsh.' });
   const draft = draftOf({ text: 'Give Ottoline the meter reading' });
   await t.call('proposals.approve', { id: queued(t.ctx, { kind: 'loop', type: 'commitment', draft }) });
-  for (const text of ABOUT_OTTOLINE) queued(t.ctx, creating(text));
+  const [flat] = ABOUT_OTTOLINE.map((text) => queued(t.ctx, creating(text)));
+  await t.call('settings.set', { review: 'assisted' });
+  advise(t.ctx, flat, { decision: 'approve', edit: { text: 'The attic is let by Ottoline.' }, reason: 'Only that.' });
+  await t.call('settings.set', { review: 'manual' });
   const secret = queued(t.ctx, creating('The loan came from Ottoline.'));
   await t.call('privacy.set', { id: secret, private: true });
   await t.call('pages.catchUp', {});
@@ -52,6 +56,7 @@ test('a page is reviewed as a profile, read, corrected, reshaped and found again
     const line = (hasText: string) => sheet.getByRole('listitem').filter({ hasText });
     await expect(sheet.getByRole('heading')).toHaveText('Ottoline');
     await expect(line('loan').getByRole('img', { name: 'Private' })).toBeVisible();
+    await line('flat').getByRole('button', { name: 'Use its wording' }).click();
     await line('parrot').getByText('parrot').click();
     await keyboard.press('x');
     await line('spare key').getByText('spare key').click();
@@ -75,6 +80,7 @@ test('a page is reviewed as a profile, read, corrected, reshaped and found again
     await expect(page.getByRole('option', { selected: true })).toHaveText(/^Ottoline/);
     await keyboard.press('Enter');
     await expect(beliefs).toHaveCount(4);
+    await expect(beliefs.filter({ hasText: 'attic' })).toBeVisible();
     await expect(sheet).toContainText('1 proposal about this waits for you.');
     const loops = sheet.getByRole('region', { name: 'Open loops' });
     await loops.getByRole('checkbox', { name: 'Give Ottoline the meter reading' }).click();

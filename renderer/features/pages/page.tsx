@@ -32,6 +32,7 @@ const LINES = 100;
 
 function Title({ page }: { page: Page }): ReactNode {
   const { kind, name, which, otherNames, namesakes, memories, mentions, lastAt } = page;
+  const alsoCalled = otherNames.filter((other) => other !== which);
   const often =
     mentions >= MOST_MENTIONS ? `${formatNumber(MOST_MENTIONS)}+ mentions` : formatCount(mentions, 'mention');
   return (
@@ -43,10 +44,10 @@ function Title({ page }: { page: Page }): ReactNode {
       </div>
       <h2 dir="auto">{name}</h2>
       <dl className={styles.properties}>
-        {otherNames.length > 0 && (
+        {alsoCalled.length > 0 && (
           <>
             <dt>Also called</dt>
-            <dd dir="auto">{otherNames.join(', ')}</dd>
+            <dd dir="auto">{alsoCalled.join(', ')}</dd>
           </>
         )}
         <dt>Known from</dt>

@@ -18,6 +18,7 @@ import {
 import { Groups } from './groups/groups.tsx';
 import { History } from './history.tsx';
 import { Queue } from './queue/queue.tsx';
+import styles from './review.module.css';
 import { Shortcuts } from './shortcuts.tsx';
 
 const POLICIES = [
@@ -90,7 +91,9 @@ export function ReviewView(): ReactNode {
                 onChange={(way) => navigate(wayPath(way, query))}
               />
             )}
-            <Policy />
+            <div className={styles.policy}>
+              <Policy />
+            </div>
             <IconButton icon={Keyboard} label="Keyboard shortcuts" keys="?" onClick={() => setHelping(true)} />
           </>
         }

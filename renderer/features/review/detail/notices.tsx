@@ -82,7 +82,7 @@ export function AdviceNotice({
     >
       <p>
         {editing.edited && 'Of the wording before your edit: '}
-        <strong>{words}</strong> {advice.reason}
+        <strong>{differs ? 'Reverie would change this, and approve it.' : words}</strong> {advice.reason}
         {appliesAt !== null && (
           <>
             {' '}
