@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { beforeEach, expect, test, vi } from 'vitest';
 import { notedTroubles } from '../hosts/machine/troubles.ts';
+import { keysInFiles } from '../hosts/wiring/keys.ts';
 import { locate, type Paths } from '../hosts/wiring/paths.ts';
 import { resetElectron, world } from '../testing/electron-double.ts';
 import { scratchEnv } from '../testing/probed-engine.ts';
@@ -29,6 +30,12 @@ test('each provider’s key is encrypted apart', async () => {
   const keys = openKeychain(paths);
   await keys?.write('a-key', 'work');
   expect([await keys?.read('work'), await keys?.read(), keyFiles()]).toEqual(['a-key', null, ['key.encrypted.work']]);
+});
+
+test.each(['newer', null])('a key that a command sets to %s while the app is closed stays so', async (key) => {
+  await openKeychain(paths)?.write('older', 'work');
+  await keysInFiles(paths).write(key, 'work');
+  expect(await openKeychain(paths)?.read('work')).toBe(key);
 });
 
 test('with no key saved, the keychain is never asked, and so cannot prompt', async () => {

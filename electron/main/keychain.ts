@@ -1,6 +1,5 @@
 import { existsSync } from 'node:fs';
 import { mkdir, readFile, rm } from 'node:fs/promises';
-import { join } from 'node:path';
 import { dialog, safeStorage } from 'electron';
 import pRetry from 'p-retry';
 import writeFileAtomic from 'write-file-atomic';
@@ -16,14 +15,11 @@ const PASSING = /temporarily unavailable/i;
  * Keeps the key encrypted by the system or, if that refuses and the user agrees, in the engine's own file. The keychain
  * may prompt, so it is touched only when there is a key to read or save. Undefined where it would protect nothing.
  */
-export function openKeychain(paths: Pick<Paths, 'home' | 'keyFile'>): KeyStore | undefined {
+export function openKeychain(paths: Paths): KeyStore | undefined {
   // That backend's password is the same on every machine.
   if (process.platform === 'linux' && safeStorage.getSelectedStorageBackend() === 'basic_text') return undefined;
   const inSlot = (slot?: string): KeyStore =>
-    openKey(
-      { ...paths, keyFile: fileOfSlot(paths.keyFile, slot) },
-      fileOfSlot(join(paths.home, 'key.encrypted'), slot),
-    );
+    openKey({ ...paths, keyFile: fileOfSlot(paths.keyFile, slot) }, fileOfSlot(paths.encryptedKeyFile, slot));
   return { read: (slot) => inSlot(slot).read(), write: (key, slot) => inSlot(slot).write(key) };
 }
 

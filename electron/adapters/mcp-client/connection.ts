@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { extname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
@@ -10,6 +11,18 @@ import { isAlive, systemCode } from '../system/index.ts';
 
 export type ConnectionEvent = { pid: number | null } | { tools: OfferedTool[] } | { closed: true };
 
+/** The variables that a server is started among. */
+export interface Surroundings {
+  env: NodeJS.ProcessEnv;
+  /** Whether to add those of the user's login shell. */
+  askShell: boolean;
+}
+
+/** What the thread is started with. */
+export interface Opening extends Surroundings {
+  definition: ServerDefinition;
+}
+
 export interface Connection extends ToolConnection {
   /** Its tools, once it has started. */
   opened: Promise<OfferedTool[]>;
@@ -21,12 +34,15 @@ const SCRIPT = new URL(`./mcp-worker${extname(import.meta.url)}`, import.meta.ur
 const HEAP_MB = 256;
 /** `npx` may have to download it first. */
 const LEAST_START_SECONDS = 30;
-/** The SDK ends a program's input, and sends SIGTERM two seconds later. */
-const CLOSE_WITHIN_MS = 3 * SECOND;
+const ON_WINDOWS = process.platform === 'win32';
+/** The SDK ends a program's input, and sends SIGTERM two seconds later. On Windows that would orphan its children. */
+const CLOSE_WITHIN_MS = (ON_WINDOWS ? 1.5 : 3) * SECOND;
 const LOOK_EVERY_MS = 20;
 
 /** Waits until the worker has collected it, since no other thread can, and it would stay as a zombie. */
 async function kill(pid: number): Promise<void> {
+  // `npx` is a script there, so the program is a child of the cmd.exe that was started.
+  if (ON_WINDOWS) spawnSync('taskkill', ['/pid', String(pid), '/t', '/f'], { windowsHide: true });
   try {
     process.kill(pid, 'SIGKILL');
   } catch (error) {
@@ -37,10 +53,10 @@ async function kill(pid: number): Promise<void> {
 }
 
 /** One server, spoken to from a thread of its own, so that nothing which it sends can hold up the engine. */
-export function openConnection(definition: ServerDefinition, onTools: (tools: OfferedTool[]) => void): Connection {
-  const worker = new Worker(SCRIPT, { workerData: definition, resourceLimits: { maxOldGenerationSizeMb: HEAP_MB } });
+export function openConnection(opening: Opening, onTools: (tools: OfferedTool[]) => void): Connection {
+  const worker = new Worker(SCRIPT, { workerData: opening, resourceLimits: { maxOldGenerationSizeMb: HEAP_MB } });
   const remote = createRemote<ConnectionEvent>((line) => worker.postMessage(line));
-  const { timeoutSeconds } = definition;
+  const { timeoutSeconds } = opening.definition;
   let pid: number | null = null;
   let closing: Promise<void> | undefined;
 

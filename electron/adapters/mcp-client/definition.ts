@@ -9,6 +9,11 @@ const VARIABLE = /\$\{(?:env:)?(\w+)(?::-([^}]*))?\}/g;
 /** Beside the few that the SDK hands on. Without them `npx` finds nothing on a company's network. */
 const HANDED_ON = /^(https?_proxy|no_proxy|node_extra_ca_certs|ssl_cert_file|lang|tmpdir)$/i;
 
+/** Windows takes `PATH` for its `Path`, but a thread's copy of the variables does not. */
+export function withCapitals(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  return { ...Object.fromEntries(Object.entries(env).map(([name, value]) => [name.toUpperCase(), value])), ...env };
+}
+
 function mapValues(record: Record<string, string>, change: (value: string) => string): Record<string, string> {
   return Object.fromEntries(Object.entries(record).map(([name, value]) => [name, change(value)]));
 }

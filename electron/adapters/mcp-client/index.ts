@@ -2,12 +2,12 @@ import { isDeepStrictEqual } from 'node:util';
 import type { ServerDefinition } from '#shared/api/tools.ts';
 import { ReverieError, toFailure } from '#shared/errors.ts';
 import type { OfferedTool, ToolServers } from '../../engine/ports/tool-servers.ts';
-import { type Connection, openConnection } from './connection.ts';
-import { described, expanded } from './definition.ts';
+import { type Connection, openConnection, type Surroundings } from './connection.ts';
+import { described } from './definition.ts';
 import { changeServers, type Entry, readServers, withPermissions } from './servers-file.ts';
 
 /** A server is started by its first call, and runs until this host closes. */
-export function openToolServers(file: string, env: NodeJS.ProcessEnv): ToolServers {
+export function openToolServers(file: string, { env, askShell }: Surroundings): ToolServers {
   const running = new Map<string, { definition: ServerDefinition; connection: Connection }>();
   const ending = new Set<Promise<void>>();
 
@@ -37,7 +37,7 @@ export function openToolServers(file: string, env: NodeJS.ProcessEnv): ToolServe
     void disconnect(name);
     let connection: Connection | undefined;
     try {
-      connection = openConnection(expanded(definition, env), (offered) => {
+      connection = openConnection({ definition, env: { ...env }, askShell }, (offered) => {
         try {
           noteTools(entry, offered);
         } catch {

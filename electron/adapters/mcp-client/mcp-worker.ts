@@ -1,16 +1,18 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import { Client, ProtocolError, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
+import { DEFAULT_INHERITED_ENV_VARS } from '@modelcontextprotocol/client/stdio';
 import { z } from 'zod';
-import type { ServerDefinition } from '#shared/api/tools.ts';
 import { ReverieError } from '#shared/errors.ts';
 import { createListeners } from '#shared/listeners.ts';
 import { openSession } from '#shared/session.ts';
 import { DAY } from '#shared/time.ts';
 import manifest from '../../../package.json' with { type: 'json' };
 import type { OfferedTool, ToolOutput } from '../../engine/ports/tool-servers.ts';
+import { withLoginShell } from '../system/login-shell.ts';
 import { joinNetworkAtFirstFetch } from '../system/network.ts';
-import type { ConnectionEvent } from './connection.ts';
+import type { ConnectionEvent, Opening } from './connection.ts';
 import { offeredTools, outputOf } from './content.ts';
+import { expanded, withCapitals } from './definition.ts';
 import { maskerFor } from './mask.ts';
 import { linkTo } from './transport.ts';
 
@@ -19,9 +21,14 @@ const Call = z.object({ name: z.string(), arguments: z.record(z.string(), z.unkn
 const UNTIMED = { timeout: DAY };
 const ERROR_CHARS = 600;
 
-joinNetworkAtFirstFetch(process.env);
+const opening = workerData as Opening;
+const given = process.platform === 'win32' ? withCapitals(opening.env) : opening.env;
+const env = opening.askShell ? await withLoginShell(given) : given;
+// The SDK takes a program's PATH, and a few more, from this thread's own copy.
+for (const name of DEFAULT_INHERITED_ENV_VARS) if (env[name] !== undefined) process.env[name] = env[name];
+joinNetworkAtFirstFetch(given);
 
-const definition = workerData as ServerDefinition;
+const definition = expanded(opening.definition, env);
 const mask = maskerFor(definition);
 const events = createListeners<ConnectionEvent>();
 const link = linkTo(definition, mask);

@@ -19,7 +19,7 @@ import { networkAdvice } from '../system/network.ts';
 const MESSAGE_BYTES = 10 * 2 ** 20;
 const NEWLINE = 0x0a;
 const TOO_MUCH = 'It sent more than 10 MB at once.';
-const NOT_ON_PATH = "An app does not have your shell's PATH, so give its full path.";
+const NOT_ON_PATH = 'Install it, or give its full path.';
 const IN_ONE_STRING = '"command" takes the program alone. Put the rest under "args".';
 const STDERR = { keptChars: 8000, shownChars: 400 } as const;
 

@@ -100,5 +100,5 @@ export function networkAdvice(error: unknown): string | null {
   if (!joined?.proxy) return joined?.proxyProblem ?? null;
   return causesOf(error).some(({ message }) => message.includes('(407)'))
     ? `The proxy ${joined.proxy} wants a password. Set HTTPS_PROXY to http://USER:PASSWORD@${joined.proxy}.`
-    : `Check the proxy ${joined.proxy}, and whether NO_PROXY should name this host.`;
+    : `Check the proxy ${joined.proxy}. If this host is reached without it, name it in NO_PROXY or the system's exceptions, and restart Reverie.`;
 }

@@ -8,6 +8,8 @@ import { addCommands } from './commands/index.ts';
 
 const EXIT = { success: 0, failure: 1, wrongCall: 2 } as const;
 
+// The installed app's command runs under this. An editor or a browser that inherited it might start as Node too.
+delete process.env.ELECTRON_RUN_AS_NODE;
 joinNetworkAtFirstFetch(process.env);
 
 const program = new Command('reverie')

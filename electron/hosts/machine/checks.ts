@@ -101,12 +101,15 @@ const RULES: Record<string, (machine: Machine) => Verdict | null> = {
       : null;
   },
 
-  keychain: ({ troubles }) =>
-    troubles.includes('keychain')
-      ? warning(
-          'The keychain refused the app when it was last asked. Restart Reverie and allow it, or enter the key again in Settings and keep it in a file.',
-        )
-      : null,
+  keychain({ troubles, hasEncryptedKeys }) {
+    if (troubles.includes('keychain'))
+      return warning(
+        'The keychain refused the app when it was last asked. Restart Reverie and allow it, or enter the key again in Settings and keep it in a file.',
+      );
+    return hasEncryptedKeys
+      ? ok('Keys that were entered in the app are in the keychain, so a command has them only while the app runs.')
+      : null;
+  },
 
   notifications: ({ troubles }) =>
     troubles.includes('notifications')

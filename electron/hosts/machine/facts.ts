@@ -1,8 +1,9 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { release } from 'node:os';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { z } from 'zod';
+import { systemCode } from '../../adapters/system/index.ts';
 import { joinNetwork, type Network } from '../../adapters/system/network.ts';
 import { CLIENTS } from '../connect/clients.ts';
 import { runnableElectron } from '../desktop/binary.ts';
@@ -23,6 +24,7 @@ export interface Machine {
   network: Network;
   folderWarning: string | null;
   troubles: Trouble[];
+  hasEncryptedKeys: boolean;
   linux?: {
     /** Null on musl. */
     glibc: string | null;
@@ -51,6 +53,16 @@ const Report = z.object({
 /** Byte for byte, since these are searched only for ASCII, or for what is not. */
 function contentOf(file: string): string {
   return existsSync(file) ? readFileSync(file, 'latin1') : '';
+}
+
+/** Another check tells of a data folder that cannot be read. */
+function namesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder);
+  } catch (error) {
+    if (systemCode(error) === undefined) throw error;
+    return [];
+  }
 }
 
 /** Empty if the program fails or is missing. */
@@ -122,7 +134,7 @@ function appHere(env: NodeJS.ProcessEnv): Machine['app'] {
 /** It only reads, and sends nothing. */
 export function readMachine(env: NodeJS.ProcessEnv): Machine {
   const { platform, arch } = process;
-  const { home, storeFile } = locate(env);
+  const { home, storeFile, encryptedKeyFile } = locate(env);
   return {
     platform,
     arch,
@@ -131,6 +143,7 @@ export function readMachine(env: NodeJS.ProcessEnv): Machine {
     network: joinNetwork(env),
     folderWarning: folderWarning(storeFile),
     troubles: notedTroubles(home),
+    hasEncryptedKeys: namesIn(home).some((name) => name.startsWith(basename(encryptedKeyFile))),
     ...(platform === 'linux' && { linux: readLinux(env) }),
     ...(platform === 'darwin' && { mac: readMac() }),
     ...(platform === 'win32' && { windows: readWindows(env) }),

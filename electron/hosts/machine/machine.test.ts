@@ -19,6 +19,7 @@ const WELL = {
   network: { proxy: null, proxyProblem: null, systemCertificates: 150, certificateProblem: null },
   folderWarning: null,
   troubles: [],
+  hasEncryptedKeys: true,
 } satisfies Partial<Machine>;
 
 const linux = (own = {}, more = {}): Machine => ({
@@ -172,15 +173,21 @@ describe('with an engine', () => {
 
   test('diagnostics hold the checks, settings and events, and no text, path, host or key of the user’s', async () => {
     const { baseUrl } = await serving(LISTED);
-    const { env, client } = await setUp({
+    const { env, client, ills } = await setUp({
       baseUrl,
       chatModel: 'private-model',
       localModel: '/private.gguf',
       workspaceId: 'wrkspc_private',
       maxThreads: 7,
+      instructions: 'Keep it private.',
+      dreamModel: 'private/private',
+      providers: { private: { api: 'openai', baseUrl } },
+      modelDetails: { 'private/private': { contextTokens: 2048 } },
     });
     await client.call('models.setKey', { key: 'private-key' });
     await client.call('memory.remember', { text: 'A private matter.', scope: 'private' });
+    await client.call('reminders.set', { text: 'A private errand', when: 'tomorrow' });
+    await client.call('tools.add', { name: 'private', server: { command: '${private}' } });
     mkdirSync(join(env.REVERIE_HOME, 'logs'), { recursive: true });
     const logged = {
       at: '2026-01-01T00:00:00.000Z',
@@ -194,6 +201,8 @@ describe('with an engine', () => {
     const report = await diagnoseApp(env, client);
     for (const line of ['system: ok', 'context: warning', 'maxThreads: 7', 'baseUrl: (set)', 'job-failed overloaded'])
       expect(report).toContain(line);
+    expect(report).toMatch(/provider: \w+[^]*tools: warning/);
+    expect(await ills()).toContain('warning tools: private: It needs the variable private');
     for (const own of ['private', '127.0.0.1', env.HOME]) expect(report).not.toContain(own);
   });
 });

@@ -92,6 +92,18 @@ async function examineModels(call: Call, env: NodeJS.ProcessEnv, machine: Machin
   return [checkEmbedding(embedding), checkBrain(brain), ...size, ...server, ...(await checkProviders(call, settings))];
 }
 
-export function checkModels(call: Call, env: NodeJS.ProcessEnv, machine: Machine): Promise<Finding[]> {
-  return examineModels(call, env, machine).catch((error: unknown) => [failure('embedding', error)]);
+/** As each was when it was last started: none is started for this. */
+async function checkToolServers(call: Call): Promise<Finding[]> {
+  return (await call('tools.list', {})).flatMap(({ name, enabled, problem }) =>
+    enabled && problem !== null
+      ? [{ name: 'tools', ...warning(`${name}: ${problem} To try again, run "reverie tools check ${name}".`) }]
+      : [],
+  );
+}
+
+export async function checkModels(call: Call, env: NodeJS.ProcessEnv, machine: Machine): Promise<Finding[]> {
+  return [
+    ...(await examineModels(call, env, machine).catch((error: unknown) => [failure('embedding', error)])),
+    ...(await checkToolServers(call).catch((error: unknown) => [failure('tools', error)])),
+  ];
 }

@@ -1,3 +1,5 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
 import { afterAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { asClient } from '#shared/protocol.ts';
 import { proxyVariables } from '../../adapters/system/network.ts';
@@ -5,6 +7,7 @@ import { startCompanyNetwork } from '../../testing/company-network.ts';
 import { startFakeAnthropic } from '../../testing/fake-anthropic/index.ts';
 import { CHAT_MODEL, startFakeCompletions } from '../../testing/fake-completions/index.ts';
 import { scratchUser } from '../../testing/scratch-user.ts';
+import { openHost } from '../wiring/index.ts';
 import { superviseEngine } from '../worker/supervisor.ts';
 
 // Only on Linux can a variable stand for the system's store of certificates.
@@ -57,6 +60,23 @@ describe.runIf(process.platform === 'linux')('behind a company’s proxy and aut
     expect(added.stderr).toContain("add it to the system's certificates");
     user.env.SSL_CERT_FILE = network.authorityFile;
     expect((await user.reverie(['ask', 'Hello', '--model', `work/${CHAT_MODEL}`])).stdout).toContain('Noted.');
+  });
+
+  test('so does a tool server, though the proxy is the system’s and so not in the process’s variables', async () => {
+    const server = createServer((_, response) => response.writeHead(401, { connection: 'close' }).end());
+    await once(server.listen(0, '127.0.0.1'), 'listening');
+    const network = await startCompanyNetwork(`http://127.0.0.1:${server.address().port}`);
+    onTestFinished(() => (network.close(), void server.close()));
+    const env = { ...scratchUser().env, https_proxy: `ana:s3cret@${network.proxy}` };
+    const host = await openHost({ env, lifetime: 'short' });
+    onTestFinished(() => host.close());
+    const { call } = host.client('user');
+
+    const [added] = await call('tools.add', { name: 'wiki', server: { url: `${network.url}/mcp` } });
+    expect(added.problem).toContain("add it to the system's certificates");
+    const user = scratchUser(env.REVERIE_HOME);
+    Object.assign(user.env, env, { SSL_CERT_FILE: network.authorityFile });
+    expect(JSON.stringify(await user.reverie(['tools', 'check', 'wiki']))).toContain('refused the credentials');
   });
 
   test('a proxy that wants a password is explained', async () => {

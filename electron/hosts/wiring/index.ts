@@ -6,7 +6,7 @@ import { openModelHost } from '../models/index.ts';
 import { readAttachmentInWorker } from '../worker/attachment.ts';
 import { maintenanceInWorker } from '../worker/maintenance.ts';
 import { importFilesInWorker } from '../worker/reading.ts';
-import { keyFile, type KeyStore } from './keys.ts';
+import { type KeyStore, keysInFiles } from './keys.ts';
 import { locate, type Paths } from './paths.ts';
 import { localPorts } from './ports.ts';
 
@@ -33,7 +33,7 @@ export async function openHost(options: HostOptions): Promise<Host> {
   if (sample) await (await import('../sample/index.ts')).prepareSample(env);
   const paths = locate(env, sample);
   const ports = {
-    ...localPorts(paths, lifetime),
+    ...localPorts(paths, lifetime, env),
     importFiles: importFilesInWorker(env),
     readAttachment: readAttachmentInWorker,
   };
@@ -41,7 +41,7 @@ export async function openHost(options: HostOptions): Promise<Host> {
     env,
     paths,
     settings: ports.settings,
-    keys: keys ?? keyFile(paths.keyFile),
+    keys: keys ?? keysInFiles(paths),
     log: ports.log,
     sampleMessages: (ctx) => sampleOfMessages(ctx, THE_USER),
   });

@@ -6,6 +6,8 @@ export interface Paths {
   storeFile: string;
   configFile: string;
   keyFile: string;
+  /** Only the desktop app can read it, through the system's keychain. */
+  encryptedKeyFile: string;
   toolServersFile: string;
   modelsFolder: string;
   logsFolder: string;
@@ -35,6 +37,7 @@ export function locate(env: NodeJS.ProcessEnv, sample = false): Paths {
     storeFile,
     configFile: join(dirname(storeFile), 'config.json'),
     keyFile: join(home, 'api-key'),
+    encryptedKeyFile: join(home, 'key.encrypted'),
     toolServersFile: join(dirname(storeFile), 'tool-servers.json'),
     modelsFolder: pathIn(env, 'REVERIE_MODELS') ?? join(home, 'models'),
     logsFolder: join(home, 'logs'),

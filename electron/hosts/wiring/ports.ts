@@ -11,8 +11,11 @@ import { createWorkspace } from '../../adapters/workspace/index.ts';
 import type { Ports } from '../../engine/ports/index.ts';
 import type { Paths } from './paths.ts';
 
+/** On Windows an app has all the variables that a terminal has. */
+const LACKS_SHELL = 'electron' in process.versions && process.platform !== 'win32';
+
 /** This machine, as the engine sees it: every port but the models. */
-export function localPorts(paths: Paths, lifetime: 'long' | 'short'): Omit<Ports, 'models'> {
+export function localPorts(paths: Paths, lifetime: 'long' | 'short', env = process.env): Omit<Ports, 'models'> {
   const dataFolder = openDataFolder(paths);
   return {
     clock: systemClock,
@@ -22,7 +25,7 @@ export function localPorts(paths: Paths, lifetime: 'long' | 'short'): Omit<Ports
     log: dataFolder.log,
     workspace: createWorkspace(paths.scratchFolder),
     sandbox: createSandbox(),
-    toolServers: openToolServers(paths.toolServersFile, process.env),
+    toolServers: openToolServers(paths.toolServersFile, { env, askShell: LACKS_SHELL }),
     importFiles: createImportFiles(),
     readAttachment,
     dataFolder,
