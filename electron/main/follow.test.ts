@@ -4,7 +4,7 @@ import type { EngineEvent } from '#shared/api/index.ts';
 import { createListeners } from '#shared/listeners.ts';
 import { asClient } from '#shared/protocol.ts';
 import { Settings } from '#shared/settings.ts';
-import { BrowserWindow, resetElectron, world } from '../testing/electron-double.ts';
+import { app, BrowserWindow, resetElectron, world } from '../testing/electron-double.ts';
 import { followEngine } from './follow.ts';
 
 vi.mock('electron', () => import('../testing/electron-double.ts'));
@@ -62,6 +62,23 @@ test('a notification that the system refuses is noted for doctor, until one is s
   expect(note).toHaveBeenLastCalledWith('notifications', false);
 });
 
+test('forgetting takes notifications off the screen', async () => {
+  const { emit } = await follow();
+  emit({ type: 'notice', title: 'The trip is planned', desktop: true });
+  emit({ type: 'forgotten' });
+  expect(world.notifications).toEqual([]);
+});
+
+test('a reminder that the system refuses to show bounces the Dock’s icon, and Today opens with the window', async () => {
+  const { show } = await follow([{ text: 'Call the vet' }, { text: 'Water the basil' }]);
+  await vi.waitUntil(() => world.notifications.length === 2);
+  for (const notification of world.notifications) notification.emit('failed');
+  expect([world.bounces, show.mock.calls]).toEqual([2, []]);
+  app.emit('browser-window-focus');
+  app.emit('browser-window-focus');
+  expect(show.mock.calls).toEqual([[{ type: 'navigate', path: '/today' }]]);
+});
+
 test.runIf(process.platform === 'linux')('remembered text does not become markup in a notification', async () => {
   (await follow()).emit({ type: 'notice', title: 'Done', body: '<b>bold</b>', desktop: true });
   expect(world.notifications[0]?.options.body).toBe('‹b›bold‹/b›');
@@ -74,7 +91,7 @@ test('a reminder that was missed is shown at the start, and one is left to a win
   const { show } = await follow(ripe);
   await vi.advanceTimersByTimeAsync(0);
   expect(world.notifications.map(({ options }) => options)).toEqual([
-    { title: 'Call the vet', body: 'Friday at 09:00' },
+    { title: 'Call the vet', body: 'Friday at 09:00', timeoutType: 'never' },
   ]);
   expect(world.trays[0]?.menu).toContainEqual(expect.objectContaining({ label: 'Today: 2 due' }));
   world.notifications[0]?.emit('click');

@@ -1,32 +1,34 @@
-import { BrowserWindow, nativeTheme, Notification } from 'electron';
+import { app, BrowserWindow, nativeTheme, Notification } from 'electron';
 import type { Client } from '#shared/api/index.ts';
 import type { ShellCommand } from '#shared/platform.ts';
 import { alertsFor, watchReminders } from '#shared/reminder-watch.ts';
 import type { NoteTrouble } from '../hosts/machine/troubles.ts';
-import { notify } from './notify.ts';
+import { closeNotifications, notify } from './notify.ts';
 import { createShortcut } from './shortcut.ts';
 import { createTray } from './tray.ts';
 
 /** An import changes the store many times a second. */
 const REFRESH_AFTER_MS = 250;
 
-/** A window in front takes them itself, unless it shows the sample. So it does once the system has refused one. */
+/** A window in front takes them itself, unless it shows the sample. */
 function showReminders(
   client: Client,
   show: (command: ShellCommand) => void,
   note: NoteTrouble,
   inSample: () => boolean,
 ): void {
-  let refused = false;
-  const noteRefusal: NoteTrouble = (trouble, happened) => {
-    refused = happened;
-    note(trouble, happened);
+  const openToday = (): void => show({ type: 'navigate', path: '/today' });
+  // A reminder is taken only once, and macOS refuses every notification of an unsigned app.
+  const noteRefusal: NoteTrouble = (trouble, refused) => {
+    note(trouble, refused);
+    if (!refused) return;
+    app.dock?.bounce('critical');
+    app.off('browser-window-focus', openToday).once('browser-window-focus', openToday);
   };
   watchReminders(client, {
-    canShow: () => Notification.isSupported() && !refused && (inSample() || BrowserWindow.getFocusedWindow() === null),
+    canShow: () => Notification.isSupported() && (inSample() || BrowserWindow.getFocusedWindow() === null),
     show(fired) {
-      for (const alert of alertsFor(fired))
-        notify(alert, noteRefusal, () => show({ type: 'navigate', path: '/today' }));
+      for (const alert of alertsFor(fired)) notify({ ...alert, stays: true }, noteRefusal, openToday);
     },
     failed: console.warn,
   });
@@ -71,6 +73,8 @@ export async function followEngine(
 
   client.subscribe((event) => {
     if (event.type === 'changed') due ??= setTimeout(() => void refresh().catch(console.warn), REFRESH_AFTER_MS);
+    // One may quote what has been forgotten.
+    if (event.type === 'forgotten') closeNotifications();
     // A window in front shows the notice itself.
     if (event.type === 'notice' && event.desktop && BrowserWindow.getFocusedWindow() === null) {
       const { threadId } = event;

@@ -4,9 +4,20 @@ import type { NoteTrouble } from '../hosts/machine/troubles.ts';
 /** A notification that has been garbage-collected stays on screen, but its click is lost. */
 const onScreen = new Set<Notification>();
 
-export function notify(words: { title: string; body?: string }, note: NoteTrouble, onClick: () => void): void {
+interface Words {
+  title: string;
+  body?: string;
+  /** It stays on screen until it is dealt with, where the system leaves that to the app. */
+  stays?: boolean;
+}
+
+export function notify(words: Words, note: NoteTrouble, onClick: () => void): void {
   if (!Notification.isSupported()) return;
-  const notification = new Notification({ title: words.title, body: plain(words.body ?? '') });
+  const notification = new Notification({
+    title: words.title,
+    body: plain(words.body ?? ''),
+    timeoutType: words.stays ? 'never' : 'default',
+  });
   onScreen.add(notification);
   notification.on('click', onClick);
   notification.on('close', () => onScreen.delete(notification));
@@ -17,6 +28,11 @@ export function notify(words: { title: string; body?: string }, note: NoteTroubl
     note('notifications', true);
   });
   notification.show();
+}
+
+export function closeNotifications(): void {
+  for (const notification of onScreen) notification.close();
+  onScreen.clear();
 }
 
 /** Linux's notification servers read the body as markup, and it may quote remembered text. */

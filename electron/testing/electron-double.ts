@@ -23,6 +23,9 @@ interface World {
   /** As on Wayland, where a hidden window is never painted. */
   paintsHidden: boolean;
   systemProxy: string;
+  /** Addresses that the system reaches without it. */
+  proxyExceptions: string[];
+  bounces: number;
   clipboard: string;
   chosenPaths: string[];
   takenShortcuts: string[];
@@ -54,6 +57,8 @@ function newWorld(): World {
     button: 0,
     paintsHidden: true,
     systemProxy: 'DIRECT',
+    proxyExceptions: [],
+    bounces: 0,
     clipboard: '',
     chosenPaths: [],
     takenShortcuts: [],
@@ -90,22 +95,26 @@ export function isPrevented(emitter: EventEmitter, name: string, details: object
   return prevented;
 }
 
-export const app = Object.assign(new EventEmitter(), {
-  name: 'Reverie',
-  isPackaged: false,
-  setPath(_name, path) {
-    onlyWhen(false, 'setPath');
-    if (!existsSync(path)) throw new Error(`${path} does not exist.`);
-  },
-  requestSingleInstanceLock: () => world.firstInstance,
-  setAppUserModelId: () => undefined,
-  setBadgeCount: () => true,
-  whenReady: () => Promise.resolve().then(() => void (world.ready = true)),
-  quit(): void {
-    if (!isPrevented(app, 'will-quit')) world.exitCode = 0;
-  },
-  exit: (code = 0) => void (world.exitCode = code),
-} satisfies Part<Real.App>);
+export const app = Object.assign(
+  new EventEmitter(),
+  {
+    name: 'Reverie',
+    isPackaged: false,
+    setPath(_name, path) {
+      onlyWhen(false, 'setPath');
+      if (!existsSync(path)) throw new Error(`${path} does not exist.`);
+    },
+    requestSingleInstanceLock: () => world.firstInstance,
+    setAppUserModelId: () => undefined,
+    setBadgeCount: () => true,
+    whenReady: () => Promise.resolve().then(() => void (world.ready = true)),
+    quit(): void {
+      if (!isPrevented(app, 'will-quit')) world.exitCode = 0;
+    },
+    exit: (code = 0) => void (world.exitCode = code),
+  } satisfies Part<Real.App>,
+  { dock: { bounce: () => ++world.bounces } satisfies Part<Real.Dock> },
+);
 
 class WebContents extends EventEmitter implements Part<Real.WebContents> {
   openHandler?: Handler<Real.WebContents['setWindowOpenHandler']>;
@@ -185,6 +194,7 @@ export class Notification extends EventEmitter implements Part<Real.Notification
     this.options = options;
   }
   show = (): void => void world.notifications.push(this);
+  close = (): void => void (world.notifications = world.notifications.filter((other) => other !== this));
 }
 
 export const protocol = {
@@ -204,7 +214,7 @@ export const session = {
     return {
       setPermissionCheckHandler: (handler) => (world.checkPermission = handler ?? undefined),
       setPermissionRequestHandler: (handler) => (world.requestPermission = handler ?? undefined),
-      resolveProxy: () => Promise.resolve(world.systemProxy),
+      resolveProxy: (url) => Promise.resolve(world.proxyExceptions.includes(url) ? 'DIRECT' : world.systemProxy),
       setSpellCheckerLanguages: () => undefined,
       setSpellCheckerEnabled: () => undefined,
     };
