@@ -8,6 +8,7 @@ import {
   formatBytes,
   IconButton,
   Loaded,
+  saveFile,
   toastError,
   useClient,
   usePlatform,
@@ -30,11 +31,8 @@ function useSave({ threadId, file: { name } }: FileProps): () => void {
   const client = useClient();
   async function save(): Promise<void> {
     const { base64 } = await client.call('threads.download', { id: threadId, name });
-    const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
     // Of no type that could be shown as a page of ours.
-    const href = URL.createObjectURL(new Blob([bytes], { type: 'application/octet-stream' }));
-    Object.assign(document.createElement('a'), { href, download: name }).click();
-    URL.revokeObjectURL(href);
+    saveFile(name, new Blob([Uint8Array.fromBase64(base64)], { type: 'application/octet-stream' }));
   }
   return () => void save().catch(toastError);
 }

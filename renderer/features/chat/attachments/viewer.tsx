@@ -4,13 +4,13 @@ import { create } from 'zustand';
 import type { Passage } from '#shared/api/attachments.ts';
 import type { Client } from '#shared/api/index.ts';
 import type { Attachment } from '#shared/attachment.ts';
-import { MINUTE } from '#shared/time.ts';
 import {
   Button,
   conversationPath,
   Dialog,
   Loaded,
   navigate,
+  saveFile,
   Segmented,
   toastError,
   useClient,
@@ -39,11 +39,9 @@ function close(): void {
 
 async function save(client: Client, { id, name, kind, mediaType }: Attachment): Promise<void> {
   const { base64 } = await client.call('attachments.bytes', { id });
-  const href = URL.createObjectURL(new Blob([Uint8Array.fromBase64(base64)]));
   // An image is kept as it was sent, which may be in another format than it came in.
   const download = kind === 'image' ? name.replace(/(\.\w+)?$/, mediaType === 'image/png' ? '.png' : '.jpg') : name;
-  Object.assign(document.createElement('a'), { href, download }).click();
-  setTimeout(() => URL.revokeObjectURL(href), MINUTE);
+  saveFile(download, new Blob([Uint8Array.fromBase64(base64)]));
 }
 
 function Picture({ file: { id, name, mediaType } }: Viewed): ReactNode {
