@@ -17,7 +17,7 @@ export default {
     'electron/tooling/servers/{trial,vitest.config}.ts',
     'electron/testing/fixtures/make-store.ts',
     'electron/tooling/checks/{changed,scratch-home}.ts',
-    'electron/tooling/pack/{installers,prove-installs}.ts',
+    'electron/tooling/pack/{installers,prove-app,prove-installs}.ts',
   ],
   project: ['{bin,e2e,electron,renderer,shared}/**/*.{js,ts,tsx,css}'],
   ignoreDependencies: [
@@ -28,7 +28,7 @@ export default {
     'oxlint-tsgolint',
     'typescript-native',
   ],
-  ignoreBinaries: ['micromamba', 'openssl', 'unshare'],
+  ignoreBinaries: ['micromamba', 'openssl', 'taskkill', 'unshare'],
   ignoreExportsUsedInFile: { interface: true, type: true },
   compilers: { css: (text: string): string => text.match(/(?<=@)import '[^']+';/g)?.join('\n') ?? '' },
 } satisfies KnipConfig;

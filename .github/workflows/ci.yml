@@ -86,6 +86,8 @@ jobs:
           reverie memory init --model light
           reverie app --self-test
           reverie doctor
+      - name: Use the installed app's command line
+        run: node electron/tooling/pack/prove-app.ts "$APP" "$RESOURCES"
       - uses: actions/upload-artifact@v4
         if: ${{ !cancelled() && hashFiles('release/Reverie-*') != '' }}
         with:

@@ -106,7 +106,7 @@ describe.runIf(process.platform === 'linux')('the packed app', () => {
     }
   });
 
-  test('imports, embeds, recalls, asks and serves, with all three native modules', async () => {
+  test('imports, embeds, recalls, asks, serves, reads attachments and uses tools, with every native and WebAssembly module', async () => {
     await lightModelFile();
     const env = { ...cleanEnv(scratch), REVERIE_MODELS: testModelsFolder() };
     const reverie = { command: process.execPath, args: [join(extracted, 'dist/node/cli.js')], env, cwd: scratch };

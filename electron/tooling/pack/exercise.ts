@@ -6,6 +6,10 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { promisify } from 'node:util';
 import { z } from 'zod';
+import { reply, startFakeAnthropic } from '../../testing/fake-anthropic/index.ts';
+import { pdfOf } from '../../testing/pdf.ts';
+import { SERVER_SCRIPTS } from '../../testing/tool-servers.ts';
+import { ROOT } from '../launcher/places.js';
 
 /** A Reverie that lives outside the checkout. */
 export interface Installed {
@@ -28,7 +32,7 @@ export async function runJson({ command, args, env, cwd }: Installed, ...more: s
   return JSON.parse(stdout);
 }
 
-/** Throws unless it imports, recalls, asks and serves. Returns what it recalled. */
+/** Throws unless it imports, recalls, asks, serves, reads attachments and uses tools. Returns what it recalled. */
 export async function exercise(reverie: Installed): Promise<z.infer<typeof Recalled>> {
   const file = join(reverie.cwd, 'history.jsonl');
   writeFileSync(file, HISTORY.map((content) => JSON.stringify({ role: 'user', content })).join('\n'));
@@ -41,7 +45,33 @@ export async function exercise(reverie: Installed): Promise<z.infer<typeof Recal
   assert.partialDeepStrictEqual(asked, { citations: [recalled.hits[0]?.id] });
 
   await fetchPage(reverie);
+  await useWorkers(reverie);
   return recalled;
+}
+
+/** Each of these has a thread of its own, and ImageMagick and QuickJS read their WebAssembly from beside their files. */
+async function useWorkers(reverie: Installed): Promise<void> {
+  await runJson(reverie, 'tools', 'add', 'odd', process.execPath, SERVER_SCRIPTS.unruly);
+  await runJson(reverie, 'tools', 'permit', 'odd', 'change', 'always');
+  const pdf = join(reverie.cwd, 'lease.pdf');
+  writeFileSync(pdf, pdfOf(['The rent is due on the third.']));
+  const attached = [join(ROOT, 'resources', 'icons', 'tray.png'), pdf].flatMap((file) => ['--attach', file]);
+
+  const fake = await startFakeAnthropic({
+    handler: ({ toolNames, toolResults }) =>
+      toolNames.includes('run_code') && toolResults.length === 0
+        ? reply.toolCalls(['run_code', { code: '6 * 7' }], ['mcp__odd__change', {}])
+        : reply.text(toolResults.map(({ text }) => text).join(' ') || 'Noted.'),
+  });
+  try {
+    const env = { ...reverie.env, ANTHROPIC_BASE_URL: fake.baseUrl, ANTHROPIC_API_KEY: fake.apiKey };
+    const asked = await runJson({ ...reverie, env }, 'ask', 'What are these?', '--new', ...attached);
+    assert.match(z.object({ answer: z.string() }).parse(asked).answer, /\b42\b[^]*Changed\./);
+    const sent = JSON.stringify(fake.requests.map(({ body }) => body));
+    for (const type of ['image/png', 'application/pdf']) assert.ok(sent.includes(type), `No ${type} was sent.`);
+  } finally {
+    await fake.close();
+  }
 }
 
 async function fetchPage({ command, args, env, cwd }: Installed): Promise<void> {

@@ -43,5 +43,5 @@ for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys
   mkdirSync(home);
   console.log(`Installing from ${name}.`);
   await exercise({ command: install(home), args: [], env: cleanEnv(home), cwd: home });
-  console.log(`ok     installed from ${name}, it imports, recalls, asks and serves`);
+  console.log(`ok     installed from ${name}, it imports, recalls, asks, serves, reads attachments and uses tools`);
 }
