@@ -63,7 +63,7 @@ const CAUTIONS: Record<Caution, string> = {
   incognito: 'This chat is incognito, but the server may keep what it is sent.',
   private: 'This chat is private, but the server may keep what it is sent.',
   borrowed: 'This would send words from something that you keep private',
-  repeat: 'This tool has been run for this message already, so this may do the same thing twice.',
+  repeat: 'This tool may have been run for this message already, so this could do the same thing twice.',
 };
 
 export const Verdict = z.enum(['once', 'always', 'no']);

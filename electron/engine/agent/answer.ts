@@ -27,7 +27,7 @@ import { keepRequest } from '../standing/index.ts';
 import { reportOf, reportText } from './forks/news.ts';
 import { belongingOf, fitsOneProject, relist } from './projects.ts';
 import { replyShown, withCheckedCitations } from './stream.ts';
-import { type Gathered, loadTurn } from './turn.ts';
+import { callsSent, type Gathered, loadTurn } from './turn.ts';
 import { answerOf, leave, positionOf } from './versions.ts';
 
 interface Ending extends Pick<Answer, 'ending'> {
@@ -35,13 +35,21 @@ interface Ending extends Pick<Answer, 'ending'> {
   unlisted?: boolean;
 }
 
+function hasCallsBeyond(one: Pick<Gathered, 'steps'> | undefined, other: Pick<Gathered, 'steps'> | undefined): boolean {
+  const known = callsSent(other);
+  return callsSent(one).some(({ tool, input }, at) => known[at]?.tool !== tool || known[at].input !== input);
+}
+
 /** An answer goes with what it set off: its forks' results, and the answers to those. */
-function giveWay(ctx: Context, threadId: string, old: Block, { forkIds, proposalIds }: Gathered): void {
+function giveWay(ctx: Context, threadId: string, old: Block, gathered: Gathered): void {
+  const { forkIds, proposalIds } = gathered;
   const later = messagesAfter(ctx, BOOKKEEPING, threadId, -1, positionOf(old));
   const next = later.findIndex(({ role }) => role === 'user');
   const own = next === -1 ? later : later.slice(0, next);
   const sequel = own.slice(0, own.findLastIndex(({ role }) => role === 'assistant') + 1);
-  const showsMore = old.text !== '' || findAnswer(ctx, old.id)?.forkIds.some((id) => !forkIds.includes(id));
+  const had = findAnswer(ctx, old.id);
+  const showsMore =
+    old.text !== '' || hasCallsBeyond(had, gathered) || had?.forkIds.some((id) => !forkIds.includes(id));
   if (showsMore || sequel.length > 0) leave(ctx, threadId, [old, ...sequel], proposalIds);
   else deleteBlock(ctx, old.id);
 }
@@ -100,7 +108,7 @@ export function wordsSoFar(ctx: Context, threadId: string, turn: Gathered | unde
 }
 
 /**
- * Keeps a reply that will not be finished as it was begun: the words shown, and the results that it had waited for.
+ * Keeps a reply that will not be finished as it was begun: the words shown, the calls sent, and the results that it had waited for.
  * The turn is left as it is. False if there was nothing to keep, which never displaces an answer.
  */
 export function keepCutShort(
@@ -114,7 +122,7 @@ export function keepCutShort(
   const old = answerOf(ctx, threadId, turn.askedIds);
   const had = old && findAnswer(ctx, old.id);
   const isKept = words === '' || (had?.ending !== 'complete' && old?.text.startsWith(safeToStore(words)));
-  if (isKept && turn.forkIds.every((id) => had?.forkIds.includes(id))) return false;
+  if (isKept && !hasCallsBeyond(turn, had) && turn.forkIds.every((id) => had?.forkIds.includes(id))) return false;
   const results = turn.forkIds
     .flatMap((id) => findThread(ctx, id) ?? [])
     .filter(({ id, state }) => state === 'done' && findFork(ctx, id)?.callId)

@@ -1,3 +1,4 @@
+import type { ToolStep } from '#shared/api/chat.ts';
 import { ReverieError } from '#shared/errors.ts';
 import type { Block } from '#shared/memory.ts';
 import { BOOKKEEPING, type StoredAnswer, turnState, unansweredIn, updateTurn } from '../data/index.ts';
@@ -40,6 +41,11 @@ export function nothingGathered(askedIds: string[]): Gathered {
     standingCount: 0,
     toForget: null,
   };
+}
+
+/** The calls that went to another program. Whatever becomes of a reply, the user must still see those. */
+export function callsSent({ steps = [] }: Partial<Pick<Gathered, 'steps'>> = {}): ToolStep[] {
+  return steps.filter(({ server, declined }) => server !== undefined && !declined);
 }
 
 export function loadTurn(ctx: Context, threadId: string): Turn | undefined {

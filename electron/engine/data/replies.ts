@@ -30,6 +30,11 @@ export const proposalsInAnswers = rows<{ messageId: string; id: string }, [Audie
   `SELECT messageId, value AS id FROM visible(memory_block) AS block CROSS JOIN answer ON messageId = block.id, json_each(proposalIds)
    WHERE threadId = ? AND level = 'message' AND position IS NOT NULL AND proposalIds != '[]'`,
 );
+export const stepsCutShortIn = rows<Pick<StoredAnswer, 'steps'> & { id: string }, [Audience, threadId: string]>(
+  `SELECT id, steps FROM visible(memory_block) AS block CROSS JOIN answer ON messageId = block.id
+   WHERE threadId = ? AND level = 'message' AND position IS NOT NULL AND ending != 'complete' AND steps != '[]'`,
+  { steps: 'json' },
+);
 export const setAsked = write<[askedIds: IdList, messageId: string]>(
   'UPDATE answer SET askedIds = ? WHERE messageId = ?',
 );

@@ -4,6 +4,7 @@ import {
   contentsOf,
   copyBackup,
   damageIn,
+  doubtUnfinishedCalls,
   dropEveryTurn,
   erase,
   explainStoreError,
@@ -66,6 +67,7 @@ async function stage(dataFolder: DataFolder, given: string, draft: string, onSte
     }
     if (isEmpty(copy)) writeMark(copy, RESTORED_EMPTY, 1);
     releaseEveryThread(copy);
+    doubtUnfinishedCalls(copy);
     return contentsOf(copy);
   } catch (error) {
     const explained = explainStoreError(error, file);

@@ -123,6 +123,19 @@ describe('editing a message', () => {
     expect(await set()).toMatchObject([expect.stringMatching(/oats/), expect.stringMatching(/Ana/)]);
   });
 
+  test('takes it off the pages that it named', async () => {
+    const { t, edit, step } = await chat(
+      ['I met Ottoline', 'I like Ottoline', 'Lunch with Ottoline', 'I rang Ottoline'],
+      () => 'Good.',
+    );
+    const names = async () => (await t.advance(60_000), await t.call('pages.list', {})).pages.map(({ name }) => name);
+    expect(await names()).toEqual(['Ottoline']);
+    await edit(0, 'Hello');
+    expect(await names()).toEqual([]);
+    await step(0, 0);
+    expect(await names()).toEqual(['Ottoline']);
+  });
+
   test('that is private gives one that is private', async () => {
     const { t, at, edit } = await chat(['apples']);
     await t.call('privacy.set', { id: (await at(0)).id, private: true });

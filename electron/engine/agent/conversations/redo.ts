@@ -22,7 +22,7 @@ import type { Context } from '../../kernel/index.ts';
 import { isUnfinished, moveThread, wakeThread } from '../../threads/index.ts';
 import { takeReport, unreportedForks } from '../forks/news.ts';
 import { isAtWork } from '../outside/approvals.ts';
-import { loadTurn, saveTurn, unansweredIds } from '../turn.ts';
+import { callsSent, loadTurn, saveTurn, unansweredIds } from '../turn.ts';
 import { answerOf, leave, mendVersions, messagesOf, passOverRead, positionOf, restore } from '../versions.ts';
 import { cancel, stop } from './interrupt.ts';
 import { giveUpFailed, resume } from './send.ts';
@@ -94,7 +94,8 @@ function stepTo(ctx: Context, chosen: LeftMessage): void {
   if (thread.state === 'failed' && thread.kind === 'conversation') moveThread(ctx, thread.id, 'done');
   for (const fork of forks.filter(isUnfinished)) takeReport(ctx, cancel(ctx, fork.id));
   // A blank that only held the place for an answer is no version.
-  if (going.length === 1 && going[0].text === '' && forks.length === 0) deleteBlock(ctx, going[0].id);
+  const isBlank = going[0].text === '' && callsSent(findAnswer(ctx, going[0].id)).length === 0;
+  if (going.length === 1 && isBlank && forks.length === 0) deleteBlock(ctx, going[0].id);
   else leave(ctx, thread.id, going);
   passOverRead(ctx, thread.id, chosen.branch);
   restore(ctx, thread.id, chosen.branch);

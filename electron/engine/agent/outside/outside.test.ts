@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { cautionInWords, CommandServer } from '#shared/api/tools.ts';
+import { ReverieError } from '#shared/errors.ts';
 import { changeServers } from '../../../adapters/mcp-client/servers-file.ts';
 import { testEngine } from '../../../testing/engine.ts';
 import { lastTurnOf, promptOf, scriptedModel, toolCall } from '../../../testing/scripted-model.ts';
@@ -171,6 +172,42 @@ test('Stop withdraws a question, and cancels a call without hiding that it was s
   await t.call('chat.stop', { threadId });
   expect((await last(threadId)).answer.steps).toMatchObject([{ tool: 'send', unfinished: true }]);
   expect(signals[0].aborted).toBe(true);
+});
+
+test('a call stays in sight when the model then fails, and the next turn is told of it', async () => {
+  const down = () => Promise.reject(new ReverieError('unavailable', 'Down.'));
+  const failing = (request) => (hasResults(request) ? down() : [send()]);
+  const { t, model, sent, say, last } = withMail({ permission: 'always', script: failing });
+  const { threadId } = await say();
+  expect((await last(threadId)).answer).toMatchObject({ ending: 'interrupted', steps: [{ output: 'Sent.' }] });
+  model.script = () => 'Done.';
+  await t.call('chat.retry', { threadId });
+  expect(await last(threadId)).toMatchObject({ text: 'Done.', versions: [], answer: { steps: [{ tool: 'send' }] } });
+
+  model.script = failing;
+  await say(threadId);
+  await t.idle();
+  model.script = () => 'Yes.';
+  await t.call('chat.ask', { text: 'Did it go?', threadId });
+  expect(promptOf(model.requests.at(-1))).toContain('already called send from mail');
+  expect(sent).toHaveLength(2);
+});
+
+test('a reply that a restore brings back under way asks before any call, since it has gone on since', async () => {
+  const thought = Promise.withResolvers();
+  const { t, model, sent, say, waiting } = withMail({
+    permission: 'always',
+    script: calling(() => thought.promise.then(() => [send()])),
+  });
+  const file = join(t.home, 'copy.db');
+  await say();
+  await expect.poll(() => model.requests.length).toBe(1);
+  await t.call('upkeep.backup', { file });
+  thought.resolve(null);
+  await t.idle();
+  await t.call('upkeep.restore', { file, replace: true });
+  await t.advance(1000);
+  expect([await waiting(), sent]).toMatchObject([[{ caution: 'repeat' }], ['Ana']]);
 });
 
 test('an incognito chat, or a private one, asks every time', async () => {

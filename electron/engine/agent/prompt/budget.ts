@@ -1,6 +1,7 @@
 /** Token counts are estimates, and dense text takes far more than they say. */
 const USABLE_SHARE = 0.65;
-const TOOL_LIST_TOKENS = 1600;
+/** Reverie's own tools, as a request carries them. */
+const TOOL_LIST_TOKENS = 2200;
 const LEAST_ROOM = 400;
 /** The most that the user's own tools may take: of the window, and of what it has left for the conversation. */
 const OUTSIDE_TOOLS = { ofWindow: 0.15, ofRoom: 0.5 } as const;

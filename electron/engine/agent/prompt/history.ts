@@ -2,12 +2,21 @@ import type { Block } from '#shared/memory.ts';
 import type { Thread } from '#shared/thread.ts';
 import { filesInPrompt, type FilesInPrompt } from '../../attachments/index.ts';
 import { episodesCovering, requestEpisodes } from '../../consolidation/index.ts';
-import { answersFromProjects, chatIn, messagesBefore } from '../../data/index.ts';
-import { clipToTokens, type Context, element, enclose, estimateTokens, preview, section } from '../../kernel/index.ts';
+import { answersFromProjects, chatIn, messagesBefore, stepsCutShortIn } from '../../data/index.ts';
+import {
+  clipToTokens,
+  type Context,
+  element,
+  enclose,
+  escapeTags,
+  estimateTokens,
+  preview,
+  section,
+} from '../../kernel/index.ts';
 import type { ModelMessage, Part } from '../../ports/language-model.ts';
 import { entryFor, outdatedIn, withClaimsMarked } from '../../recall/index.ts';
 import { isForeign } from '../projects.ts';
-import { unansweredIds } from '../turn.ts';
+import { callsSent, unansweredIds } from '../turn.ts';
 import type { Budget } from './budget.ts';
 
 const MOST_MESSAGES = 600;
@@ -46,6 +55,16 @@ function readableBefore(ctx: Context, thread: Thread, before?: number): Block[] 
   return messagesBefore(ctx, chatIn(thread), thread.id, MOST_MESSAGES, before).map((message) =>
     isWithheld(message) ? { ...message, text: WITHHELD } : message,
   );
+}
+
+/** A reply that ended early has not said what it did, and the next would do it again. */
+function withCallsSent(ctx: Context, thread: Thread, messages: readonly Block[]): Block[] {
+  const sent = new Map(stepsCutShortIn(ctx, chatIn(thread), thread.id).map((answer) => [answer.id, callsSent(answer)]));
+  return messages.map((message) => {
+    const names = new Set(sent.get(message.id)?.map(({ tool, server = '' }) => `${tool} from ${server}`));
+    const note = escapeTags(`(Cut short, having already called ${[...names].join(', ')}.)`);
+    return names.size === 0 ? message : { ...message, text: `${message.text}\n\n${note}`.trim() };
+  });
 }
 
 /** What the user said earlier in this very conversation may have been rejected or corrected since. */
@@ -98,7 +117,7 @@ export function historyOf(
 ): History {
   const tokens = budget.history;
   const unanswered = new Set(unansweredIds(ctx, thread.id));
-  const earlier = readableBefore(ctx, thread, old?.position ?? undefined).filter(
+  const earlier = withCallsSent(ctx, thread, readableBefore(ctx, thread, old?.position ?? undefined)).filter(
     (message) => !unanswered.has(message.id) && message.text.trim() !== '',
   );
   const tail = verbatimTail(earlier, tokens * (1 - EPISODE_SHARE - EXTRACT_SHARE));

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { FoundInFile } from '#shared/api/chat.ts';
 import type { Attachment } from '#shared/attachment.ts';
-import { Button, formatCount } from '../../../ui/index.ts';
+import { Button } from '../../../ui/index.ts';
 import { viewFile } from '../attachments/viewer.tsx';
 import styles from './find.module.css';
 
@@ -10,7 +10,10 @@ export function FileMatch({ found, files }: { found: FoundInFile; files: readonl
   const { id, passage } = found;
   const file = files.find((each) => each.id === id);
   if (!file) return null;
-  const where = passage && [passage.page !== null && `page ${passage.page}`, formatCount(passage.times, 'time')];
+  const where = passage && [
+    passage.page !== null && `page ${passage.page}`,
+    passage.times > 1 && `first of ${passage.times.toLocaleString()}`,
+  ];
   return (
     <div className={styles.inFile} data-words={id}>
       <div>
