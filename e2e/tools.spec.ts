@@ -25,13 +25,15 @@ test('a chat computes, uses a server that was added in Settings, and asks first,
   const [list, ledger] = [join(books, 'list.txt'), join(app.home, 'ledger')];
   mkdirSync(books);
   writeFileSync(join(books, 'sales.csv'), 'day,amount\n2026-01-03,10.5\n2026-01-20,4\n2026-02-01,7\n');
-  const { id } = await app.client.call('conversations.create', { folder: books });
+  const { id } = await app.client.call('conversations.create', {});
   fake.respond(({ toolResults }) => reply.text(`It said: ${toolResults[0]?.text.replace(/<.*?>/g, '') ?? ''}`));
   const log = () => app.page.getByRole('log');
 
-  await test.step('a CSV is totalled, and the file that is written is saved', async () => {
+  await test.step('an attached CSV is totalled, and the file that is written is saved', async () => {
     await app.goto(`/chat/${id}`);
-    fake.enqueue(reply.toolCall('run_code', { purpose: 'Total by month', code: TOTAL, attached: ['sales.csv'] }));
+    fake.enqueue(reply.toolCall('run_code', { purpose: 'Total by month', code: TOTAL }));
+    await app.page.locator('input[type=file]').setInputFiles(join(books, 'sales.csv'));
+    await expect(app.page.getByRole('list', { name: 'Files to send' })).toContainText('Text');
     await say(app, 'Total sales.csv by month');
     await expect(app.page.getByRole('article', { name: 'Reverie' })).toContainText(
       'It said: {"2026-01":14.5,"2026-02":7}',
@@ -44,6 +46,14 @@ test('a chat computes, uses a server that was added in Settings, and asks first,
     const downloading = app.page.waitForEvent('download');
     await log().getByRole('button', { name: 'Save totals.csv' }).click();
     expect(readFileSync(await (await downloading).path(), 'utf8')).toBe('month,total\n2026-01,14.5\n2026-02,7');
+  });
+
+  await test.step('finding reaches into the file', async () => {
+    await app.page.keyboard.press('ControlOrMeta+f');
+    await app.page.getByRole('searchbox', { name: 'Find in this conversation' }).fill('2026-01-20');
+    await expect(log()).toContainText('2026-01-20,4');
+    await log().getByRole('button', { name: 'Open', exact: true }).click();
+    await expect(app.page.getByRole('dialog', { name: 'sales.csv' })).toContainText('day,amount');
   });
 
   await test.step('a mistyped server says why it did not start, and is mended', async () => {

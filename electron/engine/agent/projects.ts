@@ -10,6 +10,7 @@ import {
   chatIn,
   CLOSED,
   familyOf,
+  findAnswer,
   findBlocks,
   getThread,
   instructionLines,
@@ -19,10 +20,12 @@ import {
   pendingInThreadAfter,
   placeMessage,
   reminderRows,
+  relistNotes,
   sendersHeardBy,
   setEdits,
   setEpisodeScopes,
   setMessageScope,
+  unlistLeftNotes,
   workingMemory,
 } from '../data/index.ts';
 import type { Context } from '../kernel/index.ts';
@@ -102,6 +105,13 @@ export function relist(ctx: Context, threadId: string): void {
     if (listed === (answer.status === 'unlisted'))
       placeMessage(ctx, { ...answer, status: listed ? 'active' : 'unlisted' });
   }
+  const tasksOfForks = (left: boolean): string[] =>
+    answers
+      .filter((answer) => answer.threadId !== threadId && leftForks.has(answer.threadId) === left)
+      .flatMap(({ id }) => findAnswer(ctx, id)?.askedIds ?? []);
+  // A fork's notes rest on its task, which stays in the fork's own line.
+  unlistLeftNotes(ctx, { ids: tasksOfForks(true) });
+  relistNotes(ctx, { ids: tasksOfForks(false) });
   mendTree(ctx, threadId);
 }
 

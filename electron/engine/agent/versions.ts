@@ -87,7 +87,7 @@ export function leave(ctx: Context, threadId: string, branch: readonly Block[], 
   // A dream's links to them, which it can find again if they return.
   for (const id of pendingOnBlocks(ctx, BOOKKEEPING, ids)) withdraw(ctx, id);
   markAnswered(ctx, ids);
-  unlistLeftNotes(ctx, ids);
+  unlistLeftNotes(ctx, { ids });
   // Now, while their places are empty, so that the summaries which were written with them in view go too.
   mendTree(ctx, threadId);
 }
@@ -132,10 +132,7 @@ export function restore(ctx: Context, threadId: string, branch: number): void {
     restoreReminders(ctx, withdrawnIds);
     if (unread) readAgainFrom(ctx, threadId, position);
   }
-  relistNotes(
-    ctx,
-    messages.map(({ messageId }) => messageId),
-  );
+  relistNotes(ctx, { ids: messages.map(({ messageId }) => messageId) });
   relist(ctx, threadId);
 }
 

@@ -40,12 +40,13 @@ export const firstAskedIn = rows<Block, [Audience, threadId: string, limit: numb
 // The notes that the agent took while it answered some messages
 
 const TAKEN_FOR = `+level = 'knowledge' AND +tier = 'stm' AND origin = 'agent'
-  AND id IN (SELECT blockId FROM source WHERE sourceId ${among()})`;
-/** Those that rest on nothing but messages which were left. */
-export const unlistLeftNotes = write<[messageIds: IdList]>(
+  AND id IN (SELECT blockId FROM source WHERE sourceId ${among('@ids')})`;
+/** Those that rest on nothing but these messages, and others which were left. */
+export const unlistLeftNotes = write<[{ ids: IdList }]>(
   `UPDATE memory_block SET status = 'unlisted' WHERE +status = 'active' AND ${TAKEN_FOR} AND NOT EXISTS (
-     SELECT 1 FROM source LEFT JOIN left_message ON messageId = sourceId WHERE blockId = memory_block.id AND messageId IS NULL)`,
+     SELECT 1 FROM source LEFT JOIN left_message ON messageId = sourceId
+     WHERE blockId = memory_block.id AND messageId IS NULL AND sourceId NOT ${among('@ids')})`,
 );
-export const relistNotes = write<[messageIds: IdList]>(
+export const relistNotes = write<[{ ids: IdList }]>(
   `UPDATE memory_block SET status = 'active' WHERE +status = 'unlisted' AND ${TAKEN_FOR}`,
 );

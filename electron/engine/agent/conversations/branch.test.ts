@@ -136,6 +136,20 @@ describe('editing a message', () => {
     expect(await names()).toEqual(['Ottoline']);
   });
 
+  test('takes the notes of its forks along', async () => {
+    const [forking, noting] = [
+      using('fork', { title: 'Soil', task: 'Soil', wait: true }),
+      using('note', { text: 'The orchard floods' }),
+    ];
+    const { edit, step, found } = await chat(['plan'], (request) =>
+      (request.purpose === 'fork' ? noting : forking)(request),
+    );
+    await edit(0, 'Hello', echo);
+    expect(await found('orchard floods')).toEqual([]);
+    await step(0, 0);
+    expect(await found('orchard floods')).toEqual(['The orchard floods']);
+  });
+
   test('that is private gives one that is private', async () => {
     const { t, at, edit } = await chat(['apples']);
     await t.call('privacy.set', { id: (await at(0)).id, private: true });
