@@ -11,7 +11,7 @@ export type Grant = z.infer<typeof Grant>;
 export const GRANT_MEANINGS: Record<Grant, string> = {
   project: 'the memories and conversations of the project that it works in',
   memories: 'its project, and the approved memories that hold everywhere',
-  everything: 'every project, and every conversation',
+  everything: 'every project and every conversation, but for what is private',
 };
 
 /** What a client says of itself with each call. */
@@ -84,6 +84,7 @@ const OCCASIONS = new Map([
   ['hooks.prompt', 'prompt'],
   ['hooks.tool', 'failed tool'],
   ['recall.search', 'recall'],
+  ['pages.show', 'page'],
   ['proposals.list', 'proposals'],
 ]);
 

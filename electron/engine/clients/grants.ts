@@ -35,6 +35,7 @@ import {
 import type { Context } from '../kernel/index.ts';
 import { previewOf } from '../memory/index.ts';
 import type { Visit } from '../ports/client-files.ts';
+import { projectNamed } from '../projects/index.ts';
 import { usualGrant } from './admit.ts';
 
 const SUGGESTED_MARK = 'clients:narrowing-suggested';
@@ -63,7 +64,9 @@ export function fileReceipts(ctx: Context): void {
       }
       const { ids, usual, ...receipt } = data;
       noteVisit(ctx, receipt.clientId, usual, receipt.at);
-      if (ids.length > 0 && insertReceipt(ctx, { ...receipt, id, given: ids.length }) > 0)
+      // Its project may have been renamed while it waited.
+      const scope = receipt.scope && projectNamed(ctx, receipt.scope);
+      if (ids.length > 0 && insertReceipt(ctx, { ...receipt, scope, id, given: ids.length }) > 0)
         insertReceiptItems(ctx, id, ids);
     }
   });

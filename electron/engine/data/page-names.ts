@@ -130,7 +130,7 @@ export const titlesBehind = column<number, [Audience, blockId: string]>(
 
 /** What an assistant writes is full of capitals, and names nothing of the user's that the user has not. */
 const WORTH_READING = `status != 'unlisted' AND (tier = 'ltm' AND level != 'episode'
-  OR level = 'message' AND (role IN ('user', 'document') OR role = 'assistant' AND speaker IS NOT NULL))`;
+  OR level = 'message' AND (role IN ('user', 'document') OR role = 'assistant' AND speaker IS NOT NULL AND origin != 'hook'))`;
 
 export type Readable = Pick<Block, 'id' | 'seq' | 'tier' | 'role' | 'speaker' | 'scope' | 'threadId' | 'text'> & {
   /** Its conversation is an import's notes and ready-made memories, or it is from a file of its own. */

@@ -94,10 +94,11 @@ function subjectOfNote({ text, speaker }: Readable): { name: string; kind: PageK
 }
 
 function* namesGivenBy(block: Readable): Iterable<[string, PageKind, Giver]> {
-  const { speaker, scope, isNote, text } = block;
+  const { speaker, role, scope, isNote, text } = block;
   const subject = isNote ? subjectOfNote(block) : null;
   if (subject && couldBeName(subject.name)) yield [subject.name, subject.kind, 'title'];
-  if (!isNote && speaker !== null && !NO_SPEAKER.test(speaker) && /\p{L}/u.test(speaker))
+  // A document's label is its file and page, or the client that passed it on.
+  if (role !== 'document' && speaker !== null && !NO_SPEAKER.test(speaker) && /\p{L}/u.test(speaker))
     if (!/^(?:user|assistant|you|me)$/i.test(speaker)) yield [speaker, 'person', 'speaker'];
   if (scope !== null && nameKey(scope) !== '') yield [scope, 'project', 'project'];
   if (!isNote) return;

@@ -1,6 +1,7 @@
 import type { PageLink } from '#shared/api/pages.ts';
 import { ReverieError } from '#shared/errors.ts';
-import { getBlock, type Naming, namesHolding, namingsIn } from '../data/index.ts';
+import { projectKey } from '#shared/project.ts';
+import { getBlock, type Naming, namesHolding, namingsIn, scopeFormerly } from '../data/index.ts';
 import { preview } from '../kernel/index.ts';
 import { linkTo, type Reader, type Sheet, sheetsCalled, sheetsFor } from '../names/index.ts';
 import { nameKey } from '../text/index.ts';
@@ -19,7 +20,10 @@ function sheetsPartlyCalled(reader: Reader, name: string): Sheet[] {
 function sheetsMeant(reader: Reader, page: string): Sheet[] {
   if (page.startsWith('pag_')) return sheetsFor(reader, [reader.arrangement.pageOf({ pageId: page })]);
   const called = sheetsCalled(reader, page);
-  return called.length > 0 ? called : sheetsPartlyCalled(reader, page);
+  if (called.length > 0) return called;
+  const renamed = scopeFormerly(reader.ctx, projectKey(page));
+  const projects = renamed === null ? [] : sheetsCalled(reader, renamed);
+  return projects.length > 0 ? projects : sheetsPartlyCalled(reader, page);
 }
 
 /** By its id or any of its names. One that the reader may not see answers as an unknown one does. */
@@ -28,7 +32,9 @@ export function getSheet(reader: Reader, page: string): Sheet {
   const shown = meant.filter(({ hidden }) => !hidden);
   const [sheet, ...others] = shown.length > 0 ? shown : meant;
   const asked = `"${preview(page, 60)}"`;
-  if (!sheet) throw new ReverieError('not-found', `There is no page ${asked}. "reverie pages list" names them.`);
+  // An agent would run the command, which reads as the user and so goes round its grant.
+  const advice = reader.audience.client ? 'Try recall.' : '"reverie pages list" names them.';
+  if (!sheet) throw new ReverieError('not-found', `There is no page ${asked}. ${advice}`);
   if (others.length === 0) return sheet;
   const offers = [sheet, ...others]
     .slice(0, MOST_OFFERED)

@@ -1,10 +1,12 @@
 import type { Privacy, privacyMethods } from '#shared/api/privacy.ts';
 import { ReverieError } from '#shared/errors.ts';
+import { namesInPath } from '#shared/project.ts';
 import {
   allMarks,
   CLOSED,
   endOf,
   findBlock,
+  findImport,
   findThread,
   markPrivate,
   mayBeMarked,
@@ -38,7 +40,9 @@ function nameOf(ctx: Context, id: string): string {
   const change = proposalRow(ctx, THE_USER, id)?.change;
   if (change) return 'draft' in change ? change.draft.text : change.kind;
   const [reminder] = reminderRows(ctx, THE_USER, CLOSED.all, id);
-  return (reminder ?? findBlock(ctx, THE_USER, id))?.text ?? findThread(ctx, id)?.title ?? 'an import';
+  const files = findImport(ctx, id)?.paths.map((path) => namesInPath(path).at(-1) ?? path);
+  if (files) return `the import of ${files.join(', ')}`;
+  return (reminder ?? findBlock(ctx, THE_USER, id))?.text ?? findThread(ctx, id)?.title ?? id;
 }
 
 /** Its memory shares its mark, and is listed in its place. */

@@ -4,7 +4,9 @@ import { DAY } from '#shared/time.ts';
 import { pastConversation } from '../../testing/builders.ts';
 import { consolidationReply } from '../../testing/consolidator.ts';
 import { testEngine } from '../../testing/engine.ts';
+import { pdfOf } from '../../testing/import-files.ts';
 import { lastTurnOf, promptOf, scriptedModel, toolCall } from '../../testing/scripted-model.ts';
+import { transcriptIn } from '../../testing/transcripts.ts';
 
 const quiet = (options = {}) =>
   testEngine({ lifetime: 'short', ...options, settings: { capture: 'manual', review: 'manual', ...options.settings } });
@@ -92,12 +94,34 @@ describe('pages', () => {
     const pages = async (hidden) =>
       (await t.call('pages.list', { hidden })).pages.map(({ name, memories }) => [name, memories]);
 
+    await t.client({ client: 'cursor', connected: true, folder: '/code/oven' }).call('pages.show', { page: 'oven' });
     await t.call('pages.hide', { id: 'oven' });
     await t.call('projects.rename', { from: 'oven', to: 'hob' });
+    expect((await t.call('clients.log', {})).receipts).toMatchObject([{ scope: 'hob' }]);
     expect([await pages(false), await pages(true)]).toEqual([[['kiln', 1]], [['hob', 2]]]);
     await t.call('projects.rename', { from: 'hob', to: 'Oven' });
     await t.call('projects.merge', { from: 'Oven', into: 'kiln' });
     expect(await t.call('pages.show', { page: 'kiln' })).toMatchObject({ name: 'kiln', memories: 3 });
+    expect(await t.call('pages.show', { page: 'hob' })).toMatchObject({ name: 'kiln' });
+  });
+
+  test('a client, a subagent and a file’s page are no people, and a client is not sent to the command line', async () => {
+    const t = quiet();
+    const { call } = t.client({ client: 'cursor', connected: true });
+    await call('clients.propose', { client: 'cursor', text: 'Uses pnpm.', excerpt: 'i use pnpm' });
+    const transcript = transcriptIn(t, 's1', '/');
+    transcript.say('user', 'look into it');
+    await call('hooks.transcript', {
+      ...transcript.session,
+      said: { kind: 'report', text: 'It is the cache.', by: 'Explore' },
+    });
+    const base64 = pdfOf(['the tenant', 'the deposit']).toString('base64');
+    const { id } = await t.call('attachments.add', { name: 'lease.pdf', base64 });
+    await t.call('chat.ask', { text: 'keep this', threadId: 'new', attachmentIds: [id] });
+    await t.call('pages.catchUp', {});
+
+    expect((await t.call('pages.list', {})).pages).toEqual([]);
+    await expect(call('pages.show', { page: 'cursor' })).rejects.toThrow(/Try recall\.$/);
   });
 });
 
