@@ -18,6 +18,8 @@ export interface Subject {
   model: LanguageModel;
   will?: (intent: Intent) => void;
   refusals?: string[];
+  /** What its adapter adds to a cap, for thinking. A real model cannot be counted on to write that much. */
+  thinkingRoom?: number;
   close?: () => Promise<void>;
 }
 
@@ -185,7 +187,7 @@ export function keepsTheContract(open: () => Promise<Subject>, lacks: Lacks = {}
     subject.will?.({ text: '1, 2, 3,', calls: [['light', { state: 'on' }]], ending: 'cut-off' });
     const counting = Array.from({ length: 40 }, (_, index) => index + 1).join(', ');
     const reply = await subject.model.generate(
-      ask([user(`Count on to 5000, without stopping: ${counting},`)], { maxTokens: 3 }),
+      ask([user(`Count on to 5000, without stopping: ${counting},`)], { maxTokens: 3 - (subject.thinkingRoom ?? 0) }),
     );
     expect([reply.stop, reply.content.filter(({ type }) => type === 'tool-call')]).toEqual(['cut-off', []]);
   });

@@ -53,7 +53,10 @@ export function heldFiles(ctx: Context, ids: readonly string[]): Held[] {
   const files = Array.from(new Set(ids), (id) => {
     const file = heldBy(ctx).get(id)?.held;
     if (file) return file;
-    throw new ReverieError('not-found', 'A file is no longer held, as after a restart. Remove it and attach it again.');
+    throw new ReverieError(
+      'not-found',
+      'A file is no longer held, as after a restart or if another window sent it. Remove it and attach it again.',
+    );
   });
   checkLoad(files);
   return files;

@@ -75,7 +75,8 @@ export async function startLlamaServer(): Promise<RealServer> {
   const port = await freePort();
   const flags = `--host 127.0.0.1 --port ${port} --alias ${MODEL} --ctx-size ${WINDOW} --parallel 1 --threads 1 --temp 0 --offline --jinja`;
   const files = ['--model', await testChatModelFile(), '--chat-template-file', written('tools.jinja', JINJA)];
-  return serve('llama-server', port, [...flags.split(' '), ...files]);
+  // So small a model may repeat a sentence for many minutes, so it is stopped after its first.
+  return serve('llama-server', port, [...flags.split(' '), ...files, '--reverse-prompt', '.']);
 }
 
 /** Beside `MODEL` it has `plain`, which takes no tools, and `vectors`, which embeds. */

@@ -1,6 +1,7 @@
 import { homedir } from 'node:os';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { ProviderApi } from '#shared/providers.ts';
+import { LOCAL_THINKING_ROOM } from '../../adapters/model-servers/index.ts';
 import { openHost } from '../../hosts/wiring/index.ts';
 import { scratchFolder } from '../../testing/gguf.ts';
 import { keepsTheContract, modelAt } from '../../testing/model-contract.ts';
@@ -20,7 +21,10 @@ describe.each(SERVERS)('$preset', ({ preset, start, chatModels }) => {
 
   describe.each(ProviderApi.options)('by the %s API', (api) => {
     keepsTheContract(
-      async () => ({ model: await modelAt(homedir(), { api, baseUrl: server.baseUrl, preset: null }, MODEL) }),
+      async () => ({
+        model: await modelAt(homedir(), { api, baseUrl: server.baseUrl, preset: null }, MODEL),
+        thinkingRoom: LOCAL_THINKING_ROOM,
+      }),
       {
         format: api === 'anthropic',
         overflow: preset === 'ollama',
