@@ -81,6 +81,13 @@ test('a migration that fails halfway leaves the store as it was', async () => {
   db.close();
 });
 
+test('a commit waits for the disk itself, which on macOS has to be asked for', async () => {
+  const { db } = sqlOn({ store: openDatabase((await closedStore()).file) });
+  const settings = ['synchronous', 'fullfsync'].map((name) => db.pragma(name, { simple: true }));
+  db.close();
+  expect(settings).toEqual([2, 1]);
+});
+
 test('a full disk gives a plain message, keeps nothing by halves, and all works once there is room', async () => {
   const t = testEngine();
   const { db } = sqlOn(t.ctx);
