@@ -40,7 +40,7 @@ export const setAsked = write<[askedIds: IdList, messageId: string]>(
 );
 
 /** An answer, without its words. One that was left has no position. */
-export interface AnswerFacts extends Pick<Block, 'id' | 'scope' | 'status' | 'position' | 'madeBy'> {
+export interface AnswerFacts extends Pick<Block, 'id' | 'seq' | 'scope' | 'status' | 'position' | 'madeBy'> {
   threadId: string;
   isBlank: boolean;
   /** How many projects it drew on. If any, its scope is one of them. */
@@ -48,7 +48,7 @@ export interface AnswerFacts extends Pick<Block, 'id' | 'scope' | 'status' | 'po
   forkIds: string[];
 }
 
-const ANSWERS = `SELECT id, threadId, scope, status, position, madeBy, octet_length(text) = 0 AS isBlank, projects, forkIds
+const ANSWERS = `SELECT id, seq, threadId, scope, status, position, madeBy, octet_length(text) = 0 AS isBlank, projects, forkIds
   FROM visible(memory_block) AS block CROSS JOIN answer ON messageId = block.id WHERE threadId ${among()} AND level = 'message'`;
 const FACTS = { isBlank: 'boolean', forkIds: 'json' } as const;
 export const answersIn = rows<AnswerFacts, [Audience, threadIds: IdList]>(ANSWERS, FACTS);

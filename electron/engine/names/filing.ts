@@ -11,6 +11,7 @@ import {
   makeDue,
   memoriesRestingOn,
   mentionsIn,
+  namesOfPages,
   namesWithHead,
   namesWithKey,
   type PageName,
@@ -74,11 +75,14 @@ function nameGiven(ctx: Context, name: string, kind: PageKind, givenBy: Giver): 
 export function carryProjectPage(ctx: Context, from: string, to: string): void {
   const [old] = namesWithKey(ctx, nameKey(from)).filter(({ kind, role }) => kind === 'project' && role === 'first');
   if (!old || nameKey(to) === '') return;
-  const known = namesWithKey(ctx, nameKey(to)).find(({ kind }) => kind === 'project');
-  const name = { name: to, kind: 'project', givenBy: 'project', pageId: known?.pageId ?? old.pageId } as const;
+  const known = namesWithKey(ctx, nameKey(to)).find(({ kind, givenBy }) => kind === 'project' || givenBy === null);
+  // What has only been sighted, and too seldom, has no page of its own yet.
+  const { pageId } = known && (known.givenBy !== null || known.recurs) ? known : old;
+  const name = { name: to, kind: 'project', givenBy: 'project', pageId } as const;
   if (known?.id === old.id) return void giveName(ctx, { ...name, id: old.id, anyCase: isAnyCase(name) });
-  fileNameUnder(ctx, { id: old.id, pageId: name.pageId, role: 'other' });
-  fileNameUnder(ctx, { id: known?.id ?? addName(ctx, name), pageId: name.pageId, role: 'first' });
+  for (const { id, role } of namesOfPages(ctx, [old.pageId]))
+    fileNameUnder(ctx, { id, pageId, role: role === 'first' ? 'other' : role });
+  fileNameUnder(ctx, { id: known?.id ?? addName(ctx, name), pageId, role: 'first' });
 }
 
 /** The title of a note, or the entity that an observation is of. */

@@ -1,10 +1,10 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { draftOf } from '#shared/proposal.ts';
 import { DAY } from '#shared/time.ts';
 import { pastConversation } from '../../testing/builders.ts';
 import { consolidationReply } from '../../testing/consolidator.ts';
 import { testEngine } from '../../testing/engine.ts';
-import { pdfOf } from '../../testing/import-files.ts';
+import { folderOf, jsonLines, pdfOf } from '../../testing/import-files.ts';
 import { lastTurnOf, promptOf, scriptedModel, toolCall } from '../../testing/scripted-model.ts';
 import { transcriptIn } from '../../testing/transcripts.ts';
 
@@ -90,18 +90,26 @@ describe('pages', () => {
   test('a project’s page keeps what is filed on it, and stays hidden, through a rename and a merge', async () => {
     const t = quiet();
     for (const scope of ['oven', 'kiln']) await t.call('memory.remember', { text: `${scope} builds.`, scope });
-    await learn(t, 'I am proud of oven.', { memory: { about: [person('oven', { kind: 'project' })] } });
+    await learn(t, 'I am proud of oven, the bakery.', {
+      memory: { about: [person('oven', { kind: 'project', otherNames: ['the bakery'] })] },
+    });
     const pages = async (hidden) =>
       (await t.call('pages.list', { hidden })).pages.map(({ name, memories }) => [name, memories]);
 
     await t.client({ client: 'cursor', connected: true, folder: '/code/oven' }).call('pages.show', { page: 'oven' });
+    await t.call('memory.remember', { text: 'We might call it Hob.' });
     await t.call('pages.hide', { id: 'oven' });
     await t.call('projects.rename', { from: 'oven', to: 'hob' });
     expect((await t.call('clients.log', {})).receipts).toMatchObject([{ scope: 'hob' }]);
-    expect([await pages(false), await pages(true)]).toEqual([[['kiln', 1]], [['hob', 2]]]);
+    await t.call('pages.catchUp', {});
+    expect([await pages(false), await pages(true)]).toEqual([[['kiln', 1]], [['hob', 3]]]);
     await t.call('projects.rename', { from: 'hob', to: 'Oven' });
     await t.call('projects.merge', { from: 'Oven', into: 'kiln' });
-    expect(await t.call('pages.show', { page: 'kiln' })).toMatchObject({ name: 'kiln', memories: 3 });
+    expect(await t.call('pages.show', { page: 'kiln' })).toMatchObject({
+      name: 'kiln',
+      memories: 3,
+      otherNames: ['oven', 'the bakery'],
+    });
     expect(await t.call('pages.show', { page: 'hob' })).toMatchObject({ name: 'kiln' });
   });
 
@@ -187,6 +195,35 @@ describe('reminders', () => {
     expect(answer).toBe('Pay Brodbeck.');
     expect(await t.call('chat.ask', { text: 'Again', threadId, scope: 'kiln' })).toMatchObject({ answer: 'Hello.' });
   });
+});
+
+test('a file that was written from a project’s memory is not read once its conversation is in another', async () => {
+  const calls = [];
+  const model = scriptedModel(() => calls.shift() ?? 'Done.');
+  const t = quiet({ model });
+  const run = vi.spyOn(t.ctx.sandbox, 'run').mockResolvedValue({ output: '', error: null, written: [] });
+  await t.call('memory.remember', { text: 'We pay Brodbeck.', scope: 'oven' });
+  calls.push([toolCall('write_file', { name: 'Plan.md', text: 'Pay Brodbeck' })]);
+  const { threadId } = await t.call('chat.ask', { text: 'Plan it', threadId: 'new', scope: 'oven' });
+
+  const read = () => toolCall('read_file', { path: './Plan.md' });
+  calls.push(
+    [read(), toolCall('list_files', {}), toolCall('run_code', { code: '1' })],
+    [toolCall('write_file', { name: 'Plan.md', text: 'Fire it' })],
+    [read()],
+  );
+  await t.call('chat.ask', { text: 'Go on', threadId, scope: 'kiln' });
+  expect(promptOf(model.requests.at(-1))).not.toContain('Brodbeck');
+  expect(lastTurnOf(model.requests.at(-3))).not.toContain('Plan.md');
+  expect(run.mock.calls[0][1]).toEqual([]);
+  expect(lastTurnOf(model.requests.at(-1))).toContain('Fire it');
+});
+
+test('the list of marks names an import by its file', async () => {
+  const t = quiet();
+  const folder = folderOf({ 'diary.jsonl': jsonLines({ role: 'user', content: 'I slept badly.' }) });
+  await t.call('imports.run', { paths: [`${folder}/diary.jsonl`], private: true });
+  expect((await t.call('privacy.list', {})).marks).toMatchObject([{ name: 'the import of diary.jsonl' }]);
 });
 
 test.each(['at rest', 'at work'])(

@@ -5,6 +5,7 @@ import { clipToTokens, element } from '../../kernel/index.ts';
 import { type InputFile, SANDBOX_CAPS } from '../../ports/sandbox.ts';
 import { safeToStore } from '../../secrets/index.ts';
 import { folderFor } from './files.ts';
+import { scratchToRead } from './scratch.ts';
 import { defineTool, type ToolCall } from './tool.ts';
 
 const DESCRIPTION = `Run JavaScript, for any sum, date or table that should be computed and not guessed. You get what it logs, and the value of its last expression. It has ${SANDBOX_CAPS.seconds} s, and no network, imports, timers or Intl.
@@ -13,7 +14,7 @@ It sees only this thread's files and the text of its attachments: listFiles(), r
 /** All that a program can read: the thread's own files, its attachments, and those that it names in the attached folder. */
 async function inputFiles(call: ToolCall, attached: readonly string[]): Promise<InputFile[]> {
   const { ctx, thread } = call;
-  const scratch = ctx.workspace.scratch(thread.id);
+  const scratch = scratchToRead(call);
   const own = (await scratch.files()).map(({ name }) => name);
   const folder = thread.folder === null ? [] : attached;
   // Of two with one name, the later counts: a model may also name a file that it has anyway.

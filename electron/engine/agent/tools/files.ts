@@ -3,6 +3,7 @@ import { ReverieError } from '#shared/errors.ts';
 import { clipToTokens, element } from '../../kernel/index.ts';
 import type { Folder } from '../../ports/workspace.ts';
 import { safeToStore } from '../../secrets/index.ts';
+import { scratchToRead } from './scratch.ts';
 import { defineTool, type ToolCall } from './tool.ts';
 
 const CHARS_PER_TOKEN = 3;
@@ -12,10 +13,11 @@ const Where = z
   .optional()
   .describe('The folder that the user attached (the default, if there is one), or your scratch folder');
 
-export function folderFor({ ctx, thread }: ToolCall, where: z.output<typeof Where>): Folder {
+export function folderFor(call: ToolCall, where: z.output<typeof Where>): Folder {
+  const { ctx, thread } = call;
   if (where !== 'scratch' && thread.folder !== null) return ctx.workspace.attached(thread.folder);
   if (where === 'attached') throw new ReverieError('not-found', 'No folder is attached to this conversation.');
-  return ctx.workspace.scratch(thread.id);
+  return scratchToRead(call);
 }
 
 export const listFilesTool = defineTool({
