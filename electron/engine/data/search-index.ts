@@ -6,6 +6,7 @@ import { connectionOf, type WithStore } from './store.ts';
 import type { Audience } from './visibility.ts';
 
 // The index holds every listed block, whoever asks. What a search finds in it is then read for its audience.
+// SQLite prepares a statement again whenever a bare `LIMIT ?` is bound, which `LIMIT +?` spares it.
 
 export const TERMS_VERSION_MARK = 'text:terms';
 
@@ -16,7 +17,7 @@ export const unindexedTail = rows<{ seq: number; terms: string }>(
 );
 export const countHolders = amount<[term: string]>('SELECT doc FROM term_count WHERE term = ?');
 export const termsBetween = rows<{ term: string; doc: number }, [from: string, until: string, limit: number]>(
-  'SELECT term, doc FROM term_count WHERE term >= ? AND term < ? LIMIT ?',
+  'SELECT term, doc FROM term_count WHERE term >= ? AND term < ? LIMIT +?',
 );
 /** Unranked: FTS5 would score every row that matches, and that is most of what a search by words costs. */
 export const holdersOfTerm = row<{ seqs: number[] }, [term: string]>(
@@ -54,19 +55,34 @@ export const newestInProject = column<number, [Audience, scope: string | null, l
 export const knowledgeSeqs = column<number, [Audience]>(
   `SELECT seq FROM visible(memory_block) WHERE level = 'knowledge'`,
 );
+export const visibleAmong = column<number, [Audience, seqs: readonly number[]]>(
+  'SELECT seq FROM json_each(?) CROSS JOIN visible(memory_block) ON seq = value',
+);
+
+const linked = (kind: string, link: string, toId: string): string =>
+  `SELECT hit.seq AS fromSeq, block.seq AS toSeq, '${kind}' AS kind
+   FROM json_each(@seqs) CROSS JOIN visible(memory_block) AS hit ON hit.seq = value
+   CROSS JOIN ${link} CROSS JOIN visible(memory_block) AS block ON block.id = ${toId}`;
 
 /** From some blocks to the memories that were drawn from them, and along their approved edges. */
 export const linksFrom = rows<
   { fromSeq: number; toSeq: number; kind: 'memory' | 'edge' },
-  [Audience, seqs: readonly number[], limit: number]
+  [Audience, { seqs: readonly number[]; limit: number }]
 >(
-  `WITH hit AS MATERIALIZED (SELECT seq, block.id FROM json_each(?) CROSS JOIN visible(memory_block) AS block ON seq = value),
-   link AS (
-     SELECT seq, blockId AS id, 'memory' AS kind FROM hit CROSS JOIN source ON sourceId = hit.id
-     UNION ALL SELECT seq, toId, 'edge' FROM hit CROSS JOIN visible(edge) ON fromId = hit.id WHERE state = 'approved'
-     UNION ALL SELECT seq, fromId, 'edge' FROM hit CROSS JOIN visible(edge) ON toId = hit.id WHERE state = 'approved')
-   SELECT link.seq AS fromSeq, block.seq AS toSeq, kind FROM link CROSS JOIN visible(memory_block) AS block USING (id)
-   WHERE kind = 'edge' OR tier = 'ltm' LIMIT ?`,
+  `${linked('memory', `source ON sourceId = hit.id`, 'blockId')} WHERE +block.tier = 'ltm'
+   UNION ALL ${linked('edge', `visible(edge) ON fromId = hit.id AND +state = 'approved'`, 'toId')}
+   UNION ALL ${linked('edge', `visible(edge) ON toId = hit.id AND +state = 'approved'`, 'fromId')} LIMIT +@limit`,
+);
+
+/**
+ * Whether anything was ever made of a message: every memory has a version. Of most, nothing was, and this spares them
+ * the recursive queries of `corrections.ts`, whose temporary tables took an eighth of a search.
+ */
+export const gaveRiseToClaims = exists<[Audience, { id: string }]>(
+  `SELECT 1 FROM source CROSS JOIN visible(block_version) USING (blockId) WHERE sourceId = @id
+   UNION ALL SELECT 1 FROM proposal_source WHERE blockId = @id
+   UNION ALL SELECT 1 FROM answer, json_each(proposalIds) WHERE messageId = @id
+   UNION ALL SELECT 1 FROM corrected_words WHERE blockId = @id`,
 );
 
 // Writing

@@ -49,10 +49,16 @@ export const signsBetween = row<{ owners: number[]; rows: Buffer | null }, [afte
   `SELECT json_group_array(seq) AS owners, CAST(group_concat(signs, '') AS BLOB) AS rows FROM vector_signs WHERE slot > ? AND slot <= ?`,
   { owners: 'json' },
 );
-/** The cosine of each block's nearest chunk, in the order asked for; null for one with no vector. */
-export const nearestCosines = column<number | null, [{ query: Int8Array; firstSlot: number; seqs: readonly number[] }]>(
-  `SELECT (SELECT 1 - min(vec_distance_cosine(vec_int8(vector), vec_int8(@query))) FROM block_vector
-     WHERE seq = value AND slot >= @firstSlot) FROM json_each(@seqs)`,
+/** The cosine of each chunk of some blocks. A block's chunks come in their order. */
+export const chunkCosines = rows<
+  { seq: number; cosine: number },
+  [{ query: Int8Array; firstSlot: number; seqs: readonly number[] }]
+>(
+  `SELECT seq, 1 - vec_distance_cosine(vec_int8(vector), vec_int8(@query)) AS cosine
+   FROM json_each(@seqs) CROSS JOIN block_vector ON seq = value WHERE slot >= @firstSlot`,
+);
+export const chunksAt = column<Buffer, [seq: number, firstSlot: number]>(
+  'SELECT vector FROM block_vector WHERE seq = ? AND slot >= ?',
 );
 export const chunksOf = column<Buffer, [Audience, id: string, firstSlot: number]>(
   'SELECT vector FROM visible(memory_block) CROSS JOIN block_vector USING (seq) WHERE id = ? AND slot >= ?',
@@ -60,11 +66,11 @@ export const chunksOf = column<Buffer, [Audience, id: string, firstSlot: number]
 
 // The backlog
 
-export type Unembedded = Pick<Block, 'seq' | 'speaker' | 'text'>;
+export type Unembedded = Pick<Block, 'seq' | 'role' | 'speaker' | 'text'>;
 
 const backlog = (condition: string): Query<[Audience, limit: number], Unembedded[]> =>
-  rows(`SELECT seq, speaker, text FROM embedding_backlog CROSS JOIN visible(memory_block) USING (seq)
-    WHERE ${condition} ORDER BY embedding_backlog.seq DESC LIMIT ? -- scans`);
+  rows(`SELECT seq, role, speaker, text FROM embedding_backlog CROSS JOIN visible(memory_block) USING (seq)
+    WHERE ${condition} ORDER BY embedding_backlog.seq DESC LIMIT +? -- scans`);
 
 /** Newest first. Memories and notes are urgent. */
 export const urgentBacklog = backlog('urgent AND NOT refused');

@@ -20,6 +20,7 @@ import type { Embedder } from '../ports/embedder.ts';
 import { searchableText } from '../text/index.ts';
 import { needsCalibrating } from './calibration.ts';
 import { saveVectors, storedModel } from './indexes/vectors.ts';
+import { hasOpening, openingOf } from './opening.ts';
 
 const BATCH = { blocks: 32, chars: 20_000 } as const;
 /** How much a search may embed first, so that what was just remembered is found by meaning. */
@@ -60,6 +61,13 @@ export function adoptModel(ctx: Context, embedder: Embedder): void {
     ctx.store.transaction(() => storedModel(ctx, embedder) ?? startVectorsAfresh(ctx, embedder));
 }
 
+/** An opening is a chunk of its own, ahead of the others. */
+function textsOf({ role, speaker, text }: Unembedded): string[] {
+  const whole = searchableText(speaker, text);
+  const opening = hasOpening(role) && openingOf(whole);
+  return opening ? [opening, whole] : [whole];
+}
+
 /** Throws if the model is at fault. If one text is, the others are embedded without it. */
 export async function embedBatch(
   ctx: Context,
@@ -68,9 +76,9 @@ export async function embedBatch(
   signal?: AbortSignal,
 ): Promise<Embedded[]> {
   try {
-    const texts = batch.map(({ speaker, text }) => searchableText(speaker, text));
-    const vectors = await embedder.embedDocuments(texts, signal);
-    return batch.map((block, index) => ({ ...block, vectors: vectors[index] ?? [] }));
+    const texts = batch.map(textsOf);
+    const vectors = await embedder.embedDocuments(texts.flat(), signal);
+    return batch.map((block, index) => ({ ...block, vectors: vectors.splice(0, texts[index]?.length).flat() }));
   } catch (error) {
     signal?.throwIfAborted();
     await embedder.embedDocuments(['Does the model work?'], signal);

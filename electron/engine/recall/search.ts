@@ -71,10 +71,12 @@ export function toHit({ block, score, shares, wordShare, cosine, weight }: Ranke
 /** The one search, for chat, the CLI and MCP. */
 export async function recall(ctx: Context, query: Query): Promise<Recalled> {
   const { cue, ranked, ms, lexicalOnly } = await find(ctx, query);
-  const unembedded = countUnembedded(ctx, query.lexicalOnly ? null : ctx.models.embedder());
-  const hits = (somethingMatches(cue, ranked) ? ranked : []).map((one): Hit => {
-    const outdated = outdatedIn(ctx, query.audience, one.block).map(({ why, quote }) => ({ why, quote }));
-    return outdated.length > 0 ? { ...toHit(one), outdated } : toHit(one);
+  return ctx.store.snapshot(() => {
+    const unembedded = countUnembedded(ctx, query.lexicalOnly ? null : ctx.models.embedder());
+    const hits = (somethingMatches(cue, ranked) ? ranked : []).map((one): Hit => {
+      const outdated = outdatedIn(ctx, query.audience, one.block).map(({ why, quote }) => ({ why, quote }));
+      return outdated.length > 0 ? { ...toHit(one), outdated } : toHit(one);
+    });
+    return { cue: query.cue, ms, hits, lexicalOnly, unembedded };
   });
-  return { cue: query.cue, ms, hits, lexicalOnly, unembedded };
 }

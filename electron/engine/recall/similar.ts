@@ -60,9 +60,11 @@ function nearest(ctx: Context, text: string, meaning: Meaning | null, filter: Si
   const wanted = 2 * k + SPARE_CANDIDATES;
   const bySigns = model ? nearestBySigns(meaning.scanSigns(model, meaning.vector), admits, wanted) : [];
   const seqs = [...new Set([...bySigns, ...nearestByWords(ctx, terms, admits, wanted)])];
-  const byMeaning = model
-    ? cosines(ctx, model, meaning.vector, seqs).map((cosine) => cosine && likenessOf(meaning.calibration, cosine))
-    : [];
+  const measured = model && cosines(ctx, model, meaning.vector, seqs);
+  const byMeaning = seqs.map((seq) => {
+    const cosine = measured?.get(seq)?.nearest;
+    return meaning && cosine && likenessOf(meaning.calibration, cosine);
+  });
   const overlap = (seq: number): number => termOverlap(terms, termsOfBlocks(ctx, [seq]).join('').trim().split(' '));
   return seqs
     .map((seq, index) => ({ seq, similarity: byMeaning[index] ?? overlap(seq) }))

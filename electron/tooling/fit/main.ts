@@ -17,6 +17,7 @@ import { type Example, fit, judge } from './model.ts';
 const FITTED = [
   'words',
   'meaning',
+  'inPassing',
   'wordsNearby',
   'meaningNearby',
   'answer',
@@ -44,6 +45,7 @@ async function exampleOf(ctx: Context, { cue: text, evidence: ids }: Question, w
     const values: Record<(typeof FITTED)[number], number> = {
       words: signal.words(evidence, seq),
       meaning: signal.meaning(evidence, seq),
+      inPassing: signal.inPassing(evidence, seq),
       wordsNearby: signal.wordsNearby(evidence, candidate),
       meaningNearby: signal.meaningNearby(evidence, candidate),
       answer: signal.answer(evidence, candidate),

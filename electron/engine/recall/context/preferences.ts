@@ -124,10 +124,10 @@ async function measure(
   const unknown = memories.filter((memory) => !measures.cosines.has(keyOf(memory)));
   const seqs = unknown.map(({ seq }) => seq);
   const byAxis = measures.axes.map((axis) => cosines(ctx, model, axis, seqs));
-  unknown.forEach((memory, index) => {
-    const found = byAxis.flatMap((values) => values[index] ?? []);
+  for (const memory of unknown) {
+    const found = byAxis.flatMap((values) => values.get(memory.seq)?.nearest ?? []);
     if (found.length === byAxis.length) measures.cosines.set(keyOf(memory), found);
-  });
+  }
   return memories.map((memory) => measures.cosines.get(keyOf(memory)));
 }
 

@@ -49,7 +49,7 @@ const FOLLOW_UP_WORDS = { always: 3, withPronoun: 10 } as const;
 const FRAMING = new Set(termsOf(FRAMING_WORDS));
 const SURVEYING = new Set(termsOf(SURVEYING_WORDS));
 const WORD = /([\p{L}\p{M}\p{N}]+)(['’]s\b)?/gu;
-const TELLING = '(?:say|said|tell|told|mention|ask|wr[io]te|suggest|recommend|advi[sc]e|propose|explain|g[ai]ve)';
+const TELLING = '(?:say|said|tell|told|mention|ask|wr[io]te|suggest|recommend|advi[sc]e|propose|explain|help|g[ai]ve)';
 const YOU_SAID = new RegExp(
   `\\b(?:did you ${TELLING}|you (?:\\w+ )?(?:said|told|wrote|gave|${TELLING}e?d)|your (?:advice|suggestion|recommendation|answer))`,
   'i',
@@ -101,7 +101,8 @@ export async function readCue(
 ): Promise<Cue> {
   const words = text.trim().split(/\s+/).length;
   const isLookup = words <= LOOKUP_WORDS && !/[?？]/.test(text);
-  const isName = (word: string): boolean => knownSpeakers.has(speakerHash(word)) && contentTerms(word).length > 0;
+  const isName = (word: string): boolean =>
+    knownSpeakers.size > 0 && knownSpeakers.has(speakerHash(word)) && contentTerms(word).length > 0;
   const names = Array.from(text.matchAll(WORD), ([, word = '']) => word).filter(isName);
   const tongue = tongueOf(text);
   const dates = await readDates(text, tongue, now);

@@ -3,13 +3,14 @@ export interface SignRows {
   append(rows: Uint8Array): void;
   /** How many bits of each row differ from the query's. It holds until the next call of either method. */
   distancesFrom(query: Uint8Array): Uint16Array;
-  /** Every row. It holds until the next `append`. */
-  bytes(): Uint8Array;
+  /** For a row, the sum of the query's components where its bits are set. It holds until the next call. */
+  summing(query: Int8Array): (row: number) => number;
 }
 
 interface Scanner {
   memory: { buffer: ArrayBuffer; grow(pages: number): number };
   scan(row: number, end: number, out: number): void;
+  sumWhereSet: (row: number) => number;
 }
 
 /** Node's types leave WebAssembly to the DOM's, which the engine must not see. */
@@ -19,6 +20,7 @@ declare const WebAssembly: {
 };
 
 export const LANE_BYTES = 16;
+const BITS = 8;
 const PAGE_BYTES = 65_536;
 
 /** Imported here, so that a run from the sources assembles nothing for a search by words alone. */
@@ -30,10 +32,11 @@ export async function compileScanner(rowBytes: number): Promise<() => SignRows> 
 }
 
 function signRows(scanner: Scanner, rowBytes: number): SignRows {
-  const { memory } = scanner;
+  const { memory, sumWhereSet } = scanner;
   let count = 0;
-  // The query, then the rows, then a distance for each row.
-  const end = (): number => (1 + count) * rowBytes;
+  // The query's signs; its components, as one row for each bit of a byte; the rows; then a distance for each row.
+  const start = (1 + BITS) * rowBytes;
+  const end = (): number => start + count * rowBytes;
   return {
     append(rows) {
       const at = end();
@@ -42,10 +45,15 @@ function signRows(scanner: Scanner, rowBytes: number): SignRows {
       if (missing > 0) memory.grow(Math.ceil(missing / PAGE_BYTES));
       new Uint8Array(memory.buffer).set(rows, at);
     },
-    bytes: () => new Uint8Array(memory.buffer, rowBytes, count * rowBytes),
+    summing(query) {
+      const components = new Int8Array(memory.buffer, rowBytes);
+      for (let axis = 0; axis < query.length; axis++)
+        components[(axis % BITS) * rowBytes + Math.floor(axis / BITS)] = query[axis] ?? 0;
+      return (row) => sumWhereSet(start + row * rowBytes);
+    },
     distancesFrom(query) {
       new Uint8Array(memory.buffer).set(query);
-      if (count > 0) scanner.scan(rowBytes, end(), end());
+      if (count > 0) scanner.scan(start, end(), end());
       return new Uint16Array(memory.buffer, end(), count);
     },
   };

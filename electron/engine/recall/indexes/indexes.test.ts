@@ -36,17 +36,27 @@ function lengthEmbedder(fingerprint = 'one', onTexts: (texts: readonly string[])
 const numbered = (count: number) => Array.from({ length: count }, (_, n) => `Remark number ${n}`);
 const first = async (t: Rig, cue: string) => (await t.call('recall.search', { cue })).hits[0]?.preview;
 
-test.each([16, 48, 128])('the scanner counts the bits that differ in rows of %i bytes', async (width) => {
-  const random = seededRandom(width);
-  const row = () => Uint8Array.from({ length: width }, () => random() * 256);
-  const query = row();
-  const rows = [query, query.map((byte) => ~byte), ...Array.from({ length: 1500 }, row)];
-  const signs = (await compileScanner(width))();
-  for (const each of rows) signs.append(each);
-  const differing = (each: Uint8Array) =>
-    each.reduce((sum, byte, at) => sum + (byte ^ (query[at] ?? 0)).toString(2).replaceAll('0', '').length, 0);
-  expect([...signs.distancesFrom(query)]).toEqual(rows.map(differing));
-});
+test.each([16, 48, 128])(
+  'the scanner counts the bits that differ, and sums by those that are set, in rows of %i bytes',
+  async (width) => {
+    const random = seededRandom(width);
+    const row = () => Uint8Array.from({ length: width }, () => random() * 256);
+    const query = row();
+    const rows = [query, query.map((byte) => ~byte), ...Array.from({ length: 1500 }, row)];
+    const signs = (await compileScanner(width))();
+    for (const each of rows) signs.append(each);
+    const differing = (each: Uint8Array) =>
+      each.reduce((sum, byte, at) => sum + (byte ^ (query[at] ?? 0)).toString(2).replaceAll('0', '').length, 0);
+    expect([...signs.distancesFrom(query)]).toEqual(rows.map(differing));
+
+    const components = Int8Array.from({ length: 8 * width - 5 }, () => random() * 254 - 127);
+    const some = rows.slice(0, 20);
+    const whereSet = (each: Uint8Array) =>
+      components.reduce((sum, component, axis) => sum + component * (((each[axis >> 3] ?? 0) >> (axis & 7)) & 1), 0);
+    const sumOf = signs.summing(components);
+    expect(some.map((_, at) => sumOf(at))).toEqual(some.map(whereSet));
+  },
+);
 
 test('whatever another process adds, changes or deletes, the indexes agree and a search sees it', async () => {
   const t = testEngine({ embedder: lengthEmbedder() });
@@ -191,4 +201,16 @@ test('a search answers while another process holds the write lock, and by words 
   expect(asked).toEqual([]);
   expect(await first(t, 'bees')).toBe('I keep bees');
   db.exec('ROLLBACK');
+});
+
+test('a long turn that opens with what is asked comes before one that touches on it further down', async () => {
+  const t = testEngine({ embedder: lengthEmbedder(), lifetime: 'short' });
+  const cue = 'x'.repeat(100);
+  const opensWithIt = `${'a'.repeat(100)}\n\n${'b'.repeat(400)}`;
+  const touchesOnIt = `${'c'.repeat(150)}\n\n${'d'.repeat(400)}|${'e'.repeat(100)}`;
+  for (const text of [opensWithIt, touchesOnIt, ...numbered(12)]) pastConversation(t.ctx, [text]);
+  await t.call('recall.embedBacklog', {});
+  const [best, next] = (await t.call('recall.search', { cue })).hits;
+  expect([best?.preview[0], next?.preview[0]]).toEqual(['a', 'c']);
+  expect([best?.signals.semantic, next?.signals.semantic]).toEqual([1, 1]);
 });

@@ -2,14 +2,18 @@ import { lastSlot, signsBetween, storeGeneration, type VectorModel } from '../..
 import { type Context, perEngine } from '../../kernel/index.ts';
 import { grown } from './catalogue.ts';
 import { compileScanner, type SignRows } from './hamming.ts';
-import { signBytes, signsOf } from './vectors.ts';
+import { dot, signBytes, signsOf, toInt8 } from './vectors.ts';
 
 const SLOTS_PER_READ = 10_000;
 
 /** For each chunk, its block and the number of sign bits in which it differs from a query. */
 export interface SignScan {
+  /** Which store and model it is of. */
+  source: string;
   owners: Int32Array;
   distances: Uint16Array;
+  /** That of a block's nearest chunk; NaN with no vector. */
+  distance: (seq: number) => number;
   /**
    * The cosine of a block's nearest chunk, from its signs and the whole query; NaN with no vector. It has half the
    * error of a distance, and reads nothing from the file. It may be off by a constant, which depends on the query.
@@ -18,7 +22,6 @@ export interface SignScan {
 }
 
 interface Signs {
-  /** Which store and model they are of. */
   source: string;
   rows: SignRows;
   owners: Int32Array;
@@ -48,41 +51,24 @@ function catchUp(ctx: Context, signs: Signs): void {
   }
 }
 
-const BYTE_VALUES = 256;
-
-/** For each byte of a row, the query's product with each set of signs that the byte can hold. */
-function productsOf(query: Float32Array, width: number): Float32Array {
-  const products = new Float32Array(width * BYTE_VALUES);
-  for (let byte = 0; byte < width; byte++) {
-    const start = byte * BYTE_VALUES;
-    for (let bit = 0; bit < 8; bit++) products[start] = (products[start] ?? 0) - (query[8 * byte + bit] ?? 0);
-    for (let bit = 0; bit < 8; bit++) {
-      const flip = 2 * (query[8 * byte + bit] ?? 0);
-      for (let below = start; below < start + (1 << bit); below++)
-        products[below + (1 << bit)] = (products[below] ?? 0) + flip;
-    }
-  }
-  return products;
-}
-
-function productWith(products: Float32Array, bytes: Uint8Array, start: number, width: number): number {
-  let sum = 0;
-  for (let byte = 0; byte < width; byte++) sum += products[byte * BYTE_VALUES + (bytes[start + byte] ?? 0)] ?? 0;
-  return sum;
-}
-
 function estimator({ rows, owners, ends }: Signs, query: Float32Array): SignScan['estimate'] {
-  const width = signBytes(query.length);
+  const components = toInt8(query);
+  const sumOf = rows.summing(components);
   // A component's mean size in a unit vector is √(2 / πd), if they are normally distributed.
-  const scale = Math.sqrt(Math.PI / 2 / query.length);
-  const products = productsOf(query, width);
-  const bytes = rows.bytes();
+  const scale = 2 * Math.sqrt(Math.PI / 2 / query.length / (dot(components, components) || 1));
   return (seq) => {
     let best = -Infinity;
-    for (let row = (ends[seq] ?? 0) - 1; row >= 0 && owners[row] === seq; row--)
-      best = Math.max(best, productWith(products, bytes, row * width, width));
+    for (let row = (ends[seq] ?? 0) - 1; row >= 0 && owners[row] === seq; row--) best = Math.max(best, sumOf(row));
     return best === -Infinity ? NaN : best * scale;
   };
+}
+
+function leastDistance({ owners, ends }: Signs, distances: Uint16Array, seq: number): number {
+  let row = (ends[seq] ?? 0) - 1;
+  if (row < 0) return NaN;
+  let least = distances[row] ?? 0;
+  while (row > 0 && owners[--row] === seq) least = Math.min(least, distances[row] ?? 0);
+  return least;
 }
 
 const scanners = new Map<number, ReturnType<typeof compileScanner>>();
@@ -106,8 +92,10 @@ export async function signScanner(ctx: Context, dimensions: number): Promise<Sca
         count: 0,
         lastSlot: model.firstSlot - 1,
       };
-    catchUp(ctx, cache.signs);
-    const { owners, rows } = cache.signs;
-    return { owners, distances: rows.distancesFrom(signsOf(query)), estimate: estimator(cache.signs, query) };
+    const { signs } = cache;
+    catchUp(ctx, signs);
+    const distances = signs.rows.distancesFrom(signsOf(query));
+    const distance = (seq: number): number => leastDistance(signs, distances, seq);
+    return { source, owners: signs.owners, distances, distance, estimate: estimator(signs, query) };
   };
 }

@@ -1,7 +1,7 @@
 import {
   type Audience,
+  chunkCosines,
   chunksOf,
-  nearestCosines,
   replaceVectors,
   type VectorModel,
   vectorModel,
@@ -22,7 +22,7 @@ export function signsOf(vector: Float32Array): Uint8Array {
 }
 
 /** Scaled to fill a byte. A cosine ignores the scale, so it is not kept. */
-function toInt8(vector: Float32Array): Int8Array {
+export function toInt8(vector: Float32Array): Int8Array {
   let largest = Number.MIN_VALUE;
   for (let index = 0; index < vector.length; index++) largest = Math.max(largest, Math.abs(vector[index] ?? 0));
   const bytes = new Int8Array(vector.length);
@@ -45,14 +45,19 @@ export function saveVectors(ctx: Context, seq: number, vectors: readonly Float32
   );
 }
 
-/** The cosine of each block's nearest chunk, in the order asked for; null for one with no vector. */
+/** For each of those blocks that has a vector, the cosines of its first chunk and of its nearest. */
 export function cosines(
   ctx: Context,
   { firstSlot }: VectorModel,
   query: Float32Array,
   seqs: readonly number[],
-): (number | null)[] {
-  return nearestCosines(ctx, { query: toInt8(query), firstSlot, seqs });
+): Map<number, { first: number; nearest: number }> {
+  const bySeq = new Map<number, { first: number; nearest: number }>();
+  for (const { seq, cosine } of seqs.length > 0 ? chunkCosines(ctx, { query: toInt8(query), firstSlot, seqs }) : []) {
+    const { first = cosine, nearest = cosine } = bySeq.get(seq) ?? {};
+    bySeq.set(seq, { first, nearest: Math.max(nearest, cosine) });
+  }
+  return bySeq;
 }
 
 /** The mean of some vectors' directions, at unit length. */

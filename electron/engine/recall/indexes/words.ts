@@ -6,8 +6,7 @@ export interface WordIndex {
   count(term: string): number;
   /** Some of the terms that begin so, with their counts. */
   startingWith(prefix: string): Map<string, number>;
-
-  blocksWith(term: string): number[];
+  blocksWith(term: string): readonly number[];
 }
 
 const TERMS_PER_PREFIX = 24;
@@ -19,6 +18,7 @@ export function openWordIndex(ctx: Context): WordIndex {
     const needle = ` ${term} `;
     return tail.filter(({ terms }) => terms.includes(needle)).map(({ seq }) => seq);
   }
+  const read = new Map<string, readonly number[]>();
   return {
     count: (term) => countHolders(ctx, term) + inTail(term).length,
     startingWith(prefix) {
@@ -31,6 +31,10 @@ export function openWordIndex(ctx: Context): WordIndex {
       }
       return counts;
     },
-    blocksWith: (term) => (holdersOfTerm(ctx, term)?.seqs ?? []).concat(inTail(term)),
+    blocksWith(term) {
+      const seqs = read.get(term) ?? (holdersOfTerm(ctx, term)?.seqs ?? []).concat(inTail(term));
+      read.set(term, seqs);
+      return seqs;
+    },
   };
 }

@@ -29,37 +29,25 @@ export interface Search {
 }
 
 /** How many blocks go on to each stage, beyond those that are wanted. Each stage knows more, and costs more. */
-const SPARE = { seeds: 240, withNeighbours: 70, shortlist: 50, finalists: 15 } as const;
+const SPARE = { seeds: 240, withNeighbours: 70, shortlist: 30, finalists: 15 } as const;
 const ERRORS_ALLOWED = 2;
-/** The bar for a seed is raised after each stretch of this many blocks. */
-const STRETCH = 4096;
-const REACH = Math.max(...NEARNESS.map(([offset]) => Math.abs(offset)));
+const OFFSETS = NEARNESS.map(([offset]) => offset);
 
 export function neighbourhoodOf({ evidence: { catalogue }, admits }: Search, seq: number): Neighbourhood {
-  const turns = new Array<number>(2 * REACH + 1).fill(0);
-  for (let step = 1, back = seq, on = seq; step <= REACH; step++) {
-    turns[REACH - step] = back = catalogue.previous[back] ?? 0;
-    turns[REACH + step] = on = catalogue.next[on] ?? 0;
+  const nearby = [];
+  for (const offset of OFFSETS) {
+    const step = offset < 0 ? catalogue.previous : catalogue.next;
+    let turn = seq;
+    for (let left = Math.abs(offset); left > 0; left--) turn = step[turn] ?? 0;
+    nearby.push(admits(turn) ? turn : 0);
   }
-  const admitted = (turn = 0): number => (admits(turn) ? turn : 0);
-  return { seq, nearby: NEARNESS.map(([offset]) => admitted(turns[REACH + offset])) };
+  return { seq, nearby };
 }
 
-/** The loop that sees every block. It is a function of plain arguments, which the compiler keeps in registers. */
-function closeOrDated(
-  cosine: Float32Array,
-  minute: Int32Array,
-  start: number,
-  end: number,
-  least: number,
-  from: number,
-  until: number,
-): number[] {
+/** It sees every block. It is a function of plain arguments, which the compiler keeps in registers. */
+function saidBetween(minute: Int32Array, end: number, from: number, until: number): number[] {
   const seqs = [];
-  for (let seq = start; seq < end; seq++) {
-    const at = minute[seq] ?? 0;
-    if ((cosine[seq] ?? NaN) >= least || (at >= from && at <= until)) seqs.push(seq);
-  }
+  for (let seq = 1; seq < end; seq++) if ((minute[seq] ?? 0) >= from && (minute[seq] ?? 0) <= until) seqs.push(seq);
   return seqs;
 }
 
@@ -69,7 +57,7 @@ function seeds({ evidence, admits, weights }: Search, count: number): number[] {
   const { cue, catalogue } = evidence;
   const { kind, minute } = catalogue;
   const { held, holders, worth } = evidence.words;
-  const { cosine, usual, deviation, isAbsent } = evidence.meaning;
+  const { cosine, usual, deviation } = evidence.meaning;
   const { from, until } = minutesNearDates(cue);
   const forMeaning = weights.meaning + weights.meaningNearby;
   const forSpeaker = cue.speakers.length > 0 ? weights.speaker / 2 : 0;
@@ -81,43 +69,56 @@ function seeds({ evidence, admits, weights }: Search, count: number): number[] {
       (each?.role === 'assistant' ? (weights.voice / 2) * cue.voice : 0),
   );
 
+  const mostFromForm = Math.max(...forKind);
+  const considered = new Set<number>();
+
   function consider(seq: number): void {
+    if (considered.has(seq) || !admits(seq)) return;
+    considered.add(seq);
     const inPeriod = date(evidence, seq);
-    if (!admits(seq) || (held[seq] === 0 && inPeriod === 0 && Number.isNaN(cosine[seq]))) return;
+    if (held[seq] === 0 && inPeriod === 0 && Number.isNaN(cosine(seq))) return;
     const own = weights.words * words(evidence, seq) + forMeaning * meaning(evidence, seq) + weights.date * inPeriod;
     best.offer(seq, own + forSpeaker * speaker(evidence, seq) + (forKind[kind[seq] ?? 0] ?? 0));
   }
 
-  /** No less than it can score with words of that worth. Most blocks fall at this one sum. */
-  function atMost(seq: number, wordWorth: number): number {
-    const closeness = ((cosine[seq] ?? NaN) - usual) / deviation;
-    const at = minute[seq] ?? 0;
-    return (
-      weights.words * wordWorth +
-      forMeaning * (Number.isNaN(closeness) ? MEANING_OF_WORDS * wordWorth : closeness) +
-      (at >= from && at <= until ? weights.date : 0) +
-      forSpeaker +
-      (forKind[kind[seq] ?? 0] ?? 0)
-    );
+  /** No less than it can score with that cosine. Most blocks fall at this one sum. */
+  function atMost(seq: number, closeness: number, forDate: number): number {
+    const wordWorth = worth(held[seq] ?? 0);
+    const deviations = Number.isNaN(closeness) ? MEANING_OF_WORDS * wordWorth : (closeness - usual) / deviation;
+    return weights.words * wordWorth + forMeaning * deviations + forDate + forSpeaker + (forKind[kind[seq] ?? 0] ?? 0);
   }
 
+  for (const seq of from <= until ? saidBetween(minute, catalogue.end, from, until) : [])
+    if (atMost(seq, cosine(seq), weights.date) >= best.bar) consider(seq);
   // The holders of the rarest words come first, and raise the bar for the rest.
-  for (const seq of holders) if (atMost(seq, worth(held[seq] ?? 0)) >= best.bar) consider(seq);
-  if (isAbsent && from > until) return best.seqs();
-  const mostFromForm = forSpeaker + Math.max(...forKind);
-  for (let end = catalogue.end; end > 1; end -= STRETCH) {
-    const least = isAbsent ? Infinity : usual + (deviation * (best.bar - mostFromForm)) / forMeaning;
-    for (const seq of closeOrDated(cosine, minute, Math.max(1, end - STRETCH), end, least, from, until))
-      if (held[seq] === 0 && atMost(seq, 0) >= best.bar) consider(seq);
+  for (const seq of holders) {
+    const lead = weights.words * worth(held[seq] ?? 0) + (forKind[kind[seq] ?? 0] ?? 0);
+    // With no more of a lead than its form could give it, a block is left to be found by its meaning.
+    if (lead <= mostFromForm && atMost(seq, NaN, 0) < best.bar) continue;
+    if (atMost(seq, cosine(seq), 0) >= best.bar) consider(seq);
   }
+  evidence.meaning.eachAsClose(
+    () => usual + (deviation * (best.bar - forSpeaker - mostFromForm)) / forMeaning,
+    (seq, closeness) => {
+      if (atMost(seq, closeness, 0) >= best.bar) consider(seq);
+    },
+  );
   return best.seqs();
 }
 
 function ranked({ evidence, weights }: Search, neighbourhoods: readonly Neighbourhood[], count: number): Scored[] {
-  return neighbourhoods
-    .map((candidate) => ({ seq: candidate.seq, nearby: candidate.nearby, score: score(evidence, candidate, weights) }))
-    .sort((a, b) => b.score - a.score || b.seq - a.seq)
-    .slice(0, count);
+  const best = new Best(count);
+  const bySeq = new Map<number, Scored>();
+  for (const each of neighbourhoods) {
+    const scored = { seq: each.seq, nearby: each.nearby, score: score(evidence, each, weights) };
+    if (scored.score < best.bar) continue;
+    best.offer(each.seq, scored.score);
+    bySeq.set(each.seq, scored);
+  }
+  return best
+    .seqs()
+    .map((seq) => bySeq.get(seq))
+    .filter((scored) => scored !== undefined);
 }
 
 /** Reads each block's vector and terms, and the terms of the turn that it follows. */
@@ -136,20 +137,26 @@ export function study({ ctx, evidence }: Search, neighbourhoods: readonly Neighb
   );
 }
 
-const turnsOf = (neighbourhoods: readonly Neighbourhood[]): number[] =>
-  [...new Set(neighbourhoods.flatMap(({ seq, nearby }) => [seq, ...nearby]))].filter((seq) => seq !== 0);
+function turnsOf(neighbourhoods: readonly Neighbourhood[], others: readonly number[] = []): number[] {
+  const turns = new Set(others);
+  for (const { seq, nearby } of neighbourhoods) {
+    turns.add(seq);
+    for (const turn of nearby) if (turn !== 0) turns.add(turn);
+  }
+  return [...turns];
+}
 
 /** With no vector, a block needs a word of the cue in its candidate, or its date, to be a hit at all. */
 function hasEvidence(evidence: Evidence, candidate: Neighbourhood): boolean {
   const { seq } = candidate;
-  const embedded = !Number.isNaN(evidence.meaning.cosine[seq]);
+  const embedded = !Number.isNaN(evidence.meaning.cosine(seq));
   return embedded || words(evidence, seq) + wordsNearby(evidence, candidate) + date(evidence, seq) > 0;
 }
 
 /** Of the turns around a block, only the closest in meaning counts, so only those that may be it need be measured. */
 function perhapsClosest({ meaning: { cosine, error } }: Evidence, { seq, nearby }: Neighbourhood): number[] {
-  const closest = Math.max(...[seq, ...nearby].map((turn) => cosine[turn] || 0));
-  return nearby.filter((turn) => turn !== 0 && (cosine[turn] ?? NaN) > closest - ERRORS_ALLOWED * error);
+  const closest = Math.max(...[seq, ...nearby].map((turn) => cosine(turn) || 0));
+  return nearby.filter((turn) => turn !== 0 && cosine(turn) > closest - ERRORS_ALLOWED * error);
 }
 
 /** The best blocks, best first, and a few more than are wanted. `exhaustive` takes every block through every stage. */
@@ -160,7 +167,7 @@ export function bestBlocks(search: Search, wanted: number, exhaustive: boolean):
 
   const sown = seeds(search, room('seeds'));
   // A turn that is no seed itself gets in only beside a good one.
-  const turns = [...new Set([...sown, ...turnsOf(neighbourhoods(sown.slice(0, room('withNeighbours'))))])];
+  const turns = turnsOf(neighbourhoods(sown.slice(0, room('withNeighbours'))), sown);
   evidence.meaning.refine(turns);
   const evident = (candidates: Neighbourhood[]): Neighbourhood[] =>
     candidates.filter((candidate) => hasEvidence(evidence, candidate));

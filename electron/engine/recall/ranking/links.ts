@@ -14,12 +14,8 @@ const EDGE_SHARE = 0.4;
 export function followLinks(search: Search, hits: readonly Scored[]): Scored[] {
   const { ctx, audience, evidence, admits, weights } = search;
   const first = hits.slice(0, HITS_FOLLOWED);
-  const links = linksFrom(
-    ctx,
-    audience,
-    first.map(({ seq }) => seq),
-    LINKS_FOLLOWED,
-  ).filter(({ toSeq }) => admits(toSeq));
+  const seqs = first.map(({ seq }) => seq);
+  const links = linksFrom(ctx, audience, { seqs, limit: LINKS_FOLLOWED }).filter(({ toSeq }) => admits(toSeq));
   const bySeq = new Map(hits.map((hit) => [hit.seq, hit]));
   for (const { fromSeq, toSeq, kind } of weights.links > 0 ? links : []) {
     const from = first.find(({ seq }) => seq === fromSeq);

@@ -1,17 +1,20 @@
 import type { VectorModel } from '../../data/index.ts';
 import type { Context } from '../../kernel/index.ts';
 import { closenessOf, isMultilingual } from '../calibration.ts';
+import { sampleOf } from '../indexes/sample.ts';
 import { cosines } from '../indexes/vectors.ts';
 import type { Meaning } from '../meaning.ts';
 
 export interface MeaningEvidence {
-  /** Each block's cosine with the cue, by seq: a guess from its sign bits until it is measured. NaN with no vector. */
-  cosine: Float32Array;
+  /** A block's cosine with the cue: a guess from its sign bits until it is measured. NaN with no vector. */
+  cosine: (seq: number) => number;
+  /** How much nearer its nearest chunk is than its first; 0 until it is measured. */
+  leadOverFirst(seq: number): number;
+  /** Visits each chunk that is guessed to be this close, newest first. The bar may rise meanwhile. */
+  eachAsClose(bar: () => number, visit: (seq: number, cosine: number) => void): void;
   /** The cosine of a block that has nothing to do with the cue, and how much that varies. Models differ in both. */
   usual: number;
   deviation: number;
-  /** The cue has no vector. */
-  isAbsent: boolean;
   isMultilingual: boolean;
   /** A cosine as `closenessOf` puts it; 0 with no vector. */
   closeness(seq: number): number;
@@ -25,83 +28,100 @@ export interface MeaningEvidence {
   error: number;
 }
 
-const SAMPLE = 64;
 /** How many blocks the model's calibration counts as, for a store that is too small to show what is usual. */
 const PRIOR_BLOCKS = 8;
 /** Sign bits are noisy, so a guess from them is drawn towards the usual. */
 const TRUST_IN_SIGNS = 0.9;
+/** The bar is asked for again after each stretch of this many chunks. */
+const STRETCH = 4096;
+const ONLY_GUESSED = Infinity;
 
 const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
 
-export function noMeaning(cosine: Float32Array): MeaningEvidence {
-  return {
-    cosine,
-    usual: 0,
-    deviation: 1,
-    isAbsent: true,
-    isMultilingual: false,
-    closeness: () => 0,
-    luck: () => 0,
-    error: 0,
-    refine: () => undefined,
-    measure: () => undefined,
-  };
+export const NO_MEANING: MeaningEvidence = {
+  cosine: () => NaN,
+  leadOverFirst: () => 0,
+  eachAsClose: () => undefined,
+  usual: 0,
+  deviation: 1,
+  isMultilingual: false,
+  closeness: () => 0,
+  luck: () => 0,
+  error: 0,
+  refine: () => undefined,
+  measure: () => undefined,
+};
+
+/** It sees every chunk. It has plain arguments, which stay in registers, and no branch for the processor to guess. */
+function rowsWithin(distances: Uint16Array, start: number, end: number, most: number, rows: Int32Array): number {
+  let count = 0;
+  for (let row = start; row < end; row++) {
+    rows[count] = row;
+    count += ((distances[row] ?? 0) - most - 1) >>> 31;
+  }
+  return count;
 }
 
-/** `cosine` must be all NaN, and as long as the catalogue. */
+/** `known` is room for a cosine of each block in the catalogue. */
 export function gatherMeaning(
   ctx: Context,
   model: VectorModel,
   meaning: Meaning,
-  cosine: Float32Array,
+  known: Float32Array,
 ): MeaningEvidence {
-  const { owners, distances, estimate } = meaning.scanSigns(model, meaning.vector);
-  const size = Math.min(SAMPLE, distances.length);
-  const rows = Array.from({ length: size }, (_, index) => Math.floor(((index + 0.5) * distances.length) / size));
-  const sampled = cosines(
-    ctx,
-    model,
-    meaning.vector,
-    rows.map((row) => owners[row] ?? 0),
-  );
-  const sample = sampled.filter((value) => value !== null);
-  const weight = sample.length + PRIOR_BLOCKS;
+  const scan = meaning.scanSigns(model, meaning.vector);
+  const { owners, distances, distance, estimate } = scan;
+  const sampled = sampleOf(ctx, model, scan, meaning.vector);
+  const sample = sampled.map(({ cosine }) => cosine);
   const { chance, deviation } = meaning.calibration;
+  const weight = sample.length + PRIOR_BLOCKS;
   const mean = sum(sample) / (sample.length || 1);
   const usual = (sum(sample) + PRIOR_BLOCKS * chance) / weight;
   const squares = sum(sample.map((value) => (value - mean) ** 2)) + PRIOR_BLOCKS * deviation ** 2;
 
   // The share of sign bits that differ is the angle between two vectors, as a share of a half turn.
-  const meanDistance = sum(rows.map((row) => distances[row] ?? 0)) / size;
-  const slope = (TRUST_IN_SIGNS * Math.PI * Math.sqrt(Math.max(0, 1 - mean ** 2))) / model.dimensions;
-  for (let row = 0; row < distances.length; row++) {
-    const seq = owners[row] ?? 0;
-    const guess = mean + slope * (meanDistance - (distances[row] ?? 0));
-    if (!(guess <= (cosine[seq] ?? 0))) cosine[seq] = guess;
+  const meanDistance = sum(sampled.map((each) => each.distance)) / (sample.length || 1);
+  const slope = (TRUST_IN_SIGNS * Math.PI * Math.sqrt(Math.max(Number.EPSILON, 1 - mean ** 2))) / model.dimensions;
+  const guess = (bits: number): number => mean + slope * (meanDistance - bits);
+  known.fill(ONLY_GUESSED);
+  function cosine(seq: number): number {
+    const value = known[seq] ?? NaN;
+    return value === ONLY_GUESSED ? guess(distance(seq)) : value;
   }
 
-  const offset =
-    mean -
-    sum(rows.map((row, index) => (sampled[index] === null ? 0 : estimate(owners[row] ?? 0) || 0))) /
-      (sample.length || 1);
-  const measured = new Set<number>();
+  const offset = sum(sampled.map(({ seq, cosine }) => cosine - estimate(seq))) / (sample.length || 1);
+  const leads = new Map<number, number>();
   return {
     cosine,
+    leadOverFirst: (seq) => leads.get(seq) ?? 0,
+    eachAsClose(bar, visit) {
+      const close = new Int32Array(STRETCH);
+      for (let end = distances.length; end > 0; end -= STRETCH) {
+        const most = Math.floor(Math.max(-1, Math.min(model.dimensions, meanDistance - (bar() - mean) / slope)));
+        const count = rowsWithin(distances, Math.max(0, end - STRETCH), end, most, close);
+        for (let at = 0; at < count; at++) {
+          const row = close[at] ?? 0;
+          visit(owners[row] ?? 0, guess(distances[row] ?? 0));
+        }
+      }
+    },
     usual,
     deviation: Math.sqrt(squares / weight),
-    isAbsent: false,
     isMultilingual: isMultilingual(meaning.calibration),
     luck: (blocks) => closenessOf(meaning.calibration, deviation * Math.sqrt(2 * Math.log(Math.max(1, blocks)))),
-    closeness: (seq) => closenessOf(meaning.calibration, (cosine[seq] ?? NaN) - usual) || 0,
+    closeness: (seq) => closenessOf(meaning.calibration, cosine(seq) - usual) || 0,
     error: Math.sqrt((Math.PI / 2 - 1) / model.dimensions),
     refine(seqs) {
-      for (const seq of seqs) if (!measured.has(seq)) cosine[seq] = estimate(seq) + offset;
+      for (const seq of seqs) if (known[seq] === ONLY_GUESSED) known[seq] = estimate(seq) + offset;
     },
     measure(seqs) {
-      const unknown = seqs.filter((seq) => !measured.has(seq) && measured.add(seq));
-      cosines(ctx, model, meaning.vector, unknown).forEach(
-        (value, index) => (cosine[unknown[index] ?? 0] = value ?? NaN),
-      );
+      const unknown = [...new Set(seqs)].filter((seq) => !leads.has(seq));
+      const measured = cosines(ctx, model, meaning.vector, unknown);
+      for (const seq of unknown) {
+        const { first = NaN, nearest = NaN } = measured.get(seq) ?? {};
+        known[seq] = nearest;
+        leads.set(seq, nearest - first || 0);
+      }
     },
   };
 }

@@ -1,4 +1,4 @@
-import { type Audience, knowledgeSeqs, newestInProject } from '../../data/index.ts';
+import { type Audience, BOOKKEEPING, knowledgeSeqs, newestInProject, visibleAmong } from '../../data/index.ts';
 import type { Context } from '../../kernel/index.ts';
 import { type Catalogue, partOfCatalogue } from '../indexes/catalogue.ts';
 import { Best } from './best.ts';
@@ -24,7 +24,9 @@ export function catalogueAroundBestWords(
     return kept.seqs();
   }
   const inProject = newestInProject(ctx, audience, audience.scope, NEWEST);
-  const memories = knowledgeSeqs(ctx, audience);
+  // An index lists the memories, but to tell who may see one it must be read.
+  const withWords = knowledgeSeqs(ctx, BOOKKEEPING).filter((seq) => held[seq]);
+  const memories = visibleAmong(ctx, audience, withWords);
   const seqs = new Set(best(memories, CHOSEN.memories));
   for (const seq of [...best(holders, CHOSEN.anywhere), ...best(inProject, CHOSEN.inProject)])
     for (let near = seq - TURNS.before; near <= seq + TURNS.after; near++) seqs.add(near);

@@ -14,7 +14,7 @@ import { openWordIndex } from '../indexes/words.ts';
 import type { Meaning } from '../meaning.ts';
 import { bestBlocks, type Scored, type Search } from './funnel.ts';
 import { followLinks } from './links.ts';
-import { gatherMeaning, noMeaning } from './meaning-evidence.ts';
+import { gatherMeaning, NO_MEANING } from './meaning-evidence.ts';
 import { catalogueAroundBestWords } from './part-of-catalogue.ts';
 import { sharesOf } from './score.ts';
 import { date, type Evidence } from './signals.ts';
@@ -67,16 +67,17 @@ function gather(
     arrays.held = new Int32Array(Math.ceil(end * GROWTH));
     arrays.cosine = new Float32Array(arrays.held.length);
   }
-  const index = without(hidden, openWordIndex(ctx));
-  const words = gatherWords(index, end - hidden.size, cue, arrays.held.fill(0));
-  const cosine = arrays.cosine.fill(NaN);
   // With no subject, whatever is close to the cue is so by chance.
   const model = meaning && !cue.isOnlyATime && storedModel(ctx, meaning.embedder);
+  // First, since its scan empties the processor's cache of all that was read before.
+  const byMeaning = model ? gatherMeaning(ctx, model, meaning, arrays.cosine) : NO_MEANING;
+  const index = without(hidden, openWordIndex(ctx));
+  const words = gatherWords(index, end - hidden.size, cue, arrays.held.fill(0));
   return {
     cue,
     words,
     catalogue: ranking.bestWordsOnly ? catalogueAroundBestWords(ctx, ranking.audience, words) : catalogueOf(ctx),
-    meaning: model ? gatherMeaning(ctx, model, meaning, cosine) : noMeaning(cosine),
+    meaning: byMeaning,
     wishes: cue.isRequest ? index.blocksWith(WISH_TERM) : [],
     phrasing: new Map(),
   };
@@ -105,7 +106,7 @@ function settle(ctx: Context, { evidence, weights }: Search, hits: readonly Scor
     const block = blockAt(ctx, ranking.audience, seq);
     if (!block || !admitsBlock(ranking, block) || ranking.exclude?.(block)) continue;
     const weight = weightAt(block, ctx.clock.now());
-    const cosine = evidence.meaning.cosine[seq] ?? NaN;
+    const cosine = evidence.meaning.cosine(seq);
     settled.push({
       block,
       weight,

@@ -18,6 +18,7 @@ function byWords(evidence: Evidence, candidate: Neighbourhood, weights: Weights)
 function byMeaning(evidence: Evidence, candidate: Neighbourhood, weights: Weights): number {
   return (
     weights.meaning * signal.meaning(evidence, candidate.seq) +
+    weights.inPassing * signal.inPassing(evidence, candidate.seq) +
     weights.meaningNearby * signal.meaningNearby(evidence, candidate) +
     weights.words * signal.translated(evidence, candidate.seq)
   );
@@ -51,7 +52,7 @@ export function sharesOf(
   lifecycle: number,
 ): Hit['shares'] {
   // With no vector, the meaning that is assumed of a block comes from its words.
-  const embedded = !Number.isNaN(evidence.meaning.cosine[hit.seq]);
+  const embedded = !Number.isNaN(evidence.meaning.cosine(hit.seq));
   const semantic = embedded ? Math.max(0, byMeaning(evidence, hit, weights)) : 0;
   const lexical = Math.max(0, (embedded ? byWords : match)(evidence, hit, weights));
   const other = Math.max(0, hit.score - match(evidence, hit, weights));

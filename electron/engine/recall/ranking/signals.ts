@@ -2,6 +2,7 @@ import { DAY, MINUTE } from '#shared/time.ts';
 import { KINDS } from '../../data/index.ts';
 import type { Cue } from '../cue/cue.ts';
 import type { Catalogue } from '../indexes/catalogue.ts';
+import { hasOpening } from '../opening.ts';
 import type { MeaningEvidence } from './meaning-evidence.ts';
 import type { Phrasing } from './phrasing.ts';
 import { MEANING_OF_WORDS, NEARNESS, STANDING } from './weights.ts';
@@ -56,8 +57,13 @@ export function words(evidence: Evidence, seq: number): number {
 /** How many deviations closer to the cue it is than the usual block. */
 export function meaning(evidence: Evidence, seq: number): number {
   const { cosine, usual, deviation } = evidence.meaning;
-  const value = cosine[seq] ?? NaN;
+  const value = cosine(seq);
   return Number.isNaN(value) ? MEANING_OF_WORDS * words(evidence, seq) : (value - usual) / deviation;
+}
+
+/** Below 0 by as many deviations as a turn's opening is further from the cue than its nearest part. */
+export function inPassing({ catalogue, meaning }: Evidence, seq: number): number {
+  return hasOpening(KINDS[catalogue.kind[seq] ?? 0]?.role) ? -meaning.leadOverFirst(seq) / meaning.deviation : 0;
 }
 
 /** What its words would be worth in the cue's language. Until its terms have been read, it may be in another. */

@@ -2,6 +2,7 @@
 export const WEIGHTS = {
   words: 2.8,
   meaning: 0.45,
+  inPassing: 0.7,
   wordsNearby: 2.6,
   meaningNearby: 0.45,
   answer: 1.35,

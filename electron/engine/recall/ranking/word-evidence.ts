@@ -27,6 +27,8 @@ interface Word {
 
 const MAX_WORDS = 16;
 const MAX_COUNTED = 100;
+/** Counting a word walks its blocks as reading them does, so the words of a cue this short are just read. */
+const READ_UNCOUNTED = 8;
 /** Rare words are read first, and no more is read than this: what is left out would count for the least. */
 const POSTINGS = { least: 50_000, perBlock: 0.5 } as const;
 /**
@@ -64,8 +66,8 @@ function sumOver(words: WordSet, values: Float64Array): number {
   return sum;
 }
 
-function wordOf(index: WordIndex, term: string, emphasis: number, stems: readonly string[] = []): Word {
-  const counts = [term, ...stems].map((form) => ({ form, count: index.count(form) })).filter(({ count }) => count > 0);
+function wordOf(countOf: WordIndex['count'], term: string, emphasis: number, stems: readonly string[] = []): Word {
+  const counts = [term, ...stems].map((form) => ({ form, count: countOf(form) })).filter(({ count }) => count > 0);
   return {
     term,
     emphasis,
@@ -80,9 +82,11 @@ export function gatherWords(index: WordIndex, blocks: number, cue: Cue, held: In
   const value = ({ emphasis, count }: Counted): number => emphasis * rarity(count, blocks + UNSEEN_BLOCKS.ranking);
   const part = ({ emphasis, count }: Counted): number =>
     emphasis * rarity(Math.max(count, RAREST_IN_SHARE), blocks + UNSEEN_BLOCKS.share);
+  const countOf = (form: string): number =>
+    cue.terms.size <= READ_UNCOUNTED ? index.blocksWith(form).length : index.count(form);
   const words = [...cue.terms]
     .slice(0, MAX_COUNTED)
-    .map(([term, emphasis]) => wordOf(index, term, emphasis, cue.stems.get(term)))
+    .map(([term, emphasis]) => wordOf(countOf, term, emphasis, cue.stems.get(term)))
     .sort((a, b) => Number(a.count === 0) - Number(b.count === 0) || value(b) - value(a))
     .slice(0, MAX_WORDS);
   const values = new Float64Array(2 * MAX_WORDS);
