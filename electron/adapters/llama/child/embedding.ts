@@ -1,28 +1,19 @@
-import type { LlamaEmbeddingContext, LlamaModel, Token } from 'node-llama-cpp';
+import type { LlamaModel, Token } from 'node-llama-cpp';
 import type { Placement } from '#shared/api/models.ts';
 import { damagedModel } from '../../hub/gguf/inspect.ts';
 import type { EmbeddingFile } from '../protocol.ts';
 import { toUnit } from '../vectors.ts';
 import type { Backends } from './backends.ts';
 import { chunksOf } from './chunks.ts';
+import { type Lane, openLanes } from './lanes.ts';
 import { loadModel } from './load.ts';
 import { PriorityPool } from './queues.ts';
 
 const RANK = { backlog: 0, query: 1 } as const;
-const SMALL_MODEL_WIDTH = 512;
-const MAX_LANES = 4;
 
 export function loadEmbedding(backends: Backends, file: EmbeddingFile): Promise<Embedding> {
   return loadModel(backends, file, 'embedding', async (model, placement) => {
-    // A small model spends its time waiting for its own threads: a text for each core is half as fast again.
-    const sideBySide = placement.backend === 'cpu' && model.embeddingVectorSize <= SMALL_MODEL_WIDTH;
-    const cores = model.llama.maxThreads;
-    const lanes = [];
-    while (lanes.length < (sideBySide ? Math.min(cores, MAX_LANES) : 1)) {
-      // A batch smaller than the input gives a wrong vector, silently.
-      const size = { contextSize: file.contextTokens, batchSize: file.contextTokens };
-      lanes.push(await model.createEmbeddingContext({ ...size, threads: sideBySide ? 1 : cores }));
-    }
+    const lanes = await openLanes(model, placement, file.contextTokens);
     const embedding = new Embedding(file, model, placement, lanes);
     await embedding.query('');
     return embedding;
@@ -35,11 +26,11 @@ class Embedding {
   readonly #file: EmbeddingFile;
   readonly #model: LlamaModel;
   readonly #laneCount: number;
-  readonly #lanes: PriorityPool<LlamaEmbeddingContext>;
+  readonly #lanes: PriorityPool<Lane>;
   readonly #start: Token[];
   readonly #end: Token[];
 
-  constructor(file: EmbeddingFile, model: LlamaModel, placement: Placement, lanes: LlamaEmbeddingContext[]) {
+  constructor(file: EmbeddingFile, model: LlamaModel, placement: Placement, lanes: Lane[]) {
     this.placement = placement;
     this.#file = file;
     this.#model = model;
@@ -100,10 +91,7 @@ class Embedding {
 
   /** One text at a time, since node-llama-cpp gives the vector of only a batch's first sequence. */
   async #embed(tokens: Token[], rank: number): Promise<Float32Array> {
-    const { vector } = await this.#lanes.take(rank, (lane) =>
-      lane.getEmbeddingFor([...this.#start, ...tokens, ...this.#end]),
-    );
-    return this.#unit(vector);
+    return this.#unit(await this.#lanes.take(rank, (lane) => lane([...this.#start, ...tokens, ...this.#end])));
   }
 
   #unit(values: ArrayLike<number>): Float32Array {
