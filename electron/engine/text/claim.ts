@@ -2,7 +2,7 @@ import { hash } from 'node:crypto';
 import { withoutCase, withoutMarks } from './fold.ts';
 import { type Tongue, tongueOf } from './languages.ts';
 import { partsOfWord, tokensIn } from './tokens.ts';
-import { DISLIKES, FILLER, NEGATIONS, SPECIFICS, stem, SYNONYMS } from './vocabulary.ts';
+import { DISLIKES, FILLER, FOREIGN_NEGATIONS, NEGATIONS, SPECIFICS, stem, SYNONYMS } from './vocabulary.ts';
 
 /** What a sentence says, with its wording stripped away. */
 export interface Claim {
@@ -128,14 +128,28 @@ export function mayRepeat(candidate: Claim, earlier: Claim): boolean {
 
 const numbersOf = ({ terms }: Claim): string => terms.join(' ').match(/\d+/g)?.sort().join() ?? '';
 
+const denies = ({ negations, terms }: Claim): boolean =>
+  negations > 0 || terms.some((term) => FOREIGN_NEGATIONS.has(term));
+
+/** With too few stop words to tell a language by, it is enough that they have only names and numbers in common. */
+function inTwoLanguages(one: Claim, other: Claim): boolean {
+  const [first, second] = [one.tongue.languages, other.tongue.languages];
+  if (first.length + second.length > 0) return !first.some((language) => second.includes(language));
+  const shared = one.terms.filter((term) => has(other, term));
+  const bothEnglish = one.tongue.isSure && other.tongue.isSure;
+  return (
+    !bothEnglish &&
+    shared.length < Math.min(one.terms.length, other.terms.length) / 2 &&
+    shared.every((term) => one.specifics.includes(term))
+  );
+}
+
 /** Whether two claims could be one fact in two languages. Only their numbers and negations can be compared. */
 export function mayTranslate(one: Claim, other: Claim): boolean {
-  const [first, second] = [one.tongue.languages, other.tongue.languages];
   return (
-    first.length + second.length > 0 &&
-    !first.some((language) => second.includes(language)) &&
+    inTwoLanguages(one, other) &&
     Math.max(one.terms.length, other.terms.length) <= PLAIN_TERMS &&
-    one.negations > 0 === other.negations > 0 &&
+    denies(one) === denies(other) &&
     numbersOf(one) === numbersOf(other)
   );
 }

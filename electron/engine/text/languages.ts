@@ -58,7 +58,8 @@ const LONE_LETTER = /^[a-z]?$/;
 const LANGUAGES_BY_WORD = new Map<string, Language[]>();
 for (const language of LANGUAGES)
   for (const word of new Set(GRAMMARS[language].stopWords))
-    if (!LONE_LETTER.test(word)) LANGUAGES_BY_WORD.set(word, [...(LANGUAGES_BY_WORD.get(word) ?? []), language]);
+    if (!LONE_LETTER.test(word))
+      LANGUAGES_BY_WORD.set(word, LANGUAGES_BY_WORD.get(word)?.concat(language) ?? [language]);
 
 /** A detector that counts letters needs a paragraph, and a cue is a few words. */
 export function tongueOf(text: string): Tongue {

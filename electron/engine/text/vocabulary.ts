@@ -56,6 +56,14 @@ export const FILLER = foldedSet(`a an the user users i me my mine myself they th
 export const NEGATIONS = foldedSet(`not no never neither nor without cannot stopped quit
   não nunca nicht kein keine keinen nie pas jamais non niet geen не нет 不 没 沒`);
 
+/** What a translation may have where English has one of those. They are apart, since digests are made with those. */
+export const FOREIGN_NEGATIONS = new Set(
+  [
+    ...foldedSet(`inte aldrig ikke aldri ei eivät nooit niemals keinem keiner aucun aucune nessun nessuna ningún ninguna
+  никогда ohne sans senza sem zonder utan uden uten ilman без aufgehört arrêté dejado smesso gestopt slutat`),
+  ].map(stem),
+);
+
 /** They negate `like`. */
 export const DISLIKES = foldedSet('dislike dislikes hate hates detest detests loathe loathes');
 

@@ -5,10 +5,12 @@ const VOCABULARY = 30_000;
 const TURNS_PER_CHAT = 30;
 const WORDS = { user: 30, assistant: 220 };
 const SYLLABLES = 'ka lo mi ne ru sa ti vo an el is or um be da fi go hu ple str'.split(' ');
+/** Alone, those syllables are stop words of Italian, Spanish and others, whose stems are then indexed too. These are not. */
+const ENGLISH = 'of the i to and a it you that is my for in was so with have we on this'.split(' ');
 
 /** Writes a ChatGPT export of about `bytes`, shaped like real ones: some 60 kB a chat, nearly half of it metadata. */
-export async function writeChatGptExport(file: string, bytes: number): Promise<{ messages: number }> {
-  const sentence = sentenceMaker();
+export async function writeChatGptExport(file: string, bytes: number, english = false): Promise<{ messages: number }> {
+  const sentence = sentenceMaker(english ? ENGLISH : []);
   let chats = 0;
   function* parts(): Generator<string> {
     for (let written = 0; written < bytes; chats++) {
@@ -65,10 +67,10 @@ function chat(number: number, sentence: (words: number) => string): object {
 }
 
 /** Made-up words at Zipf's frequencies, so that the text index has as much to do as with prose. */
-function sentenceMaker(): (words: number) => string {
+function sentenceMaker(commonest: readonly string[]): (words: number) => string {
   const spell = (rank: number): string =>
     Array.from(rank.toString(SYLLABLES.length), (digit) => SYLLABLES[parseInt(digit, SYLLABLES.length)]).join('');
-  const vocabulary = Array.from({ length: VOCABULARY }, (_, rank) => spell(rank));
+  const vocabulary = Array.from({ length: VOCABULARY }, (_, rank) => commonest[rank] ?? spell(rank));
   let state = 1;
   const random = (): number => (state = (state * 48_271) % 2_147_483_647) / 2_147_483_647;
   return (words) => `${Array.from({ length: words }, () => vocabulary[Math.floor(VOCABULARY ** random())]).join(' ')}.`;

@@ -9,10 +9,19 @@ import { BUILT, runProgram } from '../../testing/program.ts';
 import { openRig } from '../../testing/rig.ts';
 import { against, median } from './report.ts';
 import { cuesFor, largeStore, madeUpEmbedder } from './stores/index.ts';
+import { contentWords } from './stores/language.ts';
 
 const BLOCKS = 100_000;
 const ROUNDS = 31;
 const TARGET_RATIO = 3;
+/** Two name a date, and one has no stop word, so that it may be in any language. */
+const FOREIGN_OPENINGS = [
+  'Was habe ich gesagt über die',
+  'Was war letzten Dienstag mit der',
+  "Qu'est-ce que j'ai décidé la semaine dernière pour le",
+  'Что я говорил про',
+  'Bewässerung prüfen:',
+];
 
 // In a repository, since finding the project is part of every prompt.
 const checkout = mkdtempSync(join(tmpdir(), 'reverie-checkout-'));
@@ -53,4 +62,11 @@ await measure('running', home, cues);
 await socket.close();
 await rig.close();
 await measure('closed', home, cues);
+await measure(
+  'closed, in other languages',
+  home,
+  cues.map(
+    (cue, index) => `${FOREIGN_OPENINGS[index % FOREIGN_OPENINGS.length] ?? ''} ${contentWords(cue).join(' ')}?`,
+  ),
+);
 rmSync(checkout, { recursive: true });

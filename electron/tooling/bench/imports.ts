@@ -48,9 +48,9 @@ function bareInserts(storeFile: string, file: string): { seconds: number; cpuSec
 }
 
 // The real host, so that each commit waits for the disk as it does in the app.
-async function measure(home: string, megabytes: number): Promise<void> {
+async function measure(home: string, megabytes: number, english: boolean): Promise<void> {
   const file = join(home, 'conversations.json');
-  const written = await writeChatGptExport(file, megabytes * 1e6);
+  const written = await writeChatGptExport(file, megabytes * 1e6, english);
   const host = await openHost({ env: { REVERIE_HOME: home }, lifetime: 'short' });
   // A chat turn shares the engine's event loop, so this is how long each of its steps can be kept waiting.
   const delay = monitorEventLoopDelay();
@@ -77,12 +77,14 @@ async function measure(home: string, megabytes: number): Promise<void> {
   other work waited ${waited(50)} at the median, ${waited(99)} at the 99th percentile, ${waited(100)} at most`);
 }
 
-const { values } = parseArgs({ options: { megabytes: { type: 'string', default: '1000' } } });
+const { values } = parseArgs({
+  options: { megabytes: { type: 'string', default: '1000' }, english: { type: 'boolean', default: false } },
+});
 const megabytes = Number(values.megabytes);
 if (!(megabytes > 0)) throw new Error(`--megabytes takes a size such as 100, not "${values.megabytes}".`);
 const home = await mkdtemp(join(tmpdir(), 'reverie-bench-'));
 try {
-  await measure(home, megabytes);
+  await measure(home, megabytes, values.english);
 } finally {
   await rm(home, { recursive: true, force: true });
 }

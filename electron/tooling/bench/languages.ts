@@ -50,6 +50,7 @@ function takenAsKnown(texts: readonly string[]): Promise<number[]> {
 const rows = {
   'said in another language, asked in English': await foundAmongOthers(FACTS.map(([fact, , , cue]) => [fact, cue])),
   'said in English, asked in another language': await foundAmongOthers(FACTS.map(([, cue, fact]) => [fact, cue])),
+  'said and asked in English': await foundAmongOthers(FACTS.map(([, , fact, cue]) => [fact, cue])),
   'a translation is taken as known': await takenAsKnown(FACTS.map(([, , fact]) => fact)),
   'a near miss is taken as known': await takenAsKnown(NEAR_MISSES),
 };
@@ -57,4 +58,9 @@ await embedder.close();
 console.log(
   `${FACTS.length} facts, in the first ${FIRST_HITS} hits among ${others.length} other messages, with ${embedder.name}`,
 );
-console.log(table(Object.entries(rows).map(([name, results]) => [name, withInterval(results)])));
+console.log(
+  table([
+    ['', 'all', 'the half left out of tuning'],
+    ...Object.entries(rows).map(([name, all]) => [name, withInterval(all), withInterval(all.slice(all.length / 2))]),
+  ]),
+);
