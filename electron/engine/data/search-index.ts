@@ -6,7 +6,7 @@ import { connectionOf, type WithStore } from './store.ts';
 import type { Audience } from './visibility.ts';
 
 // The index holds every listed block, whoever asks. What a search finds in it is then read for its audience.
-// SQLite prepares a statement again whenever a bare `LIMIT ?` is bound, which `LIMIT +?` spares it.
+// SQLite prepares a statement again at each call if its planner looked at a bound value, as at a limit. `+?` hides one.
 
 export const TERMS_VERSION_MARK = 'text:terms';
 
@@ -72,17 +72,6 @@ export const linksFrom = rows<
   `${linked('memory', `source ON sourceId = hit.id`, 'blockId')} WHERE +block.tier = 'ltm'
    UNION ALL ${linked('edge', `visible(edge) ON fromId = hit.id AND +state = 'approved'`, 'toId')}
    UNION ALL ${linked('edge', `visible(edge) ON toId = hit.id AND +state = 'approved'`, 'fromId')} LIMIT +@limit`,
-);
-
-/**
- * Whether anything was ever made of a message: every memory has a version. Of most, nothing was, and this spares them
- * the recursive queries of `corrections.ts`, whose temporary tables took an eighth of a search.
- */
-export const gaveRiseToClaims = exists<[Audience, { id: string }]>(
-  `SELECT 1 FROM source CROSS JOIN visible(block_version) USING (blockId) WHERE sourceId = @id
-   UNION ALL SELECT 1 FROM proposal_source WHERE blockId = @id
-   UNION ALL SELECT 1 FROM answer, json_each(proposalIds) WHERE messageId = @id
-   UNION ALL SELECT 1 FROM corrected_words WHERE blockId = @id`,
 );
 
 // Writing

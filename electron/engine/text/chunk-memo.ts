@@ -1,5 +1,8 @@
-/** A slot holds a chunk and its translation, each after its length, and fills half a line of the processor's cache. */
-const SLOT = { bytes: 32, translationAt: 16, longest: 15 } as const;
+/**
+ * A slot holds a chunk and its translation, each after its length, and fills a line of the processor's cache. Half of
+ * that would hold no Russian word of eight letters.
+ */
+const SLOT = { bytes: 64, translationAt: 32, longest: 31 } as const;
 const SLOT_BITS = 17;
 const SPACE = 0x20;
 

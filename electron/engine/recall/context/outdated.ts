@@ -2,10 +2,8 @@ import { citationMark, citedIds } from '#shared/citations.ts';
 import { type Block, hasLapsed } from '#shared/memory.ts';
 import {
   type Audience,
-  BOOKKEEPING,
   claimsTurnedDown,
   findBlocks,
-  gaveRiseToClaims,
   isInDoubt,
   memoriesDrawnFrom,
   successorOf,
@@ -71,8 +69,7 @@ function repeatedIn(ctx: Context, audience: Audience, { text, storedAt }: Block)
   });
 }
 
-function statedIn(ctx: Context, audience: Audience, { id, level }: Block): Outdated[] {
-  if (level === 'message' && !gaveRiseToClaims(ctx, BOOKKEEPING, { id })) return [];
+function statedIn(ctx: Context, audience: Audience, { id }: Block): Outdated[] {
   const drawn = memoriesDrawnFrom(ctx, audience, { id });
   return [
     ...drawn.flatMap(({ quote, wording, ...memory }) => {

@@ -1,5 +1,6 @@
-import { statSync } from 'node:fs';
+import { createReadStream, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { finished } from 'node:stream/promises';
 import { THE_USER } from '../../../engine/data/index.ts';
 import { recall } from '../../../engine/recall/index.ts';
 import type { Query } from '../../../engine/recall/search.ts';
@@ -45,6 +46,11 @@ async function timesOf(cues: readonly string[], search: (cue: string) => unknown
   return times;
 }
 
+/** A store that has lain idle may have left the system's cache, and the disk is not what is measured. */
+function bringIntoCache(file: string): Promise<void> {
+  return finished(createReadStream(file).resume());
+}
+
 /** The other writer has a connection of its own, which is all that SQLite can tell of a process. */
 async function afterWrites({ ctx, home }: Rig, cues: readonly string[]): Promise<number[]> {
   const other = openRig({ home, lifetime: 'short' });
@@ -74,6 +80,7 @@ export async function measure(home: string, blocks: number): Promise<Figures> {
   await recall(ctx, { audience: THE_USER, cue: first, lexicalOnly: true });
   const firstByWords = nowMs() - openedAt;
   const firstByMeaning = await timeOf(() => recall(ctx, { audience: THE_USER, cue: first }));
+  await bringIntoCache(ctx.dataFolder.storeFile);
   await timesOf(warmUp, (cue) => recall(ctx, { audience: THE_USER, cue }));
 
   const times = await timesOf(cues, (cue) => recall(ctx, { audience: THE_USER, cue }));
@@ -87,7 +94,9 @@ export async function measure(home: string, blocks: number): Promise<Figures> {
 
   const textBytes = sqlOn(ctx).number('SELECT sum(octet_length(text)) FROM memory_block');
   const count = sqlOn(ctx).number('SELECT count(*) FROM memory_block');
-  const textbook = openTextbook(ctx, join(home, '..', `textbook-${blocks}.db`));
+  const textbookFile = join(home, '..', `textbook-${blocks}.db`);
+  const textbook = openTextbook(ctx, textbookFile);
+  for (const file of [textbookFile, ctx.dataFolder.storeFile]) await bringIntoCache(file);
   const [usual, ours]: [number[], number[]] = [[], []];
   const fresh = cuesFor(ctx, CUES.textbook * CUES.eachTurn, 4);
   for (let turn = 0; turn < CUES.textbook; turn++) {

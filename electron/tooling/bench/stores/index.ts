@@ -27,7 +27,8 @@ export async function largeStore(blocks: number, model?: Embedder): Promise<stri
   mkdirSync(unfinished, { recursive: true });
   const rig = openRig({ home: unfinished, lifetime: 'short' });
   sqlOn(rig.ctx).db.pragma('cache_size = -400000');
-  fillStore(rig.ctx, blocks, { model });
+  // Or a later run, whose rig has this one's seed, would make the same ids again.
+  fillStore({ ...rig.ctx, random: seededRandom(blocks + 1) }, blocks, { model });
   await rig.close();
   renameSync(unfinished, home);
   return home;
