@@ -64,7 +64,7 @@ describe('Qwen3', () => {
   test('a query has the instruction, a document has none, and both end in token 151643', async () => {
     const path = await tinyQwen3({ endToken: 151_643 });
     const llama = await getLlama({ build: 'never', maxThreads: 1, gpu: process.platform === 'darwin' && 'auto' });
-    const model = await llama.loadModel({ modelPath: path, gpuLayers: 0 });
+    const model = await llama.loadModel({ modelPath: path, gpuLayers: 0, defaultContextFlashAttention: false });
     const context = await model.createEmbeddingContext({ contextSize: 512, batchSize: 512 });
     const bare = async (text: string) => {
       const { vector } = await context.getEmbeddingFor(model.tokenize(text, true));

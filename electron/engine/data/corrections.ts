@@ -9,7 +9,7 @@ import type { Audience } from './visibility.ts';
 
 /** A message, or an episode with all that is under it. */
 const SAID = `WITH RECURSIVE said (id) AS (
-  SELECT @id
+  SELECT +@id
   UNION SELECT sourceId FROM said CROSS JOIN visible(memory_block) USING (id) CROSS JOIN source ON blockId = id
   WHERE level = 'episode')`;
 
@@ -37,7 +37,7 @@ const IS_BELIEVED = `EXISTS (SELECT 1 FROM block_claim CROSS JOIN visible(memory
 export const claimsTurnedDown = rows<{ quote: string | null; state: ProposalState }, [Audience, { id: string }]>(
   `${SAID}, made (proposalId, quote) AS (
      SELECT proposalId, quote FROM said CROSS JOIN proposal_source ON blockId = said.id
-     UNION SELECT value, NULL FROM answer, json_each(proposalIds) WHERE messageId = @id)
+     UNION SELECT value, NULL FROM answer, json_each(proposalIds) WHERE messageId = +@id)
    SELECT quote, state FROM made CROSS JOIN visible(proposal) AS proposal ON proposal.id = made.proposalId
    WHERE kind IN ('create', 'revise') AND (+state = 'rejected' OR (+state != 'approved' AND ${SUPERSEDED})) AND NOT ${IS_BELIEVED}`,
 );
@@ -111,4 +111,4 @@ const OPEN_DOUBTS = `SELECT block.id FROM doubt CROSS JOIN visible(memory_block)
     AND NOT EXISTS (${VERDICTS_ON_IT} AND made.blockId = doubt.blockId AND made.version > doubt.version AND giver.kind = 'revise' AND giver.batchId IS NOT '${PROJECT_MOVE}')`;
 
 export const idsInDoubt = column<string, [Audience]>(OPEN_DOUBTS);
-export const isInDoubt = exists<[Audience, id: string]>(`${OPEN_DOUBTS} AND doubt.blockId = ?`);
+export const isInDoubt = exists<[Audience, id: string]>(`${OPEN_DOUBTS} AND doubt.blockId = +?`);

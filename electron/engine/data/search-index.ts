@@ -24,6 +24,10 @@ export const holdersOfTerm = row<{ seqs: number[] }, [term: string]>(
   `SELECT json_group_array(rowid) AS seqs FROM term_index WHERE term_index MATCH '"' || ? || '"'`,
   { seqs: 'json' },
 );
+/** FTS5's totals, which any change alters, and its list of segments, which an addition does. The tail is not in it. */
+export const wordIndexVersion = value<string>(
+  `SELECT (SELECT number FROM generation) || ' ' || group_concat(hex(block)) FROM term_index_data WHERE id IN (1, 10)`,
+);
 /** Each block's terms, joined and surrounded by spaces, in the order asked for. */
 export const termsOfBlocks = column<string, [seqs: readonly number[]]>(
   `SELECT coalesce(terms, '') FROM json_each(?) LEFT JOIN block_terms ON seq = value`,

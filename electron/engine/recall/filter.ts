@@ -26,7 +26,8 @@ function admitsKind({ tier = 'any', level, asOf, archived = false }: Filter, kin
     kind.status === 'active' ||
     (kind.status === 'archived' && archived) ||
     (kind.status === 'superseded' && asOf !== undefined);
-  return visible && (tier === 'any' || tier === kind.tier) && [level ?? kind.level].flat().includes(kind.level);
+  const isOfLevel = typeof level === 'string' ? level === kind.level : (level?.includes(kind.level) ?? true);
+  return visible && (tier === 'any' || tier === kind.tier) && isOfLevel;
 }
 
 function heldAt(block: Block, at: Instant): boolean {
@@ -46,14 +47,17 @@ export function admitsBlock(filter: Filter, block: Block): boolean {
  * It only saves work: each block that it lets through is still read for the audience, and tested.
  */
 export function cardTest(filter: Filter, catalogue: Catalogue): (seq: number) => boolean {
-  const admitted = Uint8Array.from(KINDS, (kind) => Number(kind !== undefined && admitsKind(filter, kind)));
-  const unscoped = Uint8Array.from(KINDS, (kind) => Number(kind && mayReadUnscoped(filter.audience, kind)));
+  const admitted = KINDS.map((kind) => kind !== undefined && admitsKind(filter, kind));
+  const unscoped = KINDS.map((kind) => kind !== undefined && mayReadUnscoped(filter.audience, kind));
   const roams = readsEveryProject(filter.audience);
   const wanted = nameHash(filter.audience.scope);
-  const latest = toMinute(filter.asOf ?? Infinity);
+  const latest = filter.asOf === undefined ? null : toMinute(filter.asOf);
   const { kind, scope, minute } = catalogue;
-  return (seq) =>
-    admitted[kind[seq] ?? 0] === 1 &&
-    (scope[seq] === 0 ? unscoped[kind[seq] ?? 0] === 1 : roams || scope[seq] === wanted) &&
-    (minute[seq] ?? 0) <= latest;
+  // Each field that is read is a wait for memory, so none is read that cannot matter.
+  return (seq) => {
+    const number = kind[seq] ?? 0;
+    if (!admitted[number] || (latest !== null && (minute[seq] ?? 0) > latest)) return false;
+    if (roams) return unscoped[number] === true || scope[seq] !== 0;
+    return scope[seq] === 0 ? unscoped[number] === true : scope[seq] === wanted;
+  };
 }

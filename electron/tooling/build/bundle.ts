@@ -84,7 +84,7 @@ async function bundleHook(folder: string): Promise<void> {
         resolveId: (id) => (id === './hook-writer.ts' ? { id: './hook-writer.js', external: true } : null),
       },
     ],
-    treeshake: { moduleSideEffects: false, propertyReadSideEffects: false, manualPureFunctions: ['z'] },
+    treeshake: { moduleSideEffects: false, propertyReadSideEffects: false, manualPureFunctions: ['z', 'Intl'] },
     output: { dir: folder, format: 'cjs', entryFileNames: '[name].cjs', chunkFileNames: '[name]-[hash].cjs' },
   });
 }

@@ -24,7 +24,8 @@ export function grown(array: Int32Array, length: number): Int32Array {
 
 /** Every block's card, in memory: an array for each field, indexed by seq. Seq 0 stands for no block. */
 class Cards {
-  kind: Int32Array = new Int32Array(1);
+  /** A byte each, since a search reads the kinds of thousands of blocks. */
+  kind = new Uint8Array(1);
   scope: Int32Array = new Int32Array(1);
   speaker: Int32Array = new Int32Array(1);
   minute: Int32Array = new Int32Array(1);
@@ -54,8 +55,12 @@ class Cards {
 
   reserve(ctx: Context): void {
     this.end = Math.max(this.end, endOfSeqs(ctx));
-    for (const field of ['kind', 'scope', 'speaker', 'minute', 'bytes', 'previous', 'next'] as const)
+    for (const field of ['scope', 'speaker', 'minute', 'bytes', 'previous', 'next'] as const)
       this[field] = grown(this[field], this.end);
+    if (this.kind.length === this.scope.length) return;
+    const kind = new Uint8Array(this.scope.length);
+    kind.set(this.kind);
+    this.kind = kind;
   }
 
   add(packed: Buffer | null | undefined): void {

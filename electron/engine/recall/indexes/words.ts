@@ -1,5 +1,5 @@
-import { countHolders, holdersOfTerm, termsBetween, unindexedTail } from '../../data/index.ts';
-import type { Context } from '../../kernel/index.ts';
+import { countHolders, holdersOfTerm, termsBetween, unindexedTail, wordIndexVersion } from '../../data/index.ts';
+import { type Context, perEngine } from '../../kernel/index.ts';
 
 /** The word index as it stands, for one search. */
 export interface WordIndex {
@@ -10,6 +10,25 @@ export interface WordIndex {
 }
 
 const TERMS_PER_PREFIX = 24;
+const SEQS_KEPT = 1_000_000;
+
+/** Common words cost the most to read, and come in cue after cue. The index changes only when its tail is full. */
+const kept = perEngine(() => ({ version: '', size: 0, holders: new Map<string, readonly number[]>() }));
+
+function indexedHolders(ctx: Context): (term: string) => readonly number[] {
+  const cache = kept(ctx);
+  const version = wordIndexVersion(ctx) ?? '';
+  if (version !== cache.version || cache.size > SEQS_KEPT)
+    Object.assign(cache, { version, size: 0, holders: new Map() });
+  return (term) => {
+    let seqs = cache.holders.get(term);
+    if (!seqs) {
+      cache.holders.set(term, (seqs = holdersOfTerm(ctx, term)?.seqs ?? []));
+      cache.size += seqs.length + term.length;
+    }
+    return seqs;
+  };
+}
 
 /** Call it inside a read transaction. */
 export function openWordIndex(ctx: Context): WordIndex {
@@ -18,6 +37,7 @@ export function openWordIndex(ctx: Context): WordIndex {
     const needle = ` ${term} `;
     return tail.filter(({ terms }) => terms.includes(needle)).map(({ seq }) => seq);
   }
+  const indexed = indexedHolders(ctx);
   const read = new Map<string, readonly number[]>();
   return {
     count: (term) => countHolders(ctx, term) + inTail(term).length,
@@ -32,7 +52,7 @@ export function openWordIndex(ctx: Context): WordIndex {
       return counts;
     },
     blocksWith(term) {
-      const seqs = read.get(term) ?? (holdersOfTerm(ctx, term)?.seqs ?? []).concat(inTail(term));
+      const seqs = read.get(term) ?? indexed(term).concat(inTail(term));
       read.set(term, seqs);
       return seqs;
     },

@@ -1,20 +1,11 @@
-import { type Audience, KINDS, termsOfBlocks } from '../../data/index.ts';
+import { type Audience, termsOfBlocks } from '../../data/index.ts';
 import type { Context } from '../../kernel/index.ts';
 import { Best } from './best.ts';
 import { phrasingOf } from './phrasing.ts';
 import { score } from './score.ts';
-import {
-  date,
-  type Evidence,
-  meaning,
-  minutesNearDates,
-  type Neighbourhood,
-  speaker,
-  STANDING_BY_KIND,
-  words,
-  wordsNearby,
-} from './signals.ts';
-import { MEANING_OF_WORDS, NEARNESS, type Weights } from './weights.ts';
+import { seeds } from './seeds.ts';
+import { date, type Evidence, type Neighbourhood, words, wordsNearby } from './signals.ts';
+import { NEARNESS, type Weights } from './weights.ts';
 
 export interface Scored extends Neighbourhood {
   score: number;
@@ -29,7 +20,7 @@ export interface Search {
 }
 
 /** How many blocks go on to each stage, beyond those that are wanted. Each stage knows more, and costs more. */
-const SPARE = { seeds: 240, withNeighbours: 70, shortlist: 30, finalists: 15 } as const;
+const SPARE = { seeds: 240, withNeighbours: 50, shortlist: 30, finalists: 15 } as const;
 const ERRORS_ALLOWED = 2;
 const OFFSETS = NEARNESS.map(([offset]) => offset);
 
@@ -42,68 +33,6 @@ export function neighbourhoodOf({ evidence: { catalogue }, admits }: Search, seq
     nearby.push(admits(turn) ? turn : 0);
   }
   return { seq, nearby };
-}
-
-/** It sees every block. It is a function of plain arguments, which the compiler keeps in registers. */
-function saidBetween(minute: Int32Array, end: number, from: number, until: number): number[] {
-  const seqs = [];
-  for (let seq = 1; seq < end; seq++) if ((minute[seq] ?? 0) >= from && (minute[seq] ?? 0) <= until) seqs.push(seq);
-  return seqs;
-}
-
-/** One pass over every block that could match, on what is in memory and without its neighbours. */
-function seeds({ evidence, admits, weights }: Search, count: number): number[] {
-  const best = new Best(count);
-  const { cue, catalogue } = evidence;
-  const { kind, minute } = catalogue;
-  const { held, holders, worth } = evidence.words;
-  const { cosine, usual, deviation } = evidence.meaning;
-  const { from, until } = minutesNearDates(cue);
-  const forMeaning = weights.meaning + weights.meaningNearby;
-  const forSpeaker = cue.speakers.length > 0 ? weights.speaker / 2 : 0;
-  // An assistant's turn is still the way to the turns around it.
-  const forKind = Float64Array.from(
-    KINDS,
-    (each, number) =>
-      weights.standing * (STANDING_BY_KIND[number] ?? 0) +
-      (each?.role === 'assistant' ? (weights.voice / 2) * cue.voice : 0),
-  );
-
-  const mostFromForm = Math.max(...forKind);
-  const considered = new Set<number>();
-
-  function consider(seq: number): void {
-    if (considered.has(seq) || !admits(seq)) return;
-    considered.add(seq);
-    const inPeriod = date(evidence, seq);
-    if (held[seq] === 0 && inPeriod === 0 && Number.isNaN(cosine(seq))) return;
-    const own = weights.words * words(evidence, seq) + forMeaning * meaning(evidence, seq) + weights.date * inPeriod;
-    best.offer(seq, own + forSpeaker * speaker(evidence, seq) + (forKind[kind[seq] ?? 0] ?? 0));
-  }
-
-  /** No less than it can score with that cosine. Most blocks fall at this one sum. */
-  function atMost(seq: number, closeness: number, forDate: number): number {
-    const wordWorth = worth(held[seq] ?? 0);
-    const deviations = Number.isNaN(closeness) ? MEANING_OF_WORDS * wordWorth : (closeness - usual) / deviation;
-    return weights.words * wordWorth + forMeaning * deviations + forDate + forSpeaker + (forKind[kind[seq] ?? 0] ?? 0);
-  }
-
-  for (const seq of from <= until ? saidBetween(minute, catalogue.end, from, until) : [])
-    if (atMost(seq, cosine(seq), weights.date) >= best.bar) consider(seq);
-  // The holders of the rarest words come first, and raise the bar for the rest.
-  for (const seq of holders) {
-    const lead = weights.words * worth(held[seq] ?? 0) + (forKind[kind[seq] ?? 0] ?? 0);
-    // With no more of a lead than its form could give it, a block is left to be found by its meaning.
-    if (lead <= mostFromForm && atMost(seq, NaN, 0) < best.bar) continue;
-    if (atMost(seq, cosine(seq), 0) >= best.bar) consider(seq);
-  }
-  evidence.meaning.eachAsClose(
-    () => usual + (deviation * (best.bar - forSpeaker - mostFromForm)) / forMeaning,
-    (seq, closeness) => {
-      if (atMost(seq, closeness, 0) >= best.bar) consider(seq);
-    },
-  );
-  return best.seqs();
 }
 
 function ranked({ evidence, weights }: Search, neighbourhoods: readonly Neighbourhood[], count: number): Scored[] {
@@ -165,7 +94,7 @@ export function bestBlocks(search: Search, wanted: number, exhaustive: boolean):
   const room = (stage: keyof typeof SPARE): number => (exhaustive ? evidence.catalogue.end : wanted + SPARE[stage]);
   const neighbourhoods = (seqs: number[]): Neighbourhood[] => seqs.map((seq) => neighbourhoodOf(search, seq));
 
-  const sown = seeds(search, room('seeds'));
+  const sown = seeds(evidence, search.admits, search.weights, room('seeds'));
   // A turn that is no seed itself gets in only beside a good one.
   const turns = turnsOf(neighbourhoods(sown.slice(0, room('withNeighbours'))), sown);
   evidence.meaning.refine(turns);

@@ -10,8 +10,8 @@ export interface MeaningEvidence {
   cosine: (seq: number) => number;
   /** How much nearer its nearest chunk is than its first; 0 until it is measured. */
   leadOverFirst(seq: number): number;
-  /** Visits each chunk that is guessed to be this close, newest first. The bar may rise meanwhile. */
-  eachAsClose(bar: () => number, visit: (seq: number, cosine: number) => void): void;
+  /** Each chunk's block, the sign bits in which it differs from the cue, and the number that gives a guess. */
+  chunks: { owners: Int32Array; distances: Uint16Array; distanceAt: (cosine: number) => number };
   /** The cosine of a block that has nothing to do with the cue, and how much that varies. Models differ in both. */
   usual: number;
   deviation: number;
@@ -32,8 +32,6 @@ export interface MeaningEvidence {
 const PRIOR_BLOCKS = 8;
 /** Sign bits are noisy, so a guess from them is drawn towards the usual. */
 const TRUST_IN_SIGNS = 0.9;
-/** The bar is asked for again after each stretch of this many chunks. */
-const STRETCH = 4096;
 const ONLY_GUESSED = Infinity;
 
 const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
@@ -41,7 +39,7 @@ const sum = (values: readonly number[]): number => values.reduce((total, value) 
 export const NO_MEANING: MeaningEvidence = {
   cosine: () => NaN,
   leadOverFirst: () => 0,
-  eachAsClose: () => undefined,
+  chunks: { owners: new Int32Array(), distances: new Uint16Array(), distanceAt: () => 0 },
   usual: 0,
   deviation: 1,
   isMultilingual: false,
@@ -51,16 +49,6 @@ export const NO_MEANING: MeaningEvidence = {
   refine: () => undefined,
   measure: () => undefined,
 };
-
-/** It sees every chunk. It has plain arguments, which stay in registers, and no branch for the processor to guess. */
-function rowsWithin(distances: Uint16Array, start: number, end: number, most: number, rows: Int32Array): number {
-  let count = 0;
-  for (let row = start; row < end; row++) {
-    rows[count] = row;
-    count += ((distances[row] ?? 0) - most - 1) >>> 31;
-  }
-  return count;
-}
 
 /** `known` is room for a cosine of each block in the catalogue. */
 export function gatherMeaning(
@@ -82,11 +70,10 @@ export function gatherMeaning(
   // The share of sign bits that differ is the angle between two vectors, as a share of a half turn.
   const meanDistance = sum(sampled.map((each) => each.distance)) / (sample.length || 1);
   const slope = (TRUST_IN_SIGNS * Math.PI * Math.sqrt(Math.max(Number.EPSILON, 1 - mean ** 2))) / model.dimensions;
-  const guess = (bits: number): number => mean + slope * (meanDistance - bits);
   known.fill(ONLY_GUESSED);
   function cosine(seq: number): number {
     const value = known[seq] ?? NaN;
-    return value === ONLY_GUESSED ? guess(distance(seq)) : value;
+    return value === ONLY_GUESSED ? mean + slope * (meanDistance - distance(seq)) : value;
   }
 
   const offset = sum(sampled.map(({ seq, cosine }) => cosine - estimate(seq))) / (sample.length || 1);
@@ -94,17 +81,7 @@ export function gatherMeaning(
   return {
     cosine,
     leadOverFirst: (seq) => leads.get(seq) ?? 0,
-    eachAsClose(bar, visit) {
-      const close = new Int32Array(STRETCH);
-      for (let end = distances.length; end > 0; end -= STRETCH) {
-        const most = Math.floor(Math.max(-1, Math.min(model.dimensions, meanDistance - (bar() - mean) / slope)));
-        const count = rowsWithin(distances, Math.max(0, end - STRETCH), end, most, close);
-        for (let at = 0; at < count; at++) {
-          const row = close[at] ?? 0;
-          visit(owners[row] ?? 0, guess(distances[row] ?? 0));
-        }
-      }
-    },
+    chunks: { owners, distances, distanceAt: (value) => meanDistance - (value - mean) / slope },
     usual,
     deviation: Math.sqrt(squares / weight),
     isMultilingual: isMultilingual(meaning.calibration),

@@ -95,7 +95,7 @@ export function meaningNearby(evidence: Evidence, { seq, nearby }: Neighbourhood
 
 /** The turn before it asks what the cue asks. */
 export function answer(evidence: Evidence, { nearby: [previous = 0] }: Neighbourhood): number {
-  if (evidence.cue.isLookup) return 0;
+  if (evidence.cue.isLookup || held(evidence, previous) === 0) return 0;
   const asked = evidence.phrasing.get(previous)?.asked;
   const { worth } = evidence.words;
   return lending(evidence, previous) * (asked === undefined ? MAY_ASK * worth(held(evidence, previous)) : worth(asked));
@@ -115,6 +115,7 @@ export function voice({ cue, catalogue }: Evidence, seq: number): number {
 
 /** It was said when the cue says, or soon after: things are told once they have happened. */
 export function date({ cue, catalogue }: Evidence, seq: number): number {
+  if (cue.periods.length === 0) return 0;
   const at = (catalogue.minute[seq] ?? 0) * MINUTE;
   let best = 0;
   for (const { from, until } of cue.periods) {

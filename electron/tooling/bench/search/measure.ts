@@ -1,6 +1,5 @@
-import { createReadStream, statSync } from 'node:fs';
+import { closeSync, openSync, readSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { finished } from 'node:stream/promises';
 import { THE_USER } from '../../../engine/data/index.ts';
 import { recall } from '../../../engine/recall/index.ts';
 import type { Query } from '../../../engine/recall/search.ts';
@@ -47,8 +46,10 @@ async function timesOf(cues: readonly string[], search: (cue: string) => unknown
 }
 
 /** A store that has lain idle may have left the system's cache, and the disk is not what is measured. */
-function bringIntoCache(file: string): Promise<void> {
-  return finished(createReadStream(file).resume());
+function bringIntoCache(file: string): void {
+  const [descriptor, piece] = [openSync(file, 'r'), Buffer.alloc(1 << 20)];
+  while (readSync(descriptor, piece) > 0);
+  closeSync(descriptor);
 }
 
 /** The other writer has a connection of its own, which is all that SQLite can tell of a process. */
@@ -80,7 +81,7 @@ export async function measure(home: string, blocks: number): Promise<Figures> {
   await recall(ctx, { audience: THE_USER, cue: first, lexicalOnly: true });
   const firstByWords = nowMs() - openedAt;
   const firstByMeaning = await timeOf(() => recall(ctx, { audience: THE_USER, cue: first }));
-  await bringIntoCache(ctx.dataFolder.storeFile);
+  bringIntoCache(ctx.dataFolder.storeFile);
   await timesOf(warmUp, (cue) => recall(ctx, { audience: THE_USER, cue }));
 
   const times = await timesOf(cues, (cue) => recall(ctx, { audience: THE_USER, cue }));
@@ -96,7 +97,7 @@ export async function measure(home: string, blocks: number): Promise<Figures> {
   const count = sqlOn(ctx).number('SELECT count(*) FROM memory_block');
   const textbookFile = join(home, '..', `textbook-${blocks}.db`);
   const textbook = openTextbook(ctx, textbookFile);
-  for (const file of [textbookFile, ctx.dataFolder.storeFile]) await bringIntoCache(file);
+  for (const file of [textbookFile, ctx.dataFolder.storeFile]) bringIntoCache(file);
   const [usual, ours]: [number[], number[]] = [[], []];
   const fresh = cuesFor(ctx, CUES.textbook * CUES.eachTurn, 4);
   for (let turn = 0; turn < CUES.textbook; turn++) {
