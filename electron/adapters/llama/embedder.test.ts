@@ -64,9 +64,11 @@ describe('Qwen3', () => {
   test('a query has the instruction, a document has none, and both end in token 151643', async () => {
     const path = await tinyQwen3({ endToken: 151_643 });
     const llama = await getLlama({ build: 'never', maxThreads: 1, gpu: process.platform === 'darwin' && 'auto' });
-    const model = await llama.loadModel({ modelPath: path, gpuLayers: 0, defaultContextFlashAttention: false });
-    const context = await model.createEmbeddingContext({ contextSize: 512, batchSize: 512 });
-    const bare = async (text: string) => {
+    // Flash attention rounds in its own way, and only a long text is given it.
+    const bare = async (text: string, { isLong } = { isLong: false }) => {
+      const model = await llama.loadModel({ modelPath: path, gpuLayers: 0, defaultContextFlashAttention: isLong });
+      const context = await model.createEmbeddingContext({ contextSize: 512, batchSize: 512 });
+      expect(model.tokenize('<|endoftext|>', true)).toEqual([151_643]);
       const { vector } = await context.getEmbeddingFor(model.tokenize(text, true));
       return toUnit(vector, 64) ?? new Float32Array();
     };
@@ -75,9 +77,8 @@ describe('Qwen3', () => {
     const [document = query] = (await embedder.embedDocuments(['tea'])).flat();
     const { queryPrefix } = describeEmbeddingFile(await inspectGguf(path)).convention;
 
-    expect(model.tokenize('<|endoftext|>', true)).toEqual([151_643]);
     expect(queryPrefix).toMatch(/^Instruct: .+\nQuery:$/);
-    expect(dot(query, await bare(`${queryPrefix}tea<|endoftext|>`))).toBeCloseTo(1, 4);
+    expect(dot(query, await bare(`${queryPrefix}tea<|endoftext|>`, { isLong: true }))).toBeCloseTo(1, 4);
     expect(dot(document, await bare('tea<|endoftext|>'))).toBeCloseTo(1, 4);
     expect(dot(document, await bare('tea'))).toBeLessThan(0.99);
     expect(dot(document, query)).toBeLessThan(0.99);

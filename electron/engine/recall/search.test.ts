@@ -183,6 +183,14 @@ describe('ranking', () => {
     expect(await found(t, 'Which bread recipe did I bake?')).not.toContain(wish);
   });
 
+  test('a word that often frames a question still counts where it is the subject', async () => {
+    const t = testEngine();
+    say(t, 'The reminders are in Todoist', 'My blood type is O', 'My blood was drawn', 'I type fast');
+    expect(await found(t, 'Where do I keep reminders?')).toEqual(['The reminders are in Todoist']);
+    expect((await found(t, 'What is my blood type?'))[0]).toBe('My blood type is O');
+    expect(await found(t, 'What type of blood?')).not.toContain('I type fast');
+  });
+
   test('the stop words of another language match nothing, but one that is English too does', async () => {
     const t = testEngine();
     say(t, 'Das ist der Hund von meiner Tante', 'My son is six');

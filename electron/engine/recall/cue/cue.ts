@@ -27,6 +27,8 @@ export interface Cue {
   periods: Period[];
   asks: boolean;
   asksSuggestions: boolean;
+  /** "What is my budget?", "When is the deadline?" */
+  asksFact: boolean;
   /** It asks for something now, and not about what has been. */
   isRequest: boolean;
   /** It names a time, and no subject: "What did I say yesterday?" */
@@ -74,6 +76,9 @@ const ASKS_SUGGESTIONS = new RegExp(
   'i',
 );
 const ASKS_WHAT_WAS = /^\W*(?:\w+ ){0,3}did\b/i;
+const ASKS_FACT = /\b(?:wh(?:at|en|ere|ich|o))(?: \w+)?(?:['’]s| is| are) (?:my|our|the(?! best))\b/i;
+/** These have the stem of a framing word, and are what the cue is about: "my blood type", but not "what type of". */
+const NOT_FRAMING = /\breminders?\b|\b(?:kind|type|sort)(?:s|ing)?\b(?! of\b)/gi;
 const CARRIES_ON = /^\W*(?:and|but|also|what about|how about|what else)\b/i;
 const PRONOUN = /\b(?:it|its|that|those|they|them|their|there|he|she|him|his|her)\b/i;
 
@@ -90,7 +95,8 @@ function isFollowUp(text: string, words: number): boolean {
 
 function contentTerms(text: string): string[] {
   const isContent = contentTest(text);
-  return termsOf(text).filter((term) => isContent(term) && !FRAMING.has(term));
+  const meant = termsOf(text.match(NOT_FRAMING)?.join(' ') ?? '');
+  return termsOf(text).filter((term) => isContent(term) && (!FRAMING.has(term) || meant.includes(term)));
 }
 
 export async function readCue(
@@ -136,6 +142,7 @@ export async function readCue(
     periods: dates.periods,
     asks: ASKS.test(text),
     asksSuggestions: ASKS_SUGGESTIONS.test(text) && !ASKS_WHAT_WAS.test(text) && !YOU_SAID.test(text),
+    asksFact: ASKS_FACT.test(text),
     isRequest:
       !isLookup &&
       !isBroad &&

@@ -20,7 +20,7 @@ export interface Search {
 }
 
 /** How many blocks go on to each stage, beyond those that are wanted. Each stage knows more, and costs more. */
-const SPARE = { seeds: 240, withNeighbours: 50, shortlist: 30, finalists: 15 } as const;
+const SPARE = { seeds: 390, withNeighbours: 80, shortlist: 30, finalists: 15 } as const;
 const ERRORS_ALLOWED = 2;
 const OFFSETS = NEARNESS.map(([offset]) => offset);
 

@@ -1,6 +1,6 @@
 import type { VectorModel } from '../../data/index.ts';
 import type { Context } from '../../kernel/index.ts';
-import { closenessOf, isMultilingual } from '../calibration.ts';
+import { closenessOf, isMultilingual, likenessOf } from '../calibration.ts';
 import { sampleOf } from '../indexes/sample.ts';
 import { cosines } from '../indexes/vectors.ts';
 import type { Meaning } from '../meaning.ts';
@@ -18,6 +18,10 @@ export interface MeaningEvidence {
   isMultilingual: boolean;
   /** A cosine as `closenessOf` puts it; 0 with no vector. */
   closeness(seq: number): number;
+  /** The same above chance, and not above this store's usual, which is high if it is all on the cue's subject. */
+  closenessOverChance(seq: number): number;
+  /** How alike two blocks' openings are, by their sign bits, as `likenessOf` puts it; NaN if either has no vector. */
+  likeness(one: number, other: number): number;
   /** The closeness that the best of so many unrelated blocks has by luck alone. */
   luck(blocks: number): number;
   /** Makes a better guess, still from memory. */
@@ -44,6 +48,8 @@ export const NO_MEANING: MeaningEvidence = {
   deviation: 1,
   isMultilingual: false,
   closeness: () => 0,
+  closenessOverChance: () => 0,
+  likeness: () => NaN,
   luck: () => 0,
   error: 0,
   refine: () => undefined,
@@ -87,6 +93,9 @@ export function gatherMeaning(
     isMultilingual: isMultilingual(meaning.calibration),
     luck: (blocks) => closenessOf(meaning.calibration, deviation * Math.sqrt(2 * Math.log(Math.max(1, blocks)))),
     closeness: (seq) => closenessOf(meaning.calibration, cosine(seq) - usual) || 0,
+    closenessOverChance: (seq) => closenessOf(meaning.calibration, cosine(seq) - chance) || 0,
+    likeness: (one, other) =>
+      likenessOf(meaning.calibration, Math.cos((Math.PI * scan.apart(one, other)) / model.dimensions)),
     error: Math.sqrt((Math.PI / 2 - 1) / model.dimensions),
     refine(seqs) {
       for (const seq of seqs) if (known[seq] === ONLY_GUESSED) known[seq] = estimate(seq) + offset;

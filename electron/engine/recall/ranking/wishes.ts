@@ -4,20 +4,23 @@ import { neighbourhoodOf, type Scored, type Search, study } from './funnel.ts';
 import { score } from './score.ts';
 import { meaning, words } from './signals.ts';
 
-const WISHES = { measured: 30, lifted: 4 } as const;
+/** A question of fact has an answer to be found, which needs the room. */
+const WISHES = { measured: 30, lifted: 5, forFact: 3 } as const;
+/** A wish this close bears on the request, though the usual block be closer still. */
+const ON_THE_SUBJECT = 0.3;
 /** No wish is lifted over this many first hits: one of them may be the very answer. */
 const HITS_AHEAD = 3;
 /** Just over the next hit, so as not to be lost in a crowd of its equals; with no next hit, under the last. */
 const STEP = { over: 0.001, under: 0.2 } as const;
 
-/** The standing wishes that are closest to a request. One that matches no better than the usual block is left out. */
+/** The standing wishes that are closest to a request. One that has nothing to do with it is left out. */
 export function closestWishes(search: Search): number[] {
   const { evidence, admits, weights } = search;
   const closest = (seqs: readonly number[], count: number): number[] => {
     const best = new Best(count);
     for (const seq of seqs) {
       const matched = weights.words * words(evidence, seq) + weights.meaning * meaning(evidence, seq);
-      if (matched > 0) best.offer(seq, matched);
+      if (matched > 0 || evidence.meaning.closenessOverChance(seq) >= ON_THE_SUBJECT) best.offer(seq, matched);
     }
     return best.seqs();
   };
@@ -27,7 +30,7 @@ export function closestWishes(search: Search): number[] {
     WISHES.measured,
   );
   evidence.meaning.measure(likely);
-  return closest(likely, WISHES.lifted);
+  return closest(likely, evidence.cue.asksFact ? WISHES.forFact : WISHES.lifted);
 }
 
 /** "Always give me the sources" bears on a request with which it has hardly a word in common. */
