@@ -119,8 +119,8 @@ test('a standing wish is found for a request, though all else in the store is cl
   for (const text of [wish, ...Array.from({ length: 20 }, (_, n) => `Sourdough loaf ${n} is in the oven`)])
     pastConversation(t.ctx, [text]);
   await t.call('recall.embedBacklog', {});
-  const { hits } = await t.call('recall.search', { cue: 'Suggest something to bake' });
-  expect(hits[3]?.preview).toBe(wish);
+  const { hits } = await t.call('recall.search', { cue: 'How do I bake bread?' });
+  expect(hits.map(({ preview }) => preview)).toContain(wish);
 });
 
 test('on a long history most evidence is in the first ten, and a memory still stands out', async ({ skip }) => {

@@ -130,13 +130,19 @@ export function isContentTerm(term: string): boolean {
   return !STOP_WORDS.has(term) && isTerm(term) && !ADDED_TERM.test(term);
 }
 
+/** Without the tokeniser, whose compiling would keep the prompt hook waiting. */
+const stopTermsOf = (language: Language): string[] =>
+  fold(GRAMMARS[language].stopWords.join(' '))
+    .split(/[ '.-]+/)
+    .map(stem);
+
 const stopTerms = new Map<Language, ReadonlySet<string>>();
 
 /** Tells the terms that say something in the language of that text. */
 export function contentTest(text: string): (term: string) => boolean {
   const { languages, isSure } = tongueOf(text);
   const lists = (isSure ? languages : []).map((language) => {
-    const list = stopTerms.get(language) ?? new Set(termsOf(GRAMMARS[language].stopWords.join(' ')));
+    const list = stopTerms.get(language) ?? new Set(stopTermsOf(language));
     stopTerms.set(language, list);
     return list;
   });

@@ -85,6 +85,12 @@ async function bundleHook(folder: string): Promise<void> {
       },
     ],
     treeshake: { moduleSideEffects: false, propertyReadSideEffects: false, manualPureFunctions: ['z', 'Intl'] },
-    output: { dir: folder, format: 'cjs', entryFileNames: '[name].cjs', chunkFileNames: '[name]-[hash].cjs' },
+    output: {
+      dir: folder,
+      format: 'cjs',
+      entryFileNames: '[name].cjs',
+      chunkFileNames: '[name]-[hash].cjs',
+      minify: true,
+    },
   });
 }

@@ -1,6 +1,7 @@
 import { chunksAt, type VectorModel } from '../../data/index.ts';
 import { type Context, perEngine } from '../../kernel/index.ts';
 import type { SignScan } from './signs.ts';
+import { dot } from './vectors.ts';
 
 /** The distance of one of a block's chunks from the query, and the cosine of the nearest. */
 interface Sampled {
@@ -23,6 +24,17 @@ function cosineOf(vector: Int8Array, unit: Float32Array): number {
     squares += component * component;
   }
   return product / Math.sqrt(squares);
+}
+
+/** The mean of the last sample's unit vectors: what the store's blocks have in common. */
+export function centreOfSample(ctx: Context, dimensions: number): Float32Array {
+  const vectors = kept(ctx).vectors.flatMap((chunks) => chunks.slice(0, 1));
+  const centre = new Float32Array(dimensions);
+  for (const vector of vectors) {
+    const scale = Math.sqrt(dot(vector, vector)) * vectors.length;
+    for (let axis = 0; axis < dimensions; axis++) centre[axis] = (centre[axis] ?? 0) + (vector[axis] ?? 0) / scale;
+  }
+  return centre;
 }
 
 /** Some blocks from all over the store, which show what is usual. Their vectors are kept between searches. */

@@ -1,8 +1,8 @@
 import type { VectorModel } from '../../data/index.ts';
 import type { Context } from '../../kernel/index.ts';
 import { closenessOf, isMultilingual, likenessOf } from '../calibration.ts';
-import { sampleOf } from '../indexes/sample.ts';
-import { cosines } from '../indexes/vectors.ts';
+import { centreOfSample, sampleOf } from '../indexes/sample.ts';
+import { cosines, dot } from '../indexes/vectors.ts';
 import type { Meaning } from '../meaning.ts';
 
 export interface MeaningEvidence {
@@ -22,6 +22,8 @@ export interface MeaningEvidence {
   closenessOverChance(seq: number): number;
   /** How alike two blocks' openings are, by their sign bits, as `likenessOf` puts it; NaN if either has no vector. */
   likeness(one: number, other: number): number;
+  /** How much less than usual its cosine owes to what all blocks have in common. It reads the vector. */
+  distinctness(seq: number): number;
   /** The closeness that the best of so many unrelated blocks has by luck alone. */
   luck(blocks: number): number;
   /** Makes a better guess, still from memory. */
@@ -50,11 +52,24 @@ export const NO_MEANING: MeaningEvidence = {
   closeness: () => 0,
   closenessOverChance: () => 0,
   likeness: () => NaN,
+  distinctness: () => 0,
   luck: () => 0,
   error: 0,
   refine: () => undefined,
   measure: () => undefined,
 };
+
+function distinctnessIn(ctx: Context, model: VectorModel): MeaningEvidence['distinctness'] {
+  const read = new Map<number, number>();
+  let centre: Float32Array | undefined;
+  return (seq) => {
+    centre ??= centreOfSample(ctx, model.dimensions);
+    const length = Math.sqrt(dot(centre, centre));
+    const value = read.get(seq) ?? length * (length - (cosines(ctx, model, centre, [seq]).get(seq)?.first ?? length));
+    read.set(seq, value);
+    return value;
+  };
+}
 
 /** `known` is room for a cosine of each block in the catalogue. */
 export function gatherMeaning(
@@ -96,6 +111,7 @@ export function gatherMeaning(
     closenessOverChance: (seq) => closenessOf(meaning.calibration, cosine(seq) - chance) || 0,
     likeness: (one, other) =>
       likenessOf(meaning.calibration, Math.cos((Math.PI * scan.apart(one, other)) / model.dimensions)),
+    distinctness: distinctnessIn(ctx, model),
     error: Math.sqrt((Math.PI / 2 - 1) / model.dimensions),
     refine(seqs) {
       for (const seq of seqs) if (known[seq] === ONLY_GUESSED) known[seq] = estimate(seq) + offset;

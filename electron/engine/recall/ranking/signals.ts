@@ -70,8 +70,15 @@ export function inPassing({ catalogue, meaning }: Evidence, seq: number): number
 
 /** What its words would be worth in the cue's language. Until its terms have been read, it may be in another. */
 export function translated(evidence: Evidence, seq: number): number {
-  if (!evidence.meaning.isMultilingual || evidence.phrasing.get(seq)?.inCuesLanguage) return 0;
-  return Math.max(0, (meaning(evidence, seq) - TRANSLATED.from) * TRANSLATED.wordsEach - words(evidence, seq));
+  if (!evidence.meaning.isMultilingual) return 0;
+  const phrasing = evidence.phrasing.get(seq);
+  if (phrasing?.inCuesLanguage) return 0;
+  // Small talk is close to every cue, and here no words can tell it from an answer.
+  const distinct = phrasing ? evidence.meaning.distinctness(seq) / evidence.meaning.deviation : 0;
+  return Math.max(
+    0,
+    (meaning(evidence, seq) + distinct - TRANSLATED.from) * TRANSLATED.wordsEach - words(evidence, seq),
+  );
 }
 
 /** The cue's words that it lacks, and the turns around it have. */
