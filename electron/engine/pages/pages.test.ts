@@ -39,6 +39,19 @@ async function learn(t: Rig, text: string, about: object[], { scope, ...fields }
   return { id: blockIds[0], threadId: thread.id };
 }
 
+test.each([true, false])('a name that only private memory has is kept from a model elsewhere: %s', async (kept) => {
+  const t = quiet();
+  const { id } = await learn(t, 'Zelda Quillfeather treats my asthma.', [person('Zelda Quillfeather')]);
+  await t.call('privacy.set', { id, private: true });
+  await t.call('settings.set', { privateStaysLocal: kept });
+  const model = (t.models.model = consolidator({ memories: [] }));
+  pastConversation(t.ctx, ['I met Zelda at the market, and we bought plums.'], { capture: 'background' });
+  await t.call('consolidation.run', {});
+  await t.call('chat.ask', { text: 'Who is Zelda?', threadId: 'new' });
+  const heard = model.requests.map((request) => request.system + promptOf(request)).join();
+  expect([heard.includes('plums'), heard.includes('Quillfeather')]).toEqual([true, !kept]);
+});
+
 describe('with no model', () => {
   test('pages come from speakers, projects, titles, links, entities and names that recur, and from no common word', async () => {
     const t = quiet();
