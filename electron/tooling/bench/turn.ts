@@ -43,6 +43,8 @@ const rig = openRig({
     return 'Fine.';
   }),
 });
+// An earlier run's jobs have the ids that this one will make.
+sqlOn(rig.ctx).run(`DELETE FROM thread WHERE kind = 'job'`);
 // As the app does: each commit waits for the disk.
 sqlOn(rig.ctx).db.pragma('synchronous = FULL');
 
