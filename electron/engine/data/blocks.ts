@@ -84,7 +84,7 @@ export const settleRetries = write<[at: Instant, subject: string]>(
 // Messages
 
 const before = rows<Block, [Audience, string, number, number]>(
-  `${MESSAGES} AND position < ? ORDER BY position DESC LIMIT +?`,
+  `${MESSAGES} AND position < ? ORDER BY position DESC LIMIT ?`,
 );
 const after = rows<Block, [Audience, string, number, number]>(`${MESSAGES} AND position > ? ORDER BY position LIMIT ?`);
 

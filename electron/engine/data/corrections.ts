@@ -13,6 +13,15 @@ const SAID = `WITH RECURSIVE said (id) AS (
   UNION SELECT sourceId FROM said CROSS JOIN visible(memory_block) USING (id) CROSS JOIN source ON blockId = id
   WHERE level = 'episode')`;
 
+/** False for most messages, which spares asking each question below. */
+export const gaveRiseToAnything = exists<[Audience, { id: string }]>(
+  `SELECT 1 FROM source CROSS JOIN visible(memory_block) AS block ON block.id = blockId
+   WHERE sourceId = @id AND +block.verdictId IS NOT NULL
+   UNION ALL SELECT 1 FROM proposal_source WHERE blockId = @id
+   UNION ALL SELECT 1 FROM answer, json_each(proposalIds) WHERE messageId = @id
+   UNION ALL SELECT 1 FROM corrected_words WHERE blockId = @id`,
+);
+
 export interface Drawn extends Block {
   quote: string | null;
   /** What was made of the quote at the time. */
@@ -37,7 +46,7 @@ const IS_BELIEVED = `EXISTS (SELECT 1 FROM block_claim CROSS JOIN visible(memory
 export const claimsTurnedDown = rows<{ quote: string | null; state: ProposalState }, [Audience, { id: string }]>(
   `${SAID}, made (proposalId, quote) AS (
      SELECT proposalId, quote FROM said CROSS JOIN proposal_source ON blockId = said.id
-     UNION SELECT value, NULL FROM answer, json_each(proposalIds) WHERE messageId = +@id)
+     UNION SELECT value, NULL FROM answer, json_each(proposalIds) WHERE messageId = @id)
    SELECT quote, state FROM made CROSS JOIN visible(proposal) AS proposal ON proposal.id = made.proposalId
    WHERE kind IN ('create', 'revise') AND (+state = 'rejected' OR (+state != 'approved' AND ${SUPERSEDED})) AND NOT ${IS_BELIEVED}`,
 );
@@ -111,4 +120,4 @@ const OPEN_DOUBTS = `SELECT block.id FROM doubt CROSS JOIN visible(memory_block)
     AND NOT EXISTS (${VERDICTS_ON_IT} AND made.blockId = doubt.blockId AND made.version > doubt.version AND giver.kind = 'revise' AND giver.batchId IS NOT '${PROJECT_MOVE}')`;
 
 export const idsInDoubt = column<string, [Audience]>(OPEN_DOUBTS);
-export const isInDoubt = exists<[Audience, id: string]>(`${OPEN_DOUBTS} AND doubt.blockId = +?`);
+export const isInDoubt = exists<[Audience, id: string]>(`${OPEN_DOUBTS} AND doubt.blockId = ?`);

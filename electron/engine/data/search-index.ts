@@ -6,7 +6,6 @@ import { connectionOf, type WithStore } from './store.ts';
 import type { Audience } from './visibility.ts';
 
 // The index holds every listed block, whoever asks. What a search finds in it is then read for its audience.
-// SQLite prepares a statement again at each call if its planner looked at a bound value, as at a limit. `+?` hides one.
 
 export const TERMS_VERSION_MARK = 'text:terms';
 
@@ -17,7 +16,7 @@ export const unindexedTail = rows<{ seq: number; terms: string }>(
 );
 export const countHolders = amount<[term: string]>('SELECT doc FROM term_count WHERE term = ?');
 export const termsBetween = rows<{ term: string; doc: number }, [from: string, until: string, limit: number]>(
-  'SELECT term, doc FROM term_count WHERE term >= ? AND term < ? LIMIT +?',
+  'SELECT term, doc FROM term_count WHERE term >= ? AND term < ? LIMIT ?',
 );
 /** Unranked: FTS5 would score every row that matches, and that is most of what a search by words costs. */
 export const holdersOfTerm = row<{ seqs: number[] }, [term: string]>(
@@ -75,7 +74,7 @@ export const linksFrom = rows<
 >(
   `${linked('memory', `source ON sourceId = hit.id`, 'blockId')} WHERE +block.tier = 'ltm'
    UNION ALL ${linked('edge', `visible(edge) ON fromId = hit.id AND +state = 'approved'`, 'toId')}
-   UNION ALL ${linked('edge', `visible(edge) ON toId = hit.id AND +state = 'approved'`, 'fromId')} LIMIT +@limit`,
+   UNION ALL ${linked('edge', `visible(edge) ON toId = hit.id AND +state = 'approved'`, 'fromId')} LIMIT @limit`,
 );
 
 // Writing

@@ -60,12 +60,15 @@ export function connectionOf({ store }: WithStore): Connection {
   return connection;
 }
 
+/** SQLite prepares a statement again at each call if its planner looked at a bound value. A `+` hides the value. */
+const BEFORE_BOUND_VALUE = /(?:\bLIMIT|\bIS|[=<>]) (?=[?@])/g;
+
 /** A statement is prepared once for each connection. */
 export function prepared({ db, statements, watcher }: Connection, sql: string): Statement {
   let statement = statements.get(sql);
   if (!statement) {
     if (statements.size > STATEMENTS_KEPT) statements.clear();
-    statements.set(sql, (statement = db.prepare(sql)));
+    statements.set(sql, (statement = db.prepare(sql.replace(BEFORE_BOUND_VALUE, '$&+'))));
   }
   watcher.before?.(!statement.readonly);
   return statement;

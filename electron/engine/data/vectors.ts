@@ -70,7 +70,7 @@ export type Unembedded = Pick<Block, 'seq' | 'role' | 'speaker' | 'text'>;
 
 const backlog = (condition: string): Query<[Audience, limit: number], Unembedded[]> =>
   rows(`SELECT seq, role, speaker, text FROM embedding_backlog CROSS JOIN visible(memory_block) USING (seq)
-    WHERE ${condition} ORDER BY embedding_backlog.seq DESC LIMIT +? -- scans`);
+    WHERE ${condition} ORDER BY embedding_backlog.seq DESC LIMIT ? -- scans`);
 
 /** Newest first. Memories and notes are urgent. */
 export const urgentBacklog = backlog('urgent AND NOT refused');

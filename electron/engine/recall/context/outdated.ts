@@ -4,6 +4,7 @@ import {
   type Audience,
   claimsTurnedDown,
   findBlocks,
+  gaveRiseToAnything,
   isInDoubt,
   memoriesDrawnFrom,
   successorOf,
@@ -69,7 +70,8 @@ function repeatedIn(ctx: Context, audience: Audience, { text, storedAt }: Block)
   });
 }
 
-function statedIn(ctx: Context, audience: Audience, { id }: Block): Outdated[] {
+function statedIn(ctx: Context, audience: Audience, { id, level }: Block): Outdated[] {
+  if (level !== 'episode' && !gaveRiseToAnything(ctx, audience, { id })) return [];
   const drawn = memoriesDrawnFrom(ctx, audience, { id });
   return [
     ...drawn.flatMap(({ quote, wording, ...memory }) => {

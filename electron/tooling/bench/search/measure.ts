@@ -102,7 +102,9 @@ export async function measure(home: string, blocks: number): Promise<Figures> {
   const fresh = cuesFor(ctx, CUES.textbook * CUES.eachTurn, 4);
   for (let turn = 0; turn < CUES.textbook; turn++) {
     const some = fresh.slice(turn * CUES.eachTurn, (turn + 1) * CUES.eachTurn);
-    ours.push(...(await timesOf(some, (cue) => recall(ctx, { audience: THE_USER, cue }))));
+    // Timed together, since a processor clock may tick more slowly than one search takes.
+    const together = await timeOf(() => timesOf(some, (cue) => recall(ctx, { audience: THE_USER, cue })));
+    ours.push(together / some.length);
     usual.push(...(await timesOf([some[turn % CUES.eachTurn] ?? ''], (cue) => textbook(cue, vectorFor(cue)))));
   }
   const figures = {
