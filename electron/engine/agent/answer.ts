@@ -10,7 +10,7 @@ import {
   dropWords,
   findAnswer,
   findFork,
-  findThread,
+  findThreads,
   getThread,
   insertAnswer,
   markAnswered,
@@ -123,8 +123,7 @@ export function keepCutShort(
   const had = old && findAnswer(ctx, old.id);
   const isKept = words === '' || (had?.ending !== 'complete' && old?.text.startsWith(safeToStore(words)));
   if (isKept && !hasCallsBeyond(turn, had) && turn.forkIds.every((id) => had?.forkIds.includes(id))) return false;
-  const results = turn.forkIds
-    .flatMap((id) => findThread(ctx, id) ?? [])
+  const results = findThreads(ctx, turn.forkIds)
     .filter(({ id, state }) => state === 'done' && findFork(ctx, id)?.callId)
     .map((fork) => reportOf(ctx, fork));
   const text = [words, ...results.map(reportText)].join('\n\n');

@@ -2,7 +2,6 @@ import { MADE_WITHOUT_MODEL } from '#shared/memory.ts';
 import type { Thread } from '#shared/thread.ts';
 import { mendTree } from '../consolidation/index.ts';
 import {
-  ancestorsOf,
   type AnswerFacts,
   answersFromProjects,
   answersIn,
@@ -19,8 +18,9 @@ import {
   narrowNotes,
   pendingInThreadAfter,
   placeMessage,
-  reminderRows,
   relistNotes,
+  reminderRows,
+  rootOf,
   sendersHeardBy,
   setEdits,
   setEpisodeScopes,
@@ -47,7 +47,7 @@ export function fitsOneProject(belonging: Belonging, thread: Pick<Thread, 'scope
 }
 
 function wholeFamilyIds(ctx: Context, thread: Thread): string[] {
-  return familyOf(ctx, (ancestorsOf(ctx, thread).at(-1) ?? thread).id).map(({ id }) => id);
+  return familyOf(ctx, rootOf(ctx, thread).id).map(({ id }) => id);
 }
 
 /** Threads in no project can recall from any, and so can pass one's words to each other. */

@@ -80,10 +80,10 @@ async function proposeWords(
   });
 }
 
-async function citePassages(ctx: Context, run: Run, asked: readonly Block[], gathered: Gathered): Promise<Finish> {
+async function citePassages(ctx: Context, run: Run, asked: Block, gathered: Gathered): Promise<Finish> {
   const { thread, signal } = run;
   const standing = await standingMemory(ctx, chatIn(thread), Infinity, signal);
-  const cue = cueOf(asked);
+  const cue = cueOf([asked]);
   const { hits, lexicalOnly } = await recallContext(ctx, {
     cue,
     audience: chatIn(thread),
@@ -148,16 +148,16 @@ function remind(ctx: Context, { thread }: Run, message: Block, line: string, gat
 
 function reply(ctx: Context, run: Run, message: Block): Promise<Finish> {
   const gathered = nothingGathered([message.id]);
-  const line = message.role === 'user' ? REMIND.exec(message.text)?.[1] : undefined;
+  const line = REMIND.exec(message.text)?.[1];
   const reminding = line && remind(ctx, run, message, line, gathered);
   if (reminding) return Promise.resolve(reminding);
-  const phrase = message.role === 'user' && !run.thread.incognito ? FORGET.exec(message.text)?.[1] : undefined;
+  const phrase = !run.thread.incognito && FORGET.exec(message.text)?.[1];
   if (phrase) {
     const text = 'Here is what would be forgotten. Nothing goes until you confirm it.';
     return Promise.resolve(() => ({ ...gathered, text, toForget: { kind: 'phrase', text: phrase } }));
   }
-  const words = message.role === 'user' ? REMEMBER.exec(message.text)?.[1]?.trim() : undefined;
-  return words ? proposeWords(ctx, run, message, words, gathered) : citePassages(ctx, run, [message], gathered);
+  const words = REMEMBER.exec(message.text)?.[1]?.trim();
+  return words ? proposeWords(ctx, run, message, words, gathered) : citePassages(ctx, run, message, gathered);
 }
 
 /**

@@ -40,7 +40,7 @@ const tokensIn = (passages: readonly Passage[]): number =>
   passages.reduce((sum, { text }) => sum + estimateTokens(text) + TAG_TOKENS, 0);
 
 /** Its first passages that fit, or the start of the first. */
-function fitting(passages: readonly Passage[], tokens: number): Passage[] {
+function firstPassages(passages: readonly Passage[], tokens: number): Passage[] {
   let left = tokens;
   const whole = passages.filter((passage) => (left -= tokensIn([passage])) >= 0);
   if (whole.length > 0 || tokens < LEAST_TOKENS) return whole;
@@ -54,7 +54,7 @@ export function documentMarkup(
   start: number,
   tokens: number,
 ): { markup: string; shown: Passage[] } {
-  const shown = fitting(passages.slice(start), tokens);
+  const shown = firstPassages(passages.slice(start), tokens);
   const next = start + shown.length;
   const lines = shown.map(({ id: passageId, page, text }) => element('passage', { id: passageId, page }, text));
   if (next < passages.length)

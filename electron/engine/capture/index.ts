@@ -3,7 +3,7 @@ import { hasCode, toFailure } from '#shared/errors.ts';
 import { extractFromThread } from '../consolidation/index.ts';
 import { findThread, newestProposalSeq, pendingInThreadAfter, THE_USER } from '../data/index.ts';
 import type { Context, Feature, Job } from '../kernel/index.ts';
-import { type JobRequest, queueJob, runJob, startJob } from '../threads/index.ts';
+import { captureOf, type JobRequest, queueJob, runJob, startJob } from '../threads/index.ts';
 import { rememberMessage } from './remember-message.ts';
 
 const CAPTURE_JOB = 'capture';
@@ -11,7 +11,7 @@ const CAPTURE_JOB = 'capture';
 function capturesPerTurn(ctx: Context, threadId: string): boolean {
   const thread = findThread(ctx, threadId);
   if (thread?.kind !== 'conversation' || thread.incognito || !ctx.models.languageModel()) return false;
-  return (thread.capture ?? ctx.settings.get().capture) === 'per-turn';
+  return captureOf(ctx, thread) === 'per-turn';
 }
 
 function jobFor(threadId: string): JobRequest {

@@ -30,7 +30,7 @@ import {
 import { askModel, isKeptFrom } from '../models/index.ts';
 import { type NewProposal, propose, screen } from '../review/index.ts';
 import { safeToStore } from '../secrets/index.ts';
-import { queueJob } from '../threads/index.ts';
+import { captureOf, queueJob } from '../threads/index.ts';
 
 export const DEBRIEF_JOB = { job: 'debrief', title: 'Writing up a coding session' };
 
@@ -63,7 +63,7 @@ const Debrief = z.object({
 function isWanted(ctx: Context, thread: Thread | undefined): thread is Thread {
   if (!thread || thread.scope === null || !ctx.models.languageModel()) return false;
   if (isKeptFrom(ctx, 'consolidation', thread.id)) return false;
-  return (thread.capture ?? ctx.settings.get().capture) !== 'manual';
+  return captureOf(ctx, thread) !== 'manual';
 }
 
 export function queueDebriefs(ctx: Context): void {

@@ -1,4 +1,3 @@
-import { replaceCitations } from '#shared/citations.ts';
 import type { Block } from '#shared/memory.ts';
 import { namedDay } from '#shared/time.ts';
 import { BOOKKEEPING, findBlock } from '../data/index.ts';
@@ -51,17 +50,6 @@ export function roomFor(ctx: Context, system: string): Room {
   const reply = Math.min(MOST_REPLY_TOKENS, Math.floor(window / 4));
   const left = Math.floor((window - reply) * SAFE_SHARE) - estimateTokens(system);
   return { prompt: Math.max(LEAST_PROMPT_TOKENS, Math.min(MOST_PROMPT_TOKENS, left)), reply };
-}
-
-/** The items at the start of a list that fit a budget. */
-export function fitting<Item>(items: readonly Item[], tokens: number, show: (item: Item) => string): Item[] {
-  let left = tokens;
-  const firstOver = items.findIndex((item) => (left -= estimateTokens(show(item)) + 1) < 0);
-  return firstOver === -1 ? [...items] : items.slice(0, firstOver);
-}
-
-export function wordsOf(block: Block): string {
-  return block.role === 'assistant' ? replaceCitations(block.text, () => '') : block.text;
 }
 
 /** Who spoke comes from stored fields, so nothing in the text can pass for someone else. */

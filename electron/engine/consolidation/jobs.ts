@@ -12,7 +12,7 @@ import {
 } from '../data/index.ts';
 import type { Context, Outcome, Run } from '../kernel/index.ts';
 import { isKeptFrom, overBudget, readingIn } from '../models/index.ts';
-import { findJob, isResting, isUnfinished, type JobRequest, queueJob } from '../threads/index.ts';
+import { captureOf, findJob, isResting, isUnfinished, type JobRequest, queueJob } from '../threads/index.ts';
 import { consolidate, hasModel } from './consolidate.ts';
 import { coreCandidates, worthDistilling } from './core/candidates.ts';
 import { mergeStep } from './episodes/merge.ts';
@@ -109,8 +109,7 @@ export async function consolidateConversation(ctx: Context, run: Run): Promise<O
     if (!step) break;
     await consolidate(ctx, run, step);
   }
-  if ((findThread(ctx, threadId)?.capture ?? ctx.settings.get().capture) !== 'manual')
-    await extractFromThread(ctx, run, threadId, 'background');
+  if (captureOf(ctx, findThread(ctx, threadId)) !== 'manual') await extractFromThread(ctx, run, threadId, 'background');
 
   // The last in the queue refills it, so that a backlog does not wait a minute for every few conversations.
   const last = !openJobs(ctx).some((job) => job.id !== run.thread.id && isUnfinished(job) && job.failure === null);

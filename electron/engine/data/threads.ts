@@ -39,6 +39,10 @@ export const findJobThread = row<Thread, [job: string, subjectId: string]>(
 /** Null where the audience may not see the thread as a whole, though it may see some of its messages. */
 export const titleOf = value<string, [Audience, id: string | null]>('SELECT title FROM visible(thread) WHERE id = ?');
 
+export function findThreads(ctx: WithStore, ids: Iterable<string>): Thread[] {
+  return [...ids].flatMap((id) => findThread(ctx, id) ?? []);
+}
+
 export function getThread(ctx: WithStore, id: string): Thread {
   const thread = findThread(ctx, id);
   if (!thread)
@@ -58,6 +62,11 @@ export function ancestorsOf(ctx: WithStore, thread: Thread): Thread[] {
   if (thread.parentId === null) return [];
   const parent = getThread(ctx, thread.parentId);
   return [parent, ...ancestorsOf(ctx, parent)];
+}
+
+/** The conversation above a fork; any other thread is its own. */
+export function rootOf(ctx: WithStore, thread: Thread): Thread {
+  return ancestorsOf(ctx, thread).at(-1) ?? thread;
 }
 
 export const insertThread = insert<Partial<Thread> & { hostId: string }>('thread');

@@ -16,4 +16,4 @@ export {
 export { parseInput } from './input.ts';
 export { element, enclose, escapeTags, section, unescapeTags } from './markup.ts';
 export { newId, randomHex, seededRandom } from './random.ts';
-export { clipToTokens, estimateTokens, preview, storable } from './text.ts';
+export { clipToTokens, estimateTokens, fitting, preview, storable } from './text.ts';

@@ -5,6 +5,13 @@ export function estimateTokens(text: string): number {
   return Math.ceil(Buffer.byteLength(text) / BYTES_PER_TOKEN);
 }
 
+/** The items at the start of a list that fit a budget. */
+export function fitting<Item>(items: readonly Item[], tokens: number, show: (item: Item) => string): Item[] {
+  let left = tokens;
+  const firstOver = items.findIndex((item) => (left -= estimateTokens(show(item)) + 1) < 0);
+  return firstOver === -1 ? [...items] : items.slice(0, firstOver);
+}
+
 /** The start of a text, on one line. */
 export function preview(text: string, chars = 240): string {
   const line = text

@@ -19,10 +19,15 @@ import { safeToStore } from '../secrets/index.ts';
 
 export type NewBlock = Pick<Block, 'level' | 'type' | 'text' | 'origin'> & Partial<Omit<Block, 'id' | 'seq'>>;
 
+/** An answer's text without its citations. */
+export function wordsOf(block: Block): string {
+  return block.role === 'assistant' ? replaceCitations(block.text, () => '') : block.text;
+}
+
 export function previewOf(block: Block): BlockPreview {
   const { id, level, tier, type, status, scope, threadId, role, speaker, createdAt } = block;
-  const text = role === 'assistant' ? replaceCitations(block.text, () => '') : block.text;
-  return { id, level, tier, type, status, scope, threadId, role, speaker, createdAt, preview: preview(text) };
+
+  return { id, level, tier, type, status, scope, threadId, role, speaker, createdAt, preview: preview(wordsOf(block)) };
 }
 
 /** One that may be taken already. */

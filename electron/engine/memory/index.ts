@@ -17,7 +17,7 @@ import { type Context, estimateTokens, type Feature } from '../kernel/index.ts';
 import { takeNote } from './blocks.ts';
 import { inspect, trace } from './inspect.ts';
 
-export { appendMessage, drawShortTermId, insertBlock, insertEdge, previewOf, takeNote } from './blocks.ts';
+export { appendMessage, drawShortTermId, insertBlock, insertEdge, previewOf, takeNote, wordsOf } from './blocks.ts';
 export { changeByVerdict, createByVerdict, stateOf } from './versions.ts';
 
 /** The only thing that reinforces: being retrieved or sampled does not. Gives the ids that exist. */

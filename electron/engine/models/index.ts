@@ -16,7 +16,9 @@ export { askModel, type Question } from './structured.ts';
 export {
   addResult,
   addUserTurn,
+  callsWithoutResult,
   type Exchange,
+  hasOpenWebCall,
   runToolLoop,
   type Tool,
   type ToolDefinition,

@@ -76,7 +76,7 @@ function callsOf({ messages }: Exchange): ToolCallPart[] {
   return messages.at(-1)?.content.filter((part) => part.type === 'tool-call') ?? [];
 }
 
-function openCalls(exchange: Exchange): ToolCallPart[] {
+export function callsWithoutResult(exchange: Exchange): ToolCallPart[] {
   return callsOf(exchange).filter((call) => !exchange.results.some((result) => result.callId === call.id));
 }
 
@@ -84,14 +84,17 @@ export function addResult({ results }: Exchange, callId: string, text: string, i
   results.push({ type: 'tool-result', callId, text: safeToStore(text), isError });
 }
 
+/** While a web call of the model's is open, only results may follow it. */
+export function hasOpenWebCall(message: ModelMessage | undefined): boolean {
+  return message?.content.some((part) => part.type === 'opaque' && part.step) ?? false;
+}
+
 /** Hands the model its results, in the order of its calls, and then whatever it has not heard. */
 export function addUserTurn(exchange: Exchange, news: readonly string[]): void {
   const results = callsOf(exchange).flatMap((call) => exchange.results.filter((result) => result.callId === call.id));
   const heard = [...news];
   const last = results.at(-1);
-  // While a web call of the model's is open, only results may follow it, so the news goes inside the last.
-  if (last && exchange.messages.at(-1)?.content.some((part) => part.type === 'opaque' && part.step))
-    last.text = [last.text, ...heard.splice(0)].join('\n\n');
+  if (last && hasOpenWebCall(exchange.messages.at(-1))) last.text = [last.text, ...heard.splice(0)].join('\n\n');
   exchange.messages.push({
     role: 'user',
     content: [...results, ...heard.map((text): Part => ({ type: 'text', text }))],
@@ -135,9 +138,9 @@ export async function runToolLoop<Setting>(run: Run, loop: Loop<Setting>): Promi
   for (;;) {
     if (callsOf(exchange).length > 0) {
       const elsewhere = step(() => loop.collect?.() ?? []);
-      for (const call of openCalls(exchange)) if (!elsewhere.includes(call.id)) await runCall(call);
+      for (const call of callsWithoutResult(exchange)) if (!elsewhere.includes(call.id)) await runCall(call);
       step(() => loop.collect?.());
-      if (openCalls(exchange).length > 0) return 'waiting';
+      if (callsWithoutResult(exchange).length > 0) return 'waiting';
       step(() => addUserTurn(exchange, loop.news?.() ?? []));
     }
     const reply = await loop.ask();

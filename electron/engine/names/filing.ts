@@ -23,7 +23,7 @@ import {
   versionsMadeBy,
 } from '../data/index.ts';
 import { type Context, newId } from '../kernel/index.ts';
-import { nameKey } from '../text/index.ts';
+import { holdsKey, nameKey } from '../text/index.ts';
 import { arrangementOf } from './arrangement.ts';
 import { namesIn } from './matching.ts';
 import { couldBeName, ENTITY, kindByName, passageOf, proseOf, sightingsIn } from './sighting.ts';
@@ -133,7 +133,7 @@ function namedInText(ctx: Context, { text, tier }: Readable, sharing: readonly P
   }
   // The capitals inside a longer name, such as a note's title, are no names of their own.
   const isPart = (key: string): boolean =>
-    sharing.some(([name]) => name?.key !== key && ` ${name?.key ?? ''} `.includes(` ${key} `));
+    sharing.some(([name]) => name?.key !== key && holdsKey(name?.key ?? '', key));
   for (const [key, name] of [...sighted].filter(([key]) => !isPart(key)).slice(0, MOST_PER_BLOCK)) {
     const known = namesWithKey(ctx, key);
     if (known.some(({ givenBy, recurs }) => givenBy !== null || recurs)) continue;
@@ -146,7 +146,7 @@ function namedInText(ctx: Context, { text, tier }: Readable, sharing: readonly P
 function addTags(ctx: Context, block: Readable, sharing: readonly PageName[][], found: Map<number, How>): void {
   const named = sharing.flat();
   for (const { nameId, pageId, key, kind, role, grounds, inText } of tagsOfMemory(ctx, BOOKKEEPING, block.id)) {
-    const isWritten = ` ${nameKey(block.text)} `.includes(` ${key} `);
+    const isWritten = holdsKey(nameKey(block.text), key);
     if (inText && !isWritten && named.every((name) => name.pageId !== pageId)) continue;
     for (const namesake of named) if (namesake.key === key && namesake.pageId !== pageId) found.delete(namesake.id);
     // Whoever sees the memory would learn a name that the user took out of it. Only a subject's need not be written.

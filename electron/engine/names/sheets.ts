@@ -10,7 +10,7 @@ import {
   type PageName,
 } from '../data/index.ts';
 import type { Context } from '../kernel/index.ts';
-import { nameKey } from '../text/index.ts';
+import { holdsKey, nameKey } from '../text/index.ts';
 import { type Arrangement, arrangementOf, type Filing, type Label } from './arrangement.ts';
 import { namesIn } from './matching.ts';
 import { isAt, passageOf } from './sighting.ts';
@@ -76,7 +76,7 @@ function sheetOf(id: string, gathered: Gathered, labels: readonly Label[], hidde
   const first = filedHere.find(({ role }) => role === 'first') ?? filedHere[0] ?? proper[0] ?? names[0] ?? borrowed[0];
   if (!first || (proper.length === 0 && memories.size === 0)) return [];
   const fullest = proper
-    .filter(({ pageId, key }) => pageId === first.pageId && ` ${key} `.includes(` ${first.key} `))
+    .filter(({ pageId, key }) => pageId === first.pageId && holdsKey(key, first.key))
     .reduce((best, name) => (name.key.length > best.key.length ? name : best), first);
   const name = own.at(-1)?.name ?? fullest.name;
   const all = new Map([...names, ...labels, { name }].map((each) => [nameKey(each.name), each.name]));

@@ -1,5 +1,5 @@
 import type { PageChange } from '#shared/api/pages.ts';
-import type { Block } from '#shared/memory.ts';
+import { type Block, hasLapsed } from '#shared/memory.ts';
 import { BOOKKEEPING, edgesOf, findBlocks, findVerdict, versionsOf } from '../data/index.ts';
 import type { Reader, Sheet } from '../names/index.ts';
 
@@ -28,8 +28,7 @@ function endOf({ ctx, audience }: Reader, memory: Block): PageChange[] {
     return [{ id, how: 'replaced', before, after: heir?.text ?? null, at, ...(heir && { successorId: heir.id }) }];
   }
   if (status !== 'active') return [{ id, how: 'removed', before, after: null, at }];
-  const hasLapsed = validUntil !== null && validUntil <= ctx.clock.now();
-  return hasLapsed ? [{ id, how: 'lapsed', before, after: null, at: validUntil }] : [];
+  return hasLapsed(memory, ctx.clock.now()) ? [{ id, how: 'lapsed', before, after: null, at: validUntil ?? at }] : [];
 }
 
 /** What was believed of a page and no longer is, newest first. */

@@ -4,7 +4,7 @@ import { projectKey } from '#shared/project.ts';
 import { getBlock, type Naming, namesHolding, namingsIn, scopeFormerly } from '../data/index.ts';
 import { preview } from '../kernel/index.ts';
 import { linkTo, type Reader, type Sheet, sheetsCalled, sheetsFor } from '../names/index.ts';
-import { nameKey } from '../text/index.ts';
+import { holdsKey, nameKey } from '../text/index.ts';
 
 const MOST_OFFERED = 8;
 
@@ -14,7 +14,7 @@ function sheetsPartlyCalled(reader: Reader, name: string): Sheet[] {
   const key = nameKey(name);
   if (key === '') return [];
   const ids = [...namesHolding(ctx, key).map(arrangement.pageOf), ...arrangement.labels.map(({ pageId }) => pageId)];
-  return sheetsFor(reader, ids).filter(({ keys }) => keys.values().some((each) => ` ${each} `.includes(` ${key} `)));
+  return sheetsFor(reader, ids).filter(({ keys }) => keys.values().some((each) => holdsKey(each, key)));
 }
 
 function sheetsMeant(reader: Reader, page: string): Sheet[] {

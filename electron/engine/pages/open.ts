@@ -1,7 +1,7 @@
 import type { Item } from '#shared/api/today.ts';
 import { pendingClosingsOf, pendingHolding, pendingJoins, pendingOnNames } from '../data/index.ts';
 import { holdingOn, namesIn, passageOf, type Reader, type Sheet } from '../names/index.ts';
-import { nameKey, writtenWords } from '../text/index.ts';
+import { holdsKey, nameKey, writtenWords } from '../text/index.ts';
 import { listLoops } from '../today/index.ts';
 
 // Loops and proposals are filed under no page, so they are read for its names each time that it is opened.
@@ -12,8 +12,8 @@ const MOST_READ = 500;
 /** A name that another page shares names neither, and a description must be whole: "my brother", not "her brother". */
 function isAbout({ ctx }: Reader, sheet: Sheet, { text, scope }: Pick<Item, 'text' | 'scope'>): boolean {
   if (sheet.kind === 'project' && scope !== null && sheet.keys.has(nameKey(scope))) return true;
-  const words = ` ${nameKey(text)} `;
-  const written = [sheet.name, ...sheet.otherNames].map(nameKey).filter((key) => words.includes(` ${key} `));
+  const words = nameKey(text);
+  const written = [sheet.name, ...sheet.otherNames].map(nameKey).filter((key) => holdsKey(words, key));
   const filed = new Set(sheet.names.map(({ name }) => nameKey(name)));
   if (written.length === 0) return false;
   // The user gave it this one.

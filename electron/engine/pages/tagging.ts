@@ -33,7 +33,7 @@ import {
 } from '../names/index.ts';
 import { tellsOfWhatIsApart } from '../privacy/index.ts';
 import { safeToStore } from '../secrets/index.ts';
-import { nameKey } from '../text/index.ts';
+import { holdsKey, nameKey } from '../text/index.ts';
 import { areToldApart, differ, type Marks, marksOf } from './joining.ts';
 
 const MOST = { shown: 30, usualSubjects: 15, subjects: 4, names: 4 } as const;
@@ -91,8 +91,6 @@ export function pagesToShow(
 type Given = Pick<PageName, 'name' | 'key' | 'role'>;
 type Filed = Given & Pick<PageName, 'id'>;
 
-const holds = (words: string, key: string): boolean => ` ${words} `.includes(` ${key} `);
-
 /** Those of a subject's names that were really written. Only a lasting subject may be named by the model. */
 function namesOf({ name, otherNames, which, kind }: Subject, written: string, mayCoin: boolean): Given[] {
   const proper = [name, ...otherNames.slice(0, MOST.names)].map((each): Given => {
@@ -109,7 +107,7 @@ function namesOf({ name, otherNames, which, kind }: Subject, written: string, ma
       couldBeName(each.name) &&
       !/^(?:the )?user$/.test(each.key) &&
       safeToStore(each.name) === each.name &&
-      (holds(written, each.key) || (kind === 'subject' && index === 0 && mayCoin)),
+      (holdsKey(written, each.key) || (kind === 'subject' && index === 0 && mayCoin)),
   );
   return [...Map.groupBy(usable, ({ key }) => key).values()].flatMap(([first]) =>
     first ? { ...first, name: first.name.replace(/\s+/g, ' ').trim() } : [],
@@ -193,15 +191,15 @@ export function tagProposal(ctx: Context, proposalId: string, { subjects, text, 
     const filed = fileNames(ctx, subject, names, sheet);
     // A name is known through the words that it came from, and is hidden and forgotten with them.
     // A quote's words are its message's, which not all may see who see the memory.
-    const inOwn = filed.filter(({ key }) => holds(wording, key) || !holds(said, key));
-    for (const name of filed.filter(({ key }) => holds(said, key))) {
+    const inOwn = filed.filter(({ key }) => holdsKey(wording, key) || !holdsKey(said, key));
+    for (const name of filed.filter(({ key }) => holdsKey(said, key))) {
       fileMessage(ctx, message, name, inOwn.includes(name) ? 'text' : 'tag');
       meant.push(name);
     }
-    const tags = inOwn.map(({ id, key }) => ({ nameId: id, grounds: true, inText: holds(wording, key) }));
+    const tags = inOwn.map(({ id, key }) => ({ nameId: id, grounds: true, inText: holdsKey(wording, key) }));
     const main = sheet?.names[0] ?? filed[0];
     // It may call the page by none of these names.
-    if (main && filed.every(({ key }) => !holds(said, key))) fileMessage(ctx, message, main, 'text');
+    if (main && filed.every(({ key }) => !holdsKey(said, key))) fileMessage(ctx, message, main, 'text');
     if (main && tags.every(({ nameId }) => nameId !== main.id))
       tags.push({ nameId: main.id, grounds: false, inText: false });
     // An edit that takes the name out of the wording takes the memory off the page, whichever names it was given.

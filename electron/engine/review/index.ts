@@ -10,6 +10,7 @@ export { withdrawClosings } from './loop-kinds.ts';
 export { changeAsUser, remembering } from './own-changes.ts';
 export { findProposals, getProposal } from './proposals.ts';
 export { amend, linkProposals, type NewProposal, propose, type Proposed, withdraw } from './propose.ts';
+export { EVIDENCE, findQuoted, type Quoted } from './quoted.ts';
 export { redraft } from './redraft.ts';
 export { judgeRewordings, screenByModel, screenImported } from './repeats/rejections.ts';
 export { screen } from './repeats/screen.ts';

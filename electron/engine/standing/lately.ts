@@ -17,7 +17,8 @@ const WORTH = { asked: 2, preference: 1, sharedTerm: 1.5, guessed: -1 } as const
 const NEVER_TRUE = 'The user says that this was never true.';
 const RECENT = { conversations: 5, chars: 160, importsForMs: 7 * DAY } as const;
 
-function fitting<Item extends { line: string }>(items: readonly Item[], tokens: number): Item[] {
+/** One that is too long is passed over, and those after it may still fit. */
+function packed<Item extends { line: string }>(items: readonly Item[], tokens: number): Item[] {
   let left = tokens;
   return items.filter(({ line }) => estimateTokens(line) < left && (left -= estimateTokens(line) + 1) >= 0);
 }
@@ -60,7 +61,7 @@ export function unconfirmed(ctx: Context, thread: Thread, cue: string, tokens: n
     .filter(({ id }) => !besides.includes(id))
     .flatMap((awaiting) => claimsOf(ctx, awaiting, thread.scope, terms))
     .sort((a, b) => b.worth - a.worth);
-  const shown = fitting(claims, tokens);
+  const shown = packed(claims, tokens);
   const lines = shown.map(({ line }) => line);
   return {
     text: section('awaiting-review', lines, { more: claims.length - shown.length || null }),
@@ -86,7 +87,7 @@ export function recentConversations(
     chars: RECENT.chars,
   });
   const fresh = listed.filter(({ ids }) => !ids.every((id) => recalled.some((hit) => hit.id === id)));
-  const shown = fitting(fresh, tokens);
+  const shown = packed(fresh, tokens);
   const lines = shown.map(({ line }) => line);
   return {
     text: section('recent', lines, { about: 'other conversations in brief, newest first' }),

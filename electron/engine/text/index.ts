@@ -19,4 +19,4 @@ export {
 } from './terms.ts';
 export { partsOfWord, tokensIn } from './tokens.ts';
 export { FRAMING_WORDS, MONTHS, SURVEYING_WORDS, WEEKDAYS } from './vocabulary.ts';
-export { nameKey, type Written, writtenWords } from './written.ts';
+export { holdsKey, nameKey, type Written, writtenWords } from './written.ts';

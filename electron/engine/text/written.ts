@@ -52,3 +52,8 @@ export function nameKey(name: string): string {
     .map(({ key }) => key)
     .join(' ');
 }
+
+/** Whether some words, as `nameKey` gives them, have a key among them as whole words. */
+export function holdsKey(words: string, key: string): boolean {
+  return ` ${words} `.includes(` ${key} `);
+}

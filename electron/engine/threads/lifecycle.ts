@@ -1,4 +1,5 @@
 import { type Failure, ReverieError } from '#shared/errors.ts';
+import type { CaptureMode } from '#shared/settings.ts';
 import { PRIORITY, type Thread, type ThreadState, UNFINISHED_STATES } from '#shared/thread.ts';
 import { type Instant, SECOND } from '#shared/time.ts';
 import {
@@ -58,6 +59,11 @@ export function updateThread(ctx: Context, id: string, changes: Partial<Editable
     editThread(ctx, { id, title: preview(safeToStore(title), TITLE_CHARS), scope, capture, folder, closedAt });
     return getThread(ctx, id);
   });
+}
+
+/** A conversation's own mode outranks the setting. */
+export function captureOf(ctx: Context, thread: Pick<Thread, 'capture'> | undefined): CaptureMode {
+  return thread?.capture ?? ctx.settings.get().capture;
 }
 
 const LEGAL_MOVES: Record<ThreadState, readonly ThreadState[]> = {

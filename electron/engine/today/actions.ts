@@ -17,7 +17,7 @@ import { undo, withdrawClosings } from '../review/index.ts';
 import { type Here, hereAndNow, step } from './calendar.ts';
 import { loopItem } from './loops.ts';
 import { findReminder, reminderItem } from './reminders.ts';
-import { readSchedule } from './time-words.ts';
+import { readSchedule } from './time-words/schedule.ts';
 
 const UNDO_DEPTH = 10;
 

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { LoopType } from '#shared/api/today.ts';
-import type { Block, Source } from '#shared/memory.ts';
+import type { Block } from '#shared/memory.ts';
 import { Draft, draftOf } from '#shared/proposal.ts';
 import type { Thread } from '#shared/thread.ts';
 import { DAY, factDay, instantOfDay, isoDay } from '#shared/time.ts';
@@ -16,9 +16,9 @@ import {
   type ProposedLoop,
   proposedLoops,
 } from '../data/index.ts';
-import { type Context, element, estimateTokens, preview, section } from '../kernel/index.ts';
-import { type NewProposal, propose, withdraw } from '../review/index.ts';
-import { claimDigest, findQuote, isContentTerm, termsOf } from '../text/index.ts';
+import { type Context, element, fitting, preview, section } from '../kernel/index.ts';
+import { EVIDENCE, findQuoted, type NewProposal, propose, withdraw } from '../review/index.ts';
+import { claimDigest, isContentTerm, termsOf } from '../text/index.ts';
 
 /** A part of the extractor's instructions. */
 export const LOOPS_INSTRUCTIONS = `Under loops, list what is still left open at the end of the messages, one entry for each thing to be done. Most conversations have none. A loop is not also a memory.
@@ -28,14 +28,12 @@ export const LOOPS_INSTRUCTIONS = `Under loops, list what is still left open at 
 - due: YYYY-MM-DD, counted from the message's day, or null if no day was said. "This week" ends on its Friday, and a month on its last day.
 Under closedLoops, give the key of each one in <loops> that the user says is "done" (or has come), or is "dropped". Progress closes nothing. If its day has moved, it is "dropped", and a new loop has the new day.`;
 
-const Evidence = { message: z.string(), quote: z.string() };
-
 /** Fields of the extractor's reply. One that lacks them, or spoils them, still gives its memories. */
 export const LOOP_FIELDS = {
   loops: z
     .array(
       z.object({
-        ...Evidence,
+        ...EVIDENCE,
         text: z.string(),
         type: LoopType.catch('commitment'),
         due: z.string().nullable().catch(null),
@@ -43,7 +41,7 @@ export const LOOP_FIELDS = {
       }),
     )
     .catch([]),
-  closedLoops: z.array(z.object({ ...Evidence, loop: z.string(), outcome: z.enum(['done', 'dropped']) })).catch([]),
+  closedLoops: z.array(z.object({ ...EVIDENCE, loop: z.string(), outcome: z.enum(['done', 'dropped']) })).catch([]),
 };
 type Reply = z.infer<z.ZodObject<typeof LOOP_FIELDS>>;
 
@@ -64,14 +62,6 @@ function openLoops(ctx: Context, thread: Thread): Open[] {
   return [...loopRows(ctx, jobIn(thread), CLOSED.none), ...proposed];
 }
 
-function locate(said: Said, { message: key, quote }: { message: string; quote: string }): [Block, Source] | [] {
-  for (const message of [said.get(key), ...said.values()]) {
-    const found = message && findQuote(message.text, quote);
-    if (message && found) return [message, { blockId: message.id, quote: found }];
-  }
-  return [];
-}
-
 /** Gives the loop that it settles, if the model's word for that holds up. */
 function close(
   ctx: Context,
@@ -80,9 +70,9 @@ function close(
   said: Said,
   provenance: Provenance,
 ): string[] {
-  const [message, source] = locate(said, closing);
+  const quoted = findQuoted(said, closing);
   // An old conversation, imported late, closes nothing that was opened after it.
-  if (!message || !source || message.createdAt < (loop.source?.saidAt ?? -Infinity)) return [];
+  if (!quoted || quoted.message.createdAt < (loop.source?.saidAt ?? -Infinity)) return [];
   const waiting = proposalRow(ctx, BOOKKEEPING, loop.id);
   // One that the user has reworded is theirs to turn down.
   if (waiting?.state === 'pending' && waiting.edits === null) withdraw(ctx, loop.id);
@@ -90,7 +80,7 @@ function close(
     propose(ctx, {
       ...provenance,
       change: { kind: 'close-loop', loopId: loop.id, outcome: closing.outcome },
-      sources: [source],
+      sources: quoted.sources,
       reason: closing.outcome === 'done' ? 'You said that it is done.' : 'You said that it is off, or has moved.',
       private: loop.private,
     });
@@ -110,8 +100,10 @@ function open(
   known: readonly Open[],
   provenance: Provenance,
 ): void {
-  const [message, source] = locate(said, found);
-  if (!message || !source || hasLoopFrom(ctx, source.blockId, source.quote)) return;
+  const quoted = findQuoted(said, found);
+  if (!quoted) return;
+  const { message, sources } = quoted;
+  if (hasLoopFrom(ctx, message.id, sources[0].quote)) return;
   const dueAt = instantOfDay(found.due ?? '', 'end');
   const day = dueAt === null ? null : isoDay(dueAt);
   if (Math.max(dueAt ?? -Infinity, message.createdAt) < ctx.clock.now() - STALE_MS) return;
@@ -120,7 +112,7 @@ function open(
   propose(ctx, {
     ...provenance,
     change: { kind: 'loop', type: found.type, draft },
-    sources: [source],
+    sources,
     reason: REASONS[found.type],
     private: found.private,
   });
@@ -138,8 +130,7 @@ export interface LoopReading {
 /** The extractor's part in open loops, for one call. */
 export function readingLoops(ctx: Context, thread: Thread, messages: readonly Block[], tokens: number): LoopReading {
   const terms = new Set(messages.flatMap(({ text }) => termsOf(text).filter(isContentTerm)));
-  let left = tokens;
-  const shown = openLoops(ctx, thread)
+  const ranked = openLoops(ctx, thread)
     .reverse()
     .map((loop) => ({ loop, shared: terms.intersection(new Set(termsOf(loop.text))).size }))
     .sort((a, b) => b.shared - a.shared)
@@ -151,8 +142,8 @@ export function readingLoops(ctx: Context, thread: Thread, messages: readonly Bl
         loop,
         line: element('loop', { key, type: loop.type, due: loop.day }, preview(loop.text, SHOWN.chars)),
       };
-    })
-    .filter(({ line }) => (left -= estimateTokens(line)) >= 0);
+    });
+  const shown = fitting(ranked, tokens, ({ line }) => line);
   return {
     text: section(
       'loops',

@@ -2,7 +2,7 @@ import type { Item } from '#shared/api/today.ts';
 import type { Block } from '#shared/memory.ts';
 import type { Thread } from '#shared/thread.ts';
 import { awaitsAnswer, chatIn, hasBlock, markRaised, putInView } from '../data/index.ts';
-import { type Context, element, estimateTokens, preview, type Run, section } from '../kernel/index.ts';
+import { type Context, element, estimateTokens, fitting, preview, type Run, section } from '../kernel/index.ts';
 import { type Entry, entriesFor } from './agenda.ts';
 import { hereAndNow } from './calendar.ts';
 
@@ -107,8 +107,7 @@ export function dueToBringUp(ctx: Context, thread: Thread, asked: Block): Item[]
 /** For a model that asks: all that is open, soonest first. It needs a transaction. */
 export function agendaForChat(ctx: Context, thread: Thread, tokens: number): Told {
   const open = entriesIn(ctx, thread);
-  let left = tokens;
-  const entries = open.filter(({ item }) => (left -= estimateTokens(lineOf(ctx, thread, item))) >= 0);
+  const entries = fitting(open, tokens, ({ item }) => lineOf(ctx, thread, item));
   const lines = entries.map(({ item }) => lineOf(ctx, thread, item));
   const text = section('agenda', lines, { more: open.length - entries.length || null }) || 'Nothing is open.';
   const elsewhere =

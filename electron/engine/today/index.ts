@@ -9,7 +9,8 @@ import { askForBrief, BRIEF_JOB, briefFor, isBriefWanted, writeBrief } from './b
 import { type Here, hereAndNow, ruleInWords, timeInWords } from './calendar.ts';
 import { inOrder, listLoops } from './loops.ts';
 import { fireReminders, reminderItem, remindersNow, setReminder } from './reminders.ts';
-import { NO_TIME, readLine, readScheduleOrPast, type Schedule } from './time-words.ts';
+import { readLine } from './time-words/line.ts';
+import { NO_TIME, readScheduleOrPast, type Schedule } from './time-words/schedule.ts';
 
 export { changeItem } from './actions.ts';
 export { openItemsFrom } from './agenda.ts';
@@ -18,7 +19,8 @@ export { LOOP_FIELDS, LOOPS_INSTRUCTIONS, readingLoops } from './extraction.ts';
 export { agendaForChat, dueForTurn, dueToBringUp } from './in-chat.ts';
 export { listLoops } from './loops.ts';
 export { findReminder, remindersNow, setReminder } from './reminders.ts';
-export { NO_TIME, readLine, readSchedule } from './time-words.ts';
+export { readLine } from './time-words/line.ts';
+export { NO_TIME, readSchedule } from './time-words/schedule.ts';
 
 function readWhole(line: string, here: Here): Schedule & { text: string } {
   const read = readLine(line.replace(/^remind me\b/i, ''), here);

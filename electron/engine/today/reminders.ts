@@ -15,7 +15,7 @@ import { type Context, newId } from '../kernel/index.ts';
 import { safeToStore } from '../secrets/index.ts';
 import { fold } from '../text/index.ts';
 import { dayOf, type Here, hereAndNow, instantOf, ruleInWords, step, timeInWords, todayOf } from './calendar.ts';
-import type { Schedule } from './time-words.ts';
+import type { Schedule } from './time-words/schedule.ts';
 
 /** A clock that was fast has moved a repeating one on, and it would be silent until that day. */
 function isFromTheFuture({ updatedAt }: ReminderRow, now: Instant): boolean {

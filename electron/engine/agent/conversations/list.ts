@@ -5,7 +5,7 @@ import {
   conversationsTitled,
   countConversations,
   countOnShelf,
-  findThread,
+  findThreads,
   getThread,
   idsOnShelf,
   recentConversations,
@@ -39,8 +39,7 @@ async function matching(ctx: Context, query: string): Promise<ListedConversation
     ...conversationsTitled(ctx, query),
     ...hits.flatMap((hit) => (hit.signals.lexical > 0 ? (hit.threadId ?? []) : [])),
   ]);
-  return [...ids]
-    .flatMap((id) => findThread(ctx, id) ?? [])
+  return findThreads(ctx, ids)
     .filter((thread) => thread.kind === 'conversation')
     .map((thread) => ({ ...thread, shelf: shelfOf(ctx, thread.id) }));
 }

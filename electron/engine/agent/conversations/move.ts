@@ -9,7 +9,7 @@ import {
   deleteThread,
   dropLeft,
   findAnswer,
-  findThread,
+  findThreads,
   getBlock,
   getThread,
   insertLeft,
@@ -48,8 +48,7 @@ interface Load {
 
 /** Its answers, their versions and forks, and those forks' results with their answers; not what earlier messages did. */
 function loadOf(ctx: Context, threadId: string, message: Block): Load {
-  const forksOf = (id: string): Thread[] =>
-    (findAnswer(ctx, id)?.forkIds ?? []).flatMap((forkId) => findThread(ctx, forkId) ?? []);
+  const forksOf = (id: string): Thread[] => findThreads(ctx, findAnswer(ctx, id)?.forkIds ?? []);
   const load: Load = { messages: [message], versions: [], forks: [] };
   for (const later of messagesAfter(ctx, THE_USER, threadId, -1, positionOf(message))) {
     const isAnswer = load.messages.some(({ id }) => findAnswer(ctx, later.id)?.askedIds.includes(id));

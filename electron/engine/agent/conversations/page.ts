@@ -11,7 +11,7 @@ import {
   findAnswer,
   findBlocks,
   findLeft,
-  findThread,
+  findThreads,
   getBlock,
   getThread,
   hostOfThread,
@@ -55,10 +55,6 @@ function blocksOf(ctx: Context, { id, around, before, after, limit }: PageReques
   return [...earlier, ...messagesAfter(ctx, THE_USER, id, limit - earlier.length, position - 1)];
 }
 
-function threadsNamed(ctx: Context, ids: readonly string[]): Thread[] {
-  return ids.flatMap((id) => findThread(ctx, id) ?? []);
-}
-
 /** One that an answer made shows by that answer; one made beside the conversation shows by its last source. */
 function placeProposals(ctx: Context, thread: Thread): Map<string, Proposal[]> {
   const threadId = thread.id;
@@ -98,7 +94,7 @@ function chatMessage(ctx: Context, block: Block, proposals: Proposal[], versions
     attachments: role === 'user' ? attachmentsOf(ctx, [id]) : [],
     position: position ?? 0,
     role: role ?? 'user',
-    forks: threadsNamed(ctx, stored?.forkIds ?? []),
+    forks: findThreads(ctx, stored?.forkIds ?? []),
     answer: stored
       ? {
           ending: stored.ending,
@@ -145,7 +141,7 @@ function inProgress(ctx: Context, thread: Thread): ReplyInProgress | null {
     activity: toolActivity(ctx, thread, turn) ?? activityOf(ctx, thread, turn, text !== ''),
     replacesId: answerOf(ctx, thread.id, turn?.askedIds ?? unansweredIds(ctx, thread.id))?.id ?? null,
     steps: turn?.steps ?? [],
-    forks: threadsNamed(ctx, turn?.forkIds ?? []),
+    forks: findThreads(ctx, turn?.forkIds ?? []),
   };
 }
 

@@ -9,7 +9,7 @@ import {
   findAnswer,
   findBlocks,
   findLeft,
-  findThread,
+  findThreads,
   getBlock,
   getThread,
   lastMessageBy,
@@ -85,9 +85,7 @@ function stepTo(ctx: Context, chosen: LeftMessage): void {
     throw new ReverieError('conflict', 'That follows a version which was left. Go back to that one first.');
   const forksOf = (ids: string[]): string[] => ids.flatMap((id) => findAnswer(ctx, id)?.forkIds ?? []);
   const staying = forksOf(messagesOf(leftIn(ctx, thread.id), chosen.branch).map((message) => message.messageId));
-  const forks = forksOf(going.map(({ id }) => id)).flatMap((id) =>
-    staying.includes(id) ? [] : (findThread(ctx, id) ?? []),
-  );
+  const forks = findThreads(ctx, forksOf(going.map(({ id }) => id))).filter(({ id }) => !staying.includes(id));
   const busy = [thread, ...forks].find((each) => isAtWork(ctx, each));
   if (busy) throw stillAtWork(busy);
   giveUpFailed(ctx, thread);

@@ -14,6 +14,7 @@ import {
   lastMessageBy,
   markHeard,
   markReported,
+  rootOf,
   unfinishedPeers,
   unheardBy,
 } from '../../data/index.ts';
@@ -80,7 +81,7 @@ export function deliverReports(ctx: Context, threadId: string): Block[] {
 function hearersOf(ctx: Context, sender: Thread): Set<string> {
   const ancestors = ancestorsOf(ctx, sender);
   const active = sender.incognito
-    ? familyOf(ctx, (ancestors.at(-1) ?? sender).id).filter(isUnfinished)
+    ? familyOf(ctx, rootOf(ctx, sender).id).filter(isUnfinished)
     : unfinishedPeers(ctx, chatIn(sender)).filter(({ id }) => !isKeptFromChat(ctx, id, sender.id));
   return new Set([...ancestors, ...active].map((thread) => thread.id).filter((id) => id !== sender.id));
 }

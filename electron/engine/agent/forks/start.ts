@@ -2,7 +2,6 @@ import { ReverieError } from '#shared/errors.ts';
 import type { Block } from '#shared/memory.ts';
 import type { Thread } from '#shared/thread.ts';
 import {
-  ancestorsOf,
   answersFromProjects,
   awaitAnswer,
   BOOKKEEPING,
@@ -11,10 +10,11 @@ import {
   expectReport,
   familyOf,
   findAnswer,
-  findThread,
+  findThreads,
   insertFork,
   lastMessageBy,
   messagesAfter,
+  rootOf,
 } from '../../data/index.ts';
 import type { Context } from '../../kernel/index.ts';
 import { fold } from '../../text/index.ts';
@@ -48,7 +48,7 @@ export interface NewFork {
 
 /** The forks, at any depth, of a thread's conversation since the user last wrote in it. */
 function recentForks(ctx: Context, thread: Thread): Thread[] {
-  const root = ancestorsOf(ctx, thread).at(-1) ?? thread;
+  const root = rootOf(ctx, thread);
   const lastWrote = lastMessageBy(ctx, BOOKKEEPING, root.id, 'user')?.seq ?? 0;
   // By the order of writing, which no setting of the clock disturbs.
   const isRecent = ({ id }: Thread): boolean => (lastMessageBy(ctx, BOOKKEEPING, id, 'system')?.seq ?? 0) > lastWrote;
@@ -78,7 +78,7 @@ export function forksToInherit(ctx: Context, parent: Thread, old: Block | undefi
     (isUnfinished(fork) ||
       (fork.state === 'done' && lastMessageBy(ctx, BOOKKEEPING, fork.id, 'assistant') !== undefined)) &&
     !answersFromProjects(ctx, BOOKKEEPING, [fork.id]).some((answer) => isForeign(answer, parent));
-  return ids.flatMap((id) => findThread(ctx, id) ?? []).filter(isUsable);
+  return findThreads(ctx, ids).filter(isUsable);
 }
 
 /** For a new turn: the calls that waited for these forks went with the old one, so their results come as notifications. */
@@ -93,9 +93,9 @@ export function sameFork(
   { title, task }: Pick<NewFork, 'title' | 'task'>,
 ): Thread | undefined {
   const taskOf = (id: string): string | undefined => messagesAfter(ctx, BOOKKEEPING, id, 1, -1)[0]?.text;
-  return inheritedIds
-    .flatMap((id) => findThread(ctx, id) ?? [])
-    .find((fork) => fold(fork.title) === fold(title) || taskOf(fork.id) === `Task: ${task}`);
+  return findThreads(ctx, inheritedIds).find(
+    (fork) => fold(fork.title) === fold(title) || taskOf(fork.id) === `Task: ${task}`,
+  );
 }
 
 export function startFork(ctx: Context, parent: Thread, { title, task, tools, callId }: NewFork): Thread {

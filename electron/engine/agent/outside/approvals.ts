@@ -4,23 +4,23 @@ import { type Approval, AWAITING_VERDICT, type Caution, type Verdict } from '#sh
 import { ReverieError } from '#shared/errors.ts';
 import type { Thread } from '#shared/thread.ts';
 import {
-  ancestorsOf,
+  anyPrivateAmong,
   askedCalls,
   callsInTurn,
   familyOf,
   findToolCall,
   getThread,
   insertToolCall,
-  anyPrivateAmong,
   lastMessageBy,
   privacyOf,
   ranUnseen,
+  rootOf,
   setCallState,
   type StoredCall,
   THE_USER,
 } from '../../data/index.ts';
 import { type Context, newId } from '../../kernel/index.ts';
-import type { ToolCallPart } from '../../ports/language-model.ts';
+import { callsWithoutResult } from '../../models/index.ts';
 import { privateWordsIn } from '../../privacy/index.ts';
 import { isUnfinished, wakeThread } from '../../threads/index.ts';
 import { loadTurn, type Turn } from '../turn.ts';
@@ -36,21 +36,15 @@ export interface OutsideCall {
 }
 
 /** Those in the model's last step that have no result yet, in its order. */
-export function openCalls({ messages, results, outside = [] }: Turn): OutsideCall[] {
-  const isOpen = ({ id }: ToolCallPart): boolean => !results.some(({ callId }) => callId === id);
-  const calls = messages.at(-1)?.content.filter((part) => part.type === 'tool-call') ?? [];
-  return calls.filter(isOpen).flatMap((call) => {
-    const [tool, input] = [outside.find(({ name }) => name === call.name), Arguments.safeParse(call.input).data];
+export function openCalls(turn: Turn): OutsideCall[] {
+  return callsWithoutResult(turn).flatMap((call) => {
+    const [tool, input] = [turn.outside?.find(({ name }) => name === call.name), Arguments.safeParse(call.input).data];
     return tool && input ? { callId: call.id, tool, input } : [];
   });
 }
 
 export function storedCall(ctx: Context, threadId: string, turn: Turn, id: string): StoredCall | undefined {
   return callsInTurn(ctx, threadId).find(({ step, callId }) => step === turn.modelCalls && callId === id);
-}
-
-function conversationOf(ctx: Context, thread: Thread): Thread {
-  return ancestorsOf(ctx, thread).at(-1) ?? thread;
 }
 
 function textOf(value: unknown): string {
@@ -109,7 +103,7 @@ function approvalOf(ctx: Context, { id, turnId, callId, caution, askedAt }: Stor
   if (turnId === null || !call) return undefined;
   const thread = getThread(ctx, turnId);
   const { server, tool } = call.tool;
-  const conversationId = conversationOf(ctx, thread).id;
+  const conversationId = rootOf(ctx, thread).id;
   const from = { threadId: thread.id, threadTitle: thread.title, conversationId };
   const privateWords = caution === 'borrowed' ? privateWordsOf(ctx, thread, call) : [];
   return { id, ...from, server, tool, arguments: call.input, caution, privateWords, askedAt };

@@ -1,5 +1,6 @@
 import type { StoredCall } from '../../data/index.ts';
 import { element } from '../../kernel/index.ts';
+import { hasOpenWebCall } from '../../models/index.ts';
 import type { ImagePart, ModelInfo, Part } from '../../ports/language-model.ts';
 import type { ToolOutput } from '../../ports/tool-servers.ts';
 import type { ToolCall } from '../tools/tool.ts';
@@ -64,8 +65,7 @@ export async function keepMedia(
 export function showPictures(turn: Turn, model: ModelInfo): void {
   const pictures = turn.pictures?.splice(0) ?? [];
   const [asking, results] = turn.messages.slice(-2);
-  // While a web call of the model's is open, only results may follow it.
-  if (!model.images || asking?.content.some((part) => part.type === 'opaque' && part.step)) return;
+  if (!model.images || hasOpenWebCall(asking)) return;
   const seen = turn.messages.flatMap(({ content }) => content).filter(({ type }) => type === 'image').length;
   const parts = pictures.slice(0, Math.max(0, MOST.pictures - seen)).flatMap(({ name, image }): Part[] => [
     {

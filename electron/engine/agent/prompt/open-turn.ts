@@ -3,13 +3,22 @@ import { LIMITS } from '#shared/limits.ts';
 import { type Block, Level } from '#shared/memory.ts';
 import type { Thread } from '#shared/thread.ts';
 import { type Instant, namedDay } from '#shared/time.ts';
-import { ancestorsOf, chatIn, familyOf, findAnswer, unfinishedPeers, workingMemory } from '../../data/index.ts';
-import { clipToTokens, type Context, element, estimateTokens, preview, type Run, section } from '../../kernel/index.ts';
+import { chatIn, familyOf, findAnswer, rootOf, unfinishedPeers, workingMemory } from '../../data/index.ts';
+import {
+  clipToTokens,
+  type Context,
+  element,
+  estimateTokens,
+  fitting,
+  preview,
+  type Run,
+  section,
+} from '../../kernel/index.ts';
 import { isKeptFromChat } from '../../models/index.ts';
 import type { ModelInfo } from '../../ports/language-model.ts';
 import { recallContext } from '../../recall/index.ts';
 import { recentConversations, standingMemory, unconfirmed } from '../../standing/index.ts';
-import { isUnfinished } from '../../threads/index.ts';
+import { captureOf, isUnfinished } from '../../threads/index.ts';
 import { dueForTurn } from '../../today/index.ts';
 import { reportOf, reportText } from '../forks/news.ts';
 import { forksToInherit } from '../forks/start.ts';
@@ -23,14 +32,9 @@ import { type Abilities, systemPrompt } from './instructions.ts';
 
 const MOST_THREADS = 12;
 
-function within(tokens: number, lines: readonly string[]): string[] {
-  let left = tokens;
-  return lines.filter((line) => (left -= estimateTokens(line)) >= 0);
-}
-
 /** Its own family first. Idle threads are left out, so the prompt does not grow with the store. */
 function otherThreads(ctx: Context, thread: Thread): Thread[] {
-  const family = familyOf(ctx, (ancestorsOf(ctx, thread).at(-1) ?? thread).id).filter(isUnfinished);
+  const family = familyOf(ctx, rootOf(ctx, thread).id).filter(isUnfinished);
   // A model names a fork, and in no project it may have done so with any project's memories in view.
   const strangers = (thread.incognito ? [] : unfinishedPeers(ctx, chatIn(thread))).filter(
     ({ kind, scope, state }) => (state === 'running' || state === 'waiting') && (kind !== 'fork' || scope !== null),
@@ -50,8 +54,8 @@ function localTime(now: Instant): string {
 }
 
 function abilitiesOf(ctx: Context, thread: Thread, model: ModelInfo): Abilities {
-  const { web, capture } = ctx.settings.get();
-  return { web: model.web ? (web ? 'on' : 'off') : 'unsupported', captures: (thread.capture ?? capture) !== 'manual' };
+  const { web } = ctx.settings.get();
+  return { web: model.web ? (web ? 'on' : 'off') : 'unsupported', captures: captureOf(ctx, thread) !== 'manual' };
 }
 
 /** The time, the project, what the other threads are doing, and what they share. */
@@ -63,8 +67,8 @@ function situation(ctx: Context, thread: Thread, tokens: number): string[] {
   );
   return [
     element('today', { project: thread.scope }, localTime(now)),
-    section('other-threads', within(tokens / 2, threads)),
-    section('working-memory', within(tokens / 2, shared)),
+    section('other-threads', fitting(threads, tokens / 2, String)),
+    section('working-memory', fitting(shared, tokens / 2, String)),
   ].filter(Boolean);
 }
 

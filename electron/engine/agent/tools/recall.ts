@@ -3,7 +3,7 @@ import { ReverieError } from '#shared/errors.ts';
 import { LIMITS } from '#shared/limits.ts';
 import { type Block, Id, Level } from '#shared/memory.ts';
 import { getBlock, messagesAfter, messagesBefore, sourceBlocksOf, type Stretch } from '../../data/index.ts';
-import { clipToTokens, estimateTokens } from '../../kernel/index.ts';
+import { clipToTokens, fitting } from '../../kernel/index.ts';
 import { conversationLines, entryFor, listBlocks, recallContext, textOf } from '../../recall/index.ts';
 import { fold } from '../../text/index.ts';
 import { Day, dayEdge } from './days.ts';
@@ -72,8 +72,7 @@ function list({ ctx, audience, thread, turn, tokens }: ToolCall, input: Search):
   const items = level
     ? listBlocks(ctx, audience, { ...query, level, speaker: speaker || null })
     : conversationLines(ctx, audience, { ...query, besides: thread.id, ownOnly: false, importedSince: -Infinity });
-  let left = tokens - TAG_TOKENS;
-  const shown = items.slice(0, LIST.items).filter(({ line }) => (left -= estimateTokens(line)) >= 0);
+  const shown = fitting(items.slice(0, LIST.items), tokens - TAG_TOKENS, ({ line }) => line);
   turn.givenIds.push(...shown.flatMap(({ ids }) => ids));
   const more = shown.length < items.length ? ['There is more, from earlier. Narrow the days, or give a cue.'] : [];
   return [...shown.map(({ line }) => line), ...more].join('\n') || 'Nothing was found.';

@@ -7,13 +7,14 @@ import {
   type Context,
   element,
   estimateTokens,
+  fitting,
   type Outcome,
   type Run,
   section,
 } from '../../kernel/index.ts';
 import { coreMemory } from '../../memory/index.ts';
 import { findProposals, type NewProposal, propose, screen } from '../../review/index.ts';
-import { consolidate, fitting, hasModel, roomFor, type Step } from '../consolidate.ts';
+import { consolidate, hasModel, roomFor, type Step } from '../consolidate.ts';
 import { coreCandidates, displacedBy, type Promotion } from './candidates.ts';
 import { DISTIL_SYSTEM, Distillation } from './prompt.ts';
 

@@ -1,6 +1,6 @@
 import type { Block } from '#shared/memory.ts';
 import { preview } from '../../kernel/index.ts';
-import { wordsOf } from '../consolidate.ts';
+import { wordsOf } from '../../memory/index.ts';
 
 const LINES = 3;
 const LINE_CHARS = 160;

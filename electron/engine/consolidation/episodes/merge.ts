@@ -12,8 +12,9 @@ import {
   summariseMessages,
 } from '../../data/index.ts';
 import { clipToTokens, type Context, element, estimateTokens, section } from '../../kernel/index.ts';
+import { wordsOf } from '../../memory/index.ts';
 import { safeToStore } from '../../secrets/index.ts';
-import { type Room, roomFor, showMessage, type Step, wordsOf } from '../consolidate.ts';
+import { type Room, roomFor, showMessage, type Step } from '../consolidate.ts';
 import { spanOf } from './tree.ts';
 
 export const MERGE_SYSTEM = `You summarise a conversation for an assistant's memory. It is cut into parts, and a part may hold smaller parts. Write one summary for every part, under its key, covering all that is inside that part and nothing outside it.

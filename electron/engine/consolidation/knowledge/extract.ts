@@ -12,12 +12,13 @@ import {
   spokenBefore,
   spokenFrom,
 } from '../../data/index.ts';
-import { clipToTokens, type Context, element, estimateTokens, type Run, section } from '../../kernel/index.ts';
+import { clipToTokens, type Context, element, estimateTokens, fitting, type Run, section } from '../../kernel/index.ts';
+import { wordsOf } from '../../memory/index.ts';
 import { isKeptFrom } from '../../models/index.ts';
 import { pagesToShow } from '../../pages/index.ts';
 import { extractorExamples, screenImported } from '../../review/index.ts';
 import { readingLoops } from '../../today/index.ts';
-import { consolidate, fitting, hasModel, type Room, roomFor, showMessage, type Step, wordsOf } from '../consolidate.ts';
+import { consolidate, hasModel, type Room, roomFor, showMessage, type Step } from '../consolidate.ts';
 import { episodesCovering } from '../episodes/covering.ts';
 import { spanOf } from '../episodes/tree.ts';
 import { prepareActions } from './carry-out.ts';

@@ -2,7 +2,7 @@ import type { Block, Source } from '#shared/memory.ts';
 import { type Change, Draft } from '#shared/proposal.ts';
 import { DAY, factDay, instantOfDay } from '#shared/time.ts';
 import type { About, ShownPages } from '../../pages/index.ts';
-import { findQuote } from '../../text/index.ts';
+import { findQuoted, type Quoted } from '../../review/index.ts';
 import { hadLapsed, type Known } from './known.ts';
 import type { Claim, Extraction } from './prompt.ts';
 
@@ -25,20 +25,6 @@ export type Action = { sources: Source[]; reason: string; traits?: Traits; about
   | { do: 'amend'; proposalId: string; draft: Draft }
   | { do: 'withdraw'; proposalId: string }
 );
-
-interface Quoted {
-  message: Block;
-  sources: Source[];
-}
-
-/** A small model often quotes well and gives the wrong key, so the user's other messages are tried too. */
-function locate({ evidence }: Shown, { message: key, quote }: Pick<Claim, 'message' | 'quote'>): Quoted | null {
-  for (const message of [evidence.get(key), ...evidence.values()]) {
-    const found = message && findQuote(message.text, quote);
-    if (message && found) return { message, sources: [{ blockId: message.id, quote: found }] };
-  }
-  return null;
-}
 
 function draftFor(claim: Claim, message: Block): Draft | undefined {
   const validFrom = instantOfDay(claim.validFrom ?? '', 'start');
@@ -117,7 +103,7 @@ export function judge({ memories, takenBack }: Extraction, shown: Shown): Action
   const untouched = new Map(shown.known);
 
   const claimed = memories.flatMap((given) => {
-    const quoted = locate(shown, given);
+    const quoted = findQuoted(shown.evidence, given);
     if (!quoted) return [];
     const key = given.known ?? '';
     const mayConflict = given.mayConflict && shown.known.size > 0;
@@ -134,7 +120,7 @@ export function judge({ memories, takenBack }: Extraction, shown: Shown): Action
   });
 
   const withdrawn = takenBack.flatMap((retraction): Action[] => {
-    const [quoted, known] = [locate(shown, retraction), untouched.get(retraction.known)];
+    const [quoted, known] = [findQuoted(shown.evidence, retraction), untouched.get(retraction.known)];
     if (!quoted || !known || !saidAfter(quoted.message, known)) return [];
     untouched.delete(retraction.known);
     const why = { sources: quoted.sources, reason: 'The user took it back.' };

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { KnowledgeType } from '#shared/memory.ts';
 import { Subject } from '../../pages/index.ts';
+import { EVIDENCE } from '../../review/index.ts';
 import { LOOP_FIELDS, LOOPS_INSTRUCTIONS } from '../../today/index.ts';
 
 export const EXTRACT_SYSTEM = `You pick out what an assistant should know about its user in later conversations. A person must review each memory, so be picky: most messages hold none, and an empty list is a good answer.
@@ -36,10 +37,8 @@ Under takenBack, list each known memory that the user withdraws without putting 
 
 ${LOOPS_INSTRUCTIONS}`;
 
-const Evidence = { message: z.string(), quote: z.string() };
-
 const Claim = z.object({
-  ...Evidence,
+  ...EVIDENCE,
   text: z.string(),
   relation: z.enum(['new', 'repeats', 'replaces', 'refines']),
   known: z.string().nullable(),
@@ -59,7 +58,7 @@ export type Claim = z.infer<typeof Claim>;
 
 export const Extraction = z.object({
   memories: z.array(Claim),
-  takenBack: z.array(z.object({ ...Evidence, known: z.string() })),
+  takenBack: z.array(z.object({ ...EVIDENCE, known: z.string() })),
   ...LOOP_FIELDS,
 });
 export type Extraction = z.infer<typeof Extraction>;

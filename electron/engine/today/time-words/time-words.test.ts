@@ -1,7 +1,8 @@
 import { Temporal } from 'temporal-polyfill';
 import { expect, test } from 'vitest';
-import { ruleInWords, wallTime } from './calendar.ts';
-import { readLine, readSchedule, type Schedule } from './time-words.ts';
+import { ruleInWords, wallTime } from '../calendar.ts';
+import { readLine } from './line.ts';
+import { readSchedule, type Schedule } from './schedule.ts';
 
 /** A Wednesday, four days before the clocks go forward. */
 const here = Temporal.ZonedDateTime.from('2026-03-25T14:00[Europe/Lisbon]');
