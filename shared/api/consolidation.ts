@@ -22,6 +22,8 @@ export interface Estimate {
   /** With none, episodes are extracts, and cost nothing. */
   model: string | null;
   choice: ImportChoice | null;
+  /** What was chosen last, even if that was for another model and is being asked again. */
+  lastChoice: ImportChoice | null;
   /** What is left to do. */
   all: Workload;
   recent: Workload;

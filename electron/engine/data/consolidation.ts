@@ -90,6 +90,9 @@ export const importEndsAt = value<Instant, [Audience, { importId: string }]>(
 export const importChoice = value<ImportChoice, [importId: string, Reading]>(
   `SELECT choice FROM import_choice WHERE importId = ? AND ${CHOICE_STANDS}`,
 );
+export const lastImportChoice = value<ImportChoice, [importId: string]>(
+  'SELECT choice FROM import_choice WHERE importId = ?',
+);
 export const hasChoiceOnlyHere = exists('SELECT 1 FROM import_choice WHERE onlyHere');
 export const setImportChoice = write<
   [importId: string, choice: ImportChoice, since: Instant | null, withModel: boolean, onlyHere: boolean]

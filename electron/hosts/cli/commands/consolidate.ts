@@ -20,11 +20,11 @@ function describeWorkload({ conversations, messages, calls, costUsd }: Workload,
 /** Says what each import will cost, before any of it is spent. Without the option, an earlier choice stands. */
 async function chooseImports(cli: Cli, option: ImportChoice | undefined): Promise<void> {
   for (const { importId, choice: earlier } of (await cli.call('consolidation.status', {})).imports) {
-    const choice = option ?? earlier ?? 'all';
+    const estimate = await cli.call('consolidation.estimate', { importId });
+    const choice = option ?? estimate.lastChoice ?? 'all';
     if (choice === 'none') {
       cli.warn(`Import ${importId} is left out. "--imports all" takes it in.`);
     } else {
-      const estimate = await cli.call('consolidation.estimate', { importId });
       const limit = estimate[choice].costUsd > 0 ? ` It stops at ${dollars(estimate.dailyBudgetUsd)} a day.` : '';
       const where = estimate.leavesFor === null ? '' : ` They are sent to ${estimate.leavesFor}.`;
       cli.warn(
@@ -32,7 +32,10 @@ async function chooseImports(cli: Cli, option: ImportChoice | undefined): Promis
       );
       const undecided = option === undefined && earlier === null && (estimate.all.costUsd > 0 || where !== '');
       if (undecided && process.stdin.isTTY)
-        await cli.confirm('Take in all of it? For less, use "--imports recent" or "--imports none".', false);
+        await cli.confirm(
+          `Take in ${choice === 'all' ? 'all of it' : 'its recent part'}? "--imports" chooses otherwise.`,
+          false,
+        );
     }
     if (choice !== earlier) await cli.call('consolidation.choose', { importId, choice });
   }
