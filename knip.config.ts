@@ -16,7 +16,7 @@ export default {
     'electron/tooling/clients/trial.ts',
     'electron/tooling/servers/{trial,vitest.config}.ts',
     'electron/testing/fixtures/make-store.ts',
-    'electron/tooling/checks/{changed,scratch-home}.ts',
+    'electron/tooling/checks/{changed,scratch-home,seed-each-test}.ts',
     'electron/tooling/pack/{installers,prove-app,prove-installs}.ts',
   ],
   project: ['{bin,e2e,electron,renderer,shared}/**/*.{js,ts,tsx,css}'],

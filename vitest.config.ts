@@ -14,7 +14,7 @@ const SLOW = ['electron/**/*.slow.test.ts'];
 
 export default defineConfig({
   test: {
-    setupFiles: ['electron/tooling/checks/scratch-home.ts'],
+    setupFiles: ['electron/tooling/checks/scratch-home.ts', 'electron/tooling/checks/seed-each-test.ts'],
     maxWorkers: availableParallelism(),
     restoreMocks: true,
     unstubEnvs: true,

@@ -12,6 +12,7 @@ import type { LanguageModel } from '../engine/ports/language-model.ts';
 import { locate } from '../hosts/wiring/paths.ts';
 import { localPorts } from '../hosts/wiring/ports.ts';
 import { maintenanceInWorker } from '../hosts/worker/maintenance.ts';
+import { nextSeed } from './seeds.ts';
 
 export interface RigOptions {
   /** An existing data folder: to restart on it, or to be a second process. */
@@ -65,7 +66,7 @@ export function openRig(options: RigOptions = {}): Rig {
     {
       ...ports,
       clock: { now: () => now, sleep: (ms) => Promise.resolve(ms).then(skip) },
-      random: seededRandom(pid),
+      random: seededRandom(nextSeed()),
       models: { embedder: () => models.embedder, languageModel: () => models.model },
       process: { pid, lifetime, isAlive: (other) => alive.has(other) },
     },
