@@ -4,7 +4,7 @@ test('a reminder is typed, rings once, is snoozed and done, and one that was mis
   app,
 }) => {
   await app.page.getByRole('link', { name: 'Today' }).waitFor();
-  await app.page.keyboard.press('ControlOrMeta+0');
+  await app.page.keyboard.press('ControlOrMeta+d');
   await expect(app.page.getByText('Nothing needs you today')).toBeVisible();
 
   const field = app.page.getByRole('textbox', { name: 'New reminder' });

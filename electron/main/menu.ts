@@ -42,8 +42,7 @@ export function installMenu(window: MainWindow, diagnose: () => Promise<string>)
   const viewMenu: Item[] = [
     item('Search and Commands…', 'CommandOrControl+K', { type: 'palette' }),
     SEPARATOR,
-    // Its usual keys open Today.
-    { role: 'resetZoom', accelerator: 'CommandOrControl+Shift+0' },
+    { role: 'resetZoom' },
     { role: 'zoomIn' },
     { role: 'zoomOut' },
     { role: 'togglefullscreen' },

@@ -38,7 +38,7 @@ export interface View {
 
 /** The sidebar, the router, the palette and the shortcuts are all made from this list. */
 export const VIEWS: readonly View[] = [
-  { name: 'Today', icon: Sun, path: '/today', params: '/:action?', keys: '$mod+0', component: TodayView },
+  { name: 'Today', icon: Sun, path: '/today', params: '/:action?', keys: '$mod+d', component: TodayView },
   {
     name: 'Chat',
     icon: MessageCircle,
