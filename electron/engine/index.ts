@@ -14,6 +14,8 @@ import { hidesLocalImportsFrom, hidesPrivateFrom } from './models/index.ts';
 import type { Ports } from './ports/index.ts';
 import { createScheduler, runChoreIfDue } from './threads/index.ts';
 
+export { clientOver, type Dispatch };
+
 export interface Engine {
   ctx: Context;
   dispatch: Dispatch;

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { DAY } from '#shared/time.ts';
 import { scratchUser } from '../../testing/scratch-user.ts';
 import { openHost } from '../wiring/index.ts';
@@ -44,4 +44,33 @@ test("the sample gives every view something true to show, with no key, and never
     changes: [{ how: 'replaced', after: expect.stringContaining('Braga') }],
   });
   expect(existsSync(locate(env).storeFile)).toBe(false);
+});
+
+test('on a later day the sample is built afresh, unless it is open or the user has changed something', async () => {
+  const { env } = scratchUser();
+  const open = () => openHost({ env, lifetime: 'short', sample: true });
+  const passDays = (days: number) => vi.setSystemTime(Date.now() + days * DAY);
+  vi.useFakeTimers({ toFake: ['Date'], shouldAdvanceTime: true });
+  onTestFinished(() => void vi.useRealTimers());
+
+  const looked = await open();
+  await looked.client('user').call('proposals.seen', {});
+  passDays(10);
+  const beside = await open();
+  expect((await beside.client('user').call('today.get', {})).brief).toBeNull();
+  await beside.close();
+  await looked.close();
+
+  const changed = await open();
+  expect(await changed.client('user').call('today.get', {})).toMatchObject({
+    brief: { lines: { length: 3 } },
+    due: { length: 2 },
+  });
+  await changed.client('user').call('memory.remember', { text: 'I keep bees.' });
+  await changed.close();
+
+  passDays(10);
+  const kept = await open();
+  onTestFinished(() => kept.close());
+  expect((await kept.client('user').call('recall.search', { cue: 'bees' })).hits[0].preview).toBe('I keep bees.');
 });

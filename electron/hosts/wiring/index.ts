@@ -30,7 +30,8 @@ export interface Host extends Pick<Engine, 'dispatch' | 'subscribe' | 'client' |
 /** The one place that wires the engine to the real world. */
 export async function openHost(options: HostOptions): Promise<Host> {
   const { env, lifetime, keys, sample = false, lockPatienceMs, workApart = false } = options;
-  if (sample) await (await import('../sample/index.ts')).prepareSample(env);
+  const story = sample ? await import('../sample/index.ts') : null;
+  await story?.prepareSample(env);
   const paths = locate(env, sample);
   const ports = {
     ...localPorts(paths, lifetime, env),
@@ -54,7 +55,7 @@ export async function openHost(options: HostOptions): Promise<Host> {
   const ticker = setInterval(() => engine.tick(), SECOND);
   if (lifetime === 'long') engine.tick();
   return {
-    ...engine,
+    ...(story?.noticingUse(engine, paths.storeFile) ?? engine),
     paths,
     async close() {
       clearInterval(ticker);

@@ -29,7 +29,7 @@ export function SampleBanner(): ReactNode {
     return (
       <p role="status" className={styles.banner}>
         <Spinner />
-        Opening the sample. The first time, it takes a few seconds to live through its months.
+        Opening the sample. It may take a few seconds to live through its months.
       </p>
     );
   }
