@@ -51,6 +51,27 @@ describe('a chat turn', () => {
     expect(t.events.map((event) => event.text).join('')).not.toContain('[');
   });
 
+  test('remembers and reminds for a local model that calls no tool, and only then', async () => {
+    const model = scriptedModel(() => 'Noted.', { local: true });
+    const t = testEngine({ settings, model });
+    const ask = (text) => t.call('chat.ask', { text, threadId: 'new' });
+
+    expect(await ask("Remember that I'm vegetarian")).toMatchObject({
+      answer: expect.stringMatching(/^Noted\.[^]*proposed as a memory/),
+      proposals: { length: 1 },
+    });
+    expect((await ask('Remind me in two days to call the vet')).answer).toContain('I will remind you on');
+    for (const text of ['Remember that trip to Porto?', 'Remind me what I like'])
+      expect((await ask(text)).answer).toBe('Noted.');
+    const steps = [[toolCall('propose_memory', { text: 'Keeps bees.', quote: 'I keep bees' })], 'Proposed.'];
+    model.script = () => steps.shift() ?? 'A title';
+    expect((await ask('Remember that I keep bees')).answer).toBe('Proposed.');
+
+    const { proposals } = await t.call('proposals.list', {});
+    expect(proposals.map(({ text }) => text).sort()).toEqual(["I'm vegetarian", 'Keeps bees.']);
+    expect((await t.call('today.get', {})).coming).toMatchObject([{ text: 'Call the vet' }]);
+  });
+
   test('proposes what the user asked for, and cannot quote anyone else', async () => {
     const steps = [
       [toolCall('propose_memory', { text: 'Owns a yacht.', quote: 'I own a yacht' })],

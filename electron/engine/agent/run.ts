@@ -44,7 +44,7 @@ import { endStream, resumeStream, showReply } from './stream.ts';
 import { toolsNamed } from './tools/index.ts';
 import { loadTurn, saveTurn, type Turn, unansweredIds } from './turn.ts';
 import { answerOf } from './versions.ts';
-import { replyWithoutModel } from './without-model.ts';
+import { type Finish, makeUpForModel, replyWithoutModel } from './without-model.ts';
 
 const FORK_SETBACKS = 4;
 const FORK_BACKOFF_MS = 2 * SECOND;
@@ -69,7 +69,14 @@ function hear(turn: Turn, news: readonly Block[], tokens: number): string[] {
 }
 
 /** Stores a reply, and says whether the turn is over. */
-function takeReply(ctx: Context, { thread }: Run, turn: Turn, reply: ModelReply, tokens: number): boolean {
+function takeReply(
+  ctx: Context,
+  { thread }: Run,
+  turn: Turn,
+  reply: ModelReply,
+  tokens: number,
+  makeUp: Finish | null,
+): boolean {
   const outOfSteps = turn.modelCalls >= CAPS.steps;
   const ending: Answer['ending'] | null = absorb(turn, reply) ?? (outOfSteps ? 'cut-off' : null);
   // A fork hears what came while it was finishing, or its result could be out of date on arrival.
@@ -82,7 +89,13 @@ function takeReply(ctx: Context, { thread }: Run, turn: Turn, reply: ModelReply,
   dropWords(ctx, thread.id);
   if (ending === null || late.length > 0) return false;
   const cutShort = outOfSteps && ending === 'cut-off' ? `\n\n(Stopped after ${CAPS.steps} steps.)` : '';
-  const answer = storeAnswer(ctx, thread, { ...turn, text: turn.text + cutShort }, { ending, madeBy: reply.model });
+  const added = makeUp ? `\n\n**Reverie adds:** ${makeUp().text}` : '';
+  const answer = storeAnswer(
+    ctx,
+    thread,
+    { ...turn, text: turn.text + cutShort + added },
+    { ending, madeBy: reply.model },
+  );
   showReply(ctx, thread.id, answer.text);
   if (thread.kind === 'conversation') afterTurn(ctx, thread.id);
   requestTitle(ctx, thread.id);
@@ -112,6 +125,7 @@ async function continueTurn(ctx: Context, run: Run, turn: Turn, model: ModelInfo
   const tokens = toolResultTokens(model.contextTokens);
   if (turn.messages.at(-1)?.role === 'assistant') resumeStream(ctx, thread.id, turn.text, turn.givenIds);
   const shown = new Map<string, Partial<ToolStep>>();
+  let makeUp: Finish | null = null;
   try {
     const outcome = await runToolLoop(run, {
       exchange: turn,
@@ -120,12 +134,14 @@ async function continueTurn(ctx: Context, run: Run, turn: Turn, model: ModelInfo
         const show = (more: Partial<ToolStep>): void => void shown.set(id, { ...shown.get(id), ...more });
         return { ctx, audience: chatIn(thread), thread, turn, callId: id, signal, tokens, show };
       },
-      ask() {
+      async ask() {
         shown.clear();
         showPictures(turn, model);
-        return askForReply(ctx, run, turn, model);
+        const reply = await askForReply(ctx, run, turn, model);
+        makeUp = model.local && reply.stop !== 'tool-use' ? await makeUpForModel(ctx, run, turn) : null;
+        return reply;
       },
-      replied: (reply) => takeReply(ctx, run, turn, reply, tokens),
+      replied: (reply) => takeReply(ctx, run, turn, reply, tokens, makeUp),
       called: ({ id, name }, detail, failure) =>
         recordStep(ctx, thread, turn, { tool: name, detail, ...shown.get(id) }, failure),
       collect: () => [...collectForks(ctx, thread.id, turn, tokens), ...holdForApproval(ctx, thread, turn)],

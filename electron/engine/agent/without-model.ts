@@ -25,7 +25,7 @@ const REMIND =
 const PASSAGES_SHOWN = 5;
 
 /** Prepared away from the store's lock, and finished inside the transaction that stores the answer. */
-type Finish = () => Gathered;
+export type Finish = () => Gathered;
 
 function plainMarkdown(text: string): string {
   return text.replace(/[\\`*_[\]<>~|]|&(?=#?\w+;)|:(?=\/\/)|(?<=www)\.|@/gi, '\\$&');
@@ -158,6 +158,20 @@ function reply(ctx: Context, run: Run, message: Block): Promise<Finish> {
   }
   const words = REMEMBER.exec(message.text)?.[1]?.trim();
   return words ? proposeWords(ctx, run, message, words, gathered) : citePassages(ctx, run, message, gathered);
+}
+
+/**
+ * A local model may take no tools, or say "Noted" and call none. What the user plainly asked for is then done as it is
+ * with no model. Null if there is nothing to make up for.
+ */
+export async function makeUpForModel(ctx: Context, run: Run, turn: Gathered): Promise<Finish | null> {
+  const message = findBlocks(ctx, chatIn(run.thread), turn.askedIds).findLast(({ role }) => role === 'user');
+  if (!message || run.thread.kind !== 'conversation' || turn.steps.length > 0) return null;
+  const line = REMIND.exec(message.text)?.[1];
+  if (line) return remind(ctx, run, message, line, turn);
+  // "Remember that trip?" is for the model to answer.
+  const words = /[?？]\s*$/.test(message.text) ? undefined : REMEMBER.exec(message.text)?.[1]?.trim();
+  return words ? proposeWords(ctx, run, message, words, turn) : null;
 }
 
 /**
