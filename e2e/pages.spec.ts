@@ -165,4 +165,9 @@ test('a page is reviewed as a profile, read, corrected, reshaped and found again
   await page.getByRole('button', { name: 'Forget', exact: true }).click();
   await expect(page.getByRole('heading', { name: 'There is no such page' })).toBeVisible();
   await expect(page.getByRole('main')).not.toContainText('Tobias');
+
+  await test.step('while Pages is open, a new message does not wait for the engine’s next round', async () => {
+    await client.call('chat.ask', { text: 'I met Ottoline at the market.', threadId: 'new' });
+    await expect.poll(async () => (await client.call('pages.list', {})).unread).toBe(0);
+  });
 });

@@ -12,6 +12,7 @@ const LEAVE_NOTHING: readonly MethodName[] = [
   'attachments.held',
   'conversations.markdown',
   'memory.place',
+  'pages.catchUp',
   'proposals.ids',
   'proposals.seen',
   'settings.set',

@@ -1,5 +1,5 @@
 import { BookUser } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useEffect, useState } from 'react';
 import { Redirect, useParams } from 'wouter';
 import { GRAPH_NODES } from '#shared/api/explore.ts';
 import {
@@ -10,6 +10,7 @@ import {
   PageHeader,
   pagePath,
   Spinner,
+  useAction,
   useDebounced,
   useQuery,
   WaysToBegin,
@@ -31,6 +32,18 @@ function NoPages({ onShowHidden }: { onShowHidden: () => void }): ReactNode {
   );
 }
 
+/** The engine's own round may be a minute away, so it is asked to read them now. */
+function Reading({ unread }: { unread: number }): ReactNode {
+  const { run: catchUp } = useAction('pages.catchUp');
+  useEffect(() => void catchUp({}), [catchUp]);
+  return (
+    <span className={styles.reading}>
+      <Spinner />
+      Looking for names in {formatCount(unread, 'message')}
+    </span>
+  );
+}
+
 export function PagesView(): ReactNode {
   const { id } = useParams<{ id?: string }>();
   const [listing, setListing] = useState(EVERY_PAGE);
@@ -44,14 +57,7 @@ export function PagesView(): ReactNode {
 
   return (
     <>
-      <PageHeader title="Pages">
-        {unread > 0 && (
-          <span className={styles.reading}>
-            <Spinner />
-            Looking for names in {formatCount(unread, 'message')}
-          </span>
-        )}
-      </PageHeader>
+      <PageHeader title="Pages">{unread > 0 && <Reading unread={unread} />}</PageHeader>
       {id === undefined && first && !list.isFetching && <Redirect to={pagePath(first.id)} replace />}
       <Loaded query={list}>
         {(found) =>
