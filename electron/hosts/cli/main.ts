@@ -8,6 +8,14 @@ import { addCommands } from './commands/index.ts';
 
 const EXIT = { success: 0, failure: 1, wrongCall: 2 } as const;
 
+const TO_BEGIN = `
+To begin:
+  reverie                        open the app
+  reverie serve --sample         look around a model-written history
+  reverie import FILE            bring a chat export or a folder of notes
+  reverie ask "QUESTION"         get an answer, with its sources
+  reverie memory recall "WORDS"  search the memory`;
+
 // The installed app's command runs under this. An editor or a browser that inherited it might start as Node too.
 delete process.env.ELECTRON_RUN_AS_NODE;
 joinNetworkAtFirstFetch(process.env);
@@ -17,6 +25,10 @@ const program = new Command('reverie')
   .version(manifest.version)
   .option('--json', 'print the result as JSON')
   .configureHelp({ showGlobalOptions: true })
+  .addHelpText('after', TO_BEGIN)
+  .configureOutput({
+    outputError: (text, write) => write(`${text.trim().replaceAll('\n', ' ')}\nAdd --help to see how it is called.\n`),
+  })
   .exitOverride();
 const cli = createCli(process.env, () => program.opts<{ json?: boolean }>().json === true);
 addCommands(program, cli);

@@ -25,7 +25,12 @@ function checkBrain({ kind, model, problem }: ModelsStatus['brain']): Finding {
   const name = 'brain';
   if (problem) return { name, state: 'failed', detail: problem.message };
   if (kind === 'none')
-    return { name, ...warning('There is no chat model, so answers are passages from memory. Set one up in Settings.') };
+    return {
+      name,
+      ...warning(
+        'There is no chat model, so answers are passages from memory. Set one up in Settings, or see "reverie providers add --help".',
+      ),
+    };
   return { name, ...ok(model ?? kind) };
 }
 

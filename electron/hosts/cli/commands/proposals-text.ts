@@ -6,7 +6,7 @@ import { table } from '../terminal.ts';
 
 const LINE_CHARS = 100;
 
-function oneLine(text: string): string {
+export function shortLine(text: string): string {
   const line = text.replace(/\s+/g, ' ');
   return line.length > LINE_CHARS ? `${line.slice(0, LINE_CHARS - 1).toWellFormed()}…` : line;
 }
@@ -33,7 +33,7 @@ export function queueText(proposals: readonly Proposal[]): string {
       id,
       kind,
       origin,
-      `${stale ? '(out of date) ' : ''}${isPrivate ? '(private) ' : ''}${oneLine(text)}${warnings.map((warning) => ` (${warning})`).join('')}`,
+      `${stale ? '(out of date) ' : ''}${isPrivate ? '(private) ' : ''}${shortLine(text)}${warnings.map((warning) => ` (${warning})`).join('')}`,
     ]),
   );
 }
@@ -55,7 +55,7 @@ export function historyText(entries: readonly HistoryEntry[]): string {
       verdict.id,
       proposal.kind,
       `${verdict.decision === 'approve' ? 'approved' : 'rejected'} by ${verdict.by}${verdict.undoneBy === null ? '' : ', undone'}`,
-      [...new Set([before.join(' + '), after.join(' + ') || proposal.text])].filter(Boolean).map(oneLine).join(' → '),
+      [...new Set([before.join(' + '), after.join(' + ') || proposal.text])].filter(Boolean).map(shortLine).join(' → '),
     ]),
   );
 }

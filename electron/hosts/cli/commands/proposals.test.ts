@@ -44,6 +44,12 @@ test('$EDITOR overwrites nothing that changed while it was open, and what was ty
   ).rejects.toThrow(refusal);
 });
 
+test('today gives a long proposal one short line', async () => {
+  const t = testEngine();
+  queued(t.ctx, creating('I keep bees. '.repeat(40).trim()));
+  expect(await run(t, ['today'])).toMatch(/create {2}I keep bees.{80,100}…$/);
+});
+
 test('approve takes the version that show gave, and warns before it stores', async () => {
   const t = testEngine();
   const monday = await t.call('memory.remember', { text: 'Rehearsal is on Mondays.' });

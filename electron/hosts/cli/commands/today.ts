@@ -4,6 +4,7 @@ import type { Proposal } from '#shared/proposal.ts';
 import { factDay, isoDay } from '#shared/time.ts';
 import type { Cli } from '../cli.ts';
 import { counted, table } from '../terminal.ts';
+import { shortLine } from './proposals-text.ts';
 
 const oneLine = (text: string): string => text.replace(/\s+/g, ' ');
 const clock = (at: number): string => `${isoDay(at)} ${new Date(at).toTimeString().slice(0, 5)}`;
@@ -51,7 +52,7 @@ export function addActions(parent: Command, cli: Cli, words: { done: string; dro
 }
 
 function proposalsText(proposals: readonly Proposal[]): string {
-  return table(proposals.map(({ id, kind, state, text }) => [id, state === 'pending' ? kind : state, oneLine(text)]));
+  return table(proposals.map(({ id, kind, state, text }) => [id, state === 'pending' ? kind : state, shortLine(text)]));
 }
 
 function todayText({ brief, due, coming, undated, lapsing, dream, review }: Today): string {
