@@ -43,7 +43,7 @@ test('an import waits for a choice; a failure shows and is retried; the budget p
   fake.respond(() => reply.text('I would rather write prose.'));
   await importHistory(app);
 
-  await expect(line).toContainText('An import waits');
+  await expect(line).toContainText('Learn from an import?');
   await line.click();
   await panel.getByRole('button', { name: 'See the estimate' }).click();
   await expect(page.getByRole('button', { name: /^All 2 conversations Under \$0\.01/ })).toBeVisible();

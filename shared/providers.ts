@@ -9,6 +9,8 @@ export type PresetName = z.infer<typeof PresetName>;
 interface Preset {
   title: string;
   baseUrl: string;
+  /** Where versions that are still about listen. */
+  olderPort?: number;
   /** Only a company's service has these. The others are programs that the user runs. */
   account?: { keyVariable: string; keysAt: string };
 }
@@ -31,9 +33,14 @@ export const PRESETS: Record<PresetName, Preset> = {
   },
   ollama: { title: 'Ollama', baseUrl: 'http://localhost:11434/v1' },
   'lm-studio': { title: 'LM Studio', baseUrl: 'http://localhost:1234/v1' },
-  'llama-server': { title: 'llama-server', baseUrl: 'http://localhost:9931/v1' },
+  'llama-server': { title: 'llama-server', baseUrl: 'http://localhost:9931/v1', olderPort: 8080 },
   vllm: { title: 'vLLM', baseUrl: 'http://localhost:8000/v1' },
 };
+
+export function usualAddress(preset: PresetName): string {
+  const { title, baseUrl, olderPort } = PRESETS[preset];
+  return `${title} is usually at ${baseUrl}${olderPort ? `, or on port ${olderPort} if it is older` : ''}.`;
+}
 
 export function isSelfHosted(preset: PresetName | null): boolean {
   return preset !== null && !PRESETS[preset].account;

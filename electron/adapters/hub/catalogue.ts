@@ -67,7 +67,7 @@ export const EMBEDDING_MODELS: readonly CatalogueEntry[] = [
   {
     name: '4b',
     title: 'Qwen3 Embedding 4B',
-    note: 'Better recall, for a machine with a GPU.',
+    note: 'Better recall, in the same languages.',
     repo: 'Qwen/Qwen3-Embedding-4B-GGUF',
     file: 'Qwen3-Embedding-4B-Q4_K_M.gguf',
     format: 'gguf',
@@ -80,7 +80,7 @@ export const EMBEDDING_MODELS: readonly CatalogueEntry[] = [
   {
     name: '8b',
     title: 'Qwen3 Embedding 8B',
-    note: 'The best recall, for a machine with a strong GPU.',
+    note: 'The best recall.',
     repo: 'Qwen/Qwen3-Embedding-8B-GGUF',
     file: 'Qwen3-Embedding-8B-Q4_K_M.gguf',
     format: 'gguf',

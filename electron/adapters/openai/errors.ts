@@ -1,7 +1,7 @@
 import { APIConnectionError, APIError } from 'openai';
 import { z } from 'zod';
 import { ReverieError, toFailure } from '#shared/errors.ts';
-import { PRESETS } from '#shared/providers.ts';
+import { usualAddress } from '#shared/providers.ts';
 import { cutShort, keyOf, quote, refusal, unreachable } from '../model-servers/index.ts';
 import { type Connection, missingKey } from './connection.ts';
 
@@ -61,8 +61,7 @@ export function explain(error: unknown, connection: Connection, signal: AbortSig
   if (signal?.aborted) return new ReverieError('cancelled', 'Cancelled.');
   if (error instanceof ReverieError) return error;
   if (error instanceof APIConnectionError) {
-    const usual = connection.preset && PRESETS[connection.preset];
-    return unreachable(error, connection, usual ? `${usual.title} is usually at ${usual.baseUrl}.` : undefined);
+    return unreachable(error, connection, connection.preset ? usualAddress(connection.preset) : undefined);
   }
   const complaint = complaintIn(error);
   if (complaint) return fromComplaint(complaint, connection);

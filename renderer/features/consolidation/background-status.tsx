@@ -39,7 +39,7 @@ function headlineOf(status: ConsolidationStatus, index: IndexStatus | undefined)
   if (status.running) return { text: 'Consolidating' };
   if (toEmbed(index) > 0) return { text: `Embedding ${formatNumber(toEmbed(index))}` };
   if (status.imports.some(({ choice }) => choice === null))
-    return { text: 'An import waits', icon: CircleHelp, tone: 'accent' };
+    return { text: 'Learn from an import?', icon: CircleHelp, tone: 'accent' };
   return status.pending > 0
     ? { text: `${formatNumber(status.pending)} to consolidate`, icon: Clock }
     : { text: 'Up to date', icon: CircleCheck };

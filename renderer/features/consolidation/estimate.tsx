@@ -17,7 +17,7 @@ function explain({ model, choice, all, recent, dailyBudgetUsd, dailyTokens, leav
   if (choice === 'recent' && recent.conversations === 0) return 'The recent ones are done. The rest stay searchable.';
   if (choice !== null) return 'This goes on in the background. What is learnt comes to Review.';
   if (model === null)
-    return 'With no chat model, Reverie only makes extracts. It asks again, with a price, once you have one.';
+    return 'You can ask about them already. With no chat model, learning only picks out passages, so Reverie asks again, with a price, once you have one.';
   const limit = all.costUsd > 0 ? ` It spends at most ${formatMoney(dailyBudgetUsd)} a day.` : '';
   const cap = dailyTokens === null ? limit : ` It uses at most ${formatCount(dailyTokens, 'token')} a day.`;
   const where = leavesFor === null ? '' : ` They would be sent to ${leavesFor}.`;

@@ -24,7 +24,11 @@ export const BRAINS = {
   local: { title: 'A local model', icon: Laptop, line: 'Free, and nothing leaves this machine. A large download.' },
   server: { title: 'A local server', icon: Server, line: 'Ollama, LM Studio or another that you already run.' },
   service: { title: 'Another service', icon: Cloud, line: 'OpenAI, Gemini, OpenRouter or the like, with your key.' },
-  none: { title: 'None for now', icon: CircleOff, line: 'Recall, review and the graph work with no chat model.' },
+  none: {
+    title: 'None for now',
+    icon: CircleOff,
+    line: 'Imports, recall, reminders and review work with no chat model.',
+  },
 } satisfies Record<Brain, Omit<Choice<Brain>, 'value'>>;
 
 const ORDER = ['claude', 'service', 'local', 'server', 'none'] as const;

@@ -28,11 +28,12 @@ function describe({ ramBytes, threads, gpu, backend }: Hardware): string {
   return `This machine: ${Math.round(ramBytes / GIB)} GB of memory, ${formatCount(threads, 'thread')}, ${graphics}`;
 }
 
-function choiceOf(offer: ModelOffer, inUse: boolean): Choice<string> {
+function choiceOf(kind: ModelKind, offer: ModelOffer, inUse: boolean): Choice<string> {
+  const pace = kind === 'embedding' ? `Works in the background: ${offer.estimate}.` : `Takes ${offer.estimate}.`;
   return {
     value: offer.name,
     title: offer.title,
-    line: `${offer.note} ${offer.drawback ?? `Takes ${offer.estimate}.`}`,
+    line: `${offer.note} ${offer.drawback ?? pace}`,
     aside: offer.installed ? 'Downloaded' : formatBytes(offer.downloadBytes),
     badges: inUse ? (
       <Badge tone="success">In use</Badge>
@@ -101,7 +102,7 @@ export function ModelPicker({ kind, current, problem }: PickerProps): ReactNode 
       <Choices
         label={KINDS[kind].title}
         value={chosen?.name ?? null}
-        choices={listed.map((offer) => choiceOf(offer, offer.name === working))}
+        choices={listed.map((offer) => choiceOf(kind, offer, offer.name === working))}
         disabled={installation !== null}
         onChange={setPicked}
       />

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import type { Provider } from '#shared/api/providers.ts';
-import { isSelfHosted, PresetName, PRESETS, type ProviderApi } from '#shared/providers.ts';
+import { isSelfHosted, PresetName, PRESETS, type ProviderApi, usualAddress } from '#shared/providers.ts';
 import { Button, Callout, Field, Input, Segmented, Select, useAction } from '../../../ui/index.ts';
 import styles from '../settings.module.css';
 import type { PanelProps } from '../use-change.ts';
@@ -46,10 +46,7 @@ export function AddProviderForm({ settings, kind, onAdded, onCancel }: Props): R
   }
 
   const address = (
-    <Field
-      label="Server address"
-      hint={preset && `Where ${PRESETS[preset].title} usually is. Change it if yours is elsewhere.`}
-    >
+    <Field label="Server address" hint={preset && usualAddress(preset)}>
       <Input
         placeholder={kind === 'server' ? 'http://localhost:8080/v1' : 'https://api.example.com/v1'}
         spellCheck={false}

@@ -56,7 +56,11 @@ export function stepsFor(settings: Settings, status: ModelsStatus, onBegin: (to:
         <>
           <ReviewChoices settings={settings} />
           <Example policy={settings.review} />
-          <p className={styles.faint}>{ALWAYS_YOURS}</p>
+          <p className={styles.faint}>
+            {brain === 'none' && settings.review !== 'manual'
+              ? 'That takes a brain. Until you choose one, every proposal waits for you.'
+              : ALWAYS_YOURS}
+          </p>
         </>
       ),
     },

@@ -95,6 +95,8 @@ export function Welcome(): ReactNode {
   const settings = useQuery('settings.get', {}).data;
   const status = useQuery('models.status', {});
   const set = useAction('settings.set');
+  // Measuring the machine takes seconds, which pass while the first step is read.
+  useQuery('models.offers', {});
 
   async function begin(to: Beginning): Promise<void> {
     navigate(to === 'sample' ? '/chat' : to, { replace: true });
