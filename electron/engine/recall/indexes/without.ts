@@ -6,7 +6,7 @@ const COMMON = 20_000;
 /** The index as it would be if some blocks had never been stored. */
 export function without(hidden: ReadonlySet<number>, index: WordIndex): WordIndex {
   if (hidden.size === 0) return index;
-  const blocksWith = (term: string): number[] => index.blocksWith(term).filter((seq) => !hidden.has(seq));
+  const blocksWith = (term: string): Int32Array => index.blocksWith(term).filter((seq) => !hidden.has(seq));
   const recount = (term: string, count: number): number => (count > COMMON ? count : blocksWith(term).length);
   return {
     blocksWith,

@@ -18,7 +18,7 @@ export function catalogueAroundBestWords(
   audience: Audience,
   { held, holders, worth }: WordEvidence,
 ): Catalogue {
-  function best(seqs: readonly number[], count: number): number[] {
+  function best(seqs: Iterable<number>, count: number): number[] {
     const kept = new Best(count);
     for (const seq of seqs) if (held[seq]) kept.offer(seq, worth(held[seq] ?? 0));
     return kept.seqs();

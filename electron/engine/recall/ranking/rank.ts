@@ -52,7 +52,7 @@ const GROWTH = 1.25;
 const WIDENING = 4;
 
 /** Kept between searches: at a million blocks, new ones each time would keep the collector busy. */
-const scratch = perEngine(() => ({ held: new Int32Array(0), cosine: new Float32Array(0) }));
+const scratch = perEngine(() => ({ held: new Int32Array(0), holders: new Int32Array(0), cosine: new Float32Array(0) }));
 
 function gather(
   ctx: Context,
@@ -65,6 +65,7 @@ function gather(
   const arrays = scratch(ctx);
   if (arrays.held.length < end) {
     arrays.held = new Int32Array(Math.ceil(end * GROWTH));
+    arrays.holders = new Int32Array(arrays.held.length);
     arrays.cosine = new Float32Array(arrays.held.length);
   }
   // With no subject, whatever is close to the cue is so by chance.
@@ -72,13 +73,13 @@ function gather(
   // First, since its scan empties the processor's cache of all that was read before.
   const byMeaning = model ? gatherMeaning(ctx, model, meaning, arrays.cosine) : NO_MEANING;
   const index = without(hidden, openWordIndex(ctx));
-  const words = gatherWords(index, end - hidden.size, cue, arrays.held.fill(0));
+  const words = gatherWords(index, end - hidden.size, cue, arrays.held.fill(0), arrays.holders);
   return {
     cue,
     words,
     catalogue: ranking.bestWordsOnly ? catalogueAroundBestWords(ctx, ranking.audience, words) : catalogueOf(ctx),
     meaning: byMeaning,
-    wishes: cue.isRequest ? index.blocksWith(WISH_TERM) : [],
+    wishes: cue.isRequest ? index.blocksWith(WISH_TERM) : new Int32Array(),
     phrasing: new Map(),
   };
 }

@@ -73,7 +73,7 @@ export function seeds(evidence: Evidence, admits: (seq: number) => boolean, weig
   const leads = { bySeq, kind, byKind: new Int32Array(forKind.map((lead) => Math.ceil(lead / STEP))) };
 
   // The holders of the rarest words raise the bar for the rest.
-  for (const seq of holders.slice(0, count)) consider(seq);
+  for (const seq of holders.subarray(0, count)) consider(seq);
   const distanceFor = (score: number): number => chunks.distanceAt(usual + (deviation * score) / forMeaning);
   const bitsPerStep = distanceFor(0) - distanceFor(STEP);
   for (let end = chunks.distances.length; end > 0; end -= STRETCH)

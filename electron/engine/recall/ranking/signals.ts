@@ -15,7 +15,7 @@ export interface Evidence {
   words: WordEvidence;
   meaning: MeaningEvidence;
   /** The blocks that state a standing wish, if the cue is a request. */
-  wishes: readonly number[];
+  wishes: Int32Array;
   /** Read only for the blocks that are still in the running. */
   phrasing: Map<number, Phrasing>;
 }

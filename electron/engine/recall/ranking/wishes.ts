@@ -16,7 +16,7 @@ const STEP = { over: 0.001, under: 0.2 } as const;
 /** The standing wishes that are closest to a request. One that has nothing to do with it is left out. */
 export function closestWishes(search: Search): number[] {
   const { evidence, admits, weights } = search;
-  const closest = (seqs: readonly number[], count: number): number[] => {
+  const closest = (seqs: Iterable<number>, count: number): number[] => {
     const best = new Best(count);
     for (const seq of seqs) {
       const matched = weights.words * words(evidence, seq) + weights.meaning * meaning(evidence, seq);

@@ -10,7 +10,7 @@ export interface WordEvidence {
   /** Which of the cue's words each block has, by seq. */
   held: Int32Array;
   /** The blocks that have any. */
-  holders: number[];
+  holders: Int32Array;
   /** What a set of words is worth, on a scale where a cue's only word is 1. */
   worth: (words: WordSet) => number;
   /** The share of the whole cue that a set is, from 0 to 1, counting the words that no block has. */
@@ -76,8 +76,14 @@ function wordOf(countOf: WordIndex['count'], term: string, emphasis: number, ste
   };
 }
 
-/** `held` must be all zeroes, and as long as the catalogue. */
-export function gatherWords(index: WordIndex, blocks: number, cue: Cue, held: Int32Array): WordEvidence {
+/** `held` must be all zeroes. It and `holders` are room for every block in the catalogue. */
+export function gatherWords(
+  index: WordIndex,
+  blocks: number,
+  cue: Cue,
+  held: Int32Array,
+  holders: Int32Array,
+): WordEvidence {
   type Counted = Pick<Word, 'emphasis' | 'count'>;
   const value = ({ emphasis, count }: Counted): number => emphasis * rarity(count, blocks + UNSEEN_BLOCKS.ranking);
   const part = ({ emphasis, count }: Counted): number =>
@@ -91,7 +97,7 @@ export function gatherWords(index: WordIndex, blocks: number, cue: Cue, held: In
     .slice(0, MAX_WORDS);
   const values = new Float64Array(2 * MAX_WORDS);
   const parts = new Float64Array(2 * MAX_WORDS);
-  const holders: number[] = [];
+  let holderCount = 0;
   let postingsLeft = Math.max(POSTINGS.least, POSTINGS.perBlock * blocks);
 
   function mark(bit: number, word: Omit<Word, 'term'>): void {
@@ -101,7 +107,7 @@ export function gatherWords(index: WordIndex, blocks: number, cue: Cue, held: In
     parts[bit] = part(word);
     for (const form of word.forms) {
       for (const seq of index.blocksWith(form)) {
-        if (held[seq] === 0) holders.push(seq);
+        if (held[seq] === 0) holders[holderCount++] = seq;
         held[seq] = (held[seq] ?? 0) | (1 << bit);
       }
     }
@@ -125,7 +131,7 @@ export function gatherWords(index: WordIndex, blocks: number, cue: Cue, held: In
   return {
     terms: words.map(({ term }) => term),
     held,
-    holders,
+    holders: holders.subarray(0, holderCount),
     worth: (set) => sumOver(set, values) / scale,
     share: (set) => Math.min(1, sumOver(set, parts) / whole),
   };
