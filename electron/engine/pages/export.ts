@@ -1,5 +1,6 @@
 import type { Page, PageChange, PageFile, PageLine, PageLink } from '#shared/api/pages.ts';
 import type { Item } from '#shared/api/today.ts';
+import { DEVICE_NAME } from '#shared/file-names.ts';
 import { factDay, isoDay } from '#shared/time.ts';
 import { clientIn, THE_USER } from '../data/index.ts';
 import { type Context, preview } from '../kernel/index.ts';
@@ -13,7 +14,6 @@ const STEM_CHARS = 60;
 const OUTSIDE = clientIn({ id: 'export', grant: 'everything', roams: true }, null);
 /** What Windows refuses in a file's name, and what Obsidian refuses in a link. */
 const UNSAFE = /[<>:"/\\|?*#^[\]\p{Cc}]/gu;
-const DEVICE = /^(?:con|prn|aux|nul|com\d|lpt\d)(?=\.|$)/i;
 
 type Stems = ReadonlyMap<string, string>;
 
@@ -22,7 +22,7 @@ function stemsOf(sheets: readonly Sheet[], taken: readonly string[]): Stems {
   const safe = (text: string): string =>
     preview(text.replace(UNSAFE, ' '), STEM_CHARS)
       .replace(/^[. ]+|[. ]+$/g, '')
-      .replace(DEVICE, '$& page') || 'Page';
+      .replace(DEVICE_NAME, '$& page') || 'Page';
   const namesakes = Map.groupBy(sheets, ({ name }) => fold(name));
   return new Map(
     sheets.map(({ id, name, which }) => {

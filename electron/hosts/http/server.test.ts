@@ -92,6 +92,11 @@ test('an upload is kept in private under its own name, wherever the name points'
   if (process.platform !== 'win32') expect(statSync(file).mode & 0o777).toBe(0o600);
 });
 
+test('an upload does not take a name that Windows keeps for a device', async () => {
+  const { body } = await ask(`${ROUTES.upload}?name=aux.md`, bearer, 'POST', 'one\n');
+  expect(basename(String(JSON.parse(body)))).toBe('aux_.md');
+});
+
 test('an upload that is broken off leaves nothing behind', async () => {
   const before = readdirSync(uploadsFolder);
   const upload = request(new URL(`${ROUTES.upload}?name=a`, origin), { method: 'POST', headers: bearer });

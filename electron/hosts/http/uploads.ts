@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { ReverieError } from '#shared/errors.ts';
+import { DEVICE_NAME } from '#shared/file-names.ts';
 import { systemCode } from '../../adapters/system/index.ts';
 
 export interface Uploads {
@@ -73,5 +74,5 @@ function safeName(name: string): string {
   const safe = Array.from(name.replace(/[\p{Cc}/\\:*?"<>|]/gu, '_'))
     .slice(-MAX_NAME_CHARS)
     .join('');
-  return /^\.*$/.test(safe) ? 'upload' : safe;
+  return /^\.*$/.test(safe) ? 'upload' : safe.replace(DEVICE_NAME, '$&_');
 }

@@ -231,7 +231,9 @@ test('a thread reads its attached folder and writes its scratch folder, and no p
       toolCall('read_file', { path }),
     ),
     toolCall('list_files', { path: 'up' }),
-    toolCall('write_file', { name: '../escape.md', text: 'x' }),
+    ...['../escape.md', 'nul', 'con.txt', 'LPT1 .tar.gz', 'plan.'].map((name) =>
+      toolCall('write_file', { name, text: 'x' }),
+    ),
   ];
   const model = (t.models.model = scriptedModel((request) => (isFirst(request) ? [...inside, ...outside] : 'Ok.')));
   const { id } = await t.call('conversations.create', { folder });

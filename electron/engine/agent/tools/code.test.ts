@@ -69,6 +69,8 @@ test.each([
   ['let let', /^SyntaxError/],
   ['readFile("other.txt")', /There is no other\.txt here/],
   ['writeFile("../x", "")', /not a plain file name/],
+  ['writeFile("Con.txt", "")', /Windows allows no file called "Con\.txt"/],
+  ['writeFile("console.txt", ""); listFiles()', /^\["console\.txt"\]\n$/],
   ['for (let i = 0; ; i++) writeFile(i + ".txt", "")', /may write 20 files/],
   [
     'for (let i = 0; i < 999; i++) console.log("x".repeat(999))',
