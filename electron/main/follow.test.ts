@@ -25,9 +25,11 @@ async function follow(ripe: object[] = []) {
     'today.count': () => ({ due: 2 }),
     'reminders.fire': () => ({ fired: ripe.splice(0), nextInMs: null }),
   };
-  const call = (name: string) => Promise.resolve(answers[name]?.());
-  await followEngine(asClient({ call, subscribe: events.add }), show, note);
-  return { emit: events.emit, count, show, note };
+  const call = vi.fn((name: string) => Promise.resolve(answers[name]?.()));
+  const closing = new AbortController();
+  onTestFinished(() => closing.abort());
+  await followEngine(asClient({ call, subscribe: events.add }), show, note, closing.signal);
+  return { emit: events.emit, count, show, note, call, closing };
 }
 
 test('the tray counts what waits for review', async () => {
@@ -101,4 +103,16 @@ test('a reminder that was missed is shown at the start, and one is left to a win
   ripe.push({ text: 'Water the basil', when: 'Friday at 10:00' });
   await vi.advanceTimersByTimeAsync(60_000);
   expect(ripe).toHaveLength(1);
+});
+
+test('nothing more is asked of an engine that is closing', async () => {
+  vi.useFakeTimers();
+  onTestFinished(() => void vi.useRealTimers());
+  const { emit, call, closing } = await follow();
+  emit({ type: 'changed' });
+  call.mockClear();
+  closing.abort();
+  emit({ type: 'changed' });
+  await vi.advanceTimersByTimeAsync(60_000);
+  expect(call).not.toHaveBeenCalled();
 });

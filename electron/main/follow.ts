@@ -10,13 +10,14 @@ import { createTray } from './tray.ts';
 /** An import changes the store many times a second. */
 const REFRESH_AFTER_MS = 250;
 
-/** A window in front takes them itself, unless it shows the sample. */
+/** A window in front takes them itself, unless it shows the sample. Gives the way to stop. */
 function showReminders(
   client: Client,
   show: (command: ShellCommand) => void,
   note: NoteTrouble,
   inSample: () => boolean,
-): void {
+  failed: (error: unknown) => void,
+): () => void {
   const openToday = (): void => show({ type: 'navigate', path: '/today' });
   // A reminder is taken only once, and macOS refuses every notification of an unsigned app.
   const noteRefusal: NoteTrouble = (trouble, refused) => {
@@ -25,13 +26,13 @@ function showReminders(
     app.dock?.bounce('critical');
     app.off('browser-window-focus', openToday).once('browser-window-focus', openToday);
   };
-  watchReminders(client, {
+  return watchReminders(client, {
     canShow: () => Notification.isSupported() && (inSample() || BrowserWindow.getFocusedWindow() === null),
     show(fired) {
       for (const alert of alertsFor(fired)) notify({ ...alert, stays: true }, noteRefusal, openToday);
     },
-    failed: console.warn,
-  });
+    failed,
+  }).stop;
 }
 
 /** Keeps all that lives outside the window in step with the engine: the tray, the shortcut, the theme, notifications. */
@@ -39,10 +40,16 @@ export async function followEngine(
   client: Client,
   show: (command?: ShellCommand) => void,
   note: NoteTrouble,
+  closing: AbortSignal,
   inSample: () => boolean = () => false,
 ): Promise<{ keepsRunning: () => boolean }> {
   let keepRunning = false;
   let due: NodeJS.Timeout | undefined;
+
+  function failed(error: unknown): void {
+    // Closing cancels the calls that are under way.
+    if (!closing.aborted) console.warn(error);
+  }
 
   const updateTray = createTray({
     show,
@@ -71,8 +78,8 @@ export async function followEngine(
     setShortcut(settings.shortcut);
   }
 
-  client.subscribe((event) => {
-    if (event.type === 'changed') due ??= setTimeout(() => void refresh().catch(console.warn), REFRESH_AFTER_MS);
+  const unsubscribe = client.subscribe((event) => {
+    if (event.type === 'changed') due ??= setTimeout(() => void refresh().catch(failed), REFRESH_AFTER_MS);
     // One may quote what has been forgotten.
     if (event.type === 'forgotten') closeNotifications();
     // A window in front shows the notice itself.
@@ -84,6 +91,13 @@ export async function followEngine(
     }
   });
   await refresh();
-  showReminders(client, show, note, inSample);
+  const stopReminders = showReminders(client, show, note, inSample, failed);
+  function stop(): void {
+    unsubscribe();
+    clearTimeout(due);
+    stopReminders();
+  }
+  if (closing.aborted) stop();
+  else closing.addEventListener('abort', stop);
   return { keepsRunning: () => keepRunning };
 }

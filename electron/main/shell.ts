@@ -51,11 +51,16 @@ export async function startShell({ env: given, argv }: Start): Promise<void> {
     const env = await withSystemProxy(given);
     const keys = openKeychain(paths);
     const stores = await openStores((sample) => superviseEngine({ env, sample, keys }), false);
-    closeBeforeQuitting(stores);
-    await showStores(env, stores, argv.includes('--sample'));
+    const closing = new AbortController();
+    const close = (): Promise<void> => {
+      closing.abort();
+      return stores.close();
+    };
+    closeBeforeQuitting(close);
+    await showStores(env, stores, argv.includes('--sample'), closing.signal);
     if (resultFile === undefined) return;
     const steps = await testSelf(asClient(stores.shown()));
-    await stores.close();
+    await close();
     endSelfTest(resultFile, steps);
   } catch (error) {
     const { message } = toFailure(error);
@@ -86,7 +91,12 @@ function isOnlyInstance(home: string, storeFile: string): boolean {
   return app.requestSingleInstanceLock();
 }
 
-async function showStores(env: NodeJS.ProcessEnv, stores: Stores, sample: boolean): Promise<void> {
+async function showStores(
+  env: NodeJS.ProcessEnv,
+  stores: Stores,
+  sample: boolean,
+  closing: AbortSignal,
+): Promise<void> {
   const own = asClient(stores.shown());
   if (sample) await stores.setSample(true);
 
@@ -96,7 +106,7 @@ async function showStores(env: NodeJS.ProcessEnv, stores: Stores, sample: boolea
   answerWindow(stores, window, note);
   installMenu(window, () => diagnose(env, own));
   const show = (command?: ShellCommand): void => void showOwnStore(stores, window, command);
-  const { keepsRunning } = await followEngine(own, show, note, () => stores.inSample());
+  const { keepsRunning } = await followEngine(own, show, note, closing, () => stores.inSample());
 
   app.on('second-instance', () => window.show());
   app.on('activate', () => window.show());
@@ -118,10 +128,10 @@ async function showOwnStore(stores: Stores, window: MainWindow, command?: ShellC
   window.show(command);
 }
 
-function closeBeforeQuitting(stores: Stores): void {
+function closeBeforeQuitting(close: () => Promise<void>): void {
   app.once('will-quit', (event) => {
     event.preventDefault();
     globalShortcut.unregisterAll();
-    void stores.close().finally(() => app.exit(0));
+    void close().finally(() => app.exit(0));
   });
 }
