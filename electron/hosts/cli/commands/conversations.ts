@@ -8,6 +8,7 @@ import { isoDay } from '#shared/time.ts';
 import { systemCode } from '../../../adapters/system/index.ts';
 import type { Cli } from '../cli.ts';
 import { table } from '../terminal.ts';
+import { replyTo } from './approvals.ts';
 
 const SHELVING = [
   ['pin', 'pinned', 'keep a conversation at the top of the list'],
@@ -60,7 +61,7 @@ export function addConversations(threads: Command, cli: Cli): void {
     .description('send a new version of one of your messages, and print its answer')
     .action(async (messageId: string, words: string[]) => {
       const sent = await cli.call('chat.edit', { messageId, text: words.join(' ') });
-      const answered = await cli.call('chat.answer', { messageId: sent.messageId });
+      const answered = await replyTo(cli, sent);
       cli.print({ ...sent, ...answered }, () => replaceCitations(answered.answer, () => ''));
     });
   for (const [verb, shelf, description] of SHELVING)
