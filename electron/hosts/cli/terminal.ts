@@ -1,5 +1,5 @@
 import type { LongWork } from '#shared/api/upkeep.ts';
-import { isoInstant } from '#shared/time.ts';
+import { type Instant, isoDay, isoInstant } from '#shared/time.ts';
 
 const INSTANT_FIELD = /^at$|At$|From$|Until$/;
 /** Control characters but for tab and newline, and the marks that reverse the direction of text. */
@@ -44,6 +44,15 @@ export function tree({ label, children }: Branch): string {
     return (last ? '└─ ' : '├─ ') + tree(child).replaceAll('\n', last ? '\n   ' : '\n│  ');
   });
   return [label, ...below].join('\n');
+}
+
+export function oneLine(text: string): string {
+  return text.replace(/\s+/g, ' ');
+}
+
+/** As `2026-05-15 09:00`, here. */
+export function dayAndTime(at: Instant): string {
+  return `${isoDay(at)} ${new Date(at).toTimeString().slice(0, 5)}`;
 }
 
 export function counted(count: number, one: string, many = `${one}s`): string {

@@ -1,9 +1,9 @@
 import { createInterface } from 'node:readline/promises';
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Answered, Sent } from '#shared/api/chat.ts';
 import { type Approval, argumentsInWords, cautionInWords, type Verdict } from '#shared/api/tools.ts';
 import { hasCode, ReverieError } from '#shared/errors.ts';
 import type { Cli } from '../cli.ts';
+import { isStillUnderWay } from '../waiting.ts';
 
 const LOOK_EVERY_MS = 200;
 
@@ -39,8 +39,7 @@ async function settle(cli: Cli, approval: Approval): Promise<void> {
   const { id, threadId } = approval;
   const elsewhere = new AbortController();
   const asking = askAtTerminal(cli, approval, elsewhere.signal);
-  const over = Promise.allSettled([asking]);
-  while ((await Promise.race([over, sleep(LOOK_EVERY_MS, 'look' as const)])) === 'look') {
+  while (await isStillUnderWay(asking, LOOK_EVERY_MS)) {
     const { approvals } = await cli.call('tools.approvals', { threadId });
     if (approvals.some((waiting) => waiting.id === id)) continue;
     elsewhere.abort();
@@ -61,9 +60,8 @@ function leaveWaiting(cli: Cli, sent: Omit<Sent, 'route'>, approvals: readonly A
 export async function replyTo(cli: Cli, sent: Omit<Sent, 'route'>): Promise<Answered> {
   const leaving = new AbortController();
   const answering = cli.call('chat.answer', { messageId: sent.messageId }, leaving.signal);
-  const over = Promise.allSettled([answering]);
   try {
-    while ((await Promise.race([over, sleep(LOOK_EVERY_MS, 'look' as const, { ref: false })])) === 'look') {
+    while (await isStillUnderWay(answering, LOOK_EVERY_MS)) {
       const { approvals, atRest } = await cli.call('tools.approvals', { threadId: sent.threadId });
       const [next] = approvals;
       if (next && process.stdin.isTTY) await settle(cli, next);

@@ -1,6 +1,5 @@
 import { readFile, stat } from 'node:fs/promises';
 import { basename } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { type Command, Option } from 'commander';
 import type { Answered } from '#shared/api/chat.ts';
 import type { Client } from '#shared/api/index.ts';
@@ -11,6 +10,9 @@ import { ReverieError } from '#shared/errors.ts';
 import { isoDay, SECOND } from '#shared/time.ts';
 import { systemCode } from '../../../adapters/system/index.ts';
 import type { Cli } from '../cli.ts';
+import { collect } from '../options.ts';
+import { oneLine } from '../terminal.ts';
+import { isStillUnderWay } from '../waiting.ts';
 import { replyTo } from './approvals.ts';
 import { offerToForget } from './standing.ts';
 
@@ -49,7 +51,7 @@ function forTerminal(text: string, cited: readonly string[]): string {
 async function footnote(cli: Cli, id: string, index: number): Promise<string> {
   const { block } = await cli.call('memory.inspect', { id });
   const from = block.role === 'document' && block.speaker !== null ? `${block.speaker}: ` : '';
-  return `[${index + 1}] ${id}  ${isoDay(block.createdAt, block.utcOffset)}  ${from}${block.text.replace(/\s+/g, ' ').slice(0, PREVIEW_CHARS)}`;
+  return `[${index + 1}] ${id}  ${isoDay(block.createdAt, block.utcOffset)}  ${from}${oneLine(block.text).slice(0, PREVIEW_CHARS)}`;
 }
 
 /** `streamed` has the citations of a reply that is on screen already. One that another host wrote is printed whole. */
@@ -61,9 +63,8 @@ async function printEnding(cli: Cli, { answer, citations }: Answered, streamed: 
 
 /** Says once each thing that holds the reply up, until the reply has ended. */
 async function tellWaits(cli: Cli, threadId: string, ended: Promise<unknown>, midLine: () => boolean): Promise<void> {
-  const over = Promise.allSettled([ended]);
   const told = new Set<string>();
-  while ((await Promise.race([over, sleep(LOOK_EVERY_MS, 'look' as const, { ref: false })])) === 'look') {
+  while (await isStillUnderWay(ended, LOOK_EVERY_MS)) {
     const { inProgress } = await cli.call('conversations.messages', { id: threadId, limit: 1 });
     if (!inProgress || told.has(inProgress.activity.words)) continue;
     const { words, stalled, givesUpInMs } = inProgress.activity;
@@ -128,11 +129,7 @@ export function addAsk(program: Command, cli: Cli): void {
     .addOption(new Option('--thread <id>', 'continue this conversation').conflicts('new'))
     .option('--new', 'start a new conversation; with neither flag, the message is routed')
     .option('--scope <project>', 'put the conversation in a project')
-    .option(
-      '--attach <file>',
-      'send an image, a PDF, a Word document or a text file with it; can be repeated',
-      (file, earlier: string[] | undefined) => [...(earlier ?? []), file],
-    )
+    .option('--attach <file>', 'send an image, a PDF, a Word document or a text file with it; can be repeated', collect)
     .option('--model <provider/model>', 'another model for this conversation, which is new unless --thread names one')
     .action((words: string[], options: AskOptions) => ask(cli, words.join(' '), options));
 }

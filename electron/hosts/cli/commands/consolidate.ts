@@ -3,6 +3,7 @@ import { type ConsolidationReport, ImportChoice, RECENT_DAYS, type Workload } fr
 import { ReverieError } from '#shared/errors.ts';
 import type { Cli } from '../cli.ts';
 import { counted } from '../terminal.ts';
+import { isStillUnderWay } from '../waiting.ts';
 
 const PROGRESS_EVERY_MS = 1000;
 
@@ -43,14 +44,11 @@ async function chooseImports(cli: Cli, option: ImportChoice | undefined): Promis
 
 async function runWithProgress(cli: Cli): Promise<ConsolidationReport> {
   const running = cli.call('consolidation.run', {});
-  for (;;) {
-    const { promise: pause, resolve } = Promise.withResolvers<null>();
-    const timer = setTimeout(resolve, PROGRESS_EVERY_MS, null);
-    const report = await Promise.race([running, pause]).finally(() => clearTimeout(timer));
-    if (report) return report;
+  while (await isStillUnderWay(running, PROGRESS_EVERY_MS)) {
     const { pending } = await cli.call('consolidation.status', {});
     cli.progress(pending > 0 ? `Consolidating: ${counted(pending, 'conversation')} to go` : 'Distilling core memory');
   }
+  return running;
 }
 
 function describeReport({

@@ -1,9 +1,8 @@
 import type { Command } from 'commander';
 import type { Dream, DreamEvent, DreamStats, Replay, Tally } from '#shared/api/dream.ts';
 import { MADE_WITHOUT_MODEL } from '#shared/memory.ts';
-import { isoDay } from '#shared/time.ts';
 import type { Cli } from '../cli.ts';
-import { counted, table } from '../terminal.ts';
+import { counted, dayAndTime, oneLine, table } from '../terminal.ts';
 
 const PREVIEW_CHARS = 60;
 
@@ -16,7 +15,7 @@ function tallied(tally: Tally, noun: string): string {
 function row({ id, startedAt, trigger, state, costUsd, candidates, edges }: Dream): string[] {
   return [
     id,
-    `${isoDay(startedAt)} ${new Date(startedAt).toTimeString().slice(0, 5)}`,
+    dayAndTime(startedAt),
     trigger,
     state,
     `$${costUsd.toFixed(3)}`,
@@ -72,7 +71,7 @@ function timeline(replay: Replay): string {
     const events = replay.events.filter((event) => event.stage === stage);
     const lines = events.map(
       (event) =>
-        `  #${event.id} ${eventLine(event, replay).replace(/\s+/g, ' ')}${event.causeIds.length > 0 ? `  ← #${event.causeIds.join(' #')}` : ''}`,
+        `  #${event.id} ${oneLine(eventLine(event, replay))}${event.causeIds.length > 0 ? `  ← #${event.causeIds.join(' #')}` : ''}`,
     );
     return [`${stage}: ${inputs} in, ${outputs} out, ${ms} ms, $${costUsd.toFixed(3)}`, ...lines].join('\n');
   });

@@ -14,6 +14,7 @@ import { addInit } from './init.ts';
 import { addInspect } from './inspect.ts';
 import { addLoops } from './loops.ts';
 import { addPages } from './pages.ts';
+import { addPastImports } from './past-imports.ts';
 import { addPrivate } from './private.ts';
 import { addProjects } from './projects.ts';
 import { addProposals } from './proposals.ts';
@@ -29,7 +30,8 @@ import { addTools } from './tools.ts';
 import { addUpkeep } from './upkeep.ts';
 
 export function addCommands(program: Command, cli: Cli): void {
-  for (const add of [addApp, addServe, addAsk, addRemember, addPrivate, addImport, addConsolidate]) add(program, cli);
+  for (const add of [addApp, addServe, addAsk, addRemember, addPrivate, addImport, addPastImports, addConsolidate])
+    add(program, cli);
   for (const add of [addToday, addRemind, addLoops]) add(program, cli);
   const memory = program.command('memory').description('search, inspect and correct the memory');
   for (const add of [addInit, addRecall, addStanding, addInspect, addExplore, addChange, addForget]) add(memory, cli);

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import type { Inspection, TraceNode } from '#shared/api/memory.ts';
 import { factDay, isoDay } from '#shared/time.ts';
 import type { Cli } from '../cli.ts';
-import { type Branch, counted, table, tree } from '../terminal.ts';
+import { type Branch, counted, oneLine, table, tree } from '../terminal.ts';
 
 function span(from: number | null, until: number | null): string {
   return [from !== null && `from ${factDay(from)}`, until !== null && `until ${factDay(until)}`]
@@ -39,7 +39,7 @@ function inspection({ block, weight, edgesIn, edgesOut, versions }: Inspection):
 
 function branch(node: TraceNode): Branch {
   const who = node.speaker ?? node.role;
-  const quote = node.quote === null ? '' : `\n  quoted: "${node.quote.replace(/\s+/g, ' ')}"`;
+  const quote = node.quote === null ? '' : `\n  quoted: "${oneLine(node.quote)}"`;
   const omitted = node.omitted > 0 ? [{ label: `and ${node.omitted} more`, children: [] }] : [];
   const own = node.sources.length === 0 && node.madeBy === 'user' ? [{ label: 'your own words', children: [] }] : [];
   return {

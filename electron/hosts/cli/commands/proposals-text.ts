@@ -2,12 +2,12 @@ import type { ReviewGroup } from '#shared/api/pages.ts';
 import type { HistoryEntry, ProposalDetail, Turn } from '#shared/api/review.ts';
 import { type Draft, draftsOf, type Proposal, spelledOut, staysBeside } from '#shared/proposal.ts';
 import { isoDay, isoInstant } from '#shared/time.ts';
-import { table } from '../terminal.ts';
+import { oneLine, table } from '../terminal.ts';
 
 const LINE_CHARS = 100;
 
 export function shortLine(text: string): string {
-  const line = text.replace(/\s+/g, ' ');
+  const line = oneLine(text);
   return line.length > LINE_CHARS ? `${line.slice(0, LINE_CHARS - 1).toWellFormed()}…` : line;
 }
 

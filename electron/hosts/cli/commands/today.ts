@@ -1,13 +1,10 @@
 import type { Command } from 'commander';
 import type { Item, ItemAction, Today } from '#shared/api/today.ts';
 import type { Proposal } from '#shared/proposal.ts';
-import { factDay, isoDay } from '#shared/time.ts';
+import { factDay } from '#shared/time.ts';
 import type { Cli } from '../cli.ts';
-import { counted, table } from '../terminal.ts';
+import { counted, dayAndTime, oneLine, table } from '../terminal.ts';
 import { shortLine } from './proposals-text.ts';
-
-const oneLine = (text: string): string => text.replace(/\s+/g, ' ');
-const clock = (at: number): string => `${isoDay(at)} ${new Date(at).toTimeString().slice(0, 5)}`;
 
 function notesOn({ type, state, repeats, snoozed, overdue, at, scope, private: isPrivate }: Item): string {
   const notes = [
@@ -15,7 +12,7 @@ function notesOn({ type, state, repeats, snoozed, overdue, at, scope, private: i
     overdue && 'overdue',
     type === 'awaited' && 'awaited',
     repeats,
-    snoozed && (type === 'reminder' || at === null ? 'snoozed' : `snoozed until ${clock(at)}`),
+    snoozed && (type === 'reminder' || at === null ? 'snoozed' : `snoozed until ${dayAndTime(at)}`),
     scope && `in ${scope}`,
     isPrivate && 'private',
   ].filter(Boolean);

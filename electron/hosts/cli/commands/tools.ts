@@ -6,8 +6,8 @@ import { replaceCitations } from '#shared/citations.ts';
 import { hasCode, ReverieError, toFailure } from '#shared/errors.ts';
 import { systemCode } from '../../../adapters/system/index.ts';
 import type { Cli } from '../cli.ts';
-import { wholeNumber } from '../options.ts';
-import { counted, table } from '../terminal.ts';
+import { collect, wholeNumber } from '../options.ts';
+import { counted, oneLine, table } from '../terminal.ts';
 import { describeApproval, howToAnswer, replyTo } from './approvals.ts';
 
 interface AddOptions {
@@ -20,14 +20,12 @@ interface AddOptions {
 
 const DESCRIPTION_CHARS = 70;
 
-const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
-
 function describe({ name, target, secrets, enabled, tools, problem }: ToolServer): string {
   const state = enabled ? counted(tools.length, 'tool') : 'off';
   const rows = tools.map((tool) => [
     `  ${tool.permission}`,
     tool.name,
-    tool.description.replace(/\s+/g, ' ').slice(0, DESCRIPTION_CHARS),
+    oneLine(tool.description).slice(0, DESCRIPTION_CHARS),
   ]);
   return [
     `${name} (${state})  ${target}${secrets.length > 0 ? `  with ${secrets.join(', ')}` : ''}`,
