@@ -1,6 +1,6 @@
 import type { Client, EngineEvent } from './api/index.ts';
 import type { Failure } from './errors.ts';
-import type { ShellCommand } from './platform.ts';
+import type { PathKind, ShellCommand } from './platform.ts';
 
 /** Every transport carries these messages and no others, each as one line of JSON. */
 export type Request = { type: 'call'; id: number; name: string; input: unknown } | { type: 'cancel'; id: number };
@@ -26,8 +26,6 @@ export const ROUTES = { socket: '/api/socket', upload: '/api/upload', sample: '/
 
 /** The desktop window's channels: a port for the messages above, what the page asks of the shell, and the reverse. */
 export const CHANNELS = { engine: 'reverie:engine', shell: 'reverie:shell', command: 'reverie:command' } as const;
-
-export type PathKind = 'folder' | 'file' | 'new-file';
 
 export type ShellRequest =
   | { type: 'choosePath'; kind: PathKind; suggestedName?: string }

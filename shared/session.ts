@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { toFailure } from './errors.ts';
+import { parseLine } from './json.ts';
 import type { Endpoint, Reply, Request } from './protocol.ts';
 
 /** The answering end of a transport, for one connection. */
@@ -53,15 +54,4 @@ export function openSession<Event>(endpoint: Endpoint<Event>, send: (line: strin
       unsubscribe();
     },
   };
-}
-
-/** Null for anything but a line of JSON that fits the schema. */
-export function parseLine<Value>(schema: z.ZodType<Value>, line: unknown): Value | null {
-  if (typeof line !== 'string') return null;
-  try {
-    return schema.safeParse(JSON.parse(line)).data ?? null;
-  } catch (error) {
-    if (error instanceof SyntaxError) return null;
-    throw error;
-  }
 }

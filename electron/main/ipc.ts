@@ -1,7 +1,8 @@
 import { BrowserWindow, dialog, ipcMain, type MessagePortMain, shell } from 'electron';
 import { z } from 'zod';
 import { type Failure, ReverieError, toFailure } from '#shared/errors.ts';
-import { CHANNELS, type Endpoint, type PathKind, type ShellRequest } from '#shared/protocol.ts';
+import type { PathKind } from '#shared/platform.ts';
+import { CHANNELS, type Endpoint, type ShellRequest } from '#shared/protocol.ts';
 import { openSession } from '#shared/session.ts';
 import type { NoteTrouble } from '../hosts/machine/troubles.ts';
 import type { Stores } from '../hosts/worker/stores.ts';

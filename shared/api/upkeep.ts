@@ -33,7 +33,7 @@ export interface Restored extends Contents {
 }
 
 export interface Check {
-  name: 'folder' | 'store' | 'indexes' | 'backups' | 'settings' | 'embedding' | 'brain' | 'key';
+  name: 'folder' | 'store' | 'indexes' | 'backups';
   /** `repaired` had failed, and is well now. */
   state: 'ok' | 'repaired' | 'warning' | 'failed';
   /** What was found and, unless all is well, the way out. */

@@ -123,8 +123,6 @@ export function createClaude(options: ClaudeOptions): LanguageModel {
           contextTokens,
         usdPerMillion,
         web: !local,
-        images: !local,
-        pdfs: !local,
         local,
         ...takes(profile),
       };

@@ -1,9 +1,10 @@
 import { Anthropic } from '@anthropic-ai/sdk';
-import { ReverieError } from '#shared/errors.ts';
+import type { ReverieError } from '#shared/errors.ts';
 import { CLAUDE } from '#shared/providers.ts';
 import {
   checkedUrl,
   fetchFromOneServer,
+  keyNeededBy,
   keyOf,
   onlyHeaders,
   RETRIES,
@@ -31,10 +32,7 @@ export function called({ name = CLAUDE }: Connection, builtIn: string): string {
 }
 
 export function missingKey(connection: Connection): ReverieError {
-  return new ReverieError(
-    'no-key',
-    `${called(connection, 'Claude')} needs an API key. Add one in Settings, or choose another model.`,
-  );
+  return keyNeededBy(called(connection, 'Claude'));
 }
 
 function onlyNeededHeaders(offered: RequestInit['headers'], connection: Connection): Headers {

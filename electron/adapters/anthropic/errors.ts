@@ -1,7 +1,6 @@
 import { APIConnectionError, APIError, BadRequestError } from '@anthropic-ai/sdk';
-import { z } from 'zod';
-import { ReverieError, toFailure } from '#shared/errors.ts';
-import { keyOf, quote, refusal, saysTooLong, unreachable } from '../model-servers/index.ts';
+import { ReverieError } from '#shared/errors.ts';
+import { keyOf, outOfCredit, quote, refusal, saysTooLong, unexpected, unreachable } from '../model-servers/index.ts';
 import { called, type Connection, missingKey } from './connection.ts';
 
 const OUT_OF_MONEY = /credit balance|spend(ing)?[ _]limit|usage limit/i;
@@ -49,10 +48,7 @@ function fromApiError(error: APIError, connection: Connection): ReverieError {
       : new ReverieError('bad-key', 'The API key was refused. Check it in Settings.');
   }
   if (status === 402 || OUT_OF_MONEY.test(error.errorCode ?? '') || (status === 400 && OUT_OF_MONEY.test(said))) {
-    return new ReverieError(
-      'no-credit',
-      `The ${called(connection, 'Anthropic')} account is out of credit or at its spending limit. Add credit or raise the limit, then try again.`,
-    );
+    return outOfCredit(called(connection, 'Anthropic'));
   }
   return refusal(status, said, error.headers, connection);
 }
@@ -63,9 +59,5 @@ export function explain(error: unknown, connection: Connection, signal: AbortSig
   if (error instanceof ReverieError) return error;
   if (error instanceof APIConnectionError) return unreachable(error, connection);
   if (isApiError(error)) return fromApiError(error, connection);
-  if (error instanceof z.ZodError || error instanceof SyntaxError) {
-    const message = 'The server did not answer in the format of the Messages API. Check the base URL in Settings.';
-    return new ReverieError('bad-reply', message, { cause: error });
-  }
-  return new ReverieError('internal', toFailure(error).message, { cause: error });
+  return unexpected(error, 'the Messages API');
 }

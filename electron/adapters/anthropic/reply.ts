@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
+import { parseJson } from '#shared/json.ts';
 import type { ModelReply, OpaquePart, Part, StopReason, Usage } from '../../engine/ports/language-model.ts';
 import { costUsd, type ModelProfile, promptTokens, type TokenCounts } from './catalogue.ts';
 import type { StreamedBlock, StreamedMessage } from './stream.ts';
@@ -21,13 +22,7 @@ const webInput = z.object({ query: z.string().optional(), url: z.string().option
 
 /** Undefined when what arrived is not whole JSON. */
 function inputOf({ block, inputJson }: StreamedBlock): unknown {
-  if (inputJson.trim() === '') return block.input ?? {};
-  try {
-    return JSON.parse(inputJson);
-  } catch (error) {
-    if (error instanceof SyntaxError) return undefined;
-    throw error;
-  }
+  return inputJson.trim() === '' ? (block.input ?? {}) : parseJson(inputJson);
 }
 
 function stepOf(tool: string | undefined, input: unknown): Pick<OpaquePart, 'step'> {

@@ -1,20 +1,12 @@
 import { statSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import type { UsualFolder } from '#shared/api/imports.ts';
+import { homeFolder, pathIn, withHome } from '../system/home.ts';
 import { systemCode } from '../system/index.ts';
-
-function homeIn(env: NodeJS.ProcessEnv): string {
-  return variable(env, process.platform === 'win32' ? 'USERPROFILE' : 'HOME') ?? homedir();
-}
-
-function variable(env: NodeJS.ProcessEnv, name: string): string | undefined {
-  return env[name] === '' ? undefined : env[name];
-}
 
 /** No shell has seen a path that was typed into the window, or put in quotes. */
 export function fullPath(typed: string, env: NodeJS.ProcessEnv = process.env): string {
-  return resolve(typed.replace(/^~(?=$|[/\\])/, () => homeIn(env)));
+  return resolve(withHome(typed, homeFolder(env)));
 }
 
 export function kindAt(path: string): 'file' | 'folder' | null {
@@ -29,10 +21,10 @@ export function kindAt(path: string): 'file' | 'folder' | null {
 }
 
 export function usualFolders(env: NodeJS.ProcessEnv): UsualFolder[] {
-  const home = homeIn(env);
+  const home = homeFolder(env);
   return [
-    { app: 'Claude Code', path: resolve(variable(env, 'CLAUDE_CONFIG_DIR') ?? join(home, '.claude'), 'projects') },
-    { app: 'Codex', path: resolve(variable(env, 'CODEX_HOME') ?? join(home, '.codex'), 'sessions') },
+    { app: 'Claude Code', path: join(pathIn(env, 'CLAUDE_CONFIG_DIR') ?? join(home, '.claude'), 'projects') },
+    { app: 'Codex', path: join(pathIn(env, 'CODEX_HOME') ?? join(home, '.codex'), 'sessions') },
     { app: 'Gemini CLI', path: join(home, '.gemini', 'tmp') },
     { app: 'Cursor', path: join(home, '.cursor', 'projects') },
     { app: 'LM Studio', path: join(home, '.lmstudio', 'conversations') },

@@ -1,5 +1,6 @@
 import type { GbnfJsonSchema } from 'node-llama-cpp';
 import { z } from 'zod';
+import { parseJson } from '#shared/json.ts';
 
 type JsonSchema = z.core.JSONSchema.JSONSchema;
 /** A schema of our own, or the JSON Schema that another program gave for its tool. */
@@ -26,12 +27,8 @@ export function dropPlaceholders(value: unknown, schema: Shape): unknown {
 
 /** The same for a reply's text. One that is not JSON is left as it is: the caller validates it, and knows how to ask again. */
 export function tidyJson(text: string, schema: z.ZodType): string {
-  try {
-    return JSON.stringify(dropPlaceholders(JSON.parse(text), schema));
-  } catch (error) {
-    if (error instanceof SyntaxError) return text;
-    throw error;
-  }
+  const value = parseJson(text);
+  return value === undefined ? text : JSON.stringify(dropPlaceholders(value, schema));
 }
 
 function toJsonSchema(schema: Shape): unknown {

@@ -1,8 +1,8 @@
-import { homedir } from 'node:os';
 import type { ServerDefinition } from '#shared/api/tools.ts';
 import { ReverieError } from '#shared/errors.ts';
 import type { KnownServer } from '../../engine/ports/tool-servers.ts';
 import { safeToStore } from '../../engine/secrets/index.ts';
+import { withHome } from '../system/home.ts';
 import { maskerFor } from './mask.ts';
 
 const VARIABLE = /\$\{(?:env:)?(\w+)(?::-([^}]*))?\}/g;
@@ -26,7 +26,7 @@ export function expanded(definition: ServerDefinition, env: NodeJS.ProcessEnv): 
       if (value === undefined) throw new ReverieError('bad-config', `It needs the variable ${name}, which is not set.`);
       return value;
     });
-  const path = (text: string): string => fill(text).replace(/^~(?=$|[\\/])/, homedir);
+  const path = (text: string): string => withHome(fill(text));
   if ('url' in definition)
     return { ...definition, url: fill(definition.url), headers: mapValues(definition.headers, fill) };
   const handedOn = Object.entries(env).flatMap(([name, value]): [string, string][] =>

@@ -1,4 +1,5 @@
-import { ReverieError } from '#shared/errors.ts';
+import { z } from 'zod';
+import { ReverieError, toFailure } from '#shared/errors.ts';
 import { USUAL_PORTS } from '#shared/settings.ts';
 import { isUntrusted, LOOPBACK, networkAdvice } from '../system/network.ts';
 
@@ -83,6 +84,25 @@ export function withoutLongWaits(response: Response): Response {
 export function quote(words: string, server: Server): string {
   const key = keyOf(server);
   return (key === null ? words : words.replaceAll(key, '[key]')).slice(0, LONGEST_QUOTE).toWellFormed();
+}
+
+export function keyNeededBy(title: string): ReverieError {
+  return new ReverieError('no-key', `${title} needs an API key. Add one in Settings, or choose another model.`);
+}
+
+export function outOfCredit(title: string): ReverieError {
+  return new ReverieError(
+    'no-credit',
+    `The ${title} account is out of credit or at its spending limit. Add credit or raise the limit, then try again.`,
+  );
+}
+
+/** For what went wrong with a call that the server did not refuse. */
+export function unexpected(error: unknown, api: string): ReverieError {
+  if (!(error instanceof z.ZodError || error instanceof SyntaxError))
+    return new ReverieError('internal', toFailure(error).message, { cause: error });
+  const message = `The server did not answer in the format of ${api}. Check the base URL in Settings.`;
+  return new ReverieError('bad-reply', message, { cause: error });
 }
 
 export function cutShort(): ReverieError {

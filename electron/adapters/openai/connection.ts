@@ -1,9 +1,9 @@
 import { OpenAI } from 'openai';
-import { ReverieError } from '#shared/errors.ts';
 import { type PresetName, PRESETS } from '#shared/providers.ts';
 import {
   checkedUrl,
   fetchFromOneServer,
+  keyNeededBy,
   keyOf,
   onlyHeaders,
   RETRIES,
@@ -20,15 +20,11 @@ export interface Connection extends Server {
 
 const NEEDED_HEADERS = ['accept', 'content-type', 'user-agent'];
 
-export function missingKey({ title }: Connection): ReverieError {
-  return new ReverieError('no-key', `${title} needs an API key. Add one in Settings, or choose another model.`);
-}
-
 /** A client that takes nothing from the environment. */
 export function connect(connection: Connection): OpenAI {
   const url = checkedUrl(connection);
   if (keyOf(connection) === null && connection.preset && PRESETS[connection.preset].account)
-    throw missingKey(connection);
+    throw keyNeededBy(connection.title);
   return new OpenAI({
     // The SDK insists on one. This is never sent: the headers are made anew.
     apiKey: 'none',

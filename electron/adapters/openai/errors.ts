@@ -1,9 +1,18 @@
 import { APIConnectionError, APIError } from 'openai';
 import { z } from 'zod';
-import { ReverieError, toFailure } from '#shared/errors.ts';
+import { ReverieError } from '#shared/errors.ts';
 import { usualAddress } from '#shared/providers.ts';
-import { cutShort, keyOf, quote, refusal, unreachable } from '../model-servers/index.ts';
-import { type Connection, missingKey } from './connection.ts';
+import {
+  cutShort,
+  keyNeededBy,
+  keyOf,
+  outOfCredit,
+  quote,
+  refusal,
+  unexpected,
+  unreachable,
+} from '../model-servers/index.ts';
+import type { Connection } from './connection.ts';
 
 const OUT_OF_MONEY = /insufficient_quota|credit_balance_exhausted|spend_limit_exceeded/;
 /** Gemini says so with a 400. */
@@ -45,13 +54,9 @@ export function complaintIn(error: unknown): Complaint | null {
 function fromComplaint({ status, message, kind, headers }: Complaint, connection: Connection): ReverieError {
   if (status === 401 || BAD_KEY.test(message))
     return keyOf(connection) === null
-      ? missingKey(connection)
+      ? keyNeededBy(connection.title)
       : new ReverieError('bad-key', `${connection.title} refused the API key. Check it in Settings.`);
-  if (status === 402 || OUT_OF_MONEY.test(kind))
-    return new ReverieError(
-      'no-credit',
-      `The ${connection.title} account is out of credit or at its spending limit. Add credit or raise the limit, then try again.`,
-    );
+  if (status === 402 || OUT_OF_MONEY.test(kind)) return outOfCredit(connection.title);
   const tooLong = /context_length_exceeded|exceed_context_size/.test(kind);
   return refusal(tooLong ? 413 : status, quote(message, connection), headers, connection);
 }
@@ -67,9 +72,5 @@ export function explain(error: unknown, connection: Connection, signal: AbortSig
   if (complaint) return fromComplaint(complaint, connection);
   // How fetch says that a response's connection was closed.
   if (error instanceof TypeError && error.message === 'terminated') return cutShort();
-  if (error instanceof z.ZodError || error instanceof SyntaxError) {
-    const message = 'The server did not answer in the format of Chat Completions. Check the base URL in Settings.';
-    return new ReverieError('bad-reply', message, { cause: error });
-  }
-  return new ReverieError('internal', toFailure(error).message, { cause: error });
+  return unexpected(error, 'Chat Completions');
 }

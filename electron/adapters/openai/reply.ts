@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { ReverieError } from '#shared/errors.ts';
+import { parseJson } from '#shared/json.ts';
 import { estimateTokens } from '../../engine/kernel/index.ts';
 import { estimatePrompt } from '../../engine/models/index.ts';
 import type {
@@ -17,12 +18,7 @@ import type { Streamed, StreamedCall } from './stream.ts';
 
 /** Undefined when what arrived is not whole JSON. */
 function inputOf({ json }: StreamedCall): unknown {
-  try {
-    return JSON.parse(json.trim() || '{}');
-  } catch (error) {
-    if (error instanceof SyntaxError) return undefined;
-    throw error;
-  }
+  return parseJson(json.trim() || '{}');
 }
 
 /** A result finds its call by the id, which some servers leave out, and some give again in every reply. */

@@ -8,7 +8,8 @@ import { decodeText } from '../system/text.ts';
 
 const Stored = z.record(z.string(), z.unknown());
 
-function stampOf(file: string): string {
+/** It changes whenever the file does, and is empty if there is none. */
+export function stampOf(file: string): string {
   const stats = statSync(file, { throwIfNoEntry: false });
   return stats ? `${stats.ino}:${stats.mtimeMs}:${stats.size}` : '';
 }

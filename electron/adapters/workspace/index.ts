@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { mkdir, realpath, rm, stat, writeFile } from 'node:fs/promises';
-import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { ReverieError } from '#shared/errors.ts';
 import type { ScratchFolder, Workspace } from '../../engine/ports/workspace.ts';
+import { withHome } from '../system/home.ts';
 import { openFolder, walk } from './folder.ts';
 import { assertPlainName } from './names.ts';
 
@@ -36,7 +36,7 @@ function openScratch(root: string): ScratchFolder {
 export function createWorkspace(scratchFolder: string): Workspace {
   return {
     async locate(path) {
-      const full = path.replace(/^~(?=$|[\\/])/, homedir());
+      const full = withHome(path);
       if (!existsSync(full) || !(await stat(full)).isDirectory())
         throw new ReverieError('not-found', `There is no folder ${path}.`);
       return realpath(full);

@@ -2,14 +2,13 @@ import type { Block } from '#shared/memory.ts';
 import type { Instant } from '#shared/time.ts';
 import { BIRTH_WEIGHT } from '#shared/weight.ts';
 import { isLicensed, licensed } from './connection.ts';
-import { among, amount, column, write } from './query.ts';
+import { among, column, write } from './query.ts';
+import { lastSeqGiven } from './search-index.ts';
 import { connectionOf, type WithStore } from './store.ts';
 import type { Audience } from './visibility.ts';
 
 // Each statement here takes many rows. One that may fire a trigger first copies every page that it will touch, and for
 // a single row that costs more than the insert does.
-
-const lastSeq = amount(`SELECT seq FROM sqlite_sequence WHERE name = 'memory_block'`);
 
 export type MessageRow = [
   id: string,
@@ -36,7 +35,7 @@ const insertRows = write<[Place & { seq: number; rows: MessageRow[] }]>(
 
 /** Stores messages that are masked already, from a position on. They get consecutive seqs, and it gives the first. */
 export function insertMessages(ctx: WithStore, place: Place, rows: MessageRow[]): number {
-  const seq = lastSeq(ctx) + 1;
+  const seq = lastSeqGiven(ctx, 'memory_block') + 1;
   insertRows(ctx, { ...place, seq, rows });
   return seq;
 }
@@ -73,7 +72,7 @@ export function indexInBulk<Result>(ctx: WithStore, work: (terms: KnownTerms) =>
   const terms: KnownTerms = new Map();
   if (isLicensed(db, 'bulk')) return work(terms);
   return ctx.store.atomically(() => {
-    const last = lastSeq(ctx);
+    const last = lastSeqGiven(ctx, 'memory_block');
     const result = licensed(db, 'bulk', () => work(terms));
     if (terms.size >= SEGMENT_BLOCKS) {
       const indexed = indexedAfter(ctx, last);

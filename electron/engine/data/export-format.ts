@@ -1,6 +1,7 @@
 import Sqlite from 'better-sqlite3';
 import { z } from 'zod';
 import { ReverieError } from '#shared/errors.ts';
+import { parseLine } from '#shared/json.ts';
 import { connect, liftTriggers, openDatabase } from './connection.ts';
 import { tooNew } from './errors.ts';
 import { MIGRATIONS } from './migrations/index.ts';
@@ -69,15 +70,6 @@ export function* exportLines(copy: string, onLine: () => void): Iterable<string>
     }
   } finally {
     store.close();
-  }
-}
-
-function parseLine<Schema extends z.ZodType>(schema: Schema, line: string): z.output<Schema> | undefined {
-  try {
-    return schema.safeParse(JSON.parse(line)).data;
-  } catch (error) {
-    if (error instanceof SyntaxError) return undefined;
-    throw error;
   }
 }
 

@@ -1,8 +1,9 @@
 import type { ReadOptions } from '#shared/api/imports.ts';
-import type { Failure } from '#shared/errors.ts';
+import { type Failure, ReverieError } from '#shared/errors.ts';
 import type { Block } from '#shared/memory.ts';
 import type { Instant } from '#shared/time.ts';
 import { column, exists, row, rows, value, write } from './query.ts';
+import type { WithStore } from './store.ts';
 import type { Audience } from './visibility.ts';
 
 export interface ImportRow {
@@ -23,6 +24,13 @@ export interface ImportRow {
 const ENCODINGS = { paths: 'json', options: 'json', watched: 'boolean', refusal: 'json' } as const;
 
 export const findImport = row<ImportRow, [id: string]>('SELECT * FROM import WHERE id = ?', ENCODINGS);
+
+export function getImportRow(ctx: WithStore, id: string): ImportRow {
+  const found = findImport(ctx, id);
+  if (!found) throw new ReverieError('not-found', 'There is no such import. It may have been undone.');
+  return found;
+}
+
 /** Newest first. */
 export const allImports = rows<ImportRow>('SELECT * FROM import ORDER BY rowid DESC', ENCODINGS);
 export const importsOf = rows<ImportRow, [paths: string[]]>('SELECT * FROM import WHERE paths = ?', ENCODINGS);

@@ -89,7 +89,6 @@ export interface LeftMessage extends Pick<Block, 'status'> {
   position: number;
   /** The user wrote it, and it had not yet been read for memories. */
   unread: boolean;
-  /** The proposals that went with it. */
   /** The proposals and reminders that come back with it. */
   withdrawnIds: string[];
 }

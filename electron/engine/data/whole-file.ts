@@ -33,9 +33,9 @@ export function isEmpty(ctx: WithStore): boolean {
 
 // Its health
 
-/** The first few things that SQLite finds wrong. `quick` does not compare a table with its indexes. */
-export function damageIn(ctx: WithStore, depth: 'quick' | 'integrity'): string[] {
-  return column<string>(`PRAGMA main.${depth}_check(5)`)(ctx).filter((line) => line !== 'ok');
+/** The first few things that SQLite finds wrong.  */
+export function damageIn(ctx: WithStore): string[] {
+  return column<string>('PRAGMA main.integrity_check(5)')(ctx).filter((line) => line !== 'ok');
 }
 
 export const hasBrokenReferences = exists('SELECT 1 FROM pragma_foreign_key_check');
@@ -47,7 +47,7 @@ export function rebuildTableIndexes(ctx: WithStore): void {
 /** Whether a restore would accept it. */
 export function isSound(copy: WithStore): boolean {
   const { db } = connectionOf(copy);
-  return checkFormat(db, db.name) > 0 && damageIn(copy, 'integrity').length === 0 && !hasBrokenReferences(copy);
+  return checkFormat(db, db.name) > 0 && damageIn(copy).length === 0 && !hasBrokenReferences(copy);
 }
 
 /** Damage to an index loses nothing, so it does not stand in a backup's way. False if there is other damage. */

@@ -93,8 +93,9 @@ function namedInCopy(ctx: Context, copy: Context, { named, storedAt, texts }: So
 /** Null if nothing of it is there. */
 function removalFrom(ctx: Context, copy: Context, sought: Sought): Removal | null {
   const plan = planFor(copy, namedInCopy(ctx, copy, sought), sought.withSources, sought.proposalIds);
-  const { blockIds, threadIds, proposalIds, copies } = removalOf(plan);
-  return [blockIds, threadIds, proposalIds, copies].some(({ length }) => length > 0) ? removalOf(plan) : null;
+  const removal = removalOf(plan);
+  const { blockIds, threadIds, proposalIds, copies } = removal;
+  return [blockIds, threadIds, proposalIds, copies].some(({ length }) => length > 0) ? removal : null;
 }
 
 /** For the part of a damaged file that no query can read. */

@@ -10,6 +10,7 @@ import {
   findImport,
   findThread,
   getBlock,
+  getImportRow,
   getThread,
 } from '../data/index.ts';
 import type { Context } from '../kernel/index.ts';
@@ -43,9 +44,7 @@ function conversation(ctx: Context, id: string): Named {
 }
 
 function wholeImport(ctx: Context, importId: string): Named {
-  if (!findImport(ctx, importId))
-    throw new ReverieError('not-found', 'There is no such import. It may have been undone.');
-  const blockIds = blocksOfImport(ctx, BOOKKEEPING, importId);
+  const blockIds = blocksOfImport(ctx, BOOKKEEPING, getImportRow(ctx, importId).id);
   return { ...NOTHING, importId, blockIds };
 }
 

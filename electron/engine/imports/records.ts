@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { ImportRequest, ImportState, PastImport } from '#shared/api/imports.ts';
-import { type Failure, ReverieError } from '#shared/errors.ts';
+import type { Failure } from '#shared/errors.ts';
 import type { Thread } from '#shared/thread.ts';
 import {
   allImports,
   beginImport,
-  findImport,
+  getImportRow,
   importHoldsAnything,
   type ImportRow,
   importsOf,
@@ -49,9 +49,7 @@ function recordOf(
 }
 
 export function getImport(ctx: Context, id: string): ImportRecord {
-  const row = findImport(ctx, id);
-  if (!row) throw new ReverieError('not-found', 'There is no such import. It may have been undone.');
-  return recordOf(ctx, row);
+  return recordOf(ctx, getImportRow(ctx, id));
 }
 
 type Sources = Pick<ImportRow, 'paths' | 'scope' | 'options' | 'watched'>;

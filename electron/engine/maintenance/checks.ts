@@ -16,7 +16,7 @@ import type { Context, Task, Work } from '../kernel/index.ts';
 import type { DataFolder } from '../ports/data-folder.ts';
 import { REBUILD_INDEXES } from '../recall/index.ts';
 import { allowanceOf, isSoundCopy, type Keeping, makeDailyBackup, withDraft } from './backups.ts';
-import { deletionOf, lossOf, newestBackup } from './loss.ts';
+import { deletionOf, lossOf, newestBackup, restoreCommand } from './loss.ts';
 import { bytesOf } from './retention.ts';
 import { finishForgetting, isScrubOwed } from './scrub.ts';
 
@@ -56,14 +56,12 @@ export function checkFolder(dataFolder: DataFolder, repair: boolean): Promise<Ch
 
 /** What to say of a store that cannot be used. */
 export function wayOutOfDamage(dataFolder: DataFolder): string {
-  const backup = newestBackup(dataFolder);
-  const command = backup ? `reverie restore "${backup.file}"` : 'reverie restore FILE, with a backup or an export';
-  return `${dataFolder.storeFile} is damaged, and was left as it is. To set it aside and go back to a copy, run: ${command}`;
+  return `${dataFolder.storeFile} is damaged, and was left as it is. To set it aside and go back to a copy, run: ${restoreCommand(dataFolder)}`;
 }
 
 function storeDamage(ctx: Context): string[] {
   try {
-    const found = damageIn(ctx, 'integrity').filter((line) => !ABOUT_WORD_INDEX.test(line));
+    const found = damageIn(ctx).filter((line) => !ABOUT_WORD_INDEX.test(line));
     return hasBrokenReferences(ctx) ? [...found, 'a row refers to one that is missing'] : found;
   } catch (error) {
     if (hasCode(explainStoreError(error, ctx.dataFolder.storeFile), 'store-damaged')) return ['it cannot be read'];

@@ -12,6 +12,11 @@ export function newestBackup(dataFolder: DataFolder): KeptCopy | undefined {
   return dataFolder.backups().find(({ reason }) => reason !== 'damaged');
 }
 
+export function restoreCommand(dataFolder: DataFolder): string {
+  const backup = newestBackup(dataFolder);
+  return backup ? `reverie restore "${backup.file}"` : 'reverie restore FILE, with a backup or an export';
+}
+
 /** A store that was emptied by forgetting has been used. */
 function isUnused(ctx: WithStore): boolean {
   return isEmpty(ctx) && lastSeqGiven(ctx, 'memory_block') + readMark(ctx, RESTORED_EMPTY) === 0;
@@ -21,10 +26,8 @@ function isUnused(ctx: WithStore): boolean {
 export function lossOf(ctx: Context): string | null {
   const { dataFolder } = ctx;
   if (!isUnused(ctx)) return null;
-  const backup = newestBackup(dataFolder);
-  if (!backup && !dataFolder.wasInUse()) return null;
-  const command = backup ? `reverie restore "${backup.file}"` : 'reverie restore FILE, with a backup or an export';
-  return `${dataFolder.storeFile} is empty, though a store was in use here: it was deleted, or cut to nothing. Unless you meant to start afresh, put it back from Settings, or run: ${command}`;
+  if (!newestBackup(dataFolder) && !dataFolder.wasInUse()) return null;
+  return `${dataFolder.storeFile} is empty, though a store was in use here: it was deleted, or cut to nothing. Unless you meant to start afresh, put it back from Settings, or run: ${restoreCommand(dataFolder)}`;
 }
 
 /** An open store outlives its file, but only until it is closed. So a backup of it is still the way out. */

@@ -109,7 +109,7 @@ export const RESTORE: Task<{ file: string; replace: boolean }, Restored> = {
       work.progress('Reading the copy');
       const contents = await stage(ctx.dataFolder, file, draft, () => work.progress('Reading the copy'));
       work.progress('Checking this store');
-      if (damageIn(ctx, 'integrity').length > 0)
+      if (damageIn(ctx).length > 0)
         throw new ReverieError(
           'store-damaged',
           `${ctx.dataFolder.storeFile} is damaged. Quit Reverie, then run "reverie restore".`,

@@ -84,12 +84,12 @@ function carriedOver(text: string, was: string, is: string): string | null {
 /** Null if it agrees with the correction as it is. Where no wording follows from it, the offer is to prune. */
 function revisionOf(ctx: Context, derived: Block, { id, was, heir, isChange }: Correction): Change | null {
   const prune = { kind: 'prune', targetId: derived.id } as const;
-  // A project's words must not be carried into a memory that holds outside it.
   const end = getBlock(ctx, BOOKKEEPING, id).validUntil;
   if (!heir && isChange && end !== null && end > ctx.clock.now())
     return (derived.validUntil ?? Infinity) <= end
       ? null
       : { kind: 'revise', targetId: derived.id, supersedes: false, draft: { ...draftFrom(derived), validUntil: end } };
+  // A project's words must not be carried into a memory that holds outside it.
   if (!heir || (heir.scope !== null && heir.scope !== derived.scope)) return prune;
   const sources = sourcesOf(ctx, BOOKKEEPING, derived.id);
   // The quote is the wording that it was made from, which may be several edits back.

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { ClientName } from '#shared/api/connect.ts';
-import { homeFolder, pathIn } from '../wiring/paths.ts';
+import { homeFolder, pathIn } from '../../adapters/system/home.ts';
 import { type Edit, editHooks, editJsonServers, editTomlServers } from './edits.ts';
 
 interface ClientSettings {

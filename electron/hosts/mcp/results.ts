@@ -7,8 +7,8 @@ import {
 } from '@modelcontextprotocol/server';
 import { z } from 'zod';
 import { UNNAMED_CLIENT, type Visitor } from '#shared/api/clients.ts';
+import { pathIn } from '../../adapters/system/home.ts';
 import { toJson } from '../cli/terminal.ts';
-import { pathIn } from '../wiring/paths.ts';
 
 const Json = z.record(z.string(), z.unknown());
 

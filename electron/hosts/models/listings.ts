@@ -1,9 +1,11 @@
-import { mkdirSync, readFileSync, statSync } from 'node:fs';
+import { mkdirSync, readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
+import { parseLine } from '#shared/json.ts';
 import { isSameModel } from '#shared/providers.ts';
 import { Served, type ServedModel } from '../../adapters/model-servers/index.ts';
+import { stampOf } from '../../adapters/settings-file/index.ts';
 
 const ByAddress = z.record(z.string(), Served);
 
@@ -17,21 +19,15 @@ export interface Listings {
 
 /** One that is damaged is as good as none, since the servers can be asked again. */
 function parse(text: string): Record<string, Served> {
-  try {
-    return ByAddress.safeParse(JSON.parse(text)).data ?? {};
-  } catch (error) {
-    if (error instanceof SyntaxError) return {};
-    throw error;
-  }
+  return parseLine(ByAddress, text) ?? {};
 }
 
 export function openListings(file: string, onChange: () => void): Listings {
   let known = { stamp: '', all: parse('{}') };
 
   function all(): Record<string, Served> {
-    const stats = statSync(file, { throwIfNoEntry: false });
-    const stamp = stats ? `${stats.ino}:${stats.mtimeMs}:${stats.size}` : '';
-    if (stamp !== known.stamp) known = { stamp, all: stats ? parse(readFileSync(file, 'utf8')) : {} };
+    const stamp = stampOf(file);
+    if (stamp !== known.stamp) known = { stamp, all: stamp ? parse(readFileSync(file, 'utf8')) : {} };
     return known.all;
   }
 

@@ -3,6 +3,7 @@ import type { ModelsStatus } from '#shared/api/models.ts';
 import { type Failure, ReverieError, toFailure } from '#shared/errors.ts';
 import { type AddedProvider, CLAUDE, LOCAL, PRESETS, type Role, splitRef } from '#shared/providers.ts';
 import type { Settings } from '#shared/settings.ts';
+import { keyNeededBy } from '../../adapters/model-servers/index.ts';
 import type { LanguageModel, ModelInfo } from '../../engine/ports/language-model.ts';
 import type { KeyStore } from '../wiring/keys.ts';
 import { ANTHROPIC_URL, baseUrlOf, environmentKeyFor, keySlotOf } from './addresses.ts';
@@ -20,7 +21,7 @@ export interface RegistryOptions {
 }
 
 export const LOCAL_TITLE = 'This machine';
-const NO_KEY = new ReverieError('no-key', 'Claude needs an API key. Add one in Settings, or choose another model.');
+const NO_KEY = keyNeededBy('Claude');
 const NONE_CHOSEN = new ReverieError('no-model', 'No local chat model has been chosen. Get one in Settings.');
 /** Any figure would do: nothing is ever sent. */
 const NOMINAL_CONTEXT_TOKENS = 8192;

@@ -51,10 +51,10 @@ export class Service {
   }
 
   /** Asks for its models, with the key in use unless another is to be tried. */
-  async list(newKey?: string | null): Promise<Served> {
+  async list(newKey?: string): Promise<Served> {
     if (newKey === undefined) await this.key.unlocked();
     const { api, baseUrl, preset } = this.config;
-    const connection = { ...this.config, apiKey: newKey === undefined ? this.key.value() : newKey };
+    const connection = { ...this.config, apiKey: newKey ?? this.key.value() };
     const served = await (api === 'openai'
       ? (await chatCompletions()).listChatCompletions(connection)
       : listClaudeModels(connection, preset));

@@ -1,5 +1,5 @@
-import { homedir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join } from 'node:path';
+import { homeFolder, pathIn } from '../../adapters/system/home.ts';
 
 export interface Paths {
   home: string;
@@ -13,16 +13,6 @@ export interface Paths {
   logsFolder: string;
   backupsFolder: string;
   scratchFolder: string;
-}
-
-/** A variable that is set but empty counts as not set. */
-export function pathIn(env: NodeJS.ProcessEnv, name: string): string | undefined {
-  const value = env[name];
-  return value ? resolve(value) : undefined;
-}
-
-export function homeFolder(env: NodeJS.ProcessEnv): string {
-  return pathIn(env, process.platform === 'win32' ? 'USERPROFILE' : 'HOME') ?? homedir();
 }
 
 /** The sample has a store and settings of its own, and shares the models and the key. */

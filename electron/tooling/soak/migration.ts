@@ -12,7 +12,7 @@ import type { Scenario } from './scenario.ts';
 
 function countIn(file: string): number {
   return withCopy(file, 'read', (copy) => {
-    deepStrictEqual(damageIn(copy, 'integrity'), []);
+    deepStrictEqual(damageIn(copy), []);
     return sqlOn(copy).number('SELECT count(*) FROM memory_block');
   });
 }

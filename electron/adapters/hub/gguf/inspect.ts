@@ -5,7 +5,7 @@ import { basename, dirname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
 import { ReverieError } from '#shared/errors.ts';
-import { parseLine } from '#shared/session.ts';
+import { parseLine } from '#shared/json.ts';
 import { diskFailure } from '../disk.ts';
 
 const SAMPLES = 256;

@@ -1,19 +1,20 @@
 import { z } from 'zod';
+import { parseJson } from '#shared/json.ts';
 import { conversationOf, messageOf, type Entry } from '../reading/chat.ts';
 import { withDraftsApplied, type Draft } from '../reading/drafts.ts';
 import {
   anything,
   fieldAt,
+  type Format,
   isObject,
   maybe,
+  maybeFlag,
   maybeId,
   maybeText,
   pathTo,
   unwrap,
-  type Format,
 } from '../reading/format.ts';
 import { keyOf, skip, takenBack, WHY, type Found, type FoundMemory } from '../reading/found.ts';
-import { parseJson } from '../reading/json-records.ts';
 import { readServerMoment, type Moment } from '../reading/time.ts';
 import { canvasStep } from './chatgpt-canvas.ts';
 import { withoutMarkers } from './chatgpt-markers.ts';
@@ -35,9 +36,9 @@ const Message = z.object({
   ),
   metadata: maybe(
     z.object({
-      is_visually_hidden_from_conversation: maybe(z.boolean()),
-      is_async_task_result_message: maybe(z.boolean()),
-      canvas: maybe(z.object({ textdoc_id: maybeId, is_failure: maybe(z.boolean()) })),
+      is_visually_hidden_from_conversation: maybeFlag,
+      is_async_task_result_message: maybeFlag,
+      canvas: maybe(z.object({ textdoc_id: maybeId, is_failure: maybeFlag })),
       chatgpt_sdk: maybe(z.object({ widget_state: anything })),
       user_context_message_data: maybe(z.object({ about_user_message: maybeText, about_model_message: maybeText })),
     }),
@@ -53,7 +54,7 @@ const Chat = z.object({
   title: maybeText,
   create_time: anything,
   current_node: maybeId,
-  is_do_not_remember: maybe(z.boolean()),
+  is_do_not_remember: maybeFlag,
   mapping: z.record(
     z.string(),
     z

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { parseJson } from '#shared/json.ts';
 import { conversationOf, keyChain, messageOf, withdrawn, type Entry } from '../reading/chat.ts';
 import {
   anything,
@@ -12,7 +13,6 @@ import {
   type Format,
 } from '../reading/format.ts';
 import { keyOf, skip, WHY } from '../reading/found.ts';
-import { parseJson } from '../reading/json-records.ts';
 import { readServerMoment, type Moment } from '../reading/time.ts';
 
 const Payload = z.object({

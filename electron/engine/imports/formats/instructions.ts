@@ -1,6 +1,7 @@
 import type { Format } from '../reading/format.ts';
 import { keyOf, skip, WHY } from '../reading/found.ts';
 import { NOTE_TOO_LONG, isNote, noteIn, sectionsOf, withoutEmbeddedData } from '../reading/note.ts';
+import { momentAt } from '../reading/time.ts';
 
 const INSTRUCTION_FILE =
   /\/(?:(?:\.claude\/)?CLAUDE(?:\.local)?\.md|(?:\.codex\/)?AGENTS\.md|\.claude\/rules\/.+\.md)$/i;
@@ -26,7 +27,7 @@ export const instructions: Format = {
         text: withoutEmbeddedData(text),
         type: 'convention',
         project,
-        said: { at: source.modifiedAt, utcOffsetMinutes: null },
+        said: momentAt(source.modifiedAt),
       };
     }
   },

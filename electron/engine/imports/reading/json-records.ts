@@ -1,3 +1,4 @@
+import { parseJson } from '#shared/json.ts';
 import { MAX_RECORD_CHARACTERS, createSplitter, type Piece } from './json-splitter.ts';
 
 /** A line of JSON Lines, an item of a top-level array, or a whole document. */
@@ -81,15 +82,6 @@ function toRecord(piece: Piece, place: string, problem: string): JsonRecord {
   const value = parseJson(piece.text);
   if (value === undefined) return { place, value, problem };
   return piece.isItem ? { place, value, list: piece.document } : { place, value };
-}
-
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    // No JSON value is undefined, so callers can tell, and they report the record with its place.
-    return undefined;
-  }
 }
 
 async function* after(length: number, text: AsyncIterable<string>): AsyncGenerator<string> {

@@ -1,5 +1,6 @@
 import { parse as parseWords } from 'chrono-node/en';
 import type { DateOrder } from '#shared/api/imports.ts';
+import { localUtcOffset } from '#shared/time.ts';
 
 /** When something was said, and how far the speaker's clock was ahead of UTC, where the file tells. */
 export interface Moment {
@@ -65,7 +66,7 @@ export function readExpiry(value: unknown, order: DateOrder | undefined): Return
 
 function fromEpoch(epoch: number): Moment | null {
   const at = Math.round(epoch < SECONDS_BELOW ? epoch * 1000 : epoch);
-  return at >= 0 && at <= LATEST ? { at, utcOffsetMinutes: null } : null;
+  return at >= 0 && at <= LATEST ? momentAt(at) : null;
 }
 
 function fromFields(fields: Partial<Record<string, string>>): Moment | null {
@@ -76,7 +77,9 @@ function fromFields(fields: Partial<Record<string, string>>): Moment | null {
   const onTheClock = new Date(Date.UTC(year, month, day, hour, minute));
   // Date carries 30 February into March without complaint.
   if (onTheClock.getUTCMonth() !== month || onTheClock.getUTCDate() !== day || minute > 59 || year < 1000) return null;
-  const offset = fields.zone ? offsetOf(fields.zone) : localOffset(new Date(year, month, day, hour, minute));
+  const offset = fields.zone
+    ? offsetOf(fields.zone)
+    : localUtcOffset(new Date(year, month, day, hour, minute).getTime());
   return { at: onTheClock.getTime() + milliseconds - offset * 60_000, utcOffsetMinutes: offset };
 }
 
@@ -86,15 +89,11 @@ function fromWords(text: string): Moment | null {
   if (!start?.isCertain('year') || !start.isCertain('day')) return null;
   const date = start.date();
   if (!start.isCertain('hour')) date.setHours(0, 0, 0, 0);
-  return { at: date.getTime(), utcOffsetMinutes: start.get('timezoneOffset') ?? localOffset(date) };
+  return { at: date.getTime(), utcOffsetMinutes: start.get('timezoneOffset') ?? localUtcOffset(date.getTime()) };
 }
 
 function offsetOf(zone: string): number {
   const [, sign, hours = 0, minutes = 0] = /([+-])(\d\d):?(\d\d)?/.exec(zone) ?? [];
   const size = Number(hours) * 60 + Number(minutes);
   return sign === '-' ? 0 - size : size;
-}
-
-function localOffset(date: Date): number {
-  return 0 - date.getTimezoneOffset();
 }
