@@ -4,10 +4,11 @@ import type { Context, Feature, Task, Work } from '../kernel/index.ts';
 import { type Debt, finishForgetting, oweScrub } from '../maintenance/index.ts';
 import { runJob } from '../threads/index.ts';
 import { carryOut } from './carry-out.ts';
+import { describePlan, describeUndo } from './describe.ts';
 import { inboxHolding, searchBackups, uploadsHolding } from './in-files.ts';
 import { namedBy } from './named.ts';
-import { describePlan, type Plan, planFor, removalOf, type Request, scratchFilesOf } from './plan.ts';
-import { describeUndo, planUndo } from './undo-import.ts';
+import { type Plan, planFor, removalOf, type Request, scratchFilesOf } from './plan.ts';
+import { planUndo } from './undo-import.ts';
 
 export { restartJobs } from './carry-out.ts';
 export { planUndo } from './undo-import.ts';

@@ -1,27 +1,21 @@
-import type { UndoPreview } from '#shared/api/forget.ts';
 import type { Block } from '#shared/memory.ts';
 import {
   BOOKKEEPING,
   dependantsOf,
   familiesAround,
   findBlocks,
-  findThread,
   heirsOf,
   type HistoryStep,
-  messagesOfThreads,
   proposalsAbout,
   proposalsFrom,
   standingHistories,
   threadsLeftEmpty,
-  threadsOfImport,
   touchedByProposals,
 } from '../data/index.ts';
 import type { Context } from '../kernel/index.ts';
 import type { Removal } from '../maintenance/index.ts';
 import { findProposals, statementOf, touchedBy } from '../review/index.ts';
-import { openItemsFrom } from '../today/index.ts';
 import { namedBy } from './named.ts';
-import { listed } from './plan.ts';
 import { retractedBy } from './reach.ts';
 
 /** Undoing is not forgetting: it takes what the import alone brought, and searches for no copies. */
@@ -127,20 +121,5 @@ export function planUndo(ctx: Context, importId: string): UndoPlan {
     keptIds: [...leaning.difference(lost).difference(restored)],
     detachedIds,
     editedProposals: new Set([...pending.map(({ id }) => id), ...detachedIds]).size,
-  };
-}
-
-export function describeUndo(ctx: Context, { removal, restoredIds, keptIds, editedProposals }: UndoPlan): UndoPreview {
-  const memories = ['knowledge', 'core'] as const;
-  const added = messagesOfThreads(ctx, BOOKKEEPING, threadsOfImport(ctx, removal.importId));
-  return {
-    messages: listed(ctx, removal.blockIds, ['message']),
-    memories: listed(ctx, removal.blockIds, memories),
-    conversations: removal.threadIds.filter((id) => findThread(ctx, id)?.kind === 'conversation').length,
-    openItems: openItemsFrom(ctx, new Set([...removal.blockIds, ...removal.proposalIds])),
-    restored: listed(ctx, restoredIds, memories),
-    keptMemories: listed(ctx, keptIds, memories),
-    keptMessages: listed(ctx, [...new Set(added).difference(new Set(removal.blockIds))], ['message']),
-    keptProposals: editedProposals,
   };
 }

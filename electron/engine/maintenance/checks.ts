@@ -15,7 +15,8 @@ import {
 import type { Context, Task, Work } from '../kernel/index.ts';
 import type { DataFolder } from '../ports/data-folder.ts';
 import { REBUILD_INDEXES } from '../recall/index.ts';
-import { allowanceOf, isSoundCopy, type Keeping, makeDailyBackup, withDraft } from './backups.ts';
+import { isSoundCopy, type Keeping, withDraft } from './backups.ts';
+import { allowanceOf, makeDailyBackup } from './kept-backups.ts';
 import { deletionOf, lossOf, newestBackup, restoreCommand } from './loss.ts';
 import { bytesOf } from './retention.ts';
 import { finishForgetting, isScrubOwed } from './scrub.ts';

@@ -21,7 +21,8 @@ import {
 } from '../data/index.ts';
 import type { Task } from '../kernel/index.ts';
 import type { DataFolder } from '../ports/data-folder.ts';
-import { backupAt, backUpNow, type Keeping, tidyBackups, withDraft } from './backups.ts';
+import { backUpNow, type Keeping, withDraft } from './backups.ts';
+import { backupAt, tidyBackups } from './kept-backups.ts';
 import { RESTORED_EMPTY } from './loss.ts';
 import { debtsOf, finishForgetting, unpaid } from './scrub.ts';
 

@@ -21,7 +21,8 @@ import {
 import type { Context, Task, Work } from '../kernel/index.ts';
 import type { DataFolder, KeptCopy } from '../ports/data-folder.ts';
 import { startJob } from '../threads/index.ts';
-import { FORGETTINGS, isSoundCopy, rewriteBackup, withDraft } from './backups.ts';
+import { FORGETTINGS, isSoundCopy, withDraft } from './backups.ts';
+import { rewriteBackup } from './kept-backups.ts';
 import { Removal, takeOut } from './removal.ts';
 
 const SCRUBBED = 'forget:scrubbed';
