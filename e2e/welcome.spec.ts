@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeRandomQwen3 } from '../electron/adapters/hub/index.ts';
 import { type FakeHub, openFakeHub, stallHalfway } from '../electron/testing/hub-server.ts';
@@ -74,7 +74,7 @@ test('offline, the welcome says what works; every step can be skipped, and the s
   launch,
 }) => {
   test.slow();
-  const { page } = await launch({ env: { HF_ENDPOINT: hub.endpoint }, settings: { welcomed: false } });
+  const { page, env } = await launch({ env: { HF_ENDPOINT: hub.endpoint }, settings: { welcomed: false } });
   await page.setViewportSize(NARROW);
   await expect(page.getByRole('heading', { name: 'Choose a brain' })).toBeFocused();
   // Playwright's own offline mode would cut the tab off from its server too.
@@ -96,4 +96,6 @@ test('offline, the welcome says what works; every step can be skipped, and the s
   await expect(banner).toBeHidden(PATIENT);
   await expect(page.getByRole('navigation', { name: 'Views' })).toBeVisible();
   expect(hub.requests).toEqual([]);
+  // What the window calls by itself must not stop a later day's rebuilding.
+  expect(existsSync(join(env.REVERIE_HOME, 'sample', 'untouched'))).toBe(true);
 });

@@ -15,6 +15,7 @@ const LEAVE_NOTHING: readonly MethodName[] = [
   'pages.catchUp',
   'proposals.ids',
   'proposals.seen',
+  'reminders.fire',
   'settings.set',
   'today.brief',
   'upkeep.running',

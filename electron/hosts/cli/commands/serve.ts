@@ -38,6 +38,8 @@ export async function serveUntil(stopped: AbortSignal, cli: Cli, flags: ServeFla
   const { folderWarning } = await import('../../machine/folder.ts');
   const warning = folderWarning(locate(cli.env).storeFile);
   if (warning !== null) cli.warn(warning);
+  if (flags.sample && !cli.json())
+    cli.warn('Opening the sample. It may take a few seconds to live through its months.');
   const serving = await startServing(cli.env, flags);
   try {
     const { url } = serving;
