@@ -101,6 +101,15 @@ test.each(['none', 'one that fails'])(
   },
 );
 
+test('a rejection is not shown beside a proposal that shares only the name of whom it is about', async () => {
+  const t = testEngine();
+  const proposed = async (text) => (await t.call('clients.propose', { ...REWORDED, text })).id;
+  await t.call('proposals.reject', { id: await proposed('Ana plans to get an allotment.') });
+  const beside = async (text) => (await t.call('proposals.show', { id: await proposed(text) })).rejections;
+  expect(await beside('Ana always wants a hotel with a desk.')).toEqual([]);
+  expect(await beside('Ana is on the waiting list for an allotment.')).toHaveLength(1);
+});
+
 test('an imported rewording is withdrawn once the user lets a model read the import, and not before', async () => {
   const { t, model, pending } = await afterRejecting();
   const paths = [REWORDED.text, 'The user keeps bees.'].map((text, index) => {

@@ -39,7 +39,10 @@ const Judgement = z.object({ same: z.array(z.object({ new: z.string(), rejected:
 
 /** The share of the shorter one's telling words that the other has too. */
 function sharedWords(one: string, other: string): number {
-  const [ours, theirs] = [new Set(keywordsOf(one).keys()), keywordsOf(other)];
+  // Statements about one person all open with that name, which says nothing of what they state.
+  const [opening = ''] = /^\S+\s/.exec(one) ?? [];
+  const from = other.startsWith(opening) ? opening.length : 0;
+  const [ours, theirs] = [new Set(keywordsOf(one.slice(from)).keys()), keywordsOf(other.slice(from))];
   return ours.intersection(theirs).size / Math.max(1, Math.min(ours.size, theirs.size));
 }
 
