@@ -7,6 +7,7 @@ import { ROOT } from '../launcher/places.js';
 const FOLDER = join(ROOT, 'docs', 'images');
 /** For a canvas to be drawn, which no locator can wait for. */
 const SETTLE_MS = 1500;
+const IN_THE_DARK = ['today', 'graph', 'dream'];
 
 function openView(page: Page, name: string): Promise<void> {
   return page.getByRole('navigation', { name: 'Views' }).getByRole('link', { name }).click();
@@ -24,6 +25,7 @@ const SCENES: Record<string, (page: Page) => Promise<void>> = {
   },
   async review(page) {
     await openView(page, 'Review');
+    await page.getByText('One by one').click();
     await page.getByText('Where it came from').waitFor();
   },
   async graph(page) {
@@ -38,9 +40,15 @@ const SCENES: Record<string, (page: Page) => Promise<void>> = {
   async chat(page) {
     await page.getByRole('navigation', { name: 'Conversations' }).getByRole('link').first().click();
     await page.getByRole('region', { name: 'While you were away' }).getByRole('button', { name: 'Dismiss' }).click();
-    await page.getByText(/^Recalled \d/).click();
-    await page.getByRole('list', { name: 'Recalled memories' }).getByRole('button').first().click();
-    await page.getByText(/^Recalled \d/).click();
+    await page
+      .getByText(/^\d+ standing memories/)
+      .last()
+      .click();
+    await page.getByRole('list', { name: 'Standing memory' }).getByRole('button').first().click();
+    await page
+      .getByText(/^\d+ standing memories/)
+      .last()
+      .click();
     await page.getByRole('region', { name: 'Why I believe this' }).waitFor();
   },
 };
@@ -48,13 +56,12 @@ const SCENES: Record<string, (page: Page) => Promise<void>> = {
 async function photograph(page: Page, name: string): Promise<void> {
   await page.mouse.move(0, 0);
   await page.locator(':focus').evaluateAll((focused: { blur(): void }[]) => focused[0]?.blur());
-  for (const colorScheme of ['light', 'dark'] as const) {
-    const path = join(FOLDER, `${name}-${colorScheme}.png`);
-    await page.emulateMedia({ colorScheme, reducedMotion: 'reduce' });
-    await page.waitForTimeout(SETTLE_MS);
-    await page.screenshot({ path, animations: 'disabled' });
-    console.log(path);
-  }
+  const colorScheme = IN_THE_DARK.includes(name) ? 'dark' : 'light';
+  const path = join(FOLDER, `${name}-${colorScheme}.png`);
+  await page.emulateMedia({ colorScheme, reducedMotion: 'reduce' });
+  await page.waitForTimeout(SETTLE_MS);
+  await page.screenshot({ path, animations: 'disabled' });
+  console.log(path);
 }
 
 const driver = await openDriver({ chromium, _electron });
