@@ -60,7 +60,7 @@ console.log(
 );
 console.log(
   table([
-    ['', 'all', 'the half left out of tuning'],
+    ['', 'all', 'the second half'],
     ...Object.entries(rows).map(([name, all]) => [name, withInterval(all), withInterval(all.slice(all.length / 2))]),
   ]),
 );

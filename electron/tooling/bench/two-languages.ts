@@ -1,6 +1,6 @@
 /**
  * Model-written. A fact in some language and a question that it answers, then both in English.
- * The second half was written after the signal and the threshold had been chosen.
+ * The second half was written after the threshold for a repeat had been chosen. The ranking was tuned with all in view.
  */
 export const FACTS = [
   [
