@@ -103,16 +103,6 @@ test('an old message that speaks of yesterday is not taken for what was said yes
   expect([hits[0]?.preview, unembedded]).toEqual(['The kiln is fixed', 0]);
 });
 
-test('a remark that brings something new comes before the same remark as an echo', async () => {
-  const t = testEngine({ embedder, lifetime: 'short' });
-  const remark = 'The kiln reached cone six';
-  const [, fresh] = pastConversation(t.ctx, ['Lunch was late', remark]).messages;
-  const [, echo] = pastConversation(t.ctx, ['That oven got as far as cone six', remark]).messages;
-  await t.call('recall.embedBacklog', {});
-  const { hits } = await t.call('recall.search', { cue: 'kiln' });
-  expect(hits.filter(({ preview }) => preview === remark).map(({ id }) => id)).toEqual([fresh?.id, echo?.id]);
-});
-
 test('a standing wish is found for a request, though all else in the store is closer to it', async () => {
   const t = testEngine({ embedder, lifetime: 'short' });
   const wish = 'Always use grams when cooking';

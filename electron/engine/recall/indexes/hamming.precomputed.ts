@@ -34,15 +34,6 @@ function scannerSource(rowBytes: number): string {
         (local.set $out (i32.add (local.get $out) (i32.const 2)))
         (local.set $row (i32.add (local.get $row) (i32.const ${rowBytes})))
         (br_if $rows (i32.lt_u (local.get $row) (local.get $end)))))
-    (func (export "between") (param $one i32) (param $other i32) (result i32)
-      (local $four v128)
-      (v128.const i64x2 0 0)
-      ${eachLane(
-        (at) => `(i8x16.add (i8x16.popcnt
-          (v128.xor (v128.load offset=${at} (local.get $one)) (v128.load offset=${at} (local.get $other)))))`,
-      )}
-      (local.set $four (i32x4.extadd_pairwise_i16x8_u (i16x8.extadd_pairwise_i8x16_u)))
-      ${SUM_OF_FOUR})
     (func (export "sumWhereSet") (param $row i32) (result i32)
       (local $signs v128) (local $four v128)
       (v128.const i64x2 0 0)

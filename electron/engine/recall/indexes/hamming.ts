@@ -3,8 +3,6 @@ export interface SignRows {
   append(rows: Uint8Array): void;
   /** How many bits of each row differ from the query's. It holds until the next call of either method. */
   distancesFrom(query: Uint8Array): Uint16Array;
-  /** How many bits of two rows differ. */
-  between(one: number, other: number): number;
   /** For a row, the sum of the query's components where its bits are set. It holds until the next call. */
   summing(query: Int8Array): (row: number) => number;
 }
@@ -12,7 +10,6 @@ export interface SignRows {
 interface Scanner {
   memory: { buffer: ArrayBuffer; grow(pages: number): number };
   scan(row: number, end: number, out: number): void;
-  between: (one: number, other: number) => number;
   sumWhereSet: (row: number) => number;
 }
 
@@ -35,7 +32,7 @@ export async function compileScanner(rowBytes: number): Promise<() => SignRows> 
 }
 
 function signRows(scanner: Scanner, rowBytes: number): SignRows {
-  const { memory, between, sumWhereSet } = scanner;
+  const { memory, sumWhereSet } = scanner;
   let count = 0;
   // The query's signs; its components, as one row for each bit of a byte; the rows; then a distance for each row.
   const start = (1 + BITS) * rowBytes;
@@ -48,7 +45,6 @@ function signRows(scanner: Scanner, rowBytes: number): SignRows {
       if (missing > 0) memory.grow(Math.ceil(missing / PAGE_BYTES));
       new Uint8Array(memory.buffer).set(rows, at);
     },
-    between: (one, other) => between(start + one * rowBytes, start + other * rowBytes),
     summing(query) {
       const components = new Int8Array(memory.buffer, rowBytes);
       for (let axis = 0; axis < query.length; axis++)

@@ -19,8 +19,6 @@ export interface SignScan {
    * error of a distance, and reads nothing from the file. It may be off by a constant, which depends on the query.
    */
   estimate: (seq: number) => number;
-  /** The number of sign bits in which two blocks' first chunks differ; NaN if either has no vector. */
-  apart: (one: number, other: number) => number;
 }
 
 interface Signs {
@@ -73,17 +71,6 @@ function leastDistance({ owners, ends }: Signs, distances: Uint16Array, seq: num
   return least;
 }
 
-function firstRow({ owners, ends }: Signs, seq: number): number {
-  let row = (ends[seq] ?? 0) - 1;
-  while (row > 0 && owners[row - 1] === seq) row--;
-  return row;
-}
-
-function bitsApart(signs: Signs, one: number, other: number): number {
-  const [first, second] = [firstRow(signs, one), firstRow(signs, other)];
-  return first < 0 || second < 0 ? NaN : signs.rows.between(first, second);
-}
-
 const scanners = new Map<number, ReturnType<typeof compileScanner>>();
 
 /** Call it inside a read transaction. The first scan reads every vector's signs; later ones, only the new. */
@@ -109,7 +96,6 @@ export async function signScanner(ctx: Context, dimensions: number): Promise<Sca
     catchUp(ctx, signs);
     const distances = signs.rows.distancesFrom(signsOf(query));
     const distance = (seq: number): number => leastDistance(signs, distances, seq);
-    const apart = (one: number, other: number): number => bitsApart(signs, one, other);
-    return { source, owners: signs.owners, distances, distance, apart, estimate: estimator(signs, query) };
+    return { source, owners: signs.owners, distances, distance, estimate: estimator(signs, query) };
   };
 }

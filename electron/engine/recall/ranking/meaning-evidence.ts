@@ -1,6 +1,6 @@
 import type { VectorModel } from '../../data/index.ts';
 import type { Context } from '../../kernel/index.ts';
-import { closenessOf, isMultilingual, likenessOf } from '../calibration.ts';
+import { closenessOf, isMultilingual } from '../calibration.ts';
 import { centreOfSample, sampleOf } from '../indexes/sample.ts';
 import { cosines, dot } from '../indexes/vectors.ts';
 import type { Meaning } from '../meaning.ts';
@@ -20,8 +20,6 @@ export interface MeaningEvidence {
   closeness(seq: number): number;
   /** The same above chance, and not above this store's usual, which is high if it is all on the cue's subject. */
   closenessOverChance(seq: number): number;
-  /** How alike two blocks' openings are, by their sign bits, as `likenessOf` puts it; NaN if either has no vector. */
-  likeness(one: number, other: number): number;
   /** How much less than usual its cosine owes to what all blocks have in common. It reads the vector. */
   distinctness(seq: number): number;
   /** The closeness that the best of so many unrelated blocks has by luck alone. */
@@ -51,7 +49,6 @@ export const NO_MEANING: MeaningEvidence = {
   isMultilingual: false,
   closeness: () => 0,
   closenessOverChance: () => 0,
-  likeness: () => NaN,
   distinctness: () => 0,
   luck: () => 0,
   error: 0,
@@ -109,8 +106,6 @@ export function gatherMeaning(
     luck: (blocks) => closenessOf(meaning.calibration, deviation * Math.sqrt(2 * Math.log(Math.max(1, blocks)))),
     closeness: (seq) => closenessOf(meaning.calibration, cosine(seq) - usual) || 0,
     closenessOverChance: (seq) => closenessOf(meaning.calibration, cosine(seq) - chance) || 0,
-    likeness: (one, other) =>
-      likenessOf(meaning.calibration, Math.cos((Math.PI * scan.apart(one, other)) / model.dimensions)),
     distinctness: distinctnessIn(ctx, model),
     error: Math.sqrt((Math.PI / 2 - 1) / model.dimensions),
     refine(seqs) {

@@ -39,7 +39,6 @@ export function score(evidence: Evidence, candidate: Neighbourhood, weights: Wei
   return (
     matched +
     boosts * earnedBy(matched) +
-    weights.news * signal.news(evidence, candidate) +
     weights.date * signal.date(evidence, seq) +
     weights.voice * signal.voice(evidence, seq)
   );

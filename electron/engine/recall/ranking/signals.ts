@@ -37,8 +37,6 @@ const DATE_SLACK_DAYS = { before: 1, after: 7 } as const;
 const MAY_ASK = 0.6;
 const NEAR_A_DATE = 0.3;
 const SECOND_SPEAKER = 0.55;
-/** How alike two turns in a row usually are. */
-const USUAL_LIKENESS = 0.35;
 
 function focus({ catalogue }: Evidence, seq: number): number {
   const bytes = catalogue.bytes[seq] ?? 0;
@@ -108,11 +106,6 @@ export function answer(evidence: Evidence, { nearby: [previous = 0] }: Neighbour
   const asked = evidence.phrasing.get(previous)?.asked;
   const { worth } = evidence.words;
   return lending(evidence, previous) * (asked === undefined ? MAY_ASK * worth(held(evidence, previous)) : worth(asked));
-}
-
-/** It is unlike the turn before it. One that only goes over the same ground again is below 0. */
-export function news({ meaning }: Evidence, { seq, nearby: [previous = 0] }: Neighbourhood): number {
-  return previous === 0 ? 0 : USUAL_LIKENESS - Math.max(0, meaning.likeness(seq, previous)) || 0;
 }
 
 /** It was said by whom the cue names. What nobody said, such as a memory, may be about anyone. */

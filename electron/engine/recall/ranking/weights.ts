@@ -6,7 +6,6 @@ export const WEIGHTS = {
   wordsNearby: 2.6,
   meaningNearby: 0.45,
   answer: 1.35,
-  news: 1.15,
   speaker: 2.5,
   voice: 3.9,
   date: 4.2,
