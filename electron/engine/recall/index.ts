@@ -14,6 +14,7 @@ export { datesOf, entryFor, textOf, withClaimsMarked } from './context/entry.ts'
 export { conversationLines, listBlocks } from './context/listing.ts';
 export { outdatedIn } from './context/outdated.ts';
 export { standingLikeness } from './context/preferences.ts';
+export { embedAhead } from './cue/vector.ts';
 export { REBUILD_INDEXES } from './indexes/rebuild.ts';
 export { dot, vectorOf } from './indexes/vectors.ts';
 export { embedWhatIsUrgent } from './meaning.ts';

@@ -6,6 +6,7 @@ import { pastConversation } from '../../testing/builders.ts';
 import { testEngine } from '../../testing/engine.ts';
 import { lightEmbedder } from '../../testing/models.ts';
 import { type Rig, RIG_START } from '../../testing/rig.ts';
+import { scriptedModel } from '../../testing/scripted-model.ts';
 import { importHistory, readHistories } from '../../tooling/bench/histories.ts';
 import { mean } from '../../tooling/bench/report.ts';
 import { THE_USER } from '../data/index.ts';
@@ -127,4 +128,25 @@ test('on a long history most evidence is in the first ten, and a memory still st
   expect(mean(shares)).toBeGreaterThan(0.8);
   expect((await t.call('recall.context', { cue: 'What should I cook tonight?' })).text).toContain(DIET);
   expect((await t.call('recall.context', { cue: 'What is the boiling point of tungsten?' })).text).toBe('');
+});
+
+test('a turn embeds its cue once, and goes by words if that fails', async () => {
+  const cues = [];
+  const flaky = {
+    ...embedder,
+    embedQuery(text) {
+      cues.push(text);
+      return text.includes('glaze') ? Promise.reject(new Error('It crashed.')) : embedder.embedQuery(text);
+    },
+  };
+  const t = testEngine({ embedder: flaky, model: scriptedModel(() => 'Fine.'), lifetime: 'short' });
+  for (const [text, lexicalOnly] of [
+    ['How hot does the kiln get?', false],
+    ['Which glaze did we settle on?', true],
+  ]) {
+    const { threadId } = await t.call('chat.ask', { text, threadId: 'new' });
+    const { messages } = await t.call('conversations.messages', { id: threadId });
+    expect(messages.at(-1).answer).toMatchObject({ lexicalOnly });
+    expect(cues.filter((cue) => cue === text)).toHaveLength(1);
+  }
 });

@@ -1,13 +1,12 @@
 import type { Hit, Recalled } from '#shared/api/recall.ts';
 import type { Context } from '../kernel/index.ts';
 import { previewOf } from '../memory/index.ts';
-import type { Embedder } from '../ports/embedder.ts';
 import { countUnembedded } from './backlog.ts';
 import { outdatedIn } from './context/outdated.ts';
 import { somethingMatches } from './context/relevance.ts';
 import { type Cue, readCue } from './cue/cue.ts';
+import { embedCue } from './cue/vector.ts';
 import { catalogueOf } from './indexes/catalogue.ts';
-import { meanDirection } from './indexes/vectors.ts';
 import { type Meaning, tryMeaning } from './meaning.ts';
 import { rank, type Ranked, type Ranking } from './ranking/rank.ts';
 
@@ -28,20 +27,10 @@ export interface Found extends Pick<Recalled, 'ms' | 'lexicalOnly'> {
 }
 
 const DEFAULT_HITS = 10;
-/** A pasted page is not embedded whole while someone waits: its two ends say what is asked. */
-const EMBEDDED_CHARS = 1000;
 /** The score that is shown as 0.5, and how quickly shown scores near 0 and 1. */
 const SHOWN = { middle: 4, spread: 2.5 } as const;
 
 const rounded = (value: number): number => Math.round(value * 1e4) / 1e4;
-
-async function embedCue(embedder: Embedder, { wording, leadUp }: Cue): Promise<Float32Array | null> {
-  const half = EMBEDDED_CHARS / 2;
-  const text = wording.length > EMBEDDED_CHARS ? `${wording.slice(0, half)} … ${wording.slice(-half)}` : wording;
-  const vector = await embedder.embedQuery(text.toWellFormed());
-  if (leadUp === null) return vector;
-  return meanDirection([vector, await embedder.embedQuery(`${leadUp}\n${text}`.toWellFormed())]);
-}
 
 export async function find(ctx: Context, query: Query): Promise<Found> {
   const startedAt = performance.now();
@@ -50,7 +39,7 @@ export async function find(ctx: Context, query: Query): Promise<Found> {
   const blank = query.cue.trim() === '';
   const embeddingAt = performance.now();
   const meaning =
-    query.lexicalOnly || blank ? null : await tryMeaning(ctx, (embedder) => embedCue(embedder, cue), query.signal);
+    query.lexicalOnly || blank ? null : await tryMeaning(ctx, (embedder) => embedCue(ctx, embedder, cue), query.signal);
   const embed = performance.now() - embeddingAt;
   query.signal?.throwIfAborted();
   const ranked = rank(ctx, cue, meaning, { ...query, k: query.k ?? DEFAULT_HITS });

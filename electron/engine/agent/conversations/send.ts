@@ -18,10 +18,12 @@ import {
 } from '../../data/index.ts';
 import type { Context } from '../../kernel/index.ts';
 import { appendMessage } from '../../memory/index.ts';
-import { chooseModel } from '../../models/index.ts';
+import { chooseModel, modelOf } from '../../models/index.ts';
+import { embedAhead } from '../../recall/index.ts';
 import { maskAndTell } from '../../secrets/index.ts';
 import { createThread, hurryThread, isUnfinished, waitUntil } from '../../threads/index.ts';
 import { moveToProject } from '../projects.ts';
+import { cueOf } from '../prompt/open-turn.ts';
 import { unansweredIds } from '../turn.ts';
 import { answerOf } from '../versions.ts';
 import { unarchive } from './list.ts';
@@ -104,6 +106,7 @@ export async function send(ctx: Context, sending: Sending, signal: AbortSignal):
   const continued = threadId === undefined ? await route(ctx, masked, scope ?? null, signal) : undefined;
   const posted = post(ctx, threadId ?? continued?.id ?? NEW, masked, sending, files);
   release(ctx, attachmentIds);
+  if (modelOf(ctx, { id: posted.threadId })) embedAhead(ctx, cueOf([{ text: masked }]));
   ctx.wake();
   return { ...posted, route: threadId === undefined ? (continued ? 'continued' : 'new') : 'named' };
 }

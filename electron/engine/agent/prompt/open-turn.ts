@@ -79,7 +79,7 @@ function forkNews(ctx: Context, fork: Thread): string {
 
 const CUE_TOKENS = LIMITS.cueChars / 40;
 
-export function cueOf(asked: readonly Block[]): string {
+export function cueOf(asked: readonly Pick<Block, 'text'>[]): string {
   return clipToTokens(asked.map((message) => message.text).join('\n'), CUE_TOKENS);
 }
 
