@@ -31,7 +31,8 @@ const OTHER_STEPS: Steps = {
   'instructions.set': { run: (w, dice) => w.call('instructions.set', { scope: dice.of(PROJECTS), text: 'Be brief.' }) },
   'privacy.set': { run: (w, dice) => w.call('privacy.set', { ...memoryId(w, dice), private: dice.of([true, false]) }) },
   'reminders.set': {
-    run: (w, dice) => w.call('reminders.set', { text: cue(w, dice), when: dice.of(['in 1 minute', 'every day at 9']) }),
+    run: (w, dice) =>
+      w.call('reminders.set', { text: textOf(w.words.said(false)), when: dice.of(['in 1 minute', 'every day at 9']) }),
   },
   'reminders.fire': { run: (w) => w.call('reminders.fire', {}) },
   'today.brief': { run: (w) => w.call('today.brief', {}) },
