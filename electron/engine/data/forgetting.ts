@@ -101,6 +101,9 @@ export const storedAtOf = value<number, [Audience, id: string]>(
 export const statementsAmong = stream<Statement, [Audience, ids: IdList]>(
   `SELECT seq, level, text FROM visible(memory_block) WHERE id ${among()} AND (role IN ('user', 'document') OR ${MEMORY_OR_NOTE}) ORDER BY +seq`,
 );
+export const answersAmong = column<string, [Audience, ids: IdList]>(
+  `${IDS} WHERE id ${among()} AND role = 'assistant'`,
+);
 /** Memories first, then messages, then episodes. */
 export const kindsAmong = rows<Pick<Block, 'id' | 'level' | 'threadId'>, [Audience, ids: IdList]>(
   `SELECT id, level, threadId FROM visible(memory_block) WHERE id ${among()} ORDER BY level = 'episode', level = 'message', seq`,

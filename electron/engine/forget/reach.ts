@@ -22,6 +22,7 @@ import type { Context } from '../kernel/index.ts';
 import { findProposals } from '../review/index.ts';
 import { tellingWordsOf, type TextTest } from '../text/index.ts';
 import type { Named } from './named.ts';
+import { retellingsOf } from './retellings.ts';
 import { isUsersOwn, revealingWordsOf } from './revealing-words.ts';
 
 /** How far a forgetting goes. */
@@ -115,6 +116,7 @@ function spread(ctx: Context, reach: Reach, blockIds: readonly string[]): string
   const following = [
     ...[...falling, ...repeating].map(({ id }) => id),
     ...answersDescribing(ctx, BOOKKEEPING, blockIds),
+    ...retellingsOf(ctx, blockIds),
   ];
   return [
     ...new Set([...following, ...blocksOfThreads(ctx, BOOKKEEPING, forksStartedBy(ctx, BOOKKEEPING, blockIds))]),

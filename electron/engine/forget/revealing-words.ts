@@ -4,7 +4,7 @@ import type { Context } from '../kernel/index.ts';
 import { tellingWordsOf } from '../text/index.ts';
 
 /** A word that so many blocks hold gives nothing away. */
-const MOST_HOLDERS = 1000;
+export const MOST_HOLDERS = 1000;
 
 /** Whether the user made this memory, and no model has reworded it since. */
 export function isUsersOwn(ctx: Context, { id, madeBy }: Pick<Block, 'id' | 'madeBy'>): boolean {

@@ -116,3 +116,24 @@ test('forgetting an answer puts its other version in its place, without what was
   await t.call('chat.chooseVersion', { messageId: abandoned.messageId });
   expect((await line()).map(({ text }) => text)).toEqual(['First', 'beta', 'Abandoned', 'gamma']);
 });
+
+test('an answer that retells a forgotten answer goes with it, and one that only speaks alike stays', async () => {
+  const replies = [
+    'Certainly: the locker code is quillwort.',
+    'It was quillwort.',
+    'Certainly, ask at the desk.',
+    'Certainly.',
+  ];
+  const t = testEngine({ model: scriptedModel(() => replies.shift()), settings: { capture: 'manual' } });
+  const ask = (text) => t.call('chat.ask', { text, threadId: 'new' });
+  const { threadId } = await ask('Look it up for me');
+  await ask('What is the locker code?');
+  await ask('Who changes a locker code?');
+  await ask('Is snow cold?');
+  await t.call('forget.apply', { target: { kind: 'conversation', id: threadId } });
+  expect(selectBlocks(t.ctx, `role = 'assistant'`).map(({ text }) => text)).toEqual([
+    'Certainly, ask at the desk.',
+    'Certainly.',
+  ]);
+  expect(filesHolding(t.home, 'quillwort')).toEqual([]);
+});
