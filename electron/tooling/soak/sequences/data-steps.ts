@@ -163,7 +163,10 @@ export const DATA_STEPS: Steps = {
     weight: 3,
     run(w, dice) {
       const { id, storedAt, seq } = dice.recent(dice.of([w.view.memories, w.view.messages]));
-      const isNamed = (block: Block): boolean => block.id === id && block.storedAt === storedAt && block.seq === seq;
+      // A message takes its files along.
+      const fileIds = w.ids(`SELECT id FROM attachment WHERE messageId = '${id}'`);
+      const isNamed = (block: Block): boolean =>
+        fileIds.includes(block.id) || (block.id === id && block.storedAt === storedAt && block.seq === seq);
       return forgetBlocks(w, { kind: 'block', id }, isNamed);
     },
   },
