@@ -45,6 +45,12 @@ export default defineConfig(
 
   { files: TESTS, rules: { 'no-restricted-globals': 'off', 'no-restricted-imports': 'off' } },
 
+  // Some MCP servers speak nothing but SSE.
+  {
+    files: ['electron/adapters/mcp-client/transport.ts'],
+    rules: { '@typescript-eslint/no-deprecated': ['error', { allow: ['SSEClientTransport'] }] },
+  },
+
   // The launcher is plain JavaScript, typed by JSDoc.
   {
     files: ['**/*.{js,cjs}'],

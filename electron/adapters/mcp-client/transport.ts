@@ -82,8 +82,7 @@ function urlLink({ url, headers, sse }: Extract<ServerDefinition, { url: string 
 
   const options = { requestInit: { headers }, fetch: cappedFetch };
   const transport: Transport = sse
-    ? // oxlint-disable-next-line typescript/no-deprecated -- some servers speak nothing else
-      new SSEClientTransport(address, options)
+    ? new SSEClientTransport(address, options)
     : new StreamableHTTPClientTransport(address, options);
   // Its session ends with the stream, so a call that waits would never be answered.
   transport.onerror = (error) => error instanceof SseError && void transport.close();

@@ -124,7 +124,7 @@ export function sheetsFor(reader: Reader, pageIds?: Iterable<string>): Sheet[] {
     if (!name) continue;
     const { memories, borrowed } = gather(name, filed.id);
     if (!memories.get(filed.id)?.holds) memories.set(filed.id, filed);
-    borrowed[0] ??= name;
+    if (borrowed.length === 0) borrowed.push(name);
   }
   return [...pages]
     .filter(([id]) => wanted?.has(id) ?? true)
