@@ -16,9 +16,13 @@ export function retellingsOf(ctx: Context, blockIds: readonly string[]): string[
     const holders = blocksWithTerm(ctx, BOOKKEEPING, { term, limit: MOST_HOLDERS });
     return holders.some(({ id }) => forgotten.has(id)) && holders.every(({ id }) => mayHold.has(id));
   }
-  return findBlocks(ctx, BOOKKEEPING, witnessIds).flatMap(({ id, text }) => {
-    const words = [...tellingWordsOf(text)];
-    const retold = words.filter(isTheirs).length;
-    return retold > 0 && retold >= words.length * RETOLD_SHARE ? id : [];
+  const witnesses = findBlocks(ctx, BOOKKEEPING, witnessIds).map(({ id, text }) => ({
+    id,
+    words: tellingWordsOf(text),
+  }));
+  const theirs = new Set([...new Set(witnesses.flatMap(({ words }) => [...words]))].filter(isTheirs));
+  return witnesses.flatMap(({ id, words }) => {
+    const retold = words.intersection(theirs).size;
+    return retold > 0 && retold >= words.size * RETOLD_SHARE ? id : [];
   });
 }
