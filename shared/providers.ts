@@ -74,6 +74,11 @@ export type AddedProvider = z.infer<typeof AddedProvider>;
 export const Price = z.object({ input: z.number().min(0).max(10_000), output: z.number().min(0).max(10_000) });
 export type Price = z.infer<typeof Price>;
 
+/** In dollars, at a price for a million tokens. */
+export function costAt(price: Price, inputTokens: number, outputTokens: number): number {
+  return (inputTokens * price.input + outputTokens * price.output) / 1e6;
+}
+
 /** What the user says of a model. It outranks what its provider says. */
 export const ModelDetails = z.object({
   usdPerMillion: Price.optional(),

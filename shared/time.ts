@@ -30,6 +30,10 @@ export function factDay(at: Instant): string {
   return at % DAY === 0 ? utcDay(at) : isoDay(at);
 }
 
+export function factDayIfAny(at: Instant | null = null): string | null {
+  return at === null ? null : factDay(at);
+}
+
 /**
  * What a day that was typed or extracted stands for, here: a fact holds from the start of its first day to the end of
  * its last. Null unless it is a real day, written as 2026-05-15.

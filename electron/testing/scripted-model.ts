@@ -1,4 +1,5 @@
 import { ReverieError } from '#shared/errors.ts';
+import { costAt } from '#shared/providers.ts';
 import { estimateTokens } from '../engine/kernel/index.ts';
 import type { LanguageModel, ModelInfo, ModelReply, ModelRequest, Part } from '../engine/ports/language-model.ts';
 
@@ -64,7 +65,7 @@ export function scriptedModel(script: Script, overrides: Partial<ModelInfo> = {}
       if (streamed.length === 0) for (const part of reply.content) if (part.type === 'text') onText(part.text);
       const inputTokens = estimateTokens(request.system + promptOf(request));
       const outputTokens = estimateTokens(reply.content.map(partText).join(''));
-      const costUsd = (inputTokens * info.usdPerMillion.input + outputTokens * info.usdPerMillion.output) / 1e6;
+      const costUsd = costAt(info.usdPerMillion, inputTokens, outputTokens);
       const stop = reply.content.some((part) => part.type === 'tool-call') ? 'tool-use' : 'end';
       return { model: info.model, stop, usage: { inputTokens, cachedTokens: 0, outputTokens, costUsd }, ...reply };
     },

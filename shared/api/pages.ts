@@ -193,3 +193,11 @@ export const pagesMethods = {
   /** Its memories stay, and are still recalled. */
   'pages.hide': method(USER, OnPage.extend({ hidden: z.boolean().default(true) })).returns<Changed>(),
 };
+
+/** A memory says more of a page than a message that names it. */
+const MENTIONS_PER_MEMORY = 5;
+
+/** How much is known of a page. Where nothing has been approved, as after an import, what was said still tells large from small. */
+export function pageSize({ memories, mentions }: Pick<PageSummary, 'memories' | 'mentions'>): number {
+  return memories + Math.sqrt(mentions / MENTIONS_PER_MEMORY);
+}

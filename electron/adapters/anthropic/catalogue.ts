@@ -1,3 +1,4 @@
+import { costAt } from '#shared/providers.ts';
 import type { ModelRole } from '../../engine/ports/language-model.ts';
 import { LOCAL_WINDOW } from '../model-servers/index.ts';
 
@@ -100,6 +101,6 @@ export function costUsd(profile: ModelProfile, tokens: TokenCounts): number {
   const { usdPerMillion, longPrompt } = profile;
   const input = tokens.uncached + tokens.cacheWrites * CACHE_WRITE_FACTOR + tokens.cacheReads * profile.cacheReadFactor;
   const factor = longPrompt && promptTokens(tokens) > longPrompt.overTokens ? longPrompt.factor : 1;
-  const forTokens = (input * usdPerMillion.input + tokens.output * usdPerMillion.output) / 1_000_000;
+  const forTokens = costAt(usdPerMillion, input, tokens.output);
   return forTokens * factor + tokens.searches * USD_PER_SEARCH;
 }

@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { ReverieError } from '#shared/errors.ts';
 import { parseJson } from '#shared/json.ts';
+import { costAt } from '#shared/providers.ts';
 import { estimateTokens } from '../../engine/kernel/index.ts';
 import { estimatePrompt } from '../../engine/models/index.ts';
 import type {
@@ -38,7 +39,7 @@ function usageOf({ usage, text, calls }: Streamed, request: ModelRequest, { info
   const written = usage?.completion_tokens ?? estimateTokens(text + calls.map(({ json }) => json).join(''));
   // Gemini counts its thinking only in the total.
   const outputTokens = Math.max(written, (usage?.total_tokens ?? 0) - inputTokens);
-  const listed = (inputTokens * info.usdPerMillion.input + outputTokens * info.usdPerMillion.output) / 1e6;
+  const listed = costAt(info.usdPerMillion, inputTokens, outputTokens);
   const cachedTokens = usage?.prompt_tokens_details?.cached_tokens ?? 0;
   return { inputTokens, cachedTokens, outputTokens, costUsd: usage?.cost ?? listed };
 }

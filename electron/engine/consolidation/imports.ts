@@ -1,5 +1,6 @@
 import { type Estimate, type ImportChoice, RECENT_DAYS, type Workload } from '#shared/api/consolidation.ts';
 import { ReverieError } from '#shared/errors.ts';
+import { costAt } from '#shared/providers.ts';
 import { DAY, type Instant } from '#shared/time.ts';
 import {
   bytesToConsolidate,
@@ -66,7 +67,7 @@ function workloadOf(sizes: readonly Size[], model: ModelInfo | undefined, extrac
     const { calls, input, output } = callsFor(size, extracts);
     total.calls += calls;
     total.tokens += input + output;
-    total.costUsd += (input * model.usdPerMillion.input + output * model.usdPerMillion.output) / 1e6;
+    total.costUsd += costAt(model.usdPerMillion, input, output);
   }
   return total;
 }

@@ -1,4 +1,5 @@
 import { hasCode, ReverieError, toFailure } from '#shared/errors.ts';
+import { costAt } from '#shared/providers.ts';
 import type { Thread } from '#shared/thread.ts';
 import { type Instant, MINUTE, SECOND } from '#shared/time.ts';
 import { ANY_JOB, BOOKKEEPING, countSeenAmong, insertCall, nextCount, readMark, writeMark } from '../data/index.ts';
@@ -57,7 +58,7 @@ export function overBudget(ctx: Context, role: ModelRequest['role']): boolean {
 function usageOfBrokenCall(info: ModelInfo, request: ModelRequest, streamed: string): Usage {
   const inputTokens = streamed ? estimatePrompt(request) : 0;
   const outputTokens = estimateTokens(streamed);
-  const costUsd = (inputTokens * info.usdPerMillion.input + outputTokens * info.usdPerMillion.output) / 1e6;
+  const costUsd = costAt(info.usdPerMillion, inputTokens, outputTokens);
   return { inputTokens, cachedTokens: 0, outputTokens, costUsd };
 }
 

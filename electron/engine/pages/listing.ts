@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 import type { Graph } from '#shared/api/explore.ts';
 import type { OutputOf } from '#shared/api/method.ts';
-import { MOST_MENTIONS, type PagesMap, type pagesMethods, type PageSummary } from '#shared/api/pages.ts';
+import { MOST_MENTIONS, pageSize, type PagesMap, type pagesMethods, type PageSummary } from '#shared/api/pages.ts';
 import { edgesAmong, findBlocks, messageCounts, newestSeq, recentNamings } from '../data/index.ts';
 import { summaryOf } from '../explore/index.ts';
 import { holdingOn, linkTo, type Reader, type Sheet, sheetsFor } from '../names/index.ts';
@@ -14,8 +14,6 @@ type List = (typeof pagesMethods)['pages.list'];
 /** The map's links come from every memory, and from the messages among so many of the newest blocks. */
 const RECENT_BLOCKS = 20_000;
 const LINKS_PER_PAGE = 4;
-/** A memory says more of a page than a message that names it. */
-const MENTIONS_PER_MEMORY = 5;
 
 export function summariesOf({ ctx, audience }: Reader, sheets: readonly Sheet[]): PageSummary[] {
   const nameIds = sheets.flatMap(({ names }) => names.map(({ id }) => id));
@@ -42,11 +40,10 @@ export function summariesOf({ ctx, audience }: Reader, sheets: readonly Sheet[])
 
 type Order = (a: PageSummary, b: PageSummary) => number;
 
-const sizeOf = ({ memories, mentions }: PageSummary): number => memories + Math.sqrt(mentions / MENTIONS_PER_MEMORY);
 const byName: Order = (a, b) => a.name.localeCompare(b.name) || a.id.localeCompare(b.id);
 const ORDERS: Record<z.output<List['input']>['sort'], Order> = {
   name: byName,
-  size: (a, b) => sizeOf(b) - sizeOf(a) || byName(a, b),
+  size: (a, b) => pageSize(b) - pageSize(a) || byName(a, b),
   recent: (a, b) => (b.lastAt ?? 0) - (a.lastAt ?? 0) || byName(a, b),
 };
 

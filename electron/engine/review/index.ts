@@ -9,7 +9,15 @@ export { isLink, statementOf, targetsOf, touchedBy } from './kinds.ts';
 export { withdrawClosings } from './loop-kinds.ts';
 export { changeAsUser, remembering } from './own-changes.ts';
 export { findProposals, getProposal } from './proposals.ts';
-export { amend, linkProposals, type NewProposal, propose, type Proposed, withdraw } from './propose.ts';
+export {
+  amend,
+  linkProposals,
+  type NewProposal,
+  propose,
+  type Proposed,
+  type Provenance,
+  withdraw,
+} from './propose.ts';
 export { EVIDENCE, findQuoted, type Quoted } from './quoted.ts';
 export { redraft } from './redraft.ts';
 export { judgeRewordings, screenByModel, screenImported } from './repeats/rejections.ts';

@@ -1,6 +1,6 @@
 import { ReverieError } from '#shared/errors.ts';
 import type { Change } from '#shared/proposal.ts';
-import { factDay } from '#shared/time.ts';
+import { factDayIfAny } from '#shared/time.ts';
 import {
   BOOKKEEPING,
   findLoop,
@@ -39,7 +39,7 @@ export const LOOP_KINDS: { [Name in 'loop' | 'close-loop']: Kind<Extract<Change,
       if (splitOff.length > 0)
         throw new ReverieError('invalid-input', 'An open loop cannot be split. Keep one part, and approve that.');
       setLoopScope(ctx, scope, id);
-      insertLoop(ctx, { id, verdictId, day: validUntil === null ? null : factDay(validUntil) });
+      insertLoop(ctx, { id, verdictId, day: factDayIfAny(validUntil) });
     },
     // Its row goes with the verdict, as the registry says.
     undo: ({ ctx, proposal }) => withdrawClosings(ctx, proposal.id),

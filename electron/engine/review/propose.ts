@@ -48,6 +48,9 @@ export interface NewProposal
   resembles?: string[];
 }
 
+/** What all the proposals of one call to a model share. */
+export type Provenance = Pick<NewProposal, 'origin' | 'madeBy' | 'threadId' | 'batchId' | 'inView'>;
+
 export type Proposed =
   | { outcome: 'proposed'; id: string }
   /** No quote of it was found in its source, or it has words from a project that it cannot be kept in. */

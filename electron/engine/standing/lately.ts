@@ -1,6 +1,6 @@
 import { hasLapsed } from '#shared/memory.ts';
 import type { Thread } from '#shared/thread.ts';
-import { DAY, factDay } from '#shared/time.ts';
+import { DAY, factDayIfAny } from '#shared/time.ts';
 import { type Awaiting, chatIn, statementsAwaiting } from '../data/index.ts';
 import { type Context, element, estimateTokens, preview, section } from '../kernel/index.ts';
 import { conversationLines } from '../recall/index.ts';
@@ -41,7 +41,7 @@ function claimsOf(ctx: Context, awaiting: Awaiting, scope: string | null, cue: R
     .filter((draft) => (draft.scope ?? scope) === scope && (targetId !== null || !hasLapsed(draft, ctx.clock.now())))
     .map(({ text, type, validUntil }) => {
       const shown = preview(text, UNCONFIRMED.chars);
-      const until = validUntil === null ? null : factDay(validUntil);
+      const until = factDayIfAny(validUntil);
       return {
         cite,
         line: element('unconfirmed', { id, cite, until, replaces: targetId }, shown),

@@ -3,7 +3,7 @@ import { LoopType } from '#shared/api/today.ts';
 import type { Block } from '#shared/memory.ts';
 import { Draft, draftOf } from '#shared/proposal.ts';
 import type { Thread } from '#shared/thread.ts';
-import { DAY, factDay, instantOfDay, isoDay } from '#shared/time.ts';
+import { DAY, factDayIfAny, instantOfDay, isoDay } from '#shared/time.ts';
 import {
   BOOKKEEPING,
   CLOSED,
@@ -17,7 +17,7 @@ import {
   proposedLoops,
 } from '../data/index.ts';
 import { type Context, element, fitting, preview, section } from '../kernel/index.ts';
-import { EVIDENCE, findQuoted, type NewProposal, propose, withdraw } from '../review/index.ts';
+import { EVIDENCE, findQuoted, propose, type Provenance, withdraw } from '../review/index.ts';
 import { claimDigest, isContentTerm, termsOf } from '../text/index.ts';
 
 /** A part of the extractor's instructions. */
@@ -50,14 +50,13 @@ const STALE_MS = 30 * DAY;
 const SHOWN = { loops: 40, chars: 200 } as const;
 
 type Open = Omit<ProposedLoop, 'dueAt'> & { day: string | null };
-type Provenance = Pick<NewProposal, 'origin' | 'madeBy' | 'threadId' | 'batchId' | 'inView'>;
 /** The user's messages, by the keys that the model answers with. */
 type Said = ReadonlyMap<string, Block>;
 
 function openLoops(ctx: Context, thread: Thread): Open[] {
   const proposed = proposedLoops(ctx, jobIn(thread)).map((loop) => ({
     ...loop,
-    day: loop.dueAt === null ? null : factDay(loop.dueAt),
+    day: factDayIfAny(loop.dueAt),
   }));
   return [...loopRows(ctx, jobIn(thread), CLOSED.none), ...proposed];
 }

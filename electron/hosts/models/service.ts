@@ -1,4 +1,4 @@
-import type { ModelDetails, AddedProvider, PresetName } from '#shared/providers.ts';
+import { type AddedProvider, costAt, type ModelDetails, type PresetName } from '#shared/providers.ts';
 import { isSelfHosted, PRESETS } from '#shared/providers.ts';
 import { createClaude, hasKnownPrice, listClaudeModels, newServerNotes } from '../../adapters/anthropic/index.ts';
 import { LOCAL_WINDOW, localWindow, type Served, type ServedModel } from '../../adapters/model-servers/index.ts';
@@ -147,9 +147,7 @@ export class Service {
           )
         : null;
     const priced = ({ usage, ...reply }: ModelReply): ModelReply => {
-      const costUsd = price
-        ? (usage.inputTokens * price.input + usage.outputTokens * price.output) / 1e6
-        : usage.costUsd;
+      const costUsd = price ? costAt(price, usage.inputTokens, usage.outputTokens) : usage.costUsd;
       return { ...reply, usage: { ...usage, costUsd } };
     };
     return {

@@ -1,4 +1,5 @@
 import type { MapNode, Point } from '#shared/api/explore.ts';
+import { pageSize } from '#shared/api/pages.ts';
 import type { Level } from '#shared/memory.ts';
 import { LEVELS, PAGE_KINDS } from '../../ui/index.ts';
 import type { Atlas, Link, PageNode, View } from './atlas.ts';
@@ -38,7 +39,6 @@ export interface Emphasis {
 
 const DIAMETERS = { message: 9, episode: 13, knowledge: 17, core: 30, page: 12 } as const;
 const SIZE_IN_PASSING = 0.5;
-const MENTIONS_PER_MEMORY = 5;
 const MOST_GROWTH = { block: 24, page: 64 } as const;
 
 /** It grows with citations or, for a conversation, with its length. */
@@ -59,9 +59,8 @@ function markOfNode(node: MapNode): Omit<Mark, keyof Point> {
   };
 }
 
-/** Where nothing has been approved, as after an import, what was said still tells large from small. */
 function sizeOf({ known }: PageNode): number {
-  return known ? known.memories + Math.sqrt(known.mentions / MENTIONS_PER_MEMORY) : SIZE_IN_PASSING;
+  return known ? pageSize(known) : SIZE_IN_PASSING;
 }
 
 /** Its area grows with what is known. One of which nothing is approved yet is hollow. */

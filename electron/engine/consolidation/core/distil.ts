@@ -1,6 +1,6 @@
 import { type Block, hasLapsed } from '#shared/memory.ts';
 import { type Change, Draft, draftOf } from '#shared/proposal.ts';
-import { factDay, isoDay } from '#shared/time.ts';
+import { factDayIfAny, isoDay } from '#shared/time.ts';
 import { ANY_JOB, type CoreCandidate, findBlocks, getBlock, markWeighed, pendingForCore } from '../../data/index.ts';
 import {
   clipToTokens,
@@ -27,7 +27,7 @@ const SHARE = { core: 0.45, proposed: 0.15 } as const;
 type Keyed = [key: string, block: Block];
 
 function show([key, block]: Keyed, conversations?: number): string {
-  const until = block.validUntil === null ? null : factDay(block.validUntil);
+  const until = factDayIfAny(block.validUntil);
   return element('memory', { key, until, conversations }, clipToTokens(block.text, READ_TOKENS));
 }
 

@@ -1,10 +1,8 @@
 import { addSources, BOOKKEEPING, proposalLinks, proposalRow } from '../../data/index.ts';
 import type { Context } from '../../kernel/index.ts';
 import { tagProposal } from '../../pages/index.ts';
-import { amend, linkProposals, type NewProposal, propose, screen, withdraw } from '../../review/index.ts';
+import { amend, linkProposals, propose, type Provenance, screen, withdraw } from '../../review/index.ts';
 import type { Action } from './judge.ts';
-
-type Provenance = Pick<NewProposal, 'origin' | 'madeBy' | 'threadId' | 'batchId' | 'inView'>;
 
 function isPending(ctx: Context, proposalId: string): boolean {
   return proposalRow(ctx, BOOKKEEPING, proposalId)?.state === 'pending';

@@ -1,7 +1,7 @@
 import type { Block } from '#shared/memory.ts';
 import type { ProposalOrigin } from '#shared/proposal.ts';
 import type { Thread } from '#shared/thread.ts';
-import { factDay } from '#shared/time.ts';
+import { factDayIfAny } from '#shared/time.ts';
 import {
   advance,
   type Bookmark,
@@ -57,7 +57,7 @@ function show(message: Block, room: Room, key?: string): string {
 }
 
 function showKnown([key, { draft }]: [string, Known]): string {
-  const until = draft.validUntil === null ? null : factDay(draft.validUntil);
+  const until = factDayIfAny(draft.validUntil);
   return element('memory', { key, project: draft.scope, until }, clipToTokens(draft.text, KNOWN_TOKENS));
 }
 

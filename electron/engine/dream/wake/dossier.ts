@@ -1,6 +1,6 @@
 import type { Block } from '#shared/memory.ts';
 import { draftsOf, type Proposal } from '#shared/proposal.ts';
-import { factDay, isoDay } from '#shared/time.ts';
+import { factDayIfAny, isoDay } from '#shared/time.ts';
 import { ANY_JOB, coreBlocks, findBlocks, newestMemories } from '../../data/index.ts';
 import { clipToTokens, type Context, element, section } from '../../kernel/index.ts';
 import { similarTo } from '../../recall/index.ts';
@@ -9,8 +9,6 @@ import { isLink, targetsOf } from '../../review/index.ts';
 const MOST = { sources: 6, similar: 3, tokens: 200, memoryTokens: 80, quoteTokens: 60 } as const;
 /** A memory that a proposal overturns need not resemble it, so some are shown anyway. */
 const BESIDES = { core: 8, newest: 8 } as const;
-
-const endOf = (until: number | null = null): string | null => (until === null ? null : factDay(until));
 
 /** Proposals with all that they should be checked against. Each text is in it once, however many of them rest on it. */
 export async function dossier(ctx: Context, batch: readonly Proposal[]): Promise<string> {
@@ -24,7 +22,7 @@ export async function dossier(ctx: Context, batch: readonly Proposal[]): Promise
       n: numbers.set(block.id, numbers.size + 1).size,
       by: block.speaker ?? block.role ?? block.type,
       date: isoDay(block.createdAt, block.utcOffset),
-      until: endOf(block.validUntil),
+      until: factDayIfAny(block.validUntil),
       quoted,
     };
     return element(name, attributes, clipToTokens(block.text, tokens));
@@ -38,7 +36,7 @@ export async function dossier(ctx: Context, batch: readonly Proposal[]): Promise
       [
         'type' in change
           ? element('type', {}, change.type)
-          : element('text', { project: draft?.scope, until: endOf(draft?.validUntil) }, text),
+          : element('text', { project: draft?.scope, until: factDayIfAny(draft?.validUntil) }, text),
         ...(reason ? [element('why', {}, clipToTokens(reason, MOST.tokens))] : []),
         ...findBlocks(ctx, ANY_JOB, targetsOf(change)).map((block, end) =>
           show(link ? (end === 0 ? 'from' : 'to') : 'replaces', block),

@@ -1,5 +1,5 @@
 import type { Block } from '#shared/memory.ts';
-import { factDay, isoDay } from '#shared/time.ts';
+import { factDay, factDayIfAny, isoDay } from '#shared/time.ts';
 import type { Audience } from '../../data/index.ts';
 import { type Context, element, enclose, escapeTags, estimateTokens, preview } from '../../kernel/index.ts';
 import { findQuote, termsOf, withoutCitations } from '../../text/index.ts';
@@ -42,7 +42,7 @@ export function datesOf({
 }: Pick<Block, 'createdAt' | 'utcOffset' | 'validFrom' | 'validUntil'>): { date: string; until: string | null } {
   return {
     date: validFrom === null ? isoDay(createdAt, utcOffset) : factDay(validFrom),
-    until: validUntil === null ? null : factDay(validUntil),
+    until: factDayIfAny(validUntil),
   };
 }
 

@@ -1,5 +1,5 @@
 import type { Proposal } from '#shared/proposal.ts';
-import { factDay, HOUR } from '#shared/time.ts';
+import { factDayIfAny, HOUR } from '#shared/time.ts';
 import type { LanguageModel } from '../../../engine/ports/language-model.ts';
 import { pastConversation } from '../../../testing/builders.ts';
 import type { Rig } from '../../../testing/rig.ts';
@@ -11,7 +11,7 @@ import { meetsTargets, score, type Tally, type Yielded } from './score.ts';
 
 function yieldOf({ change, text }: Proposal): Yielded {
   if (change.kind !== 'loop') return { text };
-  return { text, day: change.draft.validUntil === null ? null : factDay(change.draft.validUntil) };
+  return { text, day: factDayIfAny(change.draft.validUntil) };
 }
 
 /** Every loop and closing is approved, right or wrong, as by a user who does not read them. */
