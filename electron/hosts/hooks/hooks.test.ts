@@ -39,6 +39,20 @@ describe.each([
   ['running', true],
   ['closed', false],
 ])('with the app %s', (_, app) => {
+  test('it ends by itself, since a forced exit can hang Node', async () => {
+    const { t } = await setUp(app);
+    await t.call('memory.remember', { text: 'Is called Ana.', level: 'core' });
+
+    const ran = await runProgram(
+      process.execPath,
+      ['--trace-exit', join(BUILT, 'reverie-hook.cjs'), 'SessionStart', `REVERIE_HOME=${t.home}`],
+      scratchUser().env,
+      JSON.stringify(SESSION),
+    );
+
+    expect(ran).toMatchObject({ code: 0, stdout: expect.stringContaining('Ana'), stderr: '' });
+  });
+
   test("a session gets core and its project's memory, and a prompt gets what bears on it", async () => {
     const { t, hook } = await setUp(app);
     await t.call('memory.remember', { text: 'Is called Ana.', level: 'core' });

@@ -9,10 +9,17 @@ import { callFor, eventOf, type HookCall, visitorFor } from './payload.ts';
 /** Someone is waiting for a briefing, so an app that is busy is given up on. */
 const APP_PATIENCE_MS = 1200;
 const DEADLINE_MS = { briefing: 3000, intake: 20_000 } as const;
+/** Once it has answered, for whatever is still open. */
+const LINGER_MS = 200;
 /** Input, output and error. The stream objects for them take milliseconds to make. */
 const STREAM = { input: 0, output: 1, error: 2 } as const;
 
 const textOf = (result: unknown): string => (typeof result === 'string' ? result : '');
+
+/** A last resort: `process.exit` can hang for good while V8 compiles in the background (nodejs/node#54918). */
+function exitIfStillRunningIn(ms: number): void {
+  setTimeout(() => process.exit(0), ms).unref();
+}
 
 function isBriefing({ name }: HookCall): boolean {
   return name === 'hooks.start' || name === 'hooks.prompt';
@@ -23,8 +30,8 @@ async function askApp(storeFile: string, visitor: Visitor, call: HookCall): Prom
   const app = await connectSocket(storeFile, visitor);
   if (!app) return null;
   const asked = app.call(call.name, call.input).then(textOf);
-  if (!isBriefing(call)) return asked;
-  return Promise.race([asked, new Promise<null>((resolve) => setTimeout(resolve, APP_PATIENCE_MS, null))]);
+  const patience = (): Promise<null> => new Promise((resolve) => setTimeout(resolve, APP_PATIENCE_MS, null).unref());
+  return (isBriefing(call) ? Promise.race([asked, patience()]) : asked).finally(() => app.close());
 }
 
 async function respond(env: NodeJS.ProcessEnv, named: string | undefined): Promise<void> {
@@ -33,7 +40,7 @@ async function respond(env: NodeJS.ProcessEnv, named: string | undefined): Promi
   const hookEventName = eventOf(named, payload);
   const call = hookEventName && callFor(hookEventName, payload, env);
   if (!call) return;
-  setTimeout(() => process.exit(0), isBriefing(call) ? DEADLINE_MS.briefing : DEADLINE_MS.intake);
+  exitIfStillRunningIn(isBriefing(call) ? DEADLINE_MS.briefing : DEADLINE_MS.intake);
   const paths = locate(env);
   const visitor = visitorFor(call, env);
   // A session's last turns have no later hook to bring them, so word of them outlives a busy store or the deadline.
@@ -51,9 +58,9 @@ async function respond(env: NodeJS.ProcessEnv, named: string | undefined): Promi
 }
 
 /** Whatever happens it exits 0, and soon: a memory must never block or fail its host. */
-export async function runHook(env: NodeJS.ProcessEnv, event: string | undefined): Promise<never> {
+export async function runHook(env: NodeJS.ProcessEnv, event: string | undefined): Promise<void> {
   await respond(env, event).catch((error: unknown) =>
     writeSync(STREAM.error, `Reverie: ${toFailure(error).message}\n`),
   );
-  process.exit(0);
+  exitIfStillRunningIn(LINGER_MS);
 }
